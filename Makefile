@@ -1,0 +1,55 @@
+# Needs only Python 3.11 or later, and make. Each target sets up what it uses.
+PYTHON ?= python3
+BIN := .venv/bin
+DRIVERS := mesa-vulkan-drivers libvulkan1 libegl1 libgl1-mesa-dri
+TEST_TOOLS := xvfb xdotool libxkbcommon-x11-0 libxcursor1 libxinerama1 libxi6 libxrandr2
+PYTEST := $(BIN)/pytest -n auto --maxprocesses 8 --dist loadfile
+
+.PHONY: demo test lint acceptance bench golden reference pictures drivers test-tools
+
+demo: .venv/installed drivers
+	$(BIN)/warherd demo
+
+test: lint test-tools
+	@# Compile the CPU engine once, rather than in every test process at the same time.
+	$(BIN)/warherd run bridge --ticks 1 --device cpu >/dev/null
+	$(PYTEST)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# The same tests, with the long statistical ones at full size.
+acceptance: .venv/installed-dev test-tools
+	WARHERD_ACCEPTANCE=1 $(PYTEST)
+
+bench: .venv/installed drivers
+	$(BIN)/python benchmarks/targets.py
+
+golden: .venv/installed
+	PYTHONPATH=tests $(BIN)/python -m engines.golden
+
+reference: .venv/installed
+	$(BIN)/python docs/make_reference.py
+
+pictures: .venv/installed drivers
+	$(BIN)/python docs/make_pictures.py
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --no-compile -c constraints.txt -e .
+	touch $@
+
+.venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet -c constraints.txt -e '.[dev]'
+	touch $@ .venv/installed
+
+drivers:
+	@sh .ci/debian-packages $(DRIVERS)
+
+test-tools:
+	@sh .ci/debian-packages $(DRIVERS) $(TEST_TOOLS)

@@ -1,0 +1,1 @@
+"""Layouts, fixed point and errors: what every other layer shares."""

@@ -1,0 +1,38 @@
+"""Small whole numbers with names. Their values are stored in files: add, never renumber."""
+
+from enum import IntEnum
+
+
+class State(IntEnum):
+    """What a soldier is seen doing."""
+
+    IDLE = 0
+    RUN = 1
+    ATTACK = 2
+    DEATH = 3
+    PAIN = 4
+
+
+class Presence(IntEnum):
+    """Where a soldier is. The dead stay on the field."""
+
+    WAITING = 0
+    ON_FIELD = 1
+    FLED = 2
+
+
+class Order(IntEnum):
+    HOLD = 0
+    ADVANCE = 1
+    ATTACK = 2
+    MOVE = 3
+    WITHDRAW = 4
+
+
+class Formation(IntEnum):
+    LINE = 0
+    COLUMN = 1
+    WEDGE = 2
+    SQUARE = 3
+    CIRCLE = 4
+    MOB = 5

@@ -1,0 +1,32 @@
+"""The errors and the warning that users see."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class Error(Exception):
+    """Base of every error that warherd raises on purpose."""
+
+
+class InputError(Error):
+    """A file, value or option that cannot be used. The command exits with status 2."""
+
+
+class DeviceError(Error):
+    """A missing, too small or failed device. The command exits with status 1."""
+
+
+class BattleWarning(UserWarning):
+    """The battle goes on, but not quite as asked."""
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """The end of a message about an unknown word: the nearest valid spelling, or else the valid ones."""
+    by_folded = {choice.casefold(): choice for choice in choices}
+    nearest = difflib.get_close_matches(word.casefold(), by_folded, n=1)
+    if nearest:
+        return f"did you mean {by_folded[nearest[0]]!r}?"
+    names = list(by_folded.values())
+    if not names:
+        return "there are none to choose from"
+    return "choose from " + ", ".join(names[:24]) + (", ..." if len(names) > 24 else "")

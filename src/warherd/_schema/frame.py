@@ -1,0 +1,58 @@
+"""One tick of a battle as it is seen. With `Scenery`, it is all that the renderer knows, live or recorded."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from numpy.typing import NDArray
+
+from warherd._schema.layout import Bits, Layout
+
+MOTION_METRE = 8192
+ODOMETER_METRE = 256
+
+# The last tick's displacement, two's complement, in 1/MOTION_METRE m: subtract it to interpolate between ticks.
+MOTION = Bits("motion", x=16, y=16)
+# heading: in 1/TURN. state: a State. presence: a Presence. shooting: his ATTACK is a shot, not a blow.
+LOOK = Bits("look", heading=16, state=3, presence=2, shooting=1, routing=1)
+# age: ticks in his state, which stops at 65,535.
+BADGE = Bits("badge", herd=16, age=16)
+# odometer: distance walked in 1/ODOMETER_METRE m, wrapping, so that feet need not slide.
+# swing: how far his next blow or shot has come, from 0 (one just landed) to 65,535 (it lands now).
+BEAT = Bits("beat", odometer=16, swing=16)
+
+# Positions are in 1/METRE m. The row is the soldier's id.
+FRAME_SOLDIER = Layout("FrameSoldier", x="i32", y="i32", motion="u32", look="u32", badge="u32", beat="u32")
+
+# A row is in use while 0 <= flown < flight, both in ticks.
+FRAME_ARROW = Layout("FrameArrow", from_x="i32", from_y="i32", to_x="i32", to_y="i32", flown="i32", flight="i32")
+
+FRAME_HERD = Layout(
+    "FrameHerd",
+    x="i32",  # centre of the living
+    y="i32",
+    heading="i32",
+    alive="i32",  # on the field
+    fighting="i32",  # soldiers with an enemy in reach
+    order="i32",  # an Order
+    goal_x="i32",  # where MOVE or WITHDRAW leads
+    goal_y="i32",
+    target="i32",  # the herd that ATTACK names, or -1
+    morale="i32",  # percent of its full morale; -1 if it never routs
+    routing="i32",
+)
+
+
+@dataclass(frozen=True)
+class OnDevice:
+    """Rows in a storage buffer of the engine's device, valid until its next frame is taken."""
+
+    buffer: Any
+    count: int
+
+
+@dataclass(frozen=True)
+class Frame:
+    tick: int
+    soldiers: NDArray[Any] | OnDevice  # FRAME_SOLDIER
+    arrows: NDArray[Any] | OnDevice  # FRAME_ARROW
+    herds: NDArray[Any]  # FRAME_HERD: small, so always on the host

@@ -1,0 +1,33 @@
+"""The most that a scenario may ask for. Each bound keeps the integer arithmetic, or the memory, in range."""
+
+MAX_SOLDIERS = 10_000_000
+MAX_HERDS = 4096
+MAX_SIDES = 16
+MAX_TROOPS = 1024  # pairs of side and kind in use
+MAX_ORDERS = 100_000
+MAX_FIELD = 16_000  # metres a side
+MAX_SECONDS = 1_000_000
+MAX_SEED = 2**32 - 1
+MAX_RANKS = 32_000  # and files
+
+MAX_FEATURES = 2048
+MAX_POLYGON_POINTS = 1024
+MAX_WAYPOINTS = 2048
+MAX_HEIGHT = 2000  # metres
+MAX_IMAGE_SIDE = 8192
+
+MAX_HEALTH = 1_000_000
+MIN_RADIUS = 0.1
+MAX_RADIUS = 4
+MAX_SPEED = 40
+MAX_REACH = 20
+MAX_RANGE = 2000
+MAX_INTERVAL = 3600
+MAX_AMMO = 65_535
+MAX_ARROWS_EACH = 256  # in the air at once, from one soldier
+MAX_ARROWS = 40_000_000
+
+MAX_SCENARIO_BYTES = 4 << 20
+MAX_IMAGE_BYTES = 128 << 20
+MAX_NESTING = 16
+MAX_NAME_LENGTH = 200
