@@ -1,0 +1,38 @@
+"""The built-in scenarios, for `warherd new`."""
+
+import tomllib
+from pathlib import Path
+
+from warherd._schema.errors import InputError, did_you_mean
+from warherd._schema.files import check_output, replacing
+
+_FOLDER = Path(__file__).with_name("built_in")
+
+
+def built_in_scenarios() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(_FOLDER.glob("*.toml"))}
+
+
+def describe_built_ins() -> list[tuple[str, int, str]]:
+    tables = {name: tomllib.loads(path.read_text(encoding="utf-8")) for name, path in built_in_scenarios().items()}
+    return [(name, sum(herd["count"] for herd in data["herds"]), data["description"]) for name, data in tables.items()]
+
+
+def copy_built_in(name: str, output: Path | None) -> list[Path]:
+    """Write a scenario with its heightmap, if it has one. It never replaces a file."""
+    source = built_in_scenarios().get(name.strip().casefold())
+    if source is None:
+        raise InputError(f"there is no built-in scenario {name!r}; {did_you_mean(name, built_in_scenarios())}")
+    target = output or Path(source.name)
+    copies = {target: source.read_bytes()}
+    if heightmap := tomllib.loads(copies[target].decode()).get("field", {}).get("heightmap"):
+        image, content = target.parent / heightmap, (_FOLDER / heightmap).read_bytes()
+        if not (image.is_file() and image.read_bytes() == content):
+            copies[image] = content
+    for path in copies:
+        if check_output(path).exists():
+            raise InputError(f"{path}: exists already; move it, or name another file with -o")
+    for path, content in copies.items():
+        with replacing(path) as temporary:
+            temporary.write_bytes(content)
+    return list(copies)

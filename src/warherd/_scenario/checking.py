@@ -1,0 +1,129 @@
+"""Checking a table against its spec, with one message that names the key and what is wrong."""
+
+import re
+import typing
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import PurePath
+from typing import Any, TypeVar
+
+import numpy as np
+from pydantic import BaseModel, ValidationError
+
+from warherd._scenario.spec import FORMAT
+from warherd._schema.errors import InputError, did_you_mean
+from warherd._schema.limits import MAX_NESTING
+
+Spec = TypeVar("Spec", bound=BaseModel)
+_TYPE_NAMES = {
+    "int_type": "a whole number",
+    "float_type": "a number",
+    "finite_number": "a finite number",
+    "string_type": "text in quotes",
+    "list_type": "a list",
+    "dict_type": "a table",
+    "model_type": "a table",
+}
+_BOUNDS = {"ge": "at least", "gt": "more than", "le": "at most"}
+
+
+def folded(name: str) -> str:
+    """Names match whatever their case, outer spaces and Unicode form."""
+    return unicodedata.normalize("NFC", name.strip()).casefold()
+
+
+def find_name(name: str, known: Iterable[str], what: str, key: str) -> str:
+    known = list(known)
+    for candidate in known:
+        if folded(candidate) == folded(name):
+            return candidate
+    raise InputError(f"{key}: there is no {what} {name!r}; {did_you_mean(name, known)}")
+
+
+def dotted(path: Iterable[object]) -> str:
+    """A key as TOML and `--set` write it."""
+    return ".".join(str(part) if re.fullmatch(r"[\w-]+", str(part)) else f'"{part}"' for part in path)
+
+
+def plain_data(value: Any, depth: int = 0) -> Any:
+    """A deep copy in TOML's own types, from whatever Python offered: tuples, NumPy values, paths, None for absent."""
+    if depth > MAX_NESTING:
+        raise InputError(f"tables and lists may be nested at most {MAX_NESTING} deep")
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        if odd := [key for key in value if not isinstance(key, str)]:
+            raise InputError(f"keys must be text, and {odd[0]!r} is not")
+        return {key: plain_data(item, depth + 1) for key, item in value.items() if item is not None}
+    if isinstance(value, list | tuple):
+        return [plain_data(item, depth + 1) for item in value]
+    return str(value) if isinstance(value, PurePath) else value
+
+
+def checked(spec: type[Spec], data: Any, where: Sequence[object] = ()) -> Spec:
+    try:
+        return spec.model_validate(data)
+    except ValidationError as failure:
+        # A misspelt key also shows as a missing one; the misspelling is the cause.
+        errors = sorted(failure.errors(), key=lambda e: (e["loc"] != ("format",), e["type"] != "extra_forbidden"))
+        key = dotted([*where, *_named_path(errors[0]["loc"], data)])
+        raise InputError(f"{key}: {_explain(errors[0], spec)}".removeprefix(": ")) from None
+
+
+def _named_path(location: Sequence[int | str], data: Any) -> list[object]:
+    """The location with herds by name, and other list items counted from 1."""
+    path: list[object] = []
+    for part in location:
+        if isinstance(part, int) and isinstance(data, list):
+            data = data[part]
+            name = data.get("name") if path == ["herds"] and isinstance(data, dict) else None
+            path.append(name if isinstance(name, str) and name.strip() else part + 1)
+        elif isinstance(data, dict):
+            path.append(part)
+            data = data.get(part)
+    return path
+
+
+def _explain(error: Any, spec: type[BaseModel]) -> str:
+    kind, context, given = error["type"], error.get("ctx", {}), error["input"]
+    shown = "a table" if isinstance(given, dict) else repr(given)[:60]
+    if error["loc"] == ("format",) and kind == "less_than_equal":
+        return f"this is format {shown}, and this warherd reads up to {FORMAT}; upgrade warherd"
+    if kind == "extra_forbidden":
+        return f"unknown key; {did_you_mean(str(error['loc'][-1]), _keys_at(spec, error['loc'][:-1]))}"
+    if kind == "missing":
+        return "is required"
+    if kind == "literal_error":
+        choices = re.findall(r"'([^']*)'", context["expected"])
+        return f"{shown} is not known; {did_you_mean(str(given), choices)}"
+    if kind == "too_long":
+        return f"may hold at most {context['max_length']:,} items, not {context['actual_length']:,}"
+    if kind == "too_short":
+        return f"needs at least {context['min_length']}, not {context['actual_length']}"
+    if kind == "value_error":
+        return str(context["error"])
+    if kind in _TYPE_NAMES:
+        return f"must be {_TYPE_NAMES[kind]}, not {shown}"
+    for bound, words in _BOUNDS.items():
+        if bound in context:
+            return f"must be {words} {context[bound]:,.10g}, not {shown}"
+    return str(error["msg"]).lower()
+
+
+def _keys_at(spec: type[BaseModel], location: Sequence[int | str]) -> list[str]:
+    is_name = False
+    for part in location:
+        if is_name or isinstance(part, int):
+            is_name = False
+            continue
+        annotation = spec.model_fields[part].annotation
+        is_name = typing.get_origin(annotation) is dict
+        spec = table_within(annotation) or spec
+    return list(spec.model_fields)
+
+
+def table_within(annotation: Any) -> type[BaseModel] | None:
+    """The spec that a field holds, through any lists, dicts and options."""
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        return annotation
+    return next(filter(None, map(table_within, typing.get_args(annotation))), None)

@@ -1,0 +1,219 @@
+"""From a scenario's tables to its plan: resolve names, fill defaults, quantise, and check the whole."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from warherd._scenario.checking import checked, dotted, find_name, folded
+from warherd._scenario.ground import plan_feature
+from warherd._scenario.kinds import Kind, resolve_kinds
+from warherd._scenario.placement import Positions, bounding_boxes, check_placement
+from warherd._scenario.plan import GroundPlan, HerdPlan, OrderPlan, Plan, steps, ticks
+from warherd._scenario.settings import herd_names
+from warherd._scenario.spec import FieldSpec, HerdSpec, OrderSpec, ScenarioSpec
+from warherd._schema import limits
+from warherd._schema.angles import bearing, heading_of_degrees
+from warherd._schema.enums import Formation, Order
+from warherd._schema.errors import InputError
+from warherd._schema.units import METRE
+
+_FIELD_MARGIN = 50 * METRE
+SIDE_COLORS = {
+    "red": "#c0392b",
+    "blue": "#2a62c9",
+    "yellow": "#e6b822",
+    "green": "#2f9e52",
+    "purple": "#8344ad",
+    "orange": "#e67a1c",
+    "white": "#e8e6df",
+    "black": "#2b2b30",
+    "teal": "#179c9c",
+    "pink": "#e377a8",
+    "brown": "#7d5233",
+    "lime": "#9acd32",
+    "navy": "#1f2f6b",
+    "grey": "#868b91",
+    "maroon": "#701c2c",
+    "cyan": "#62c8ec",
+}
+
+
+def compile_scenario(
+    data: dict[str, Any], built_in: dict[str, Any], greys: NDArray[np.uint16] | None, default_name: str
+) -> Plan:
+    own_kinds = data.get("kinds", {})
+    # A kind's table is checked once its bases are merged in, since they may supply required keys.
+    unchecked = {name: {} for name in own_kinds} if isinstance(own_kinds, dict) else own_kinds
+    spec = checked(ScenarioSpec, data | {"kinds": unchecked})
+    all_kinds = resolve_kinds(own_kinds, built_in)
+    total = sum(herd.count for herd in spec.herds)
+    if total > limits.MAX_SOLDIERS:
+        raise InputError(f"herds: {total:,} soldiers is more than the limit of {limits.MAX_SOLDIERS:,}")
+
+    sides, colors = _sides(spec)
+    names = herd_names([{"name": herd.name, "side": herd.side} for herd in spec.herds])
+    kinds: dict[str, Kind] = {}
+    herds: dict[str, HerdPlan] = {}
+    for name, herd in zip(names, spec.herds, strict=True):
+        if folded(name) in herds:
+            raise InputError(f"{dotted(['herds', name, 'name'])}: there are two herds of this name")
+        if folded(herd.kind) not in all_kinds:
+            find_name(herd.kind, (kind.name for kind in all_kinds.values()), "kind", dotted(["herds", name, "kind"]))
+        kind = kinds.setdefault(folded(herd.kind), all_kinds[folded(herd.kind)])
+        side = list(sides).index(folded(herd.side))
+        herds[folded(name)] = _plan_herd(name, herd, side, list(kinds).index(folded(herd.kind)), kind)
+    planned = _face_the_enemy(list(herds.values()), spec.herds)
+    if len({(herd.side, herd.kind) for herd in planned}) > limits.MAX_TROOPS:
+        raise InputError(f"herds: at most {limits.MAX_TROOPS:,} pairs of side and kind may be in use")
+
+    positions = [_positions(herd) for herd in planned]
+    field = spec.field or checked(FieldSpec, {})
+    features = tuple(map(plan_feature, field.features))
+    ground = GroundPlan(_half_size(spec, field, positions), features, greys, steps(field.height))
+    check_placement(planned, positions, ground)
+
+    roster = Roster(planned, ground)
+    first_orders = tuple(
+        roster.plan_order(
+            OrderSpec.model_construct(time=herd.arrives, herd=name, order=herd.order, to=herd.to, target=herd.target),
+            dotted(["herds", name]) + ".",
+        )
+        for name, herd in zip(names, spec.herds, strict=True)
+    )
+    orders = [roster.plan_order(order, f"orders.{number}.") for number, order in enumerate(spec.orders, 1)]
+    return Plan(
+        name=spec.name or default_name,
+        seed=spec.seed,
+        time_limit=max(1, ticks(spec.time_limit)),
+        ground=ground,
+        sides=tuple(sides.values()),
+        colors=colors,
+        kinds=tuple(kinds.values()),
+        herds=tuple(planned),
+        first_orders=first_orders,
+        orders=tuple(sorted(orders, key=lambda order: order.tick)),
+    )
+
+
+class Roster:
+    """Turns orders by name, from the file or given live, into orders by number."""
+
+    def __init__(self, herds: Sequence[HerdPlan], ground: GroundPlan) -> None:
+        self._herds = herds
+        self._ground = ground
+        self._numbers = {folded(herd.name): number for number, herd in enumerate(herds)}
+
+    def number(self, name: str, key: str) -> int:
+        if folded(name) not in self._numbers:
+            find_name(name, (herd.name for herd in self._herds), "herd", key)
+        return self._numbers[folded(name)]
+
+    def plan_order(self, spec: OrderSpec, prefix: str) -> OrderPlan:
+        herd = self.number(spec.herd, f"{prefix}herd")
+        order = Order[spec.order.upper()]
+        goes = order in (Order.MOVE, Order.WITHDRAW)
+        if goes and spec.to is None:
+            raise InputError(f"{prefix}to: is required, since {spec.order!r} needs somewhere to go")
+        if spec.to is not None and not goes:
+            raise InputError(f"{prefix}to: only 'move' and 'withdraw' go to a place, not {spec.order!r}")
+        if spec.target is not None and order != Order.ATTACK:
+            raise InputError(f"{prefix}target: only 'attack' has a target, not {spec.order!r}")
+        to = (steps(spec.to[0]), steps(spec.to[1])) if spec.to else None
+        if to and (abs(to[0]) > self._ground.half_size[0] or abs(to[1]) > self._ground.half_size[1]):
+            width, depth = (2 * half / METRE for half in self._ground.half_size)
+            raise InputError(f"{prefix}to: {spec.to} lies off the field of {width:g} by {depth:g} m, centred on 0, 0")
+        target = None if spec.target is None else self.number(spec.target, f"{prefix}target")
+        if target is not None and self._herds[target].side == self._herds[herd].side:
+            raise InputError(f"{prefix}target: {spec.target!r} is on the same side as {spec.herd!r}")
+        facing = None if spec.facing is None else heading_of_degrees(spec.facing)
+        formation = Formation[spec.formation.upper()] if spec.formation else None
+        if spec.width or formation is not None:
+            if order == Order.ADVANCE:
+                raise InputError(f"{prefix}order: a herd cannot change its formation under 'advance'; use 'move'")
+            shape = self._herds[herd].formation if formation is None else formation
+            _positions(replace(self._herds[herd], formation=shape, width=spec.width), f"{prefix}width")
+        return OrderPlan(ticks(spec.time), herd, order, to, facing, target, formation, spec.width)
+
+
+def _sides(spec: ScenarioSpec) -> tuple[dict[str, str], tuple[str, ...]]:
+    """Names by folded name, in the order in which herds name them, and their colours."""
+    sides: dict[str, str] = {}
+    for herd in spec.herds:
+        sides.setdefault(folded(herd.side), herd.side)
+    if len(sides) > limits.MAX_SIDES:
+        raise InputError(f"herds: {len(sides)} sides is more than the limit of {limits.MAX_SIDES}")
+    chosen = {key: SIDE_COLORS[key] for key in sides if key in SIDE_COLORS}
+    if len({folded(name) for name in spec.sides}) < len(spec.sides):
+        raise InputError("sides: two sides have the same name")
+    chosen |= {folded(name): side.color for name, side in spec.sides.items() if side.color and folded(name) in sides}
+    spare = (color for color in SIDE_COLORS.values() if color not in chosen.values())
+    return sides, tuple(chosen.get(key) or next(spare) for key in sides)
+
+
+def _plan_herd(name: str, herd: HerdSpec, side: int, kind_number: int, kind: Kind) -> HerdPlan:
+    radius = kind.stats.radius
+    spacing = 3 * radius if herd.spacing is None else herd.spacing
+    if spacing < 2 * radius - 1e-9:
+        raise InputError(
+            f"{dotted(['herds', name, 'spacing'])}: at {spacing:g} m its soldiers overlap; they need {2 * radius:g}"
+        )
+    return HerdPlan(
+        name=name,
+        side=side,
+        kind=kind_number,
+        count=herd.count,
+        at=(steps(herd.at[0]), steps(herd.at[1])),
+        facing=heading_of_degrees(herd.facing or 0),
+        formation=Formation[herd.formation.upper()],
+        width=herd.width,
+        half_spacing=steps(spacing / 2),
+        radius=steps(radius),
+        arrives=ticks(herd.arrives),
+    )
+
+
+def _face_the_enemy(herds: list[HerdPlan], specs: Sequence[HerdSpec]) -> list[HerdPlan]:
+    """Herds with no `facing` look the way from their army's centre to the enemy's, so that a line stays a line."""
+    at = np.array([herd.at for herd in herds])
+    side, count = np.array([(herd.side, herd.count) for herd in herds]).T
+    faced = []
+    for herd, spec in zip(herds, specs, strict=True):
+        foes = side != herd.side
+        if spec.facing is None and foes.any():
+            theirs, ours = (count[group] @ at[group] // count[group].sum() for group in (foes, ~foes))
+            way, direct = (theirs - ours) >> 8, (theirs - herd.at) >> 8
+            # Not so for a herd that stands beside, behind or amid the enemy.
+            if 2 * int(way @ direct) <= np.abs(way).max() * np.abs(direct).max():
+                offsets = (at[foes] - herd.at) >> 8
+                way = offsets[np.argmin((offsets**2).sum(axis=1))]
+            herd = replace(herd, facing=int(bearing(*way)))
+        faced.append(herd)
+    return faced
+
+
+def _positions(herd: HerdPlan, key: str = "") -> Positions:
+    try:
+        places = herd.places()
+        span = max(np.abs(places.forward).max(), np.abs(places.left).max()) * herd.half_spacing * 2
+        if span > limits.MAX_FIELD * METRE:
+            raise InputError(f"the herd would span {span / METRE:,.0f} m; a field is at most {limits.MAX_FIELD:,}")
+    except InputError as error:
+        raise InputError(f"{key or dotted(['herds', herd.name])}: {error}") from None
+    return herd.positions()
+
+
+def _half_size(spec: ScenarioSpec, field: FieldSpec, positions: Sequence[Positions]) -> tuple[int, int]:
+    if field.size:
+        return steps(field.size[0] / 2), steps(field.size[1] / 2)
+    boxes = bounding_boxes(positions)
+    extent = np.abs(boxes.reshape(-1, 2)).max(axis=0)
+    widest = (boxes[:, 2:] - boxes[:, :2]).max()
+    for goal in (*(herd.to for herd in spec.herds), *(order.to for order in spec.orders)):
+        if goal:
+            extent = np.maximum(extent, [abs(steps(value)) + widest // 2 for value in goal])
+    half = -(-(extent + max(_FIELD_MARGIN, extent.max() // 4)) // (10 * METRE)) * 10 * METRE
+    half = np.minimum(half, limits.MAX_FIELD * METRE // 2)
+    return int(half[0]), int(half[1])

@@ -1,0 +1,78 @@
+"""Kinds: the built-in six, and inheritance through `base`."""
+
+import functools
+import tomllib
+from dataclasses import dataclass
+from importlib import resources
+from typing import Any
+
+from warherd._scenario.checking import checked, dotted, find_name, folded
+from warherd._scenario.spec import KindSpec
+from warherd._schema.errors import InputError
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    stats: KindSpec  # with everything inherited filled in
+    lineage: tuple[str, ...]  # his own name, then his bases'
+
+
+@functools.cache
+def built_in_kinds() -> dict[str, dict[str, Any]]:
+    return tomllib.loads(resources.files(__package__).joinpath("kinds.toml").read_text(encoding="utf-8"))
+
+
+def merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """A kind's table with changes laid over it. Inner tables merge too, but a new model file starts afresh."""
+    result = dict(base)
+    for key, value in changes.items():
+        old = result.get(key)
+        old = {"file": old} if key == "model" and isinstance(old, str) else old
+        inherits = isinstance(value, dict) and isinstance(old, dict) and not (key == "model" and "file" in value)
+        result[key] = merged(old, value) if inherits and old else value
+    return result
+
+
+def resolve_kinds(own: dict[str, Any], built_in: dict[str, dict[str, Any]]) -> dict[str, Kind]:
+    """Every kind that a herd may name, by folded name."""
+    names = {folded(name): name for name in built_in}
+    tables: dict[str, dict[str, Any]] = {}
+    for name, table in own.items():
+        if not isinstance(table, dict):
+            raise InputError(f"{dotted(['kinds', name])}: must be a table")
+        if folded(name) in tables:
+            raise InputError(f"{dotted(['kinds', name])}: there are two kinds of this name")
+        tables[folded(name)] = table
+        names.setdefault(folded(name), name.strip())
+
+    kinds = {}
+    for key, name in names.items():
+        lineage = _lineage(key, tables, names, built_in)
+        stats: dict[str, Any] = built_in.get(lineage[-1], {})
+        for ancestor in reversed(lineage):
+            stats = merged(stats, tables.get(ancestor, {}))
+        kinds[key] = Kind(name, checked(KindSpec, stats, ["kinds", name]), lineage)
+        for other in kinds[key].stats.bonus:
+            if folded(other) not in names:
+                find_name(other, names.values(), "kind", dotted(["kinds", name, "bonus"]))
+    return kinds
+
+
+def _lineage(
+    key: str, tables: dict[str, dict[str, Any]], names: dict[str, str], built_in: dict[str, Any]
+) -> tuple[str, ...]:
+    lineage = [key]
+    while isinstance(base := tables.get(lineage[-1], {}).get("base"), str):
+        where = dotted(["kinds", names[lineage[-1]], "base"])
+        if folded(base) not in names:
+            find_name(base, names.values(), "kind", where)
+        if folded(base) == lineage[-1] and folded(base) in built_in:
+            break
+        if folded(base) in lineage:
+            cycle = " -> ".join(names[name] for name in [*lineage, folded(base)])
+            raise InputError(f"{where}: the bases form a cycle: {cycle}")
+        if len(lineage) == 32:
+            raise InputError(f"{where}: a chain of bases may be at most 32 long")
+        lineage.append(folded(base))
+    return tuple(lineage)

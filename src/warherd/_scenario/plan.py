@@ -1,0 +1,111 @@
+"""A checked scenario with names resolved and decimals quantised. Positions are in 1/METRE m."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from warherd._scenario.formations import Places, lay_out, scramble
+from warherd._scenario.kinds import Kind
+from warherd._schema.angles import Integers, rotate
+from warherd._schema.enums import Formation, Order
+from warherd._schema.units import METRE, TICKS_PER_SECOND
+
+
+def steps(metres: float) -> int:
+    return round(metres * METRE)
+
+
+def ticks(seconds: float) -> int:
+    return round(seconds * TICKS_PER_SECOND)
+
+
+@dataclass(frozen=True)
+class OrderPlan:
+    tick: int
+    herd: int
+    order: Order
+    to: tuple[int, int] | None = None
+    facing: int | None = None
+    target: int | None = None
+    formation: Formation | None = None
+    width: int | None = None
+
+
+@dataclass(frozen=True)
+class HerdPlan:
+    name: str
+    side: int
+    kind: int
+    count: int
+    at: tuple[int, int]
+    facing: int
+    formation: Formation
+    width: int | None
+    half_spacing: int
+    radius: int
+    arrives: int
+
+    def places(self) -> Places:
+        return lay_out(self.formation, self.count, self.width)
+
+    def positions(self) -> tuple[Integers, Integers]:
+        places = self.places()
+        forward, left = places.forward * self.half_spacing, places.left * self.half_spacing
+        if self.formation == Formation.MOB:
+            slack = max(0, self.half_spacing - self.radius)
+            noise = scramble(np.arange(self.count) + (1 << 24))
+            forward = forward + ((noise & 255) - 128) * slack // 129
+            left = left + ((noise >> 8) - 128) * slack // 129
+        x, y = rotate(forward, left, self.facing)
+        return x + self.at[0], y + self.at[1]
+
+
+@dataclass(frozen=True)
+class FeaturePlan:
+    type: str
+    outline: tuple[tuple[int, int], ...]
+    round: bool
+
+
+@dataclass(frozen=True, eq=False)
+class GroundPlan:
+    half_size: tuple[int, int]
+    features: tuple[FeaturePlan, ...]
+    greys: NDArray[np.uint16] | None  # [row, column], south to north
+    height: int  # of white
+
+    @cached_property
+    def key(self) -> object:
+        """Equal for equal ground, so that many battles share one survey of it."""
+        image = None if self.greys is None else (self.greys.shape, self.greys.tobytes(), self.height)
+        return (self.half_size, self.features, image) if self.features or image else None
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    name: str
+    seed: int
+    time_limit: int
+    ground: GroundPlan
+    sides: tuple[str, ...]
+    colors: tuple[str, ...]
+    kinds: tuple[Kind, ...]  # those in use
+    herds: tuple[HerdPlan, ...]
+    first_orders: tuple[OrderPlan, ...]  # one for each herd
+    orders: tuple[OrderPlan, ...]  # by tick
+
+    @cached_property
+    def offsets(self) -> Integers:
+        """Accumulated herd sizes: herd h holds the ids from offsets[h] up to offsets[h + 1]."""
+        return np.cumsum([0, *(herd.count for herd in self.herds)])
+
+    @property
+    def soldiers(self) -> int:
+        return int(self.offsets[-1])
+
+    @cached_property
+    def troops(self) -> tuple[tuple[int, int], ...]:
+        """The pairs of side and kind in use, by which kills are counted."""
+        return tuple(dict.fromkeys((herd.side, herd.kind) for herd in self.herds))

@@ -1,0 +1,122 @@
+"""Changing single keys of a scenario, as `--set herds.left.count=900` does."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from warherd._scenario.checking import dotted, find_name, folded, plain_data
+from warherd._scenario.text import parse_toml
+from warherd._schema.errors import InputError
+
+
+def split_setting(setting: str) -> tuple[str, str]:
+    """The key and the value's text, split at the first `=` outside quotes."""
+    quote = ""
+    for index, character in enumerate(setting):
+        if character == "=" and not quote:
+            return setting[:index].strip(), setting[index + 1 :].strip()
+        if character in "\"'" and quote in ("", character) and setting[index - 1 : index] != "\\":
+            quote = "" if quote else character
+    raise InputError(f"{setting!r} is not key=value, as in herds.left.count=900")
+
+
+def parse_value(text: str) -> Any:
+    """A TOML value. A bare word is text, since shells eat quotes."""
+    try:
+        (value,) = parse_toml(f"value = {text}").values()
+    except (InputError, ValueError):
+        if not text or text[0] in "[{\"'":
+            raise InputError(f"{text!r} is not a TOML value") from None
+        return text
+    return value
+
+
+def parse_settings(settings: list[str] | None) -> dict[str, Any]:
+    return {key: parse_value(text) for key, text in map(split_setting, settings or [])}
+
+
+def key_path(key: str) -> list[str]:
+    """The parts of a dotted TOML key. Names in any script may go without quotes."""
+    if not set(key) & set("\"'") and all(parts := [part.strip() for part in key.split(".")]):
+        return parts
+    try:
+        node: Any = parse_toml(f"{key} = 0")
+    except InputError:
+        raise InputError(f"{key!r} is not a dotted key, as in herds.left.count") from None
+    path = []
+    while isinstance(node, dict) and node:
+        name, node = next(iter(node.items()))
+        path.append(name)
+    return path
+
+
+def herd_names(herds: list[Any]) -> list[str]:
+    """Each herd's name, given or default. The tables need not have been checked."""
+    numbers: Counter[str] = Counter()
+    spellings: dict[str, str] = {}
+    names = []
+    for herd in herds:
+        table = herd if isinstance(herd, dict) else {}
+        side = str(table.get("side")).strip()
+        side = spellings.setdefault(folded(side), side)
+        numbers[side] += 1
+        names.append(str(table.get("name") or f"{side}-{numbers[side]}"))
+    return names
+
+
+def set_values(data: dict[str, Any], values: Mapping[str, Any], built_in_kinds: Iterable[str]) -> None:
+    """Set keys. A misspelt kind or side is refused: it would make one that nobody uses, and change nothing."""
+
+    def tables(key: str) -> list[dict[str, Any]]:
+        found = data.get(key)
+        items = found.values() if isinstance(found, dict) else found if isinstance(found, list) else ()
+        return [item for item in items if isinstance(item, dict)]
+
+    known = {key: list(data[key]) if isinstance(data.get(key), dict) else [] for key in ("kinds", "sides")}
+    for key, value in values.items():
+        set_value(data, str(key), plain_data(value))
+    known["kinds"] += [
+        *built_in_kinds,
+        *(user.get("kind", user.get("base")) for user in tables("herds") + tables("kinds")),
+    ]
+    known["sides"] += [herd.get("side") for herd in tables("herds")]
+    for path in (key_path(str(key)) for key in values):
+        if path[0] in known and len(path) > 2:
+            find_name(path[1], (name for name in known[path[0]] if isinstance(name, str)), path[0][:-1], dotted(path))
+
+
+def set_value(data: dict[str, Any], key: str, value: Any) -> None:
+    """Set a key in place; None removes it. Herds go by name, and any list item by its number from 1."""
+    path = key_path(key)
+    node: Any = data
+    for depth, part in enumerate(path):
+        where = dotted(path[:depth])
+        slot: Any
+        if isinstance(node, list):
+            slot = _item_index(node, part, where)
+        elif isinstance(node, dict):
+            slot = next((name for name in node if folded(str(name)) == folded(part)), part)
+        else:
+            raise InputError(f"{key}: {where} is a value, with no keys inside")
+        if depth == len(path) - 1:
+            if value is None and isinstance(node, dict):
+                node.pop(slot, None)
+            else:
+                node[slot] = value
+            return
+        if isinstance(node, dict):
+            node.setdefault(slot, [] if [*path[:depth], slot] in (["orders"], ["field", "features"]) else {})
+            if slot == "model" and isinstance(node[slot], str):
+                node[slot] = {"file": node[slot]}
+        node = node[slot]
+
+
+def _item_index(items: list[Any], part: str, where: str) -> int:
+    names = herd_names(items) if where == "herds" else []
+    if part.isascii() and part.isdigit() and len(part) < 9 and part not in names:
+        if not 1 <= int(part) <= len(items):
+            raise InputError(f"{where}.{part}: there are {len(items)} items, counted from 1")
+        return int(part) - 1
+    if where != "herds":
+        raise InputError(f"{where}.{part}: items of this list go by number, from 1")
+    return names.index(find_name(part, names, "herd", dotted([where, part])))

@@ -1,0 +1,124 @@
+"""The columns of a stat sheet: which key a heading names, and what its cells may hold."""
+
+import functools
+import re
+import typing
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import BaseModel
+
+from warherd._scenario.checking import checked, folded, table_within
+from warherd._scenario.sheet_numbers import read_number
+from warherd._scenario.spec import KindSpec
+from warherd._schema.errors import InputError, did_you_mean
+
+NAME = ("name",)
+_REMARKS = ("note", "notes", "comment", "comments", "description", "remarks")
+_METRES, _SECONDS = ("m", "metres", "meters"), ("s", "sec", "seconds")
+_UNITS = {
+    **dict.fromkeys(("radius", "reach", "range", "height"), _METRES),
+    **dict.fromkeys(("attack_interval", "interval"), _SECONDS),
+    "speed": ("m/s",),
+    "health": ("hp",),
+    "cost": ("$", "\u20ac", "\u00a3", "\u00a5"),
+}
+_IN_PERCENT = ("armor", "shield", "morale")
+_FRACTIONS = ("hit_chance", "flank", "rear", "brace")
+
+
+@dataclass(frozen=True)
+class Column:
+    path: tuple[str, ...]
+    numeric: bool
+    unit: str = ""  # given in the heading
+
+    def number_and_unit(self, cell: str) -> tuple[str, str]:
+        for unit in sorted(self._units(), key=len, reverse=True):
+            if cell.lower().endswith(unit) and len(cell) > len(unit):
+                return cell[: -len(unit)].strip(), unit
+            if cell.startswith(unit) and not unit.isalpha():
+                return cell[len(unit) :].strip(), unit
+        return cell, self.unit
+
+    def read(self, cell: str, decimal_marks: set[str]) -> Any:
+        value: Any = cell
+        if self.numeric:
+            number, unit = self.number_and_unit(cell)
+            value = read_number(number, decimal_marks)
+            if unit == "%" and self._is_fraction():
+                value = float(f"{value / 100:.15g}")
+            value = int(value) if value.is_integer() and abs(value) < 1e15 else value
+        elif self.path[1:2] in (("hide",), ("clips",)):
+            parts = [part.strip() for part in cell.split(";") if part.strip()]
+            value = [
+                int(part) if self.path[1] == "clips" and re.fullmatch("[0-9]{1,9}", part) else part for part in parts
+            ]
+        table = value
+        for key in reversed(self.path):
+            table = {key: table}
+        if self.path[0] == "model":
+            table["model"].setdefault("file", "inherited")
+        checked(KindSpec, table)
+        return value
+
+    def _is_fraction(self) -> bool:
+        return self.path[0] == "bonus" or self.path[-1] in _FRACTIONS
+
+    def _units(self) -> tuple[str, ...]:
+        return ("%",) if self._is_fraction() or self.path[-1] in _IN_PERCENT else _UNITS.get(self.path[-1], ())
+
+
+def is_remark(heading: str) -> bool:
+    return heading.startswith("#") or _letters(heading) in _REMARKS
+
+
+def is_name(heading: str) -> bool:
+    return _letters(heading) == "name"
+
+
+def known_column(heading: str) -> Column | None:
+    if bonus := re.fullmatch(r"bonus\s*[._: -]\s*(.+)", heading, re.IGNORECASE):
+        return Column(("bonus", folded(bonus[1].strip('"'))), True)
+    return _columns().get(_letters(heading))
+
+
+def column_named(heading: str) -> Column:
+    """A heading may give its unit, as `Speed (m/s)` does, but only the one that the key is in."""
+    with_unit = re.fullmatch(r"([^(\[%]+)(?:[(\[]([^)\]]*)[)\]]|(%))", heading)
+    key, unit = (
+        (with_unit[1].strip(), (with_unit[2] or with_unit[3] or "").strip().lower()) if with_unit else (heading, "")
+    )
+    column = known_column(key)
+    if column is None:
+        keys = [".".join(column.path) for column in _columns().values()]
+        raise InputError(f"a kind has no such key; {did_you_mean(key, keys)} (a heading that starts with # is skipped)")
+    if unit and unit not in column._units():
+        wanted = f"is in {column._units()[0]}" if column._units() else "has no unit"
+        raise InputError(f"{'.'.join(column.path)} {wanted}, not {unit!r}")
+    return Column(column.path, column.numeric, unit)
+
+
+def _letters(heading: str) -> str:
+    return re.sub(r"[\s._:-]", "", heading.casefold()).replace("armour", "armor")
+
+
+@functools.cache
+def _columns() -> dict[str, Column]:
+    columns = [Column(NAME, False), *_columns_of(KindSpec, ())]
+    return {_letters("".join(column.path)): column for column in columns} | {"model": Column(("model", "file"), False)}
+
+
+def _columns_of(spec: type[BaseModel], above: tuple[str, ...]) -> list[Column]:
+    columns = []
+    for key, field in spec.model_fields.items():
+        if inner := table_within(field.annotation):
+            columns += _columns_of(inner, (*above, key))
+        elif key != "bonus":
+            columns.append(Column((*above, key), _is_number(field.annotation)))
+    return columns
+
+
+def _is_number(annotation: Any) -> bool:
+    inner = () if typing.get_origin(annotation) is list else typing.get_args(annotation)
+    return annotation in (int, float) or any(map(_is_number, inner))

@@ -1,0 +1,201 @@
+"""The shape of a scenario file: every key with its type, bounds, default and meaning."""
+
+import unicodedata
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from warherd._schema import limits
+
+FORMAT = 1
+
+
+def _whole(value: Any) -> Any:
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def _word(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, list) else [value]
+
+
+def _file_table(value: Any) -> Any:
+    return {"file": value} if isinstance(value, str) else value
+
+
+def _name(value: str) -> str:
+    name = unicodedata.normalize("NFC", value.strip())
+    if not 0 < len(name) <= limits.MAX_NAME_LENGTH:
+        raise ValueError(f"a name needs 1 to {limits.MAX_NAME_LENGTH} characters")
+    return name
+
+
+def _color(value: str) -> str:
+    from PIL import ImageColor
+
+    try:
+        red, green, blue = (min(channel, 255) for channel in ImageColor.getrgb(value.strip())[:3])
+    except ValueError:
+        raise ValueError(f'{value!r} is not a colour; write one such as "#c0392b"') from None
+    return f"#{red:02x}{green:02x}{blue:02x}"
+
+
+Whole = Annotated[int, BeforeValidator(_whole)]
+Name = Annotated[str, AfterValidator(_name)]
+Coordinate = Annotated[float, Field(ge=-limits.MAX_FIELD, le=limits.MAX_FIELD)]
+Point = Annotated[list[Coordinate], Field(min_length=2, max_length=2)]
+Seconds = Annotated[float, Field(ge=0, le=limits.MAX_SECONDS)]
+Interval = Annotated[float, Field(ge=0.05, le=limits.MAX_INTERVAL)]
+Chance = Annotated[float, Field(ge=0, le=1)]
+Percent = Annotated[float, Field(ge=0, le=100)]
+Factor = Annotated[float, Field(ge=0, le=20)]
+Damage = Annotated[float, Field(ge=0, le=limits.MAX_HEALTH)]
+Degrees = Annotated[float, Field(ge=-3600, le=3600)]
+Width = Annotated[Whole, Field(ge=1, le=limits.MAX_SOLDIERS)]
+OrderWord = Annotated[Literal["hold", "advance", "attack", "move", "withdraw"], BeforeValidator(_word)]
+FormationWord = Annotated[Literal["line", "column", "wedge", "square", "circle", "mob"], BeforeValidator(_word)]
+Clips = Annotated[
+    list[str | int],
+    Field(min_length=1, max_length=8),
+    BeforeValidator(_listed, json_schema_input_type=str | int | list[str | int]),
+]
+
+
+class Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False, frozen=True, defer_build=True)
+
+
+class RangedSpec(Table):
+    range: float = Field(60, gt=0, le=limits.MAX_RANGE, description="Metres, centre to centre.")
+    damage: Damage = Field(30, description="Per hit.")
+    interval: Interval = Field(4, description="Seconds between shots.")
+    hit_chance: Chance = Field(0.3, description="Of each shot.")
+    ammo: Whole | None = Field(None, ge=0, le=limits.MAX_AMMO, description="Shots each. Absent: endless.")
+    speed: float | None = Field(None, ge=1, le=5000, description="Metres a second. Absent: hits at once.")
+
+
+class ClipsSpec(Table):
+    idle: Clips | None = Field(None, description="A clip's name or index, or a list of variants. Absent: guessed.")
+    run: Clips | None = Field(None, description="As `idle`.")
+    attack: Clips | None = Field(None, description="As `idle`.")
+    death: Clips | None = Field(None, description="As `idle`.")
+    pain: Clips | None = Field(None, description="As `idle`.")
+    shoot: Clips | None = Field(None, description="For a missile weapon. As `idle`.")
+
+
+class ModelFileSpec(Table):
+    file: str = Field(min_length=1, description="A .glb or .gltf file, or the name of a built-in figure.")
+    height: float | None = Field(None, ge=0.1, le=50, description="Metres. Absent: 1.8, or a built-in figure's own.")
+    forward: Annotated[Literal["+z", "-z", "+x", "-x", "z", "x"], BeforeValidator(_word)] = Field(
+        "+z", description="The axis along which the model faces in its file."
+    )
+    hide: Annotated[list[str], BeforeValidator(_listed, json_schema_input_type=str | list[str])] = Field(
+        [], description="Parts to leave out."
+    )
+    clips: ClipsSpec | None = Field(None, description="Which clip shows each state.")
+
+
+class KindSpec(Table):
+    base: Name | None = Field(None, description="A kind to start from, built in or your own.")
+    health: float = Field(100, ge=0.001, le=limits.MAX_HEALTH, description="Damage that kills him.")
+    speed: float = Field(1.5, ge=0, le=limits.MAX_SPEED, description="Metres a second. 0 never moves.")
+    radius: float = Field(0.35, ge=limits.MIN_RADIUS, le=limits.MAX_RADIUS, description="Of his body, in metres.")
+    damage: Damage = Field(25, description="Per blow. 0 never strikes.")
+    reach: float = Field(1.0, ge=0, le=limits.MAX_REACH, description="The gap between two bodies that a blow crosses.")
+    attack_interval: Interval = Field(1.0, description="Seconds between blows.")
+    hit_chance: Chance = Field(1.0, description="Of each blow.")
+    armor: Percent = Field(0, description="Percent of damage stopped.")
+    cost: float = Field(1, gt=0, le=1e9, description="Price of one soldier, for comparisons at equal cost.")
+    morale: float | None = Field(
+        None, gt=0, le=1000, description="Percent of losses that routs an unshaken herd. Absent: never routs."
+    )
+    mass: float = Field(1, ge=0.1, le=1000, description="In men.")
+    charge: Factor = Field(0, description="A charge adds `charge * mass * speed` damage to a blow.")
+    brace: Factor = Field(0, description="Standing and facing a charge, he returns this multiple of its impact.")
+    flank: Factor = Field(1, description="Multiplies the blows that he takes from the side.")
+    rear: Factor = Field(1, description="Multiplies the blows that he takes from behind.")
+    shield: Percent = Field(0, description="Percent of missiles from the front that he stops.")
+    cleave: Whole = Field(1, ge=1, le=8, description="Enemies that one blow can hit.")
+    bonus: dict[Name, Factor] = Field({}, description="Multiplies his damage against kinds, and those based on them.")
+    ranged: RangedSpec | None = Field(None, description="His missile weapon. Absent: melee only.")
+    model: Annotated[ModelFileSpec, BeforeValidator(_file_table, json_schema_input_type=str | ModelFileSpec)] | None = (
+        Field(None, description="A file name, or a table. Absent: his base's figure, or a swordsman or archer.")
+    )
+
+
+class FeatureSpec(Table):
+    type: Annotated[Literal["wall", "rock", "water", "forest"], BeforeValidator(_word)] = Field(
+        description="Walls and rocks stop feet, blows and arrows; water stops feet; forest slows and covers."
+    )
+    rect: list[Coordinate] | None = Field(None, min_length=4, max_length=4, description="x0, y0, x1, y1.")
+    circle: list[Coordinate] | None = Field(None, min_length=3, max_length=3, description="x, y, radius.")
+    polygon: list[Point] | None = Field(
+        None, min_length=3, max_length=limits.MAX_POLYGON_POINTS, description="Corners, as [x, y]."
+    )
+
+    @model_validator(mode="after")
+    def _has_one_shape(self) -> "FeatureSpec":
+        if sum(shape is not None for shape in (self.rect, self.circle, self.polygon)) != 1:
+            raise ValueError("give exactly one of rect, circle and polygon")
+        if self.circle and self.circle[2] <= 0:
+            raise ValueError("a circle's radius must be more than 0")
+        if self.rect and (self.rect[0] == self.rect[2] or self.rect[1] == self.rect[3]):
+            raise ValueError("a rect is x0, y0, x1, y1, and this one has no area")
+        return self
+
+
+class FieldSpec(Table):
+    size: list[Annotated[float, Field(ge=1, le=limits.MAX_FIELD)]] | None = Field(
+        None, min_length=2, max_length=2, description="Metres east and north. Absent: holds every herd and order."
+    )
+    heightmap: str | None = Field(None, description="An 8- or 16-bit grey image, north up, stretched over the field.")
+    height: float = Field(20, ge=0, le=limits.MAX_HEIGHT, description="Metres from black to white.")
+    features: list[FeatureSpec] = Field([], max_length=limits.MAX_FEATURES, description="What stands on the field.")
+
+
+class SideSpec(Table):
+    color: Annotated[str, AfterValidator(_color)] | None = Field(None, description="Such as `#c0392b`.")
+
+
+class HerdSpec(Table):
+    name: Name | None = Field(None, description="Absent: side and number, as in `red-1`.")
+    side: Name = Field(description="Every side fights every other.")
+    kind: Name = Field(description="A built-in kind, or your own.")
+    count: Whole = Field(ge=1, le=limits.MAX_SOLDIERS, description="Soldiers.")
+    at: Point = Field(description="Centre of the block.")
+    facing: Degrees | None = Field(None, description="0 is east and 90 north. Absent: toward the enemy.")
+    width: Width | None = Field(None, description="Soldiers in a rank. Absent: the formation's own.")
+    spacing: float | None = Field(None, gt=0, le=1000, description="Metres, centre to centre. Absent: 3 radii.")
+    formation: FormationWord = Field("line", description="The shape in which it stands and marches.")
+    order: OrderWord = Field("attack", description="Its first order.")
+    to: Point | None = Field(None, description="Where a first order of `move` or `withdraw` leads.")
+    target: Name | None = Field(None, description="The herd that a first order of `attack` seeks.")
+    arrives: Seconds = Field(0, description="Later than 0: a reinforcement.")
+
+
+class OrderSpec(Table):
+    time: Seconds = Field(0, description="When it is given.")
+    herd: Name = Field(description="Who gets it.")
+    order: OrderWord = Field(description="What to do.")
+    to: Point | None = Field(None, description="Where `move` or `withdraw` leads.")
+    facing: Degrees | None = Field(None, description="Absent: the way it marches.")
+    target: Name | None = Field(None, description="The herd that `attack` seeks. Absent: the nearest enemy.")
+    formation: FormationWord | None = Field(None, description="Absent: unchanged.")
+    width: Width | None = Field(None, description="Soldiers in a rank. Absent: unchanged, or the new formation's own.")
+
+
+class ScenarioSpec(Table):
+    format: Whole = Field(FORMAT, ge=1, le=FORMAT, description="The version of this format.")
+    name: Name | None = Field(None, description="Absent: the file's name.")
+    description: str = Field("", max_length=2000, description="What it shows.")
+    seed: Whole = Field(1, ge=0, le=limits.MAX_SEED, description="Decides every throw of the dice.")
+    time_limit: Seconds = Field(600, gt=0, description="Seconds after which the battle ends undecided.")
+    kinds_file: str | None = Field(None, description="A stat sheet of kinds. Keys under `[kinds]` override it.")
+    field: FieldSpec | None = Field(None, description="The ground.")
+    sides: dict[Name, SideSpec] = Field({}, description="By name. A side exists once a herd names it.")
+    kinds: dict[Name, KindSpec] = Field({}, description="By name. A built-in kind's name changes that kind.")
+    herds: list[HerdSpec] = Field(min_length=1, max_length=limits.MAX_HERDS, description="The armies.")
+    orders: list[OrderSpec] = Field([], max_length=limits.MAX_ORDERS, description="Timed orders.")
