@@ -1,0 +1,1 @@
+"""The two executors of the rules: shaders on wgpu, and Numba."""

@@ -1,0 +1,39 @@
+"""What the two engines have in common."""
+
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+from numpy.typing import NDArray
+
+from warherd._gpu.adapters import Adapter
+from warherd._gpu.device import Gpu
+from warherd._rules.schedule import Pass
+from warherd._schema.frame import Frame
+
+
+class Engine(Protocol):
+    """Holds the buffers, and runs passes over them. It knows nothing of what they mean."""
+
+    batch_soldier_ticks: int  # about how much work to give `run` at once
+
+    def run(self, passes: Sequence[Pass]) -> None: ...
+
+    def read(self, buffer: str, rows: slice) -> NDArray[Any]:
+        """A copy, once all the passes have run."""
+
+    def write(self, buffer: str, first_row: int, rows: NDArray[Any]) -> None: ...
+
+    def frame(self, tick: int, gpu: Gpu | None) -> Frame:
+        """The only world's frame. Its rows stay on the device if that is `gpu`."""
+
+    def close(self) -> None: ...
+
+
+def open_engine(adapter: Adapter | None, buffers: dict[str, NDArray[Any]]) -> Engine:
+    if adapter is None:
+        from warherd._engine.cpu import CpuEngine
+
+        return CpuEngine(buffers)
+    from warherd._engine.gpu import GpuEngine
+
+    return GpuEngine(adapter, buffers)

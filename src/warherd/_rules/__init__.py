@@ -1,0 +1,1 @@
+"""The rules of battle, each as WGSL with a Numba twin."""

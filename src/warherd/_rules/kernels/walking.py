@@ -1,0 +1,211 @@
+"""Steps. Six headings are tried at once against every body near by, so the order of neighbours cannot matter."""
+
+from typing import NamedTuple
+
+from warherd._rules import constants as c
+from warherd._rules.jit import Buffers, Vec, identity, look, manner, route, scratch, twin, vec, wear, widened
+from warherd._rules.kernels.arithmetic import (
+    clamped,
+    hash_of,
+    narrowed,
+    pair_of,
+    polar,
+    root,
+    signed_like,
+    square_of_short,
+    turn_between,
+)
+from warherd._rules.kernels.grid import Seen, grid_of, run_at, seen_from, spot_of
+from warherd._rules.kernels.melee import widest_near
+from warherd._rules.kernels.terrain import is_clear
+from warherd._rules.kernels.wounds import set_state
+
+
+class Walker(NamedTuple):
+    """What decides how near he may go to others. `first` and `members` are his herd's ids."""
+
+    order: int
+    side: int
+    first: int
+    members: int
+    heading: int
+    radius: int
+
+
+@twin
+def ways_barred(offset: Vec, probe: Vec, allowance: int) -> int:
+    """A bit for each heading whose step closes on a body by more than the allowance: straight, then left and right."""
+    along = offset.x * probe.x + offset.y * probe.y
+    across = offset.y * probe.x - offset.x * probe.y
+    limit = allowance * 128
+    barred = int(along * 256 > limit)
+    barred |= int(along * c.VEER_COS_1 + across * c.VEER_SIN_1 > limit) << 1
+    barred |= int(along * c.VEER_COS_1 - across * c.VEER_SIN_1 > limit) << 2
+    barred |= int(along * c.VEER_COS_2 + across * c.VEER_SIN_2 > limit) << 3
+    barred |= int(along * c.VEER_COS_2 - across * c.VEER_SIN_2 > limit) << 4
+    barred |= int(along * c.VEER_COS_3 + across * c.VEER_SIN_3 > limit) << 5
+    return barred | (int(along * c.VEER_COS_3 - across * c.VEER_SIN_3 > limit) << 6)
+
+
+@twin
+def may_brush_past(who: int, conduct: int, walker: Walker, is_ahead: bool) -> bool:
+    """Whether he may pass a neighbour closer than their bodies allow, rather than queue behind him."""
+    if walker.order == c.STAGGER:
+        return True
+    if manner.side(conduct) != walker.side or walker.order == c.ADVANCE:
+        return False
+    crossing = abs(turn_between(walker.heading, identity.heading(who) << 8)) > c.FRONT_ARC
+    if walker.order == c.ATTACK:
+        return bool(manner.settled(conduct) or (crossing and manner.running(conduct)))
+    member = identity.id(who) - walker.first
+    stranger = walker.order != c.ATTACK_ROUND and (member < 0 or member >= walker.members)
+    return bool(manner.settled(conduct) or crossing or stranger or not is_ahead)
+
+
+@twin
+def barred_by(s: Buffers, n: int, other: Seen, walker: Walker, probe: Vec, size: int) -> int:
+    square = other.x * other.x + other.y * other.y
+    contact = walker.radius + other.radius
+    core = (contact >> 1) + c.CORE_MARGIN
+    notice = max(contact + size, core + 2 * size)
+    if square >= notice * notice:
+        return 0
+    apart = root(square)
+    who = s.neighbours[n].identity
+    brushes = may_brush_past(who, other.manner, walker, 2 * (other.x * probe.x + other.y * probe.y) >= apart * size)
+    space = core + c.CORE_MARGIN if brushes else contact
+    # Each may take only half the gap between their cores, since the other steps too.
+    allowance = min(size * size + max(0, square - space * space), apart * (apart - core))
+    ways = ways_barred(vec(other.x, other.y), probe, allowance)
+    if (ways & 1) != 0 and not manner.running(other.manner):
+        ways |= c.BARRED_FIRMLY
+    if (ways & 1) != 0 and manner.side(other.manner) != walker.side:
+        ways |= c.BARRED_BY_ENEMY
+    oncoming = abs(turn_between(walker.heading, identity.heading(who) << 8)) > c.FLANK_ARC
+    if (ways & 1) != 0 and brushes and oncoming and not manner.settled(other.manner):
+        ways |= c.BARRED_HEAD_ON
+    return ways
+
+
+@twin
+def obstacles(s: Buffers, i: int, h: int, walker: Walker, size: int, enough: int) -> int:
+    """The headings barred to a step of a narrowed size, with flags for who bars the first.
+
+    It stops early once all the bits of `enough` are set.
+    """
+    spot = spot_of(s, i)
+    probe = polar(size, walker.heading)
+    widest = walker.radius + widest_near(s, i, h)
+    window = max(widest + size, (widest >> 1) + c.CORE_MARGIN + 2 * size)
+    grid = grid_of(s, h)
+    barred = 0
+    last_column = (spot.x + window) >> grid.shift
+    for row in range((spot.y - window) >> grid.shift, ((spot.y + window) >> grid.shift) + 1):
+        column = (spot.x - window) >> grid.shift
+        while column <= last_column:
+            run = run_at(s, grid, column, last_column, row)
+            column += run.cells
+            for n in range(run.begin, run.end):
+                other = seen_from(s, n, spot)
+                square = square_of_short(other.x, other.y)
+                # He is the one at no distance. One comparison for both is one branch fewer to guess.
+                if ((square - 1) & c.FAR) < window * window and other.radius != 0:
+                    barred |= barred_by(s, n, other, walker, probe, size)
+                    if (barred & enough) == enough:
+                        return barred
+    return barred
+
+
+@twin
+def veers_of(attempt: int, favours_left: bool) -> int:
+    """The headings in the order tried, in veers to the left: 0, 1 and -1, 2 and -2, and 3 on his favoured side."""
+    return (attempt + 1) >> 1 if ((attempt & 1) != 0) == favours_left else -((attempt + 1) >> 1)
+
+
+@twin
+def open_heading(s: Buffers, i: int, h: int, heading: int, stride: int, barred: int, favours_left: bool) -> int:
+    """The first attempt that neither a body, the ground nor the field's edge forbids; or NONE."""
+    herd = s.herds[h]
+    start = vec(s.bodies[i].x, s.bodies[i].y)
+    half = vec(herd.half_x, herd.half_y)
+    for attempt in range(6):
+        veers = veers_of(attempt, favours_left)
+        if ((barred >> (2 * abs(veers) - int(veers > 0))) & 1) != 0:
+            continue
+        shift = polar(stride, heading + veers * c.VEER)
+        end = vec(start.x + shift.x, start.y + shift.y)
+        spot = vec(narrowed(start.x), narrowed(start.y))
+        on_field = abs(end.x) <= half.x and abs(end.y) <= half.y
+        if on_field and is_clear(s, herd.ground, spot, vec(narrowed(end.x), narrowed(end.y)), False):
+            return attempt
+    return c.NONE
+
+
+@twin
+def turned(word: int, heading: int) -> int:
+    """A look, turned part of the way to a heading."""
+    current = look.heading(word)
+    return int(look.with_heading(word, current + clamped(turn_between(current, heading), -c.TURN_RATE, c.TURN_RATE)))
+
+
+@twin
+def walk(s: Buffers, i: int, h: int, heading: int, remaining: int, staggering: bool, tick: int) -> None:
+    """Step along a heading, or the nearest open one, or else wait. A staggering man cannot sidestep."""
+    me = s.bodies[i]
+    mind = s.minds[i]
+    herd = s.herds[h]
+    word = me.look
+    plan = mind.route
+    order = c.STAGGER if staggering else (c.WITHDRAW if look.routing(word) else herd.order)
+    steers = order != c.ADVANCE and not staggering
+    stride = c.PUSH_STEP if staggering else min(remaining, herd.step * (100 - route.drag(plan)) // 100)
+    size = max((stride + 255) >> 8, c.SHORTEST_PROBE)
+    if steers and look.state(word) != c.RUN:
+        plan = route.with_veers_left(plan, hash_of(herd.seed, tick, i - herd.world_first, c.STREAM_VEER) < 0)
+    if steers and look.blocked(word):
+        # He waits until there is room for several steps, so that a queue does not flicker.
+        size = max(size, min(c.WAKING_PROBE, remaining >> 8))
+    if order == c.ATTACK and route.waypoint(plan) != 0:
+        order = c.ATTACK_ROUND
+    first = herd.first - herd.world_first
+    walker = Walker(widened(order), widened(herd.side), first, widened(herd.count), heading, widened(herd.radius))
+    closes = herd.damage != 0 and order != c.WITHDRAW and not staggering
+    # For one who is blocked already and far from the enemy, nothing matters but whether any heading is open.
+    enough = -1
+    if look.blocked(word) and look.state(word) != c.RUN and scratch.calm(me.scratch) and herd.reach >= 2 * size:
+        enough = c.FAVOURING_LEFT if route.veers_left(plan) else c.FAVOURING_RIGHT
+    barred = 0
+    while True:
+        barred = obstacles(s, i, h, walker, size, enough) | (0 if steers else c.SIDESTEPS)
+        if not closes or (barred & c.BARRED_BY_ENEMY) == 0 or size == c.SHORTEST_PROBE:
+            break
+        # A stride longer than his reach would never bring him to blows.
+        size = max(size >> 1, c.SHORTEST_PROBE)
+        stride = min(stride, size << 8)
+    if (barred & c.BARRED_HEAD_ON) != 0 and look.state(word) == c.RUN:
+        plan = route.with_veers_left(plan, False)  # both keep right, and so pass
+    attempt = open_heading(s, i, h, heading, stride, barred, route.veers_left(plan))
+    veers = veers_of(max(attempt, 0), route.veers_left(plan))
+    if attempt != c.NONE:
+        shift = polar(stride, heading + veers * c.VEER)
+        me.x += shift.x
+        me.y += shift.y
+        me.scratch = scratch.with_moved(me.scratch, True)
+        mind.motion = pair_of(shift.x >> 3, shift.y >> 3)
+    state = c.IDLE
+    if not staggering:
+        word = turned(word, heading + signed_like((abs(veers) * c.VEER) >> 2, veers))
+        stall = look.stall(word)
+        waits = (barred & (c.BARRED_FIRMLY | 1)) == 1 and stall < c.STALL_TICKS and not look.blocked(word)
+        state = c.RUN if attempt != c.NONE or waits else c.IDLE
+        word = look.with_stall(word, 0 if attempt != c.NONE else (stall + 1 if waits else c.STALL_TICKS))
+        blocked = steers and state == c.IDLE
+        word = look.with_settled(look.with_blocked(word, blocked), blocked and remaining < 2 * herd.half_spacing)
+    if attempt != c.NONE and not staggering:
+        plan = route.with_veers_left(plan, veers > 0 or (veers == 0 and route.veers_left(plan)))
+        if c.USES_CHARGES and herd.impact != 0:
+            plan = route.with_momentum(plan, clamped(route.momentum(plan) + 1 - abs(veers), 0, c.FULL_MOMENTUM))
+        worn = mind.wear
+        mind.wear = wear.with_odometer(worn, wear.odometer(worn) + narrowed(stride))
+    mind.route = plan
+    set_state(s, i, word, state, tick)

@@ -1,0 +1,131 @@
+"""Giving an order. It is rare, and needs a sort, so it is done once on the host for both engines."""
+
+import math
+import warnings
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from warherd._rules import constants as c
+from warherd._rules.layouts import FILE, LOOK, ROUTE
+from warherd._rules.state import is_standing, put
+from warherd._rules.survey import GroundMap
+from warherd._scenario.formations import Places, lay_out
+from warherd._scenario.plan import OrderPlan
+from warherd._schema.angles import Integers, bearing, rotate
+from warherd._schema.enums import Formation, Order
+from warherd._schema.errors import BattleWarning
+
+Rows = NDArray[Any]
+
+
+def give_order(order: OrderPlan, name: str, herds: Rows, bodies: Rows, minds: Rows, ground: GroundMap | None) -> None:
+    """Change a herd's row among its world's `herds`, and its own `bodies` and `minds`, in place."""
+    herd = herds[order.herd]
+    living = np.flatnonzero(is_standing(bodies))
+    if not len(living):
+        return
+    x, y = bodies["x"][living].astype(np.int64), bodies["y"][living].astype(np.int64)
+    centre = _mean(x), _mean(y)
+    reshaped = order.formation is not None or order.width is not None
+    scattered = herd["loose"] or 2 * ROUTE.read(minds["route"][living], "loose").sum() > len(living)
+    if order.formation is not None:
+        herd["formation"], herd["width"] = order.formation, 0
+    herd["width"] = order.width or herd["width"]
+    herd["order"] = Order.MOVE if reshaped and order.order == Order.HOLD else order.order
+    herd["quarry"] = 0 if order.target is None else order.target + 1
+    herd["halted"] = herd["drag"] = herd["marching"] = herd["detours"] = 0
+    herd["loose"] = herd["routing"] or (herd["order"] == Order.ATTACK and herd["formation"] == Formation.MOB)
+    bodies["look"][living] = put(bodies["look"][living], LOOK, blocked=0, settled=0, stall=0)
+    if not herd["routing"]:
+        minds["route"][living] = put(minds["route"][living], ROUTE, loose=0, waypoint=0)
+    heading = int(herd["heading"])
+
+    if herd["order"] < Order.ATTACK:
+        if order.facing is not None:
+            herd["heading"] = herd["goal_heading"] = order.facing
+            bodies["look"][living] = put(bodies["look"][living], LOOK, heading=order.facing)
+        return
+    places = lay_out(Formation(herd["formation"]), len(living), int(herd["width"]) or None)
+    herd["extent"] = math.isqrt(int((places.forward**2 + places.left**2).max())) * int(herd["half_spacing"]) >> 8
+    balance = [_mean(axis * int(herd["half_spacing"])) for axis in (places.forward, places.left)]
+
+    def anchor_facing(facing: int) -> tuple[int, int]:
+        """A wedge's anchor is not at its men's mean."""
+        east, north = rotate(balance[0], balance[1], facing)
+        return centre[0] - int(east), centre[1] - int(north)
+
+    if herd["order"] == Order.ATTACK:
+        wanted = _toward_enemy(herds, order, centre, heading) if order.facing is None else order.facing
+        herd["course"] = herd["course"] if herd["routing"] else wanted
+    else:
+        start = centre if reshaped or scattered else anchor_facing(heading)
+        goal = _reachable(order.to or centre, name, x, y, ground)
+        herd["goal_x"], herd["goal_y"] = goal
+        distance = math.isqrt((goal[0] - start[0]) ** 2 + (goal[1] - start[1]) ** 2) >> 8
+        way = int(bearing(goal[0] - start[0], goal[1] - start[1])) if distance > c.NEAR_METRE else heading
+        wanted = herd["goal_heading"] = way if order.facing is None else order.facing
+        if distance >= 2 * herd["extent"] + 2 * c.CONTACT:
+            wanted = _or_reverse(way, wanted)
+    # A block that is in order wheels, after facing about if that is shorter. Any other forms up afresh.
+    is_round = herd["formation"] == Formation.CIRCLE or (herd["formation"] == Formation.MOB and not herd["width"])
+    herd["heading"] = wanted if reshaped or scattered or is_round else _or_reverse(heading, wanted)
+    _take_places(herd, minds, living, places, x - centre[0], y - centre[1])
+    herd["anchor_x"], herd["anchor_y"] = anchor_facing(int(herd["heading"]))
+    if not herd["routing"]:
+        minds["aim_x"][living], minds["aim_y"][living] = x, y
+
+
+def _mean(values: Integers) -> int:
+    total = int(values.sum())
+    return abs(total) // len(values) * (1 if total > 0 else -1)
+
+
+def _or_reverse(heading: int, wanted: int) -> int:
+    turn = abs((wanted - heading + c.TURN // 2) % c.TURN - c.TURN // 2)
+    return heading if turn <= c.TURN // 4 + c.WHEEL_SLACK else (heading + c.TURN // 2) % c.TURN
+
+
+def _toward_enemy(herds: Rows, order: OrderPlan, centre: tuple[int, int], otherwise: int) -> int:
+    foes = (
+        np.flatnonzero(herds["side"] != herds[order.herd]["side"]) if order.target is None else np.array([order.target])
+    )
+    foes = foes[herds["wiped_out"][foes] == 0]
+    if not len(foes):
+        return otherwise
+    dx, dy = (
+        (herds["centre_x"][foes].astype(np.int64) - centre[0]) >> 8,
+        (herds["centre_y"][foes].astype(np.int64) - centre[1]) >> 8,
+    )
+    nearest = np.argmin(dx * dx + dy * dy)
+    return int(bearing(dx[nearest], dy[nearest]))
+
+
+def _reachable(goal: tuple[int, int], name: str, x: Integers, y: Integers, ground: GroundMap | None) -> tuple[int, int]:
+    if ground is None:
+        return goal
+    regions, counts = np.unique(ground.region_at(x, y), return_counts=True)
+    if ground.region_at(np.array(goal[0]), np.array(goal[1])) in regions:
+        return goal
+    nearest = ground.nearest_in_region(int(regions[counts.argmax()]), *goal)
+    asked, given = (f"{spot[0] / c.METRE:.1f}, {spot[1] / c.METRE:.1f}" for spot in (goal, nearest))
+    warnings.warn(f"{name!r} cannot reach {asked}; it goes to {given}, as near as it can", BattleWarning, stacklevel=2)
+    return nearest
+
+
+def _take_places(herd: Any, minds: Rows, living: Integers, places: Places, x: Integers, y: Integers) -> None:
+    """Match men to places in order along the formation's length, then across it, so that few paths cross."""
+    forward, left = rotate(x, y, -int(herd["heading"]))
+    wide = np.ptp(places.left) >= np.ptp(places.forward)
+    along, across = (left, forward) if wide else (forward, left)
+    place_along, place_across = (places.left, places.forward) if wide else (places.forward, places.left)
+    by_place = np.lexsort((place_across, place_along))
+    men = np.argsort(along, kind="stable")
+    men = men[np.lexsort((across[men], place_along[by_place]))]
+    holder = np.empty(len(living), np.int64)
+    holder[by_place] = living[men]
+    ahead = places.men_ahead()
+    first = int(herd["first"]) - int(herd["world_first"])
+    minds["place"][holder] = places.left << 16 | places.forward & 0xFFFF
+    minds["file"][holder] = put(minds["file"][holder], FILE, ahead=np.where(ahead < 0, 0, first + holder[ahead] + 1))

@@ -1,0 +1,34 @@
+import os
+from dataclasses import dataclass
+
+import pytest
+
+from warherd._cli import main
+
+ACCEPTANCE = os.environ.get("WARHERD_ACCEPTANCE") == "1"
+
+
+@pytest.fixture(scope="session")
+def sized():
+    """`sized(reduced, full)` picks the full size under `make acceptance`."""
+    return lambda reduced, full: full if ACCEPTANCE else reduced
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run the command in this process."""
+
+    def run(*arguments):
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as stopped:
+            main([str(argument) for argument in arguments])
+        return Outcome(stopped.value.code or 0, *capsys.readouterr())
+
+    return run

@@ -1,0 +1,125 @@
+import gc
+import os
+import signal
+import subprocess
+import sys
+import threading
+import weakref
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import psutil
+import pytest
+import wgpu
+from engines import battles
+from staging import DEVICES, ENGINES
+
+import warherd as wh
+from warherd._gpu.adapters import adapter_for_simulation
+from warherd._gpu.device import open_gpu
+
+
+def digest(device, seed=1, soldiers=13_000, ticks=30):
+    with wh.Battle(battles.melee(soldiers), seed=seed, device=device) as battle:
+        for _ in range(ticks // 3):
+            battle.step(3)
+        return battle.digest()
+
+
+@pytest.mark.parametrize("device", DEVICES)
+def test_two_battles_in_two_threads(device):
+    with ThreadPoolExecutor(2) as pool:
+        together = list(pool.map(lambda seed: digest(device, seed), (1, 2)))
+    assert together == [digest("cpu", seed) for seed in (1, 2)]
+
+
+@pytest.mark.parametrize("device", ENGINES)
+def test_five_hundred_battles_leak_nothing(device):
+    staged = battles.melee(2000)
+
+    def usage(rounds):
+        for _ in range(rounds):
+            with wh.Battle(staged, device=device) as battle:
+                battle.step()
+        last = weakref.ref(battle)
+        del battle
+        gc.collect()
+        assert last() is None
+        process, objects = psutil.Process(), wgpu.diagnostics.object_counts.get_dict()
+        return process.memory_info().rss, (process.num_fds(), threading.active_count(), objects["total"]["count"])
+
+    (memory, handles), (later_memory, later_handles) = usage(30), usage(500)
+    assert later_handles == handles
+    assert later_memory - memory < 15e6, "one battle's buffers are 0.25 MB"
+
+
+def test_an_adapters_limit_is_named(monkeypatch):
+    monkeypatch.setattr(open_gpu(adapter_for_simulation("gpu")), "max_binding", 1 << 20)
+    with pytest.raises(wh.DeviceError, match=r"allows 1 MiB; try --device cpu"):
+        wh.Battle(battles.melee(70_000), device="gpu")
+
+
+def test_a_lost_device_is_an_error_not_a_result():
+    program = """
+import warherd as wh
+with wh.Battle("clash", device="gpu") as battle:
+    battle.step()
+    battle._arena.engine._gpu.device.destroy()
+    try:
+        battle.step(5)
+    except wh.DeviceError:
+        print("refused")
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stdout) == (0, "refused\n"), done.stderr
+
+
+def test_an_interrupted_battle_goes_on_unharmed(monkeypatch):
+    with wh.Battle(battles.melee(65), device="cpu") as battle:
+        engine = battle._arena.engine
+        run = engine.run
+
+        def interrupted(passes):
+            run(passes[: len(passes) // 2])
+            signal.raise_signal(signal.SIGINT)
+            run(passes[len(passes) // 2 :])
+
+        monkeypatch.setattr(engine, "run", interrupted)
+        with pytest.raises(KeyboardInterrupt):
+            battle.step(500)
+        monkeypatch.undo()
+        assert 0 < battle.tick < 500
+        battle.step(500 - battle.tick)
+        with wh.Battle(battles.melee(65), device="cpu") as unbroken:
+            unbroken.step(500)
+            assert battle.digest() == unbroken.digest()
+
+
+SMALL_KERNEL = """
+import numpy as np
+from warherd._rules.rasters import spread_room
+room = np.pad(np.array([[0, 255, 255]], np.int32), 1, constant_values=255)
+spread_room(room)
+print(room[1, 1:4], sum(spread_room.load().stats.cache_hits.values()))
+"""
+
+
+def with_cache(folder):
+    environment = os.environ | {"WARHERD_CACHE": str(folder)}
+    return subprocess.Popen([sys.executable, "-c", SMALL_KERNEL], env=environment, text=True, stdout=-1, stderr=-1)
+
+
+def test_the_kernel_cache_survives_sharing_and_damage(tmp_path):
+    racers = [with_cache(tmp_path) for _ in range(2)]
+    assert [racer.communicate()[0][:7] for racer in racers] == ["[0 1 2]"] * 2
+    assert with_cache(tmp_path).communicate() == ("[0 1 2] 1\n", "")
+    (code,) = tmp_path.rglob("*.nbc")
+    code.write_bytes(bytes(np.frombuffer(code.read_bytes(), np.uint8)[::-1]))
+    assert [with_cache(tmp_path).communicate()[0] for _ in range(2)] == ["[0 1 2] 0\n", "[0 1 2] 1\n"]
+
+
+def test_a_cache_that_cannot_be_written_costs_only_a_warning(tmp_path):
+    (tmp_path / "file").touch()
+    out, err = with_cache(tmp_path / "file" / "cache").communicate()
+    assert out == "[0 1 2] 0\n"
+    assert "compiled code cannot be kept" in err

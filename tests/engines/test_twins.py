@@ -1,0 +1,251 @@
+import ast
+import math
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from engines import battles, golden
+from hypothesis import HealthCheck, assume, given, settings
+from hypothesis import strategies as st
+from staging import DEVICES, herd, least_separation, results, scenario
+
+import warherd as wh
+from warherd._battle.many import fight_many
+from warherd._engine.gpu import shader_parts
+from warherd._gpu.adapters import adapter_for_simulation
+from warherd._gpu.device import open_gpu, workgroups
+from warherd._rules import kernels
+from warherd._schema import angles, limits
+
+KERNELS = Path(kernels.__file__).parent
+
+
+@pytest.mark.parametrize("source", sorted(KERNELS.glob("[a-z]*.py")), ids=lambda path: path.stem)
+def test_twins_have_the_same_functions_in_the_same_order(source):
+    in_python = [node.name for node in ast.parse(source.read_text()).body if isinstance(node, ast.FunctionDef)]
+    assert in_python == re.findall(r"^fn (\w+)", source.with_suffix(".wgsl").read_text(), re.MULTILINE)
+
+
+EDGES = [
+    0,
+    1,
+    2,
+    3,
+    7,
+    255,
+    256,
+    16_383,
+    16_384,
+    32_767,
+    32_768,
+    2**17,
+    2**20 - 1,
+    2**23,
+    2**25,
+    4097**2 - 1,
+    2**30 - 1,
+]
+
+
+@pytest.mark.parametrize("device", DEVICES[1:])
+def test_shader_arithmetic_is_exact_on_edge_values(device):
+    values = np.array(sorted({*EDGES, *(-edge for edge in EDGES)}))
+    a, b = (axis.ravel() for axis in np.meshgrid(values, values))
+    expected = {
+        "root(abs(a))": [math.isqrt(abs(n)) for n in a.tolist()],
+        "sine(a)": angles.sine(a),
+        "bearing(a, b)": angles.bearing(a, b),
+        "times_unit(a, sine(b))": angles.times_unit(a, angles.sine(b)),
+        "scaled(abs(a), min(abs(b), 200000))": np.minimum(abs(a) * np.minimum(abs(b), 200_000) // 10_000, 2**30 - 1),
+        "divided(a, abs(b) + 1)": np.sign(a) * ((2 * abs(a) + abs(b) + 1) // (2 * (abs(b) + 1))),
+        "narrowed(a)": (a + 128) // 256,
+    }
+    gpu = open_gpu(adapter_for_simulation(device))
+    lines = "".join(f"starts[{row * len(a)} + i] = {call};" for row, call in enumerate(expected))
+    entry = f"""@compute @workgroup_size(1) fn probe(@builtin(global_invocation_id) id: vec3u) {{
+        let i = i32(id.x); let a = tables[2 * i]; let b = tables[2 * i + 1]; {lines} }}"""
+    module = gpu.shader(*shader_parts(frozenset()), entry)
+    pipeline = gpu.device.create_compute_pipeline(layout="auto", compute={"module": module, "entry_point": "probe"})
+    out, pairs = gpu.storage("out", 4 * len(a) * len(expected)), gpu.storage("in", np.stack([a, b], 1).astype("i4"))
+    entries = [{"binding": 5, "resource": {"buffer": out}}, {"binding": 6, "resource": {"buffer": pairs}}]
+    encoder = gpu.device.create_command_encoder()
+    compute = encoder.begin_compute_pass()
+    compute.set_pipeline(pipeline)
+    compute.set_bind_group(0, gpu.device.create_bind_group(layout=pipeline.get_bind_group_layout(0), entries=entries))
+    compute.dispatch_workgroups(len(a))
+    compute.end()
+    gpu.queue.submit([encoder.finish()])
+    found = gpu.read(out, "i4", len(a) * len(expected)).reshape(len(expected), -1)
+    for row, (call, wanted) in zip(found, expected.items(), strict=True):
+        np.testing.assert_array_equal(row, wanted, err_msg=call)
+
+
+def test_integer_trigonometry_is_close_to_the_real_thing():
+    headings = np.arange(65_536)
+    radians = headings * (2 * np.pi / 65_536)
+    assert np.abs(angles.sine(headings) / 16_384 - np.sin(radians)).max() < 2e-4
+    found = angles.bearing(np.round(np.cos(radians) * 1e6), np.round(np.sin(radians) * 1e6))
+    assert np.abs((found - headings + 32_768) % 65_536 - 32_768).max() * 360 / 65_536 < 0.08
+
+
+def test_large_dispatches_have_two_dimensions():
+    columns, rows = workgroups(limits.MAX_SOLDIERS)
+    assert columns <= 65_535
+    assert 0 <= columns * rows * 64 - limits.MAX_SOLDIERS < rows * 64
+
+
+def test_a_dispatch_in_two_dimensions_gives_the_same_battle(monkeypatch):
+    monkeypatch.setattr("warherd._gpu.device.MAX_GROUPS_PER_DIMENSION", 3)
+    assert golden.entry(battles.melee(1001), "gpu") == golden.entry(battles.melee(1001), "cpu")
+
+
+@pytest.mark.parametrize("backend", ["vulkan", "opengl"])
+@pytest.mark.parametrize("threads", ["1", "2"])
+def test_the_adapters_threads_give_the_same_battle(backend, threads):
+    program = f"from engines import battles, golden; print(golden.entry(battles.melee(1001), 'gpu:{backend}'))"
+    environment = os.environ | {"LP_NUM_THREADS": threads, "PYTHONPATH": os.pathsep.join(sys.path)}
+    done = subprocess.run([sys.executable, "-c", program], env=environment, capture_output=True, text=True, check=True)
+    assert done.stdout.strip() == str(golden.entry(battles.melee(1001), "cpu"))
+
+
+@pytest.mark.parametrize("device", DEVICES[:2])
+def test_a_worlds_slot_does_not_change_it(device, tmp_path):
+    staged = [*battles.by_rule(tmp_path).values(), battles.mirrored_with_every_rule(tmp_path)]
+    jobs = [(each.with_values({"time_limit": 12 + 2 * n}), 7 + n) for n, each in enumerate(staged)]
+    together = dict(fight_many(jobs, device=device))
+    for index, (each, seed) in enumerate(jobs):
+        with wh.Battle(each, seed=seed, device="cpu") as battle:
+            alone = battle.run()
+        assert together[index].to_dict() | {"device": None} == alone.to_dict() | {"device": None}
+        np.testing.assert_array_equal(together[index]._strength_table(), alone._strength_table())
+
+
+def test_frames_are_the_same_on_every_device(tmp_path):
+    frames = []
+    for device in DEVICES:
+        with wh.Battle(battles.mirrored_with_every_rule(tmp_path), device=device) as battle:
+            battle.step(70)
+            frames.append(battle._frame())
+            position = battle.soldiers().position
+    assert frames[0].arrows["flight"].any()
+    np.testing.assert_array_equal(frames[0].soldiers["x"], position[:, 0] * 65_536)
+    for frame in frames[1:]:
+        for table in ("soldiers", "arrows", "herds"):
+            np.testing.assert_array_equal(getattr(frame, table), getattr(frames[0], table))
+
+
+def test_rules_that_are_not_used_change_nothing():
+    plain = battles.melee(65)
+    idle = {"kinds.bow.speed": 9, "kinds.brawler.shield": 80, "kinds.brawler.brace": 2, "kinds.brawler.mass": 9}
+    assert results(plain, 1)[0].digest == results(plain.with_values(idle), 1)[0].digest
+
+
+def test_plain_stepping_reads_no_soldier_back_and_allocates_nothing(monkeypatch):
+    with wh.Battle(battles.melee(1001), device="gpu") as battle:
+        engine, read, runs = battle._arena.engine, [], []
+        original_read, original_run = engine.read, engine.run
+        monkeypatch.setattr(engine, "read", lambda name, rows: read.append(name) or original_read(name, rows))
+        monkeypatch.setattr(engine, "run", lambda passes: runs.append(passes) or original_run(passes))
+        monkeypatch.setattr(engine._gpu, "storage", None)
+        battle.step(100)
+    assert read == ["counters"]
+    assert len(runs) == 1
+
+
+def test_loops_cut_short_by_the_adapter_are_an_error_not_a_wrong_battle():
+    kinds = {"ant": {"radius": 0.1, "reach": 20, "speed": 0, "health": 1e6}}
+    herds = herd("red", "ant", 1, (0, 0)), herd("blue", "ant", 30_000, (18.5, 0), spacing=0.2, formation="square")
+    staged = scenario(*herds, kinds=kinds | {"log": {"base": "ant", "damage": 0}}).with_values({"herds.2.kind": "log"})
+    staged = staged.with_values({"kinds.ant.cleave": 8, "kinds.ant.attack_interval": 0.05})
+    with wh.Battle(staged, device="gpu:llvmpipe") as battle, pytest.raises(wh.DeviceError, match="--device cpu"):
+        battle.step(3)
+
+
+def ends(low, high):
+    return st.sampled_from([low, high])
+
+
+EXTREME_KINDS = st.fixed_dictionaries(
+    {
+        "health": ends(0.001, limits.MAX_HEALTH),
+        "damage": ends(0.001, limits.MAX_HEALTH),
+        "speed": st.sampled_from([0, 0.001, limits.MAX_SPEED, limits.MAX_SPEED]),
+        "radius": ends(limits.MIN_RADIUS, limits.MAX_RADIUS),
+        "reach": ends(0, limits.MAX_REACH),
+        "attack_interval": ends(0.05, limits.MAX_INTERVAL),
+        "armor": st.sampled_from([0, 0, 99.99, 100]),
+        "mass": ends(0.1, 1000),
+        "charge": ends(0.001, 20),
+        "morale": ends(0.001, 1000),
+        "cleave": ends(1, 2),
+        "bonus": st.fixed_dictionaries({"a": ends(0, 20), "b": ends(0.0001, 20)}),
+        **{key: ends(0, 20) for key in ("brace", "flank", "rear")},
+        "ranged": st.fixed_dictionaries(
+            {
+                "range": ends(0.001, limits.MAX_RANGE),
+                "damage": ends(0, limits.MAX_HEALTH),
+                "interval": ends(0.05, limits.MAX_INTERVAL),
+                "hit_chance": st.just(1),
+            },
+            optional={"speed": st.just(5000), "ammo": ends(1, limits.MAX_AMMO)},
+        ),
+    }
+)
+
+
+def test_extreme_values_overflow_nothing(sized, tmp_path):
+    """Numba computes in 64 bits and the shaders in 32, so an overflow shows as a difference."""
+    ground = battles.hills(tmp_path)
+    corner = limits.MAX_FIELD / 2 - 40
+
+    @settings(max_examples=sized(12, 300), derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+    @given(
+        EXTREME_KINDS,
+        EXTREME_KINDS,
+        ends(-corner, corner),
+        st.sampled_from([60, 60, 1990, 2 * corner]),
+        st.sampled_from(["attack", "advance", "move"]),
+        ends(0, limits.MAX_HEIGHT),
+        ends(0, limits.MAX_SEED),
+    )
+    def check(a, b, start, apart, order, height, seed):
+        other = start - math.copysign(apart, start)
+        far = {"to": [-start, -start]} if order == "move" else {}
+        herds = herd("red", "a", 6, (start, start), order=order, **far), herd("blue", "b", 7, (other, start))
+        forest = {"type": "forest", "circle": [start, start, 9]}
+        field = ground["field"] | {"height": height}
+        more = {"size": [limits.MAX_FIELD] * 2, "features": [forest], "field": field, "folder": tmp_path}
+        staged = scenario(*herds, kinds={"a": a, "b": b}, **more)
+        digests = set()
+        for device in DEVICES[:2]:
+            with wh.Battle(staged, seed=seed, device=device) as battle:
+                try:
+                    battle.step(45)
+                except wh.DeviceError as error:
+                    assume("cut a shader's loops short" not in str(error))
+                    raise
+                digests.add(battle.digest())
+                soldiers = battle.soldiers()
+            assert np.abs(soldiers.position).max() <= limits.MAX_FIELD / 2
+            assert ((soldiers.health >= 0) & (soldiers.health <= limits.MAX_HEALTH)).all()
+            assert least_separation(soldiers, [a["radius"], b["radius"]]) >= 0.5
+        assert len(digests) == 1
+
+    check()
+
+
+@pytest.mark.parametrize("device", DEVICES[:2])
+def test_many_huge_hits_at_once_still_kill(device):
+    kinds = {
+        "cannon": {"ranged": {"damage": limits.MAX_HEALTH, "hit_chance": 1}},
+        "titan": {"health": limits.MAX_HEALTH, "damage": 0},
+    }
+    for count in (4, 5, 21):
+        staged = scenario(
+            herd("red", "cannon", count, (0, 0), order="hold"), herd("blue", "titan", 1, (20, 0)), kinds=kinds
+        )
+        assert results(staged, 1, device)[0].ticks == 6

@@ -1,0 +1,146 @@
+"""The "Formations" of docs/rules.md: orders, places and the anchor's march."""
+
+from itertools import count as counting
+from math import ceil, isqrt, sqrt
+
+from oracle.arithmetic import (
+    NARROW_METRE,
+    bearing,
+    clamped,
+    length,
+    minus,
+    plus,
+    polar,
+    rotate,
+    squared,
+    toward_zero,
+    turn,
+)
+
+
+def lay_out(formation, count, width):
+    if formation == "wedge":
+        widest = width - 1 + width % 2 if width else 2 * count
+        widths = (min(2 * rank + 1, widest) for rank in counting())
+    else:
+        natural = ceil(sqrt(count * {"line": 4, "column": 1 / 4, "square": 1}[formation]))
+        widths = (min(width or natural, count) for _ in counting())
+    ranks = []
+    while left := count - sum(map(len, ranks)):
+        files = next(widths)
+        first = max(files - left, 0) // 2
+        ranks.append([files - 1 - 2 * file for file in range(first, first + min(files, left))])
+    return [(len(ranks) - 1 - 2 * number, aside) for number, rank in enumerate(ranks) for aside in rank]
+
+
+def mean(points):
+    return tuple(toward_zero(sum(axis), len(points)) for axis in zip(*points, strict=True))
+
+
+def facing_about(heading, wanted):
+    return (heading + 32768) % 65536 if abs(turn(heading, wanted)) > 17408 else heading
+
+
+def is_far(herd, distance):
+    return distance >= 2 * herd.extent + 24 * NARROW_METRE
+
+
+def give_order(herd, herds, order, *, facing=None, to=None, target=None):
+    men = herd.living()
+    if not men:
+        return
+    scattered = herd.loose or 2 * sum(man.loose for man in men) > len(men)
+    herd.order, herd.target, herd.goal = order, target, to
+    herd.loose = order == "attack" and herd.formation == "mob"
+    herd.halted, herd.pace, herd.detours = False, 100, 0
+    for man in men:
+        man.settled = man.blocked = man.loose = False
+        man.patience, man.aim = 3, man.position
+    if order in ("hold", "advance"):
+        if facing is not None:
+            for turned in (herd, *men):
+                turned.heading = facing
+        return
+
+    centre = mean([man.position for man in men])
+    if order == "attack":
+        wanted = herd.course = toward_foe(herd, centre, [target] if target else herds) if facing is None else facing
+        if herd.loose:
+            herd.heading = wanted
+            return
+    places = lay_out(herd.formation, len(men), herd.width)
+    herd.extent = isqrt(max(map(squared, places))) * herd.half_spacing >> 8
+    middle = mean([(forward * herd.half_spacing, left * herd.half_spacing) for forward, left in places])
+    if order != "attack":
+        journey = minus(to, centre if scattered else minus(centre, rotate(*middle, herd.heading)))
+        distance = isqrt(squared(journey)) >> 8
+        way = bearing(*journey) if distance > NARROW_METRE else herd.heading
+        herd.facing = way if facing is None else facing
+        wanted = facing_about(way, herd.facing) if is_far(herd, distance) else herd.facing
+    herd.heading = wanted if scattered else facing_about(herd.heading, wanted)
+    match_places(herd, men, places, centre)
+    herd.anchor = minus(centre, rotate(*middle, herd.heading))
+
+
+def toward_foe(herd, centre, herds):
+    offsets = [minus(foe.centre, centre) for foe in herds if foe.side != herd.side and not foe.wiped_out]
+    return bearing(*min(((x >> 8, y >> 8) for x, y in offsets), key=squared)) if offsets else herd.heading
+
+
+def match_places(herd, men, places, centre):
+    depth, breadth = (max(axis) - min(axis) for axis in zip(*places, strict=True))
+    along, across = (1, 0) if breadth >= depth else (0, 1)
+    offsets = {man: rotate(*minus(man.position, centre), -herd.heading) for man in men}
+    queue = sorted(men, key=lambda man: offsets[man][along])
+    holders = {}
+    for level in sorted({place[along] for place in places}):
+        row = sorted((place for place in places if place[along] == level), key=lambda place: place[across])
+        takers, queue = queue[: len(row)], queue[len(row) :]
+        holders.update(zip(row, sorted(takers, key=lambda man: offsets[man][across]), strict=True))
+    for (forward, left), man in holders.items():
+        man.place, man.leader = (forward, left), holders.get((forward + 2, left))
+
+
+def place_about(man, anchor, heading):
+    forward, left = (part * man.herd.half_spacing for part in man.place)
+    return man.herd.on_field(plus(anchor, rotate(forward, left, heading)))
+
+
+def place_now(man):
+    return place_about(man, man.herd.anchor, man.herd.heading)
+
+
+def close_up(men):
+    """Returns how many changed place."""
+    led = [man for man in men if man.leader]
+    following = [man for man in led if man.leader.health > 0 and man.leader.place[0] - man.place[0] > 2]
+    replacing = [man for man in led if man.leader.health == 0]
+    for man in following:
+        man.place = plus(man.place, (2, 0))
+    for man in replacing:
+        man.place, man.leader = man.leader.place, man.leader.leader
+    return len(following) + len(replacing)
+
+
+def march(herd):
+    herd.moved = False
+    stride = herd.kind.step * herd.pace // 100
+    if herd.order in ("hold", "advance") or herd.loose or herd.halted or not herd.living() or not stride:
+        return
+    if herd.order == "attack":
+        way, remaining = herd.course, (2**22 - 1 if herd.gap is None else herd.gap) << 8
+        wanted = way
+    else:
+        way, remaining = bearing(*minus(herd.goal, herd.anchor)), length(*minus(herd.goal, herd.anchor))
+        wanted = facing_about(way, herd.facing)
+    angle = turn(herd.heading, wanted)
+    if herd.order != "attack" and not is_far(herd, remaining >> 8):
+        angle = turn(herd.heading, herd.facing)
+    elif abs(angle) < 1024 or 2 * ((abs(angle) >> 6) * (herd.extent >> 2) // 41) > remaining >> 8:
+        angle = 0
+    angle = clamped(angle, max((stride >> 1 if remaining else stride) * 41 // max(herd.extent, 1), 1))
+    stride -= min(abs(angle) * herd.extent // 41, stride >> 1)
+    arrives = herd.order != "attack" and remaining <= stride
+    anchor = herd.goal if arrives else herd.on_field(plus(herd.anchor, polar(stride, way)))
+    herd.moved = angle != 0 or anchor != herd.anchor
+    herd.anchor, herd.heading = anchor, (herd.heading + angle) % 65536

@@ -1,0 +1,105 @@
+"""The "Walking" of docs/rules.md."""
+
+from math import inf, isqrt
+
+from oracle.arithmetic import METRE, as_seen, bearing, clamped, length, minus, plus, polar, squared, toward_zero, turn
+from oracle.armies import IDLE, LEFT, RIGHT, RUN
+from oracle.ranks import place_now
+
+THIRTY_DEGREES = 5461
+# Sidesteps are counted in thirties of degrees to the left.
+ROTATIONS = {0: (256, 0), 1: (222, 128), -1: (222, -128), 2: (128, 222), -2: (128, -222), 3: (0, 256), -3: (0, -256)}
+
+
+def walk(battle, man, others):
+    """`others` are pairs of a soldier as he stood, and the narrow offset to him. Returns the state."""
+    herd = man.herd
+    steers = herd.order != "advance"
+    way, remaining = herd.heading, inf
+    if steers:
+        offset = minus(man.aim if man.is_loose else place_now(man), man.position)
+        way, remaining = bearing(*offset) if any(offset) else man.heading, length(*offset)
+        if (man.is_loose or not herd.moved) and remaining < (METRE // 4 if man.settled else METRE // 32):
+            man.settled, man.blocked = True, False
+            turn_toward(man, herd.heading if herd.order == "attack" else herd.facing)
+            battle.events["settling"] += 1
+            return IDLE
+    stride = min(remaining, herd.kind.step)
+    size = max(-(-stride // 256), 16, min(40, remaining >> 8) if man.blocked else 0)
+
+    barred, in_the_way, head_on = look_ahead(man, others, way, size)
+    closes = herd.kind.damage and herd.order != "withdraw"
+    while closes and size > 16 and any(other.herd.side != herd.side for other in in_the_way):
+        size = max(size >> 1, 16)
+        stride = min(stride, size << 8)
+        barred, in_the_way, head_on = look_ahead(man, others, way, size)
+        battle.events["closing in"] += 1
+    if steers and man.state != RUN:
+        man.favoured = LEFT if battle.dice.hash(battle.tick, man.id, 5) < 0 else RIGHT
+    elif head_on:
+        man.favoured = RIGHT
+        battle.events["keeping right"] += 1
+
+    man.settled = False
+    for sidestep in [man.favoured * each for each in (0, 1, -1, 2, -2, 3)] if steers else [0]:
+        end = plus(man.position, polar(stride, way + sidestep * THIRTY_DEGREES))
+        if herd.on_field(end) != end:
+            battle.events["edge"] += 1
+        elif sidestep not in barred:
+            man.position, man.blocked, man.patience = end, False, 3
+            if sidestep:
+                man.favoured = LEFT if sidestep > 0 else RIGHT
+            turn_toward(man, way + toward_zero(sidestep * THIRTY_DEGREES, 4))
+            battle.events[f"step at {30 * abs(sidestep)}"] += 1
+            return RUN
+
+    turn_toward(man, way)
+    if in_the_way and all(other.state == RUN for other in in_the_way) and man.patience and not man.blocked:
+        man.patience -= 1
+        battle.events["running on the spot"] += 1
+        return RUN
+    man.patience = 0
+    if steers:
+        man.blocked, man.settled = True, remaining < 2 * herd.half_spacing
+    battle.events["blocked" if steers else "queuing"] += 1
+    return IDLE
+
+
+def turn_toward(man, heading):
+    man.heading = (man.heading + clamped(turn(man.heading, heading), 4096)) % 65536
+
+
+def look_ahead(man, others, way, size):
+    """The sidesteps that are barred, those who bar the way itself, and whether one of them comes head on."""
+    barred, in_the_way, head_on = set(), [], False
+    for other, offset in others:
+        sidesteps, brushes = barred_by(man, other, offset, way, size)
+        barred |= sidesteps
+        if 0 in sidesteps:
+            in_the_way.append(other)
+            head_on |= brushes and not other.settled and abs(turn(way, as_seen(other.heading))) > 21845
+    return barred, in_the_way, head_on
+
+
+def barred_by(man, other, offset, way, size):
+    """The sidesteps that another bars, and whether he may be brushed past."""
+    square = squared(offset)
+    contact = man.herd.kind.radius + other.herd.kind.radius
+    core = (contact >> 1) + 8
+    if square >= max(contact + size, core + 2 * size) ** 2:
+        return set(), False
+    (dx, dy), (px, py), apart = offset, polar(size, way), isqrt(square)
+    dot, cross = dx * px + dy * py, px * dy - py * dx
+    brushes = may_brush_past(man, other, way, is_ahead=2 * dot >= apart * size)
+    space = core + 8 if brushes else contact
+    allowance = min(size * size + max(0, square - space * space), apart * (apart - core))
+    return {sidestep for sidestep, (c, s) in ROTATIONS.items() if dot * c + cross * s > 128 * allowance}, brushes
+
+
+def may_brush_past(man, other, way, *, is_ahead):
+    if man.herd.order == "advance" or other.herd.side != man.herd.side:
+        return False
+    crossing = abs(turn(way, as_seen(other.heading))) > 10922
+    if man.herd.order == "attack":
+        return other.settled or (crossing and other.state == RUN)
+    return not (other.herd is man.herd and is_ahead and not crossing and not other.settled)

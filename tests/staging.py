@@ -1,0 +1,55 @@
+"""Short ways to stage a battle and measure it."""
+
+import numpy as np
+
+import warherd as wh
+from warherd._battle.many import fight_many
+
+DEVICES = ("cpu", "gpu:vulkan", "gpu:opengl")
+ENGINES = ("cpu", "gpu:vulkan")
+
+
+def herd(side, kind, count, at, **more):
+    return {"side": side, "kind": kind, "count": count, "at": list(at), **more}
+
+
+def scenario(*herds, kinds=None, size=None, features=(), **more):
+    """The kind `man` has every default."""
+    field = {"size": size, "features": list(features)} | more.pop("field", {})
+    folder = more.pop("folder", ".")
+    data = {"herds": list(herds), "kinds": {"man": {}} | (kinds or {}), "field": field, **more}
+    return wh.Scenario.from_dict(data, folder=folder)
+
+
+def results(staged, seeds, device="cpu"):
+    battles = [(staged, seed) for seed in (range(1, seeds + 1) if isinstance(seeds, int) else seeds)]
+    return [result for _, result in sorted(fight_many(battles, device=device), key=lambda pair: pair[0])]
+
+
+def win_share(staged, side, seeds):
+    return np.mean([result.winner == side for result in results(staged, seeds)])
+
+
+def standing(soldiers):
+    return (soldiers.presence == wh.Presence.ON_FIELD) & (soldiers.state != wh.State.DEATH)
+
+
+def least_separation(soldiers, radii):
+    """The least distance between two living centres, as a share of the sum of their radii."""
+    living = standing(soldiers)
+    position, radius = soldiers.position[living], np.asarray(radii)[soldiers.herd[living]]
+    axis = np.ptp(position, axis=0).argmax()
+    order = np.argsort(position[:, axis])
+    position, radius = position[order], radius[order]
+    least = np.inf
+    for apart in range(1, len(order)):
+        offset = position[apart:] - position[:-apart]
+        if offset[:, axis].min() > 2 * radius.max():
+            break
+        least = min(least, (np.hypot(*offset.T) / (radius[apart:] + radius[:-apart])).min())
+    return least
+
+
+def inside(position, rect):
+    x, y = position.T
+    return (x > rect[0]) & (x < rect[2]) & (y > rect[1]) & (y < rect[3])
