@@ -1,0 +1,183 @@
+"""The shape of the manifests of recordings and snapshots. docs/formats.md says what the keys mean."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from warherd._scenario.checking import checked
+from warherd._scenario.spec import Clips, Name, Point
+from warherd._schema import limits
+from warherd._schema.errors import InputError
+
+Tick = Annotated[int, Field(ge=0, le=1 << 30)]
+Seed = Annotated[int, Field(ge=0, le=limits.MAX_SEED)]
+Count = Annotated[int, Field(ge=0, le=limits.MAX_SOLDIERS)]
+Corner = Annotated[list[Annotated[float, Field(ge=-40_000, le=40_000)]], Field(min_length=2, max_length=2)]
+Digest = Annotated[str, Field(pattern=r"^[0-9a-f]{8,128}$")]
+
+
+class Part(BaseModel):
+    """Unknown keys are passed over, so that a later version may add notes without a new format."""
+
+    model_config = ConfigDict(extra="ignore", strict=True, allow_inf_nan=False, frozen=True, defer_build=True)
+
+
+class StoredScenario(Part):
+    data: dict[str, Any]
+    built_in_kinds: dict[str, dict[str, Any]]
+    default_name: str
+    heightmap: str | None = None
+    files: list[str] = Field([], max_length=100_000)
+
+
+class Counts(Part):
+    start: Count
+    alive: Count
+    dead: Count
+    fled: Count
+    waiting: Count
+
+
+class _HerdLabel(Part):
+    side: Name
+    kind: Name
+
+
+class HerdCounts(Counts, _HerdLabel):
+    pass
+
+
+class Kills(_HerdLabel):
+    victim_side: Name
+    victim_kind: Name
+    count: Count
+
+
+class StoredDevice(Part):
+    engine: str
+    adapter: str | None
+
+
+class StoredResult(Part):
+    winner: Name | None
+    reason: Name | None
+    ticks: Tick
+    seed: Seed
+    digest: Digest
+    device: StoredDevice
+    sides: dict[str, Counts]
+    herds: dict[str, HerdCounts] = Field(min_length=1, max_length=limits.MAX_HERDS)
+    kills: list[Kills]
+    strength: str
+
+
+class StoredState(Part):
+    tick: Tick
+    busy: Tick
+    given: int = Field(ge=0)
+    pending: int = Field(ge=0)
+    columns: dict[str, str]
+    history: str
+    result: StoredResult | None = None
+
+
+class StoredBattle(Part):
+    scenario: StoredScenario
+    seed: Seed
+    orders: list[dict[str, Any]] = []
+    rules: dict[str, int]
+
+
+class SnapshotManifest(StoredBattle):
+    state: StoredState
+
+
+class StoredModel(Part):
+    source: str
+    height: float | None = Field(None, ge=0.1, le=50)
+    forward: Literal["+z", "-z", "+x", "-x"] = "+z"
+    hide: list[str] = []
+    clips: dict[str, Clips] = {}
+
+
+class StoredKind(Part):
+    name: Name
+    model: StoredModel
+    radius: float = Field(ge=limits.MIN_RADIUS, le=limits.MAX_RADIUS)
+    speed: float = Field(ge=0, le=limits.MAX_SPEED)
+    attack_interval: float = Field(ge=0.05, le=limits.MAX_INTERVAL)
+    shot_interval: float | None = Field(None, ge=0.05, le=limits.MAX_INTERVAL)
+
+
+class StoredSide(Part):
+    name: Name
+    color: list[Annotated[int, Field(ge=0, le=255)]] = Field(min_length=3, max_length=3)
+
+
+class StoredHerd(Part):
+    name: Name
+    side: int = Field(ge=0)
+    kind: int = Field(ge=0)
+    count: int = Field(ge=1, le=limits.MAX_SOLDIERS)
+
+
+class StoredFeature(Part):
+    type: Literal["wall", "rock", "water", "forest"]
+    outline: list[Corner] = Field(min_length=3, max_length=limits.MAX_POLYGON_POINTS)
+
+
+class StoredScenery(Part):
+    name: str
+    size: Point
+    height: float = Field(ge=0, le=limits.MAX_HEIGHT)
+    features: list[StoredFeature] = Field(max_length=limits.MAX_FEATURES)
+    sides: list[StoredSide] = Field(min_length=1, max_length=limits.MAX_SIDES)
+    kinds: list[StoredKind] = Field(min_length=1, max_length=limits.MAX_TROOPS)
+    herds: list[StoredHerd] = Field(min_length=1, max_length=limits.MAX_HERDS)
+
+
+class StoredFrames(Part):
+    first: Tick
+    last: Tick
+    chunk: int = Field(ge=1, le=1000)
+    arrows: int = Field(ge=0, le=limits.MAX_ARROWS)
+
+
+class Check(Part):
+    tick: Tick
+    digest: Digest
+
+
+class RecordingManifest(StoredBattle):
+    scenery: StoredScenery
+    frames: StoredFrames
+    digests: list[Check] = Field(min_length=1)
+    result: StoredResult
+    start: StoredState | None = None
+
+
+Manifest = TypeVar("Manifest", bound=StoredBattle)
+
+
+def parsed(shape: type[Manifest], manifest: dict[str, Any]) -> Manifest:
+    with damage_in("its manifest"):
+        return checked(shape, manifest)
+
+
+@contextmanager
+def damage_in(part: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"is damaged: in {part}, {error}") from None
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None

@@ -1,0 +1,63 @@
+"""Many battles at once, on the world axis."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from warherd._battle.arena import Arena
+from warherd._battle.result import Result
+from warherd._battle.world import World
+from warherd._gpu.adapters import Adapter, adapter_for_simulation
+from warherd._gpu.device import open_gpu
+from warherd._rules.packing import world_bytes
+from warherd._rules.survey import survey_of
+from warherd._scenario.scenario import Scenario
+
+_BUFFER_BYTES = 64 << 20  # in the largest buffer: within every adapter's limit
+
+
+def fight_many(
+    battles: Sequence[tuple[Scenario, int]], *, device: str = "auto", batch_soldiers: int | None = None
+) -> Iterator[tuple[int, Result]]:
+    """Fight each scenario and seed to its end. Yields its index and its result, as each is decided."""
+    adapter = adapter_for_simulation(device)
+    hardware = adapter is not None and not adapter.software
+    # A CPU is fastest while a batch fits its cache; a GPU needs a large one to keep busy.
+    most_soldiers = batch_soldiers or (2_000_000 if hardware else 100_000)
+    most_bytes = min(_BUFFER_BYTES, open_gpu(adapter).max_binding) if adapter else _BUFFER_BYTES
+    batch: list[int] = []
+    used: Counter[str] = Counter()
+    grounds: set[object] = set()
+    for index, (scenario, _) in enumerate(battles):
+        with scenario._named_in_errors():
+            plan = scenario._plan
+            needs, survey = Counter(world_bytes(plan)), survey_of(plan.ground)
+        ground = sum(words.nbytes for words in (survey.plots, survey.relief) if words is not None)
+        grown = used + needs + Counter(tables=0 if plan.ground.key in grounds else ground, soldiers=plan.soldiers)
+        if batch and (grown["soldiers"] > most_soldiers or max(grown.values()) > most_bytes):
+            yield from _fight_batch(battles, batch, adapter)
+            batch, grounds, grown = [], set(), needs + Counter(tables=ground, soldiers=plan.soldiers)
+        batch.append(index)
+        grounds.add(plan.ground.key)
+        used = grown
+    if batch:
+        yield from _fight_batch(battles, batch, adapter)
+
+
+def _fight_batch(
+    battles: Sequence[tuple[Scenario, int]], indices: list[int], adapter: Adapter | None
+) -> Iterator[tuple[int, Result]]:
+    worlds = [World.opening(battles[index][0]._plan, battles[index][1]) for index in indices]
+    while worlds:
+        arena = Arena(adapter, worlds)
+        try:
+            # Decided worlds cost little, but not nothing: once they are half, the rest move to a smaller arena.
+            while 2 * len(arena.running) > len(worlds):
+                before = list(arena.running)
+                arena.advance(arena.worlds[before[0]].plan.time_limit)
+                for w in before:
+                    if result := arena.worlds[w].result:
+                        yield indices[w], result
+            worlds = [(arena.worlds[w], arena.state(w)) for w in arena.running]
+            indices = [indices[w] for w in arena.running]
+        finally:
+            arena.engine.close()

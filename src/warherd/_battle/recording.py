@@ -1,0 +1,234 @@
+"""The public Recording."""
+
+import os
+import threading
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from warherd._archive.container import Reader
+from warherd._archive.frames import ChunkReader, largest_chunk, shows_the_same
+from warherd._archive.migrations import RECORDING
+from warherd._battle.battle import Checkpoint
+from warherd._battle.manifest import RecordingManifest, naming, parsed
+from warherd._battle.replay import Replay, opening_of, standing_of
+from warherd._battle.result import Result
+from warherd._battle.stored_scenario import check_scenery, restore_scenario, restore_scenery
+from warherd._battle.stored_state import restore_orders, restore_result, restore_state
+from warherd._rules.schedule import REVISIONS
+from warherd._scenario.scenario import Scenario
+from warherd._schema.errors import InputError
+from warherd._schema.frame import Frame
+from warherd._schema.scenery import Scenery
+from warherd._schema.units import TICKS_PER_SECOND
+
+
+def chunk_member(number: int) -> str:
+    return f"frames/{number:06}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verdict:
+    """What came of fighting a recording again. The attributes are the keys of `warherd verify --json`."""
+
+    status: Literal["agrees", "diverged", "different rules"]
+    agreed_until: int | None  # the last tick whose digest matched
+    differs_at: int | None  # the first whose digest did not
+    rules: dict[str, dict[str, int | None]]  # those whose revision has changed, as `recorded` and `current`
+    digest: str  # of the new fight, where it stopped
+    device: dict[str, str | None]
+
+    @property
+    def agrees(self) -> bool:
+        return self.status == "agrees"
+
+    def __bool__(self) -> bool:
+        return self.agrees
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"agrees": self.agrees} | asdict(self)
+
+    def _headline(self) -> str:
+        engine = self.device["adapter"] or "the CPU engine"
+        if self.differs_at is None:
+            despite = ", although under different rules" if self.rules else ""
+            return f"Agrees: fought again on {engine}, every digest matches up to tick {self.agreed_until:,}{despite}"
+        since = "" if self.agreed_until is None else f", having matched at tick {self.agreed_until:,}"
+        where = f"the battle differs at tick {self.differs_at:,}{since}"
+        if not self.rules:
+            return f"Does not agree: diverged under the same rules. On {engine}, {where}"
+        changes = ", ".join(f"{rule} {both['recorded']} (now {both['current']})" for rule, both in self.rules.items())
+        return f"Cannot be reproduced: different rules. It was recorded under {changes}, and {where}"
+
+
+class Recording:
+    """A recorded battle. `wh.render` and `wh.view` play its frames, and never fight it again."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        if not isinstance(path, str | os.PathLike):
+            raise InputError(f"expected the path of a recording, not {type(path).__name__}")
+        self._path = Path(path)
+        self._archive = Reader(self._path, RECORDING)
+        self._lock = threading.RLock()
+        self._chunk: tuple[int, ChunkReader] | None = None
+        try:
+            with naming(self._path):
+                self._manifest = manifest = parsed(RecordingManifest, self._archive.manifest)
+                self._check_contents()
+                herds, sides = ([each.name for each in row] for row in (manifest.scenery.herds, manifest.scenery.sides))
+                self._result = restore_result(self._archive, manifest.result, herds, sides)
+        except BaseException:
+            self.close()
+            raise
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        return cls(path)
+
+    @property
+    def name(self) -> str:
+        return self._manifest.scenery.name
+
+    @property
+    def seed(self) -> int:
+        return self._manifest.seed
+
+    @property
+    def first_tick(self) -> int:
+        """0, unless the battle was resumed from a snapshot of other rules."""
+        return self._manifest.frames.first
+
+    @property
+    def ticks(self) -> int:
+        """Its last tick."""
+        return self._manifest.frames.last
+
+    @property
+    def seconds(self) -> float:
+        return self.ticks / TICKS_PER_SECOND
+
+    @property
+    def result(self) -> Result:
+        """How it ended or, with no `reason`, how it stood when the recording stopped."""
+        return self._result
+
+    @cached_property
+    def scenario(self) -> Scenario:
+        with self._lock, naming(self._path):
+            return restore_scenario(self._archive, self._manifest.scenario, str(self._path))
+
+    def verify(self, *, device: str = "auto", progress: Callable[[float, float], None] | None = None) -> Verdict:
+        """Check the file, fight the battle again with its orders, and compare digests and frames."""
+        with naming(self._path):
+            for number in range(self._chunks):
+                self._read_chunk(number)
+        agreed_until = differs_at = None
+        with self._replay(device) as replay:
+            for check in self._manifest.digests:
+                replay.advance_to(check.tick)
+                digest = replay.battle.digest()
+                if digest != check.digest or not shows_the_same(self._frame(check.tick), replay.battle._frame()):
+                    differs_at = check.tick
+                    break
+                agreed_until = check.tick
+                if progress:
+                    progress(check.tick, self.ticks)
+            standing = standing_of(replay.battle)
+        if differs_at is None and standing.to_dict() != self.result.to_dict() | {"device": standing.device}:
+            differs_at = self.result.ticks
+        rules: dict[str, dict[str, int | None]] = {
+            rule: {"recorded": revision, "current": REVISIONS.get(rule)}
+            for rule, revision in self._manifest.rules.items()
+            if revision != REVISIONS.get(rule)
+        }
+        return Verdict(
+            status="agrees" if differs_at is None else "different rules" if rules else "diverged",
+            agreed_until=agreed_until,
+            differs_at=differs_at,
+            rules=rules,
+            digest=digest,
+            device=dict(replay.device),
+        )
+
+    def close(self) -> None:
+        with self._lock:
+            self._archive.close()
+            self._chunk = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<Recording {self.name!r}: {self.seconds:g} s>"
+
+    @cached_property
+    def _scenery(self) -> Scenery:
+        with self._lock, naming(self._path):
+            return restore_scenery(self._archive, self._manifest.scenery, self._manifest.scenario)
+
+    def _frame(self, tick: int) -> Frame:
+        """The next tick costs one step of unpacking, and any other at most a chunk's."""
+        self._check_tick(tick)
+        frames = self._manifest.frames
+        number = (tick - frames.first) // frames.chunk
+        with self._lock, naming(self._path):
+            # Left empty meanwhile, so that a chunk which fails half way is not used again.
+            kept, self._chunk = self._chunk, None
+            if kept and kept[0] == number and kept[1].tick <= tick:
+                reader = kept[1]
+            else:
+                counts = [herd.count for herd in self._manifest.scenery.herds]
+                first = frames.first + number * frames.chunk
+                reader = ChunkReader(self._read_chunk(number), first, counts, frames.arrows)
+            while reader.tick < tick:
+                reader.advance()
+            self._chunk = number, reader
+            return reader.frame()
+
+    def _checkpoint_at(self, tick: int, device: str = "auto") -> Checkpoint:
+        """To take command from there. It is fought again, as far as the next digest."""
+        self._check_tick(tick)
+        check = next(check for check in self._manifest.digests if check.tick >= tick)
+        with self._replay(device) as replay:
+            replay.advance_to(tick)
+            checkpoint = replay.battle._checkpoint()
+            replay.advance_to(check.tick)
+            if replay.battle.digest() != check.digest:
+                raise InputError(f"{self._path}: today's rules fight this battle otherwise, so it can only be watched")
+        return checkpoint
+
+    def _check_tick(self, tick: int) -> None:
+        if not self.first_tick <= tick <= self.ticks:
+            raise InputError(f"{self._path}: holds ticks {self.first_tick:,} to {self.ticks:,}, and not {tick:,}")
+
+    def _replay(self, device: str) -> Replay:
+        manifest, scenario = self._manifest, self.scenario
+        with self._lock, naming(self._path):
+            orders = restore_orders(manifest.orders, scenario._plan, self.ticks)
+            start = manifest.start and restore_state(self._archive, manifest.start, scenario, self.seed, orders)
+        return Replay(start or opening_of(scenario, self.seed), orders, device)
+
+    @property
+    def _chunks(self) -> int:
+        return (self.ticks - self.first_tick) // self._manifest.frames.chunk + 1
+
+    def _read_chunk(self, number: int) -> bytes:
+        frames, herds = self._manifest.frames, self._manifest.scenery.herds
+        rows = sum(herd.count for herd in herds) + frames.arrows + len(herds)
+        with self._lock:
+            return self._archive.read(chunk_member(number), largest_chunk(rows, frames.chunk))
+
+    def _check_contents(self) -> None:
+        manifest = self._manifest
+        check_scenery(manifest.scenery, manifest.scenario)
+        ticks = [self.first_tick, *(check.tick for check in manifest.digests)]
+        starts_right = self.first_tick == (manifest.start.tick if manifest.start else 0)
+        if ticks != sorted(ticks) or ticks[-1] != self.ticks or manifest.result.ticks > self.ticks or not starts_right:
+            raise InputError("is damaged: its frames, digests and result do not agree on its length")
+        for number in range(self._chunks):
+            self._archive.require(chunk_member(number))

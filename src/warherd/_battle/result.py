@@ -1,0 +1,77 @@
+"""How a battle stands, or ended."""
+
+import html
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from warherd._schema.units import TICKS_PER_SECOND
+
+REASONS = (None, "annihilation", "rout", "stalemate", "time_limit")
+COUNTS = ("start", "alive", "dead", "fled", "waiting")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """The attributes are the keys of `warherd run --json`, with `times` and `strength` besides."""
+
+    winner: str | None
+    reason: str | None  # None while undecided
+    ticks: int
+    seed: int
+    digest: str
+    device: dict[str, str | None]
+    sides: dict[str, dict[str, int]]
+    herds: dict[str, dict[str, Any]]  # as `sides`, with each herd's side and kind
+    kills: list[dict[str, Any]]  # side, kind, victim_side, victim_kind, count
+    strength: dict[str, NDArray[np.int32]] = field(repr=False, compare=False)  # each herd's living at `times`
+
+    @property
+    def seconds(self) -> float:
+        return self.ticks / TICKS_PER_SECOND
+
+    @property
+    def times(self) -> NDArray[np.float64]:
+        """Every whole second, and the end."""
+        return np.array([*range(0, self.ticks, TICKS_PER_SECOND), self.ticks], np.float64) / TICKS_PER_SECOND
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "winner": self.winner,
+            "reason": self.reason,
+            "ticks": self.ticks,
+            "seconds": self.seconds,
+            "seed": self.seed,
+            "digest": self.digest,
+            "device": dict(self.device),
+            "sides": {name: dict(counts) for name, counts in self.sides.items()},
+            "herds": {name: dict(counts) for name, counts in self.herds.items()},
+            "kills": [dict(row) for row in self.kills],
+        }
+
+    @classmethod
+    def _restore(cls, stored: Mapping[str, Any], strength: NDArray[np.int32]) -> "Result":
+        """From `to_dict` and `_strength_table`."""
+        keys = ("winner", "reason", "ticks", "seed", "digest", "device", "sides", "herds", "kills")
+        return cls(**{key: stored[key] for key in keys}, strength=dict(zip(stored["herds"], strength.T, strict=True)))
+
+    def _strength_table(self) -> NDArray[np.int32]:
+        return np.stack(list(self.strength.values()), axis=1)
+
+    def _headline(self) -> str:
+        after = f"after {self.seconds:g} s"
+        if self.reason is None:
+            return f"Undecided {after}"
+        reason = self.reason.replace("_", " ")
+        return f"No winner: {reason} {after}" if self.winner is None else f"{self.winner} wins by {reason} {after}"
+
+    def _repr_html_(self) -> str:
+        header = "".join(f"<th>{title}</th>" for title in ("side", *COUNTS))
+        rows = "".join(
+            f"<tr><th>{html.escape(name)}</th>{''.join(f'<td>{counts[key]:,}</td>' for key in COUNTS)}</tr>"
+            for name, counts in self.sides.items()
+        )
+        return f"<table><caption>{html.escape(self._headline())}</caption><tr>{header}</tr>{rows}</table>"

@@ -1,0 +1,68 @@
+"""The read-back of every soldier."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from warherd._rules import constants as c
+from warherd._rules.layouts import LOOK, WEAR
+from warherd._rules.state import WorldState
+from warherd._schema.errors import InputError
+from warherd._schema.units import HEALTH_POINT
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Soldiers:
+    """NumPy copies, with a row for each soldier. Herds are contiguous, in file order."""
+
+    position: NDArray[np.float64]  # (n, 2) metres
+    direction: NDArray[np.float64]  # (n, 2) unit vectors
+    state: NDArray[np.int32]  # a State
+    state_time: NDArray[np.float64]  # seconds in it
+    health: NDArray[np.float64]
+    herd: NDArray[np.int32]
+    side: NDArray[np.int32]
+    presence: NDArray[np.int32]  # a Presence
+    routing: NDArray[np.bool_]
+    ammo: NDArray[np.float64]  # shots left: 0 without a missile weapon, inf if endless
+
+    @classmethod
+    def _of(cls, state: WorldState) -> "Soldiers":
+        bodies, herd = state.bodies, state.bodies["herd"].copy()
+        angle = LOOK.read(bodies["look"], "heading") * (2 * np.pi / c.TURN)
+        ammo = np.where(state.herds["ammo"] == c.NONE, np.inf, state.herds["ammo"])
+        return cls(
+            position=np.stack([bodies["x"], bodies["y"]], axis=1) / c.METRE,
+            direction=np.stack([np.cos(angle), np.sin(angle)], axis=1),
+            state=LOOK.read(bodies["look"], "state"),
+            state_time=(state.tick - bodies["since"]) / c.SECOND,
+            health=bodies["health"] / HEALTH_POINT,
+            herd=herd,
+            side=state.herds["side"][herd],
+            presence=LOOK.read(bodies["look"], "presence"),
+            routing=LOOK.read(bodies["look"], "routing") != 0,
+            ammo=ammo[herd] - WEAR.read(state.minds["wear"], "shots"),
+        )
+
+    def __len__(self) -> int:
+        return len(self.herd)
+
+    def __repr__(self) -> str:
+        return f"<Soldiers: {len(self):,}>"
+
+    def angle_index(self, camera: Sequence[float] | NDArray[Any], *, directions: int = 8) -> NDArray[np.int32]:
+        """The baked view of each soldier that a camera at x, y, z sees: 0 is his face, counting round to his left."""
+        try:
+            eye = np.asarray(camera, np.float64)
+        except (TypeError, ValueError):
+            eye = np.zeros(0)
+        if eye.shape not in ((2,), (3,)) or not np.isfinite(eye).all():
+            raise InputError(f"the camera must be x, y, z in metres, not {camera!r}")
+        if not isinstance(directions, int | np.integer) or directions < 1:
+            raise InputError(f"directions must be a whole number from 1, not {directions!r}")
+        to_eye = eye[:2] - self.position
+        angle = np.arctan2(to_eye[:, 1], to_eye[:, 0]) - np.arctan2(self.direction[:, 1], self.direction[:, 0])
+        return np.asarray(np.floor(angle * (directions / (2 * np.pi)) + 0.5) % directions, np.int32)

@@ -1,0 +1,151 @@
+"""A scenario in an archive, with its heightmap and its models, so that it needs no other file."""
+
+import functools
+import hashlib
+import tempfile
+import threading
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, replace
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+import numpy as np
+
+from warherd._archive.container import Reader, Writer, safe_parts
+from warherd._battle.manifest import StoredModel, StoredScenario, StoredScenery, damage_in
+from warherd._characters.limits import FILE_BYTES
+from warherd._scenario.checking import folded, plain_data
+from warherd._scenario.ground import read_heightmap
+from warherd._scenario.scenario import Scenario, Sources, resolve_path
+from warherd._schema import limits
+from warherd._schema.errors import InputError
+from warherd._schema.scenery import BUILT_IN_FIGURES, Feature, HerdLook, KindLook, ModelSpec, Scenery, SideLook
+from warherd._schema.units import METRE
+
+_unpacking = threading.Lock()
+
+
+def store_scenario(archive: Writer, scenario: Scenario) -> tuple[dict[str, Any], dict[Path, str]]:
+    """Its part of the manifest, and the member that holds each model."""
+    sources, data = scenario._sources, scenario.to_dict()
+    models: dict[Path, str] = {}
+    files = []
+    for number, model in enumerate(sorted(scenario._model_files())):
+        from warherd._characters.gltf.container import referenced_files
+
+        for name in dict.fromkeys([model.name, *referenced_files(model)]):
+            # The model's own name is free to change, and a colon in it could not be unpacked everywhere.
+            member = f"models/{number}/{name.replace(':', '_') if name == model.name else name}"
+            safe_parts(member)
+            files.append(archive.add_file(member, model.parent / name))
+            models.setdefault(model, member)
+    for kind in data.get("kinds", {}).values():
+        table, key = (kind["model"], "file") if isinstance(kind.get("model"), dict) else (kind, "model")
+        if key in table and folded(table[key]) not in BUILT_IN_FIGURES:
+            path = resolve_path(sources.folder, table[key])
+            table[key] = models.get(path, f"unused/{path.name}")
+    stored = {"data": data, "built_in_kinds": sources.built_in_kinds, "default_name": sources.default_name}
+    if sources.heightmap is not None:
+        data["field"]["heightmap"] = PurePosixPath(data["field"]["heightmap"].replace("\\", "/")).name
+        stored["heightmap"] = archive.add("heightmap", sources.heightmap)
+    return stored | {"files": files}, models
+
+
+def restore_scenario(archive: Reader, stored: StoredScenario, label: str) -> Scenario:
+    folder, heightmap = _unpacked(archive, stored.files), _heightmap(archive, stored)
+    with damage_in("its scenario"):
+        data, kinds = plain_data(stored.data), plain_data(stored.built_in_kinds)
+        if "kinds_file" in data:
+            raise InputError("kinds_file: it may name no other file")
+        if any(folded(name) != name for name in kinds):
+            raise InputError("built_in_kinds: their names must be in lower case")
+        scenario = Scenario(Sources(data, kinds, heightmap, folder, "", stored.default_name))
+        if not scenario._model_files() <= {folder / name for name in stored.files}:
+            raise InputError("a kind's model is not one of the files that it holds")
+    scenario._sources = replace(scenario._sources, label=label)
+    return scenario
+
+
+def store_scenery(scenario: Scenario, models: Mapping[Path, str]) -> dict[str, Any]:
+    """Kept apart from the scenario, so that watching does not depend on how a later version compiles that."""
+    scenery = scenario._scenery
+    kinds = [asdict(kind) for kind in scenery.kinds]
+    for kind in kinds:
+        kind["model"]["source"] = models.get(kind["model"]["source"], kind["model"]["source"])
+    return {
+        "name": scenery.name,
+        "size": scenery.size,
+        "height": scenario._plan.ground.height / METRE,
+        "features": [{"type": feature.type, "outline": feature.outline.tolist()} for feature in scenery.features],
+        "sides": [asdict(side) for side in scenery.sides],
+        "kinds": kinds,
+        "herds": [asdict(herd) for herd in scenery.herds],
+    }
+
+
+def check_scenery(scenery: StoredScenery, scenario: StoredScenario) -> None:
+    with damage_in("its scenery"):
+        if min(scenery.size) < 0.5:
+            raise InputError("the field has no area")
+        if any(herd.side >= len(scenery.sides) or herd.kind >= len(scenery.kinds) for herd in scenery.herds):
+            raise InputError("a herd's side or kind is not listed")
+        if sum(herd.count for herd in scenery.herds) > limits.MAX_SOLDIERS:
+            raise InputError(f"there are more than {limits.MAX_SOLDIERS:,} soldiers")
+        if not {kind.model.source for kind in scenery.kinds} <= {*BUILT_IN_FIGURES, *scenario.files}:
+            raise InputError("a kind's model is neither built in nor one of the files that it holds")
+
+
+def restore_scenery(archive: Reader, scenery: StoredScenery, scenario: StoredScenario) -> Scenery:
+    folder, heightmap = _unpacked(archive, scenario.files), _heightmap(archive, scenario)
+    with damage_in("its heightmap"):
+        heights = None if heightmap is None else read_heightmap(heightmap) * np.float32(scenery.height / 65_535)
+
+    def model_of(model: StoredModel) -> ModelSpec:
+        source = model.source if model.source in BUILT_IN_FIGURES else folder / model.source
+        clips = {state: tuple(variants) for state, variants in model.clips.items()}
+        return ModelSpec(source, model.height, model.forward, tuple(model.hide), clips)
+
+    return Scenery(
+        name=scenery.name,
+        size=(scenery.size[0], scenery.size[1]),
+        heights=heights,
+        features=tuple(Feature(feature.type, np.array(feature.outline)) for feature in scenery.features),
+        sides=tuple(SideLook(side.name, (side.color[0], side.color[1], side.color[2])) for side in scenery.sides),
+        kinds=tuple(
+            KindLook(model=model_of(kind.model), **kind.model_dump(exclude={"model"})) for kind in scenery.kinds
+        ),
+        herds=tuple(HerdLook(**dict(herd)) for herd in scenery.herds),
+    )
+
+
+def _heightmap(archive: Reader, stored: StoredScenario) -> bytes | None:
+    return None if stored.heightmap is None else archive.read(stored.heightmap, limits.MAX_IMAGE_BYTES)
+
+
+@functools.cache
+def _shelf() -> tempfile.TemporaryDirectory[str]:
+    """It lasts as long as the process, since any copy of a scenario may come to need its models."""
+    return tempfile.TemporaryDirectory(prefix="warherd-models-", ignore_cleanup_errors=True)
+
+
+def _unpacked(archive: Reader, files: Iterable[str]) -> Path:
+    """A folder that holds the files. It is named by their content, so that opening a file again adds nothing."""
+    names = sorted(set(files))
+    if not names:
+        return Path.cwd()
+    digest = hashlib.sha256()
+    for name in names:
+        if safe_parts(name)[0] != "models" or name.endswith(".i32"):
+            raise InputError(f"is damaged: {name[:200]} is not one of its models' files")
+        digest.update(ascii(name).encode() + hashlib.sha256(archive.read(name, FILE_BYTES)).digest())
+    with _unpacking:
+        folder = Path(_shelf().name, digest.hexdigest()[:24])
+        for name in names:
+            path = folder.joinpath(*safe_parts(name))
+            try:
+                if not path.is_file() or path.stat().st_size != archive.require(name):
+                    path.parent.mkdir(parents=True, exist_ok=True)
+                    path.write_bytes(archive.read(name, FILE_BYTES))
+            except (OSError, ValueError) as error:
+                raise InputError(f"{name[:200]} cannot be unpacked: {getattr(error, 'strerror', error)}") from None
+    return folder

@@ -1,0 +1,143 @@
+"""A battle's orders, state and result in an archive."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from importlib.metadata import version
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from warherd._archive.container import Reader, Writer
+from warherd._battle.battle import Checkpoint, whole_number
+from warherd._battle.manifest import StoredResult, StoredState, damage_in
+from warherd._battle.plausibility import check_state
+from warherd._battle.replay import opening_of
+from warherd._battle.result import Result
+from warherd._battle.world import World
+from warherd._rules.schedule import revisions_in_use
+from warherd._rules.state import WorldState
+from warherd._scenario.checking import checked
+from warherd._scenario.compiler import Roster
+from warherd._scenario.plan import OrderPlan, Plan
+from warherd._scenario.scenario import Scenario
+from warherd._scenario.spec import OrderSpec
+from warherd._schema.errors import InputError
+from warherd._schema.units import METRE, TICKS_PER_SECOND, TURN
+
+
+def store_inputs(world: World) -> dict[str, Any]:
+    """With the scenario, all that decides a battle's course."""
+    return {
+        "written_by": f"warherd {version('warherd')}",
+        "seed": world.seed,
+        "orders": [_stored_order(order, world.plan) for order in world.live_orders],
+        "rules": revisions_in_use(world.plan, commanded=bool(world.live_orders)),
+    }
+
+
+def _stored_order(order: OrderPlan, plan: Plan) -> dict[str, Any]:
+    """As a scenario would write it. Steps are powers of two, so the decimals are exact."""
+    table = {
+        "tick": order.tick,
+        "herd": plan.herds[order.herd].name,
+        "order": order.order.name.lower(),
+        "to": order.to and [steps / METRE for steps in order.to],
+        "facing": None if order.facing is None else order.facing * 360 / TURN,
+        "target": None if order.target is None else plan.herds[order.target].name,
+        "formation": None if order.formation is None else order.formation.name.lower(),
+        "width": order.width,
+    }
+    return {key: value for key, value in table.items() if value is not None}
+
+
+def restore_orders(tables: Sequence[Mapping[str, Any]], plan: Plan, last_tick: int) -> list[OrderPlan]:
+    roster = Roster(plan.herds, plan.ground)
+    orders: list[OrderPlan] = []
+    for number, table in enumerate(tables, 1):
+        with damage_in(f"its order {number}"):
+            tick = whole_number("tick", table.get("tick"), last_tick)
+            if orders and tick < orders[-1].tick:
+                raise InputError("tick: it is earlier than the order before")
+            spec = checked(OrderSpec, {key: value for key, value in table.items() if key != "tick"})
+            orders.append(replace(roster.plan_order(spec, ""), tick=tick))
+    return orders
+
+
+def store_result(archive: Writer, stem: str, result: Result) -> dict[str, Any]:
+    return result.to_dict() | {"strength": archive.add_words(stem, result._strength_table())}
+
+
+def restore_result(archive: Reader, stored: StoredResult, herds: Sequence[str], sides: Sequence[str]) -> Result:
+    named = {stored.winner or sides[0], *(herd.side for herd in stored.herds.values())}
+    if list(stored.herds) != list(herds) or list(stored.sides) != list(sides) or not named <= set(sides):
+        raise InputError("is damaged: its result is of other armies")
+    strength = _history(archive, stored.strength, _whole_seconds(stored.ticks) + 1, len(herds))
+    return Result._restore(stored.model_dump(), strength)
+
+
+def store_state(archive: Writer, checkpoint: Checkpoint) -> dict[str, Any]:
+    world, state = checkpoint.world, checkpoint.state
+    return {
+        "tick": state.tick,
+        "busy": state.busy,
+        "given": len(world.live_orders),
+        "pending": len(world.pending),
+        "columns": {name: archive.add_words(f"state/{name}", values) for name, values in state.columns()},
+        "history": archive.add_words("state/history", np.array(world.history, np.int32)),
+        "result": world.result and store_result(archive, "state/strength", world.result),
+    }
+
+
+def restore_state(
+    archive: Reader, stored: StoredState, scenario: Scenario, seed: int, orders: Sequence[OrderPlan]
+) -> Checkpoint:
+    """`orders` are those given live, of which the state may have had only the first."""
+    plan, world = scenario._plan, opening_of(scenario, seed).world
+    state = _read_state(archive, stored, plan)
+    world.live_orders = list(orders[: stored.given])
+    # Orders are carried out in the order of this list, so those still pending are its end.
+    every = sorted([*world.pending, *map(world.deferred, world.live_orders)], key=lambda order: order.tick)
+    done, world.pending = every[: len(every) - stored.pending], every[len(every) - stored.pending :]
+    if (
+        stored.given > len(orders)
+        or stored.pending > len(every)
+        or any(order.tick > stored.tick for order in (*done, *world.live_orders))
+        or any(order.tick < stored.tick for order in (*world.pending, *orders[stored.given :]))
+    ):
+        raise InputError("is damaged: its orders do not agree with its tick")
+    world.history = list(_history(archive, stored.history, _whole_seconds(stored.tick), len(plan.herds)))
+    if stored.result:
+        world.result = restore_result(archive, stored.result, scenario.herds, scenario.sides)
+    if (stored.result.ticks > stored.tick) if stored.result else (stored.tick >= max(plan.time_limit, 1)):
+        raise InputError("is damaged: its result does not agree with its tick")
+    with damage_in("its state"):
+        check_state(plan, state)
+    return Checkpoint(scenario, world, state)
+
+
+def _whole_seconds(ticks: int) -> int:
+    return -(-ticks // TICKS_PER_SECOND)
+
+
+def _history(archive: Reader, member: str, seconds: int, herds: int) -> NDArray[np.int32]:
+    return archive.words(member, seconds * herds).reshape(seconds, herds).copy()
+
+
+def _read_state(archive: Reader, stored: StoredState, plan: Plan) -> WorldState:
+    """A column at a time, since all together would take several times the state's own memory."""
+    state = WorldState.blank(plan)
+    state.tick, state.busy = stored.tick, stored.busy
+    unread = dict(stored.columns)
+    for name, values, flags in state._fields():
+        for field in flags.spans if flags else [""]:
+            key = f"{name}.{field}" if flags else name
+            if key not in unread:
+                continue
+            column = archive.words(unread.pop(key), len(values))
+            if flags and ((column < 0) | (column > flags.spans[field][1])).any():
+                raise InputError(f"is damaged: in its state, {key} is out of range")
+            values |= flags.pack(**{field: column}).view(np.int32) if flags else column
+    if unread:
+        raise InputError(f"has a column, {next(iter(unread))[:80]}, that this warherd does not know; upgrade warherd")
+    return state
