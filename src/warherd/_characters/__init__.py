@@ -1,0 +1,1 @@
+"""Characters: glTF files and built-in figures, fitted to the field and baked into sprites."""

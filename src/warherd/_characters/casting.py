@@ -1,0 +1,137 @@
+"""Which of a model's animations plays each action: as the user says, or else guessed from their names."""
+
+import re
+from collections.abc import Mapping
+
+from warherd._characters.character import Action
+from warherd._characters.model import Model
+from warherd._schema.errors import InputError, did_you_mean
+
+MAX_VARIANTS = 8
+
+Cast = dict[Action, tuple[int, ...]]  # indices of animations; empty where the model has none that fits
+
+# Words that name an action, best first.
+_WORDS = {
+    Action.IDLE: "idle|idling stand|standing|breathe|breathing survey|wait|waiting|look|rest",
+    Action.RUN: "run|running|runs jog|jogging|gallop|canter sprint|sprinting|trot walk|walking|march|marching "
+    "move|moving|locomotion|fly|flying|swim|crawl|dash",
+    Action.ATTACK: "attack|attacking|atk|melee slash|swing|strike|stab|chop|slice|thrust punch|punching|bite|claw "
+    "kick|headbutt|smash fight",
+    Action.DEATH: "death|die|dies|dying dead|killed|defeat|defeated knockout|ko|collapse",
+    Action.PAIN: "pain|hurt|hit|flinch|damage|damaged|gethit|hitreact|hitreaction|wounded impact|stagger|stun",
+    Action.SHOOT: "shoot|shot|fire shooting|firing throw",
+}
+# Words that make a clip a special case of its action, fit only where there is nothing plainer.
+_SPECIAL = {
+    *("air", "back", "backward", "backwards", "block", "blocking", "crouch", "crouching", "dualwield", "end", "jump"),
+    *(
+        "lie",
+        "pose",
+        "sit",
+        "spin",
+        "spinning",
+        "spellcast",
+        "start",
+        "stop",
+        "strafe",
+        "to",
+        "turn",
+        "unarmed",
+        "wheelchair",
+    ),
+}
+_VARIANTS = {Action.ATTACK: 2, Action.DEATH: 2}
+
+
+def cast_clips(model: Model, chosen: Mapping[str, tuple[str | int, ...]]) -> Cast:
+    cast = guess_clips(model)
+    states = [action.name.lower() for action in Action]
+    for state, references in chosen.items():
+        if state not in states:
+            raise InputError(f"{model.name}: clips: unknown state {state!r}; {did_you_mean(state, states)}")
+        if not 0 < len(references) <= MAX_VARIANTS:
+            raise InputError(f"{model.name}: clips: {state} takes from 1 to {MAX_VARIANTS} clips")
+        cast[Action[state.upper()]] = tuple(find_animation(model, reference) for reference in references)
+    return cast
+
+
+def parse_choices(choices: list[str]) -> dict[str, tuple[str | int, ...]]:
+    """From `STATE=CLIP` as typed. A state given again gains a variant."""
+    chosen: dict[str, tuple[str | int, ...]] = {}
+    for choice in choices:
+        state, equals, clip = choice.partition("=")
+        if not equals:
+            raise InputError(f"--clip {choice}: write it as STATE=CLIP, as in run=Walk")
+        chosen[state.lower()] = (*chosen.get(state.lower(), ()), clip)
+    return chosen
+
+
+def find_animation(model: Model, reference: str | int) -> int:
+    """An animation's index, from its name (in any case, with or without `Armature|`) or its index."""
+    names = [animation.name for animation in model.animations]
+    if isinstance(reference, str):
+        if reference in names:
+            return names.index(reference)
+        for index, name in enumerate(names):
+            if reference.casefold() in (name.casefold(), name.rpartition("|")[2].casefold()):
+                return index
+        if not re.fullmatch(r"-?[0-9]{1,9}", reference):
+            hint = did_you_mean(reference, filter(None, names))
+            raise InputError(f"{model.name}: has no clip {reference!r}; {hint}")
+    if not 0 <= int(reference) < len(names):
+        raise InputError(f"{model.name}: has no clip {reference}; it has {len(names)}, counted from 0")
+    return int(reference)
+
+
+def guess_clips(model: Model) -> Cast:
+    animations = model.animations
+    if any(animation.action is not None for animation in animations):
+        return {action: tuple(i for i, a in enumerate(animations) if a.action is action) for action in Action}
+    moving = [index for index, animation in enumerate(animations) if animation.end > animation.start]
+    words = [_words(animation.name) for animation in animations]
+    cast: Cast = {}
+    for action in Action:
+        candidates = range(len(animations)) if action is Action.IDLE else moving
+        ranked = sorted((misfit, index) for index in candidates if (misfit := _misfit(words[index], action)))
+        # A second variant must be as good a match as the first, but for the length of its name.
+        cast[action] = tuple(i for misfit, i in ranked[: _VARIANTS.get(action, 1)] if misfit[:2] == ranked[0][0][:2])
+    if moving and not any(cast.values()):
+        # Models with one nameless animation nearly always walk.
+        cast[Action.RUN] = (moving[0],)
+    return cast
+
+
+def _words(name: str) -> list[str]:
+    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", name[:200])]
+
+
+def _rank(words: list[str], action: Action) -> int | None:
+    tiers = _WORDS[action].split()
+    return next((rank for rank, tier in enumerate(tiers) if not set(words).isdisjoint(tier.split("|"))), None)
+
+
+def _misfit(words: list[str], action: Action) -> tuple[int, int, bool, bool] | None:
+    """How badly a name fits an action, or None if it does not. Ties go to the earlier clip."""
+    rank = _rank(words, action)
+    if rank is None:
+        return None
+    rivals = {other for other in Action if other is not action and _rank(words, other) is not None}
+    # "Melee_Idle" is a kind of idling and "Standing_Death" a kind of death, never the other way round.
+    if (action is Action.ATTACK and rivals - {Action.RUN} and "attack" not in words) or (
+        action in (Action.IDLE, Action.RUN) and Action.DEATH in rivals
+    ):
+        return None
+    return len(_SPECIAL.intersection(words)) + len(rivals), rank, "left" in words, len(words) > 2
+
+
+def clip_name(model: Model, index: int) -> str:
+    return model.animations[index].name or f"#{index}"
+
+
+def describe_cast(model: Model, cast: Cast) -> str:
+    return "; ".join(
+        f"{action.name.lower()} = {', '.join(clip_name(model, index) for index in indices) or 'none'}"
+        for action, indices in cast.items()
+        if indices or action is not Action.SHOOT
+    )

@@ -1,0 +1,250 @@
+"""From a model to a figure: scaled, stood on the ground, facing ahead, marked with its side, and posed."""
+
+import fnmatch
+import re
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from warherd._characters import limits, motion
+from warherd._characters.casting import Cast, cast_clips, clip_name, describe_cast
+from warherd._characters.character import Action, Clip, Figure, skinned, whole_stride
+from warherd._characters.meshing import UNMARKED, faceted, merge_parts
+from warherd._characters.model import Animation, Floats, Model
+from warherd._characters.posing import joint_matrices, morph_weights, posed_parts
+from warherd._characters.quality import POSES
+from warherd._characters.transforms import affine, moved
+from warherd._schema.errors import InputError, did_you_mean
+from warherd._schema.scenery import ModelSpec
+
+DEFAULT_HEIGHT = 1.8
+PAIN_SECONDS = 0.3
+
+_FORWARD = {"+z": (0, 0, 1), "-z": (0, 0, -1), "+x": (1, 0, 0), "-x": (-1, 0, 0)}
+_CARRIED = re.compile(
+    r"(?<![a-z])(sword|spear|lance|pike|staff|axe|bow|crossbow|shield|weapon|banner|flag|handslot)s?(?![a-z])", re.I
+)
+_SAMPLED_VERTICES = 3000
+_TINT = 0.16  # of the side's colour over a whole model from a file, so that far ones still show their side
+
+
+@dataclass(frozen=True)
+class Notes:
+    """What the user should hear about a fitting, whether it is fresh or cached."""
+
+    cast: str | None
+    warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class _Take:
+    """An action, and the times of an animation that play it."""
+
+    action: Action
+    name: str
+    animation: Animation | None
+    times: Floats
+    stand_in: bool = False
+
+
+def fit_figure(model: Model, spec: ModelSpec) -> tuple[Figure, Notes]:
+    _check(model.name, spec)
+    cast = cast_clips(model, spec.clips)
+    model = faceted(_without_hidden(model, spec.hide))
+    takes = _takes(model, cast)
+    joint_bytes = sum(len(take.times) for take in takes) * len(model.joint_nodes) * 48
+    if joint_bytes > limits.POSE_BYTES:
+        raise limits.exceeded(model.name, "bytes of joint matrices in these clips", joint_bytes, limits.POSE_BYTES)
+    vertices, triangles, texture = merge_parts(model)
+    in_body = _body(model, triangles)
+    standing = np.concatenate(posed_parts(model, takes[0].animation, takes[0].times[0]))
+    height = spec.height or model.height or DEFAULT_HEIGHT
+    placement = _placement(model, standing[triangles[in_body[triangles[:, 0]]]], spec.forward, height)
+    standing = moved(placement, standing)
+    if model.height is None:
+        vertices["marking"] = _side_marking(standing, in_body, height)
+    morphs = _apply_morphs(model, takes, vertices)
+    joints, clips = _poses(model, takes, placement, vertices, morphs, standing, in_body)
+    bound = _bound(vertices, joints, morphs)
+    if not bound < 100 * height:
+        raise InputError(f"{model.name}: reaches more than 100 times its height from its feet; `hide` the far parts")
+    footprint = tuple((np.ptp(np.quantile(standing[in_body, :2], (0.02, 0.98), axis=0), axis=0) / 2).tolist())
+    closed = model.height is not None
+    figure = Figure(vertices, triangles, closed, texture, joints, morphs, clips, height, footprint, bound)
+    warnings = tuple(
+        f"has no {take.action.name.lower()} clip, so it {motion.STAND_INS[take.action]}; `clips` can name one"
+        for take in takes
+        if take.stand_in
+    )
+    return figure, Notes(None if closed else describe_cast(model, cast), warnings)
+
+
+def _check(name: str, spec: ModelSpec) -> None:
+    if spec.forward not in _FORWARD:
+        raise InputError(f"{name}: forward is {spec.forward!r}; choose from {', '.join(_FORWARD)}")
+    lowest, highest = limits.HEIGHTS
+    if spec.height is not None and not lowest <= spec.height <= highest:
+        raise InputError(f"{name}: height is {spec.height}, and must be from {lowest} to {highest:g} metres")
+
+
+def _without_hidden(model: Model, patterns: tuple[str, ...]) -> Model:
+    lineages = [model.lineage(part) for part in model.parts]
+    names = list(dict.fromkeys(name for lineage in lineages for name in lineage))
+    hidden: set[str] = set()
+    for pattern in patterns:
+        folded = pattern.casefold()
+        found = [name for name in names if name == pattern or fnmatch.fnmatchcase(name.casefold(), folded)]
+        if not found:
+            raise InputError(f"{model.name}: hide: has no part {pattern!r}; {did_you_mean(pattern, names)}")
+        hidden.update(found)
+    shown = [
+        part
+        for part, lineage in zip(model.parts, lineages, strict=True)
+        if hidden.isdisjoint(lineage) and len(part.triangles)
+    ]
+    if not shown:
+        raise InputError(f"{model.name}: has no triangles to draw" + (" after `hide`" if patterns else ""))
+    return replace(model, parts=tuple(shown))
+
+
+def _takes(model: Model, cast: Cast) -> list[_Take]:
+    """The first take starts in the standing pose."""
+    stance = next((model.animations[index] for index in cast[Action.IDLE] + cast[Action.RUN]), None)
+    takes = []
+    for action, indices in cast.items():
+        for index in indices:
+            animation = model.animations[index]
+            times = np.linspace(animation.start, animation.end, POSES[action])
+            takes.append(_Take(action, clip_name(model, index), animation, times))
+        if not indices and action is not Action.SHOOT:
+            times = np.full(POSES[action], stance.start if stance else 0.0)
+            takes.append(_Take(action, action.name.lower(), stance, times, stand_in=True))
+    return takes
+
+
+def _body(model: Model, triangles: NDArray[np.uint32]) -> NDArray[np.bool_]:
+    """The vertices that are drawn, less those of what he carries: a raised spear does not make him taller."""
+    carried = [any(_CARRIED.search(name) for name in model.lineage(part)[:4]) for part in model.parts]
+    counts = [len(part.positions) for part in model.parts]
+    drawn = np.zeros(sum(counts), bool)
+    drawn[triangles] = True
+    body = drawn & ~np.repeat(carried, counts)
+    return body if body.sum() > 0.2 * drawn.sum() else drawn
+
+
+def _placement(model: Model, body: Floats, forward: str, height: float) -> Floats:
+    """From the model's scene to figure space, given the corners of the standing body's triangles."""
+    ahead, up = np.array(_FORWARD[forward]), np.array((0, 1, 0))
+    axes = np.array([ahead, np.cross(up, ahead), up], np.float64)
+    if model.height is not None:
+        return affine(axes * height / model.height)
+    points = body.reshape(-1, 3) @ axes.T
+    floor, tall = points[:, 2].min(), np.ptp(points[:, 2])
+    if not tall > max(1e-3 * np.ptp(points, axis=0).max(), 1e-9):
+        raise InputError(f"{model.name}: has no height; in glTF, y is up")
+    # The middle of its surface: that of its box or of its lowest parts would follow a tail.
+    areas = np.linalg.norm(np.cross(body[:, 1] - body[:, 0], body[:, 2] - body[:, 0]), axis=1) + 1e-12 * tall**2
+    origin = np.append(np.average(points[:, :2], axis=0, weights=np.repeat(areas, 3)), floor)
+    return affine(axes * height / tall, -origin * height / tall)
+
+
+def _side_marking(standing: Floats, in_body: NDArray[np.bool_], height: float) -> Floats:
+    """A broad band round the body: a belt on what stands upright, and a saddle cloth on what is long."""
+    body = standing[in_body]
+    length = np.ptp(body[:, 0])
+    if length > 1.2 * height:
+        distance = standing[:, 0] / (0.09 * length) - 0.3
+    else:
+        distance = (standing[:, 2] - _chest_level(body, height) - 0.35 * standing[:, 1]) / (0.075 * height)
+    return np.column_stack([np.where(in_body, distance, UNMARKED), np.full(len(standing), _TINT)])
+
+
+def _chest_level(body: Floats, height: float) -> float:
+    """Toy-like figures are broad for their height, and half of it is head, so their chests are low."""
+    top = body[body[:, 2] > 0.75 * height]
+    head = float(np.ptp(top[:, 0])) / height
+    return float(np.interp(head, (0.2, 0.38), (0.66, 0.36))) * height
+
+
+def _apply_morphs(model: Model, takes: list[_Take], vertices: NDArray[Any]) -> NDArray[np.float32]:
+    """Move the vertices to their first pose's morphs, link those that change later, and return the changes."""
+    poses = sum(len(take.times) for take in takes)
+    columns = [np.zeros((poses, 0, 4), np.float32)]
+    start = linked = 0
+    for part in model.parts:
+        rows = vertices[start : start + len(part.positions)]
+        start += len(rows)
+        if part.targets is None:
+            continue
+        weights = np.concatenate([morph_weights(part, take.animation, take.times) for take in takes])
+        rows["position"] += np.tensordot(weights[0], part.targets, 1)
+        changing = np.flatnonzero(np.ptp(weights, axis=0) > 1e-4)
+        moving = np.flatnonzero(part.targets[changing].any(axis=(0, 2)))
+        rows["links"][moving, 1] = linked + np.arange(len(moving))
+        linked += len(moving)
+        if linked * poses * 16 > limits.POSE_BYTES:
+            raise limits.exceeded(model.name, "vertices with animated morphs", linked, limits.POSE_BYTES // poses // 16)
+        column = np.zeros((poses, len(moving), 4), np.float32)
+        column[..., :3] = np.tensordot((weights - weights[0])[:, changing], part.targets[changing][:, moving], 1)
+        columns.append(column)
+    return np.concatenate(columns, axis=1)
+
+
+def _poses(
+    model: Model,
+    takes: list[_Take],
+    placement: Floats,
+    vertices: NDArray[Any],
+    morphs: NDArray[np.float32],
+    standing: Floats,
+    in_body: NDArray[np.bool_],
+) -> tuple[NDArray[np.float32], tuple[Clip, ...]]:
+    sampled = np.union1d(_spread(np.flatnonzero(in_body)), _spread(np.flatnonzero(~in_body)))
+    sample, is_body = vertices[sampled], in_body[sampled]
+    body = standing[sampled][is_body]
+    size = float(np.ptp(body, axis=0).max())
+    blocks: list[Floats] = []
+    clips: list[Clip] = []
+    first = 0
+    for take in takes:
+        poses = len(take.times)
+        matrices = placement @ joint_matrices(model, take.animation, take.times)
+        strike, stride = 0.5, 0.8 * size
+        if take.stand_in:
+            matrices = motion.stand_in(take.action, poses, body)[:, None] @ matrices
+        elif take.animation and model.height is not None:
+            strike = take.animation.strike or strike
+            stride = (take.animation.stride or model.height) * float(np.linalg.norm(placement[0, :3]))
+        else:
+            track = np.array([skinned(sample, matrices[i, :, :3], morphs[first + i]) for i in range(poses)], float)
+            shift = motion.root_correction(track[:, is_body], body.mean(0), take.action, size)
+            matrices[..., :3, 3] += shift[:, None]
+            strike = motion.measure_strike(track + shift[:, None])
+            stride = motion.measure_stride(track[:, is_body], size)
+        seconds = PAIN_SECONDS if take.action is Action.PAIN else float(np.ptp(take.times)) or 1.0
+        strikes, runs = take.action in (Action.ATTACK, Action.SHOOT), take.action is Action.RUN
+        clips.append(Clip(take.action, take.name, seconds, strike * strikes, whole_stride(stride) * runs, first, poses))
+        blocks.append(matrices[..., :3, :])
+        first += poses
+    if clips[-1].action is not Action.SHOOT:
+        clips.append(replace(next(clip for clip in clips if clip.action is Action.ATTACK), action=Action.SHOOT))
+    return np.concatenate(blocks).astype(np.float32), tuple(clips)
+
+
+def _spread(indices: NDArray[np.intp]) -> NDArray[np.intp]:
+    return indices[:: len(indices) // _SAMPLED_VERTICES + 1]
+
+
+def _bound(vertices: NDArray[Any], joints: NDArray[np.float32], morphs: NDArray[np.float32]) -> float:
+    """A skinned vertex lies among its images under its joints, so boxes round what each joint moves bound it."""
+    rows, slots = np.nonzero(vertices["weights"])
+    owners, points = vertices["joints"][rows, slots], vertices["position"][rows]
+    low, high = np.full((joints.shape[1], 3), np.inf), np.full((joints.shape[1], 3), -np.inf)
+    np.minimum.at(low, owners, points)
+    np.maximum.at(high, owners, points)
+    used, slack = np.unique(owners), np.abs(morphs).max(initial=0)
+    matrices = joints[:, used].astype(np.float64)
+    corners = (np.where(corner, high[used] + slack, low[used] - slack) for corner in np.ndindex(2, 2, 2))
+    return max(float(np.linalg.norm(moved(matrices, corner), axis=-1).max()) for corner in corners)

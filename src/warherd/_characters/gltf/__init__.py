@@ -1,0 +1,1 @@
+"""Reading glTF 2.0, trusting nothing in it."""
