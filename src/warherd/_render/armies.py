@@ -1,0 +1,284 @@
+"""Draws the soldiers, their shadows, banners and arrows. The host's work does not depend on how many there are.
+
+cull    splats the smallest soldiers, and counts the rest into bins by distance
+scan    turns the counts into offsets, and sizes the later passes
+deal    puts each soldier in his bin
+pick    finds his place within the bin, his sprite and his pose
+muster  makes meshes of the nearest, while the budget lasts
+stamp   puts the smallest billboards among the splats, where triangles would cost more than their pixels
+
+Sprites are then blended from far to near, which anti-aliases them without a halo, and the same way every time.
+"""
+
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+
+from warherd._characters.character import CELL_ALIGNMENT, FIGURE_SHADER, PAGE_HEIGHT, PAGE_WIDTH, vertex_buffer_layout
+from warherd._gpu.device import MAX_GROUPS_PER_DIMENSION, WORKGROUP, Gpu, workgroups
+from warherd._render.camera import Size
+from warherd._render.cast import COLOR, Cast
+from warherd._render.ground import Ground
+from warherd._render.program import Program, Resources, Step, grid_triangles
+from warherd._render.quality import Detail
+from warherd._render.rows import Rows, frame_declarations
+from warherd._render.store import Store, sampler
+from warherd._render.tile_list import TileList, tile_sources
+from warherd._render.view import SCENE, View
+from warherd._render.wardrobe import SPRITE_MIPS
+from warherd._schema.frame import Frame
+from warherd._schema.layout import Layout, wgsl_constants
+
+_BINS = 16_384
+_TILE = 16  # pixels; splats are resolved only in tiles that have any
+_TALLEST_STAMP = 28  # pixels
+_MOST_MESHES = 2048
+_BANNER_VERTICES = 6 * 7
+_PICK_BYTES = 64
+
+_SETTINGS = Layout(
+    "Settings",
+    soldiers="u32",
+    arrows="u32",
+    herds="u32",
+    billboards="u32",
+    mesh_triangles="u32",
+    splat_pixels="f32",
+    mesh_pixels="f32",
+    small_distance="f32",
+    large_bins="u32",
+    drawn_bins="u32",
+    nearest="f32",  # the range of the bins, in metres over the ground
+    bins_per_metre="f32",
+)
+# Where each indirect command starts, in words. The last is repeated for each figure.
+_DRAW_WORDS = 8
+_COMMAND_NAMES = (
+    "DEAL_GROUPS",
+    "PICK_GROUPS",
+    "LARGE_DRAW",
+    "SMALL_DRAW",
+    "RING_DRAW",
+    "ARROW_DRAW",
+    "STAMP_GROUPS",
+    "MESH_DRAWS",
+)
+_COMMANDS = {name: _DRAW_WORDS * index for index, name in enumerate(_COMMAND_NAMES)}
+
+
+class Armies:
+    def __init__(self, gpu: Gpu, cast: Cast, field: Resources, ground: Ground, detail: Detail) -> None:
+        self._gpu = gpu
+        store = self._store = Store(gpu)
+        self._targets = Store(gpu)
+        self._cast, self._detail, self._field_size = cast, detail, ground.size
+        self._rows = Rows(store)
+        self._selected: set[int] = set()
+        self._bound: dict[str, Any] = {}
+        self.soldiers = int(cast.herds["count"].sum())
+        self._billboards = min(self.soldiers, detail.billboards)
+        quads = grid_triangles(2, 2).ravel() + 4 * np.arange(self._billboards, dtype=np.uint32)[:, None]
+        self._quads = store.buffer("billboards", quads, "INDEX")
+        commands = np.zeros(_COMMANDS["MESH_DRAWS"] + _DRAW_WORDS * len(cast.figures), np.uint32)
+        commands[_COMMANDS["MESH_DRAWS"] :: _DRAW_WORDS] = [figure.triangles.size for figure in cast.figures]
+        self._resources = {
+            **field,
+            **cast.sprites,
+            "herds": store.buffer("herds", cast.herds),
+            "clips": store.buffer("clips", cast.clips),
+            "settings": store.buffer("settings", _SETTINGS.zeros(1), "UNIFORM"),
+            "sorting": store.buffer("bins", 4 * (5 + _BINS)),
+            "candidates": store.buffer("soldiers in view", 8 * self.soldiers),
+            "binned": store.buffer("billboards", 8 * self._billboards),
+            "picks": store.buffer("billboards", _PICK_BYTES * self._billboards),
+            "meshed": store.buffer("near soldiers", 4 * _MOST_MESHES * len(cast.figures)),
+            "banners": store.buffer("banners", 16 * len(cast.herds)),
+            "commands": store.buffer("indirect commands", commands, "STORAGE|INDIRECT"),
+            "figure_sampler": sampler(gpu),
+        }
+        constants = {
+            "DRAW_WORDS": _DRAW_WORDS,
+            "BINS": _BINS,
+            "FLAT_FIELD": ground.flat,
+            "FRUGAL": detail.frugal,
+            "MOST_MESHES": _MOST_MESHES,
+            "BANNER_VERTICES": _BANNER_VERTICES,
+            "WORKGROUP": WORKGROUP,
+            "MAX_GROUPS": MAX_GROUPS_PER_DIMENSION,
+            "PAGE_WIDTH": PAGE_WIDTH,
+            "PAGE_HEIGHT": PAGE_HEIGHT,
+            "CELL_ALIGNMENT": CELL_ALIGNMENT,
+            "SPRITE_MIPS": SPRITE_MIPS,
+        }
+        declarations = (
+            frame_declarations(gpu, self.soldiers)
+            + cast.declarations
+            + _SETTINGS.wgsl()
+            + wgsl_constants(constants | _COMMANDS)
+        )
+
+        def program(*parts: Any) -> Program:
+            return Program(gpu, *SCENE, declarations, "heights.wgsl", "army.wgsl", *parts)
+
+        splatting = *tile_sources(_TILE), "list_tiles.wgsl", "splat_pixels.wgsl", "add_splats.wgsl"
+        culling = program(*splatting, "soldiers.wgsl", "splat.wgsl", "cull.wgsl")
+        planning = program("plan.wgsl")
+        sprites = program("sprite_boxes.wgsl", "sprites.wgsl", "small_sprites.wgsl")
+        computed = {
+            "cull": culling,
+            "scan": planning,
+            "deal": culling,
+            "pick": program("soldiers.wgsl", "pick.wgsl"),
+            "muster": planning,
+            "list_flagged": culling,
+            "stamp": program(*splatting, "sprite_boxes.wgsl", "stamp.wgsl"),
+            "raise_banners": program("soldiers.wgsl", "raise_banners.wgsl"),
+            "find_arrows": program("arrow_flight.wgsl", "find_arrows.wgsl"),
+        }
+        blended = {
+            "shadow": sprites,
+            "ring": sprites,
+            "billboard": sprites,
+            "small": sprites,
+            "splat": program(*tile_sources(_TILE), "splat_pixels.wgsl", "resolve_splats.wgsl"),
+            "arrow": program("arrow_flight.wgsl", "arrows.wgsl"),
+        }
+        banners = program("banners.wgsl")
+        self._programs = computed | blended | {"banner": banners, "occluder": sprites}
+        self._pipelines = {
+            **{name: source.compute(name) for name, source in computed.items()},
+            **{name: source.render(name, detail.samples, blend=True) for name, source in blended.items()},
+            "occluder": sprites.render("occluder", detail.samples, colors=False),
+            "banner": banners.render("banner", detail.samples),
+        }
+        skinning = {
+            plain: program(wgsl_constants({"PLAIN": plain}), FIGURE_SHADER, "meshes.wgsl")
+            for plain in {figure.plain for figure in cast.figures}
+        }
+        self._meshes = self._upload_meshes(store, skinning)
+
+    def _upload_meshes(self, store: Store, programs: dict[bool, Program]) -> list[tuple[Step, Any, Any]]:
+        pipelines = {
+            (plain, closed): programs[plain].render(
+                "mesh", self._detail.samples, buffers=[vertex_buffer_layout()], cull="back" if closed else "none"
+            )
+            for plain, closed in {(figure.plain, figure.closed) for figure in self._cast.figures}
+        }
+        meshes = []
+        for index, figure in enumerate(self._cast.figures):
+            counts = np.array([figure.joints.shape[1], figure.morphs.shape[1], index, 0], np.uint32)
+            own = {
+                "figure": store.buffer("a figure", counts, "UNIFORM"),
+                "figure_joints": store.buffer("a figure's poses", figure.joints),
+                "figure_morphs": store.buffer("a figure's morphs", figure.morphs),
+                "figure_texture": store.image(figure.texture, "rgba8unorm-srgb").create_view(),
+            }
+            vertices = store.buffer("a figure's vertices", figure.vertices, "VERTEX")
+            triangles = store.buffer("a figure's triangles", figure.triangles, "INDEX")
+            step = Step(pipelines[figure.plain, figure.closed], programs[figure.plain].bind(self._resources | own))
+            meshes.append((step, vertices, triangles))
+        return meshes
+
+    def resize(self, size: Size) -> None:
+        self._targets.close()
+        self._resources["splats"] = self._targets.buffer("splats", 8 * size[0] * size[1])
+        self._tiles = TileList(self._targets, size, _TILE)
+        self._resources["tiles"] = self._tiles.buffer
+        self._bound = {}
+
+    def close(self) -> None:
+        self._rows.close()
+        self._targets.close()
+        self._store.close()
+
+    def prepare(self, frame: Frame, view: View, selected: Collection[int]) -> None:
+        rows = self._rows
+        rows.take(frame)
+        if rows.soldiers > self.soldiers:
+            raise ValueError(f"the frame has {rows.soldiers} soldiers, and the scenery only {self.soldiers}")
+        if rows.buffers != self._bound:
+            self._bound = rows.buffers
+            groups = {source: source.bind(self._resources | rows.buffers) for source in set(self._programs.values())}
+            self._steps = {name: Step(self._pipelines[name], groups[source]) for name, source in self._programs.items()}
+        self._select(selected)
+        self._write_settings(view)
+        encoder = self._gpu.device.create_command_encoder()
+        for name in ("sorting", "splats", "tiles"):
+            encoder.clear_buffer(self._resources[name])
+
+        steps, commands = self._steps, encoder.begin_compute_pass()
+        steps["cull"].begin(commands).dispatch_workgroups(*workgroups(rows.soldiers))
+        steps["scan"].begin(commands).dispatch_workgroups(1)
+        steps["deal"].begin(commands).dispatch_workgroups_indirect(*self._command("DEAL_GROUPS"))
+        steps["pick"].begin(commands).dispatch_workgroups_indirect(*self._command("PICK_GROUPS"))
+        steps["muster"].begin(commands).dispatch_workgroups(1)
+        steps["stamp"].begin(commands).dispatch_workgroups_indirect(*self._command("STAMP_GROUPS"))
+        steps["list_flagged"].begin(commands).dispatch_workgroups(*self._tiles.groups)
+        steps["raise_banners"].begin(commands).dispatch_workgroups(*workgroups(len(self._cast.herds)))
+        if rows.arrows:
+            steps["find_arrows"].begin(commands).dispatch_workgroups(*workgroups(rows.arrows))
+        commands.end()
+        self._gpu.queue.submit([encoder.finish()])
+
+    def draw_occluders(self, commands: Any) -> None:
+        commands.set_index_buffer(self._quads, "uint32")
+        self._steps["occluder"].begin(commands).draw_indexed_indirect(*self._command("LARGE_DRAW"))
+
+    def draw_on_ground(self, commands: Any) -> None:
+        commands.set_index_buffer(self._quads, "uint32")
+        self._steps["shadow"].begin(commands).draw_indexed_indirect(*self._command("LARGE_DRAW"))
+        if self._selected:
+            self._steps["ring"].begin(commands).draw_indexed_indirect(*self._command("RING_DRAW"))
+
+    def draw_solids(self, commands: Any) -> None:
+        for index, (step, vertices, triangles) in enumerate(self._meshes):
+            commands.set_vertex_buffer(0, vertices)
+            commands.set_index_buffer(triangles, "uint32")
+            step.begin(commands).draw_indexed_indirect(*self._command("MESH_DRAWS", index))
+        self._steps["banner"].begin(commands).draw(_BANNER_VERTICES * len(self._cast.herds))
+
+    def draw_blended(self, commands: Any) -> None:
+        self._steps["splat"].begin(commands).draw_indirect(self._resources["tiles"], 0)
+        commands.set_index_buffer(self._quads, "uint32")
+        self._steps["small"].begin(commands).draw_indexed_indirect(*self._command("SMALL_DRAW"))
+        self._steps["billboard"].begin(commands).draw_indexed_indirect(*self._command("LARGE_DRAW"))
+        if self._rows.arrows:
+            self._steps["arrow"].begin(commands).draw_indirect(*self._command("ARROW_DRAW"))
+
+    def _command(self, name: str, index: int = 0) -> tuple[Any, int]:
+        return self._resources["commands"], 4 * (_COMMANDS[name] + index * _DRAW_WORDS)
+
+    def _select(self, selected: Collection[int]) -> None:
+        if set(selected) != self._selected:
+            herds = self._cast.herds.copy()
+            herds["color"][list(selected)] |= COLOR.pack(alpha=255)
+            self._gpu.write(self._resources["herds"], herds)
+            self._selected = set(selected)
+
+    def _write_settings(self, view: View) -> None:
+        detail, herds = self._detail, self._cast.herds
+        half, eye = np.array(self._field_size) / 2, np.abs(view.eye[:2])
+        nearest = float(np.linalg.norm(np.maximum(eye - half, 0)))
+        # In the picture's corners a soldier is further off than his depth.
+        depth = 1.25 * self._cast.tallest * view.focal / detail.splat_pixels
+        farthest = min(np.linalg.norm(eye + half), depth * np.hypot(1, np.hypot(*view.size) / 2 / view.focal))
+        bins_per_metre = _BINS / (max(farthest - nearest, 0) + 10)
+        small, stamped = self._cast.usual_height * view.focal / np.array([detail.small_pixels, detail.stamp_pixels])
+        stamped = max(stamped, self._cast.tallest * view.focal / _TALLEST_STAMP)
+        over_ground = np.sqrt(np.maximum(np.square([small, stamped]) - view.altitude**2, 0))
+        row = _SETTINGS.zeros(1)
+        row[0] = (
+            self._rows.soldiers,
+            self._rows.arrows,
+            len(herds),
+            self._billboards,
+            detail.mesh_triangles,
+            detail.splat_pixels,
+            detail.mesh_pixels,
+            small,
+            *np.clip((over_ground - nearest) * bins_per_metre, 0, _BINS),
+            nearest,
+            bins_per_metre,
+        )
+        self._gpu.write(self._resources["settings"], row)

@@ -1,0 +1,124 @@
+"""The tables that say which figure, clips and colours each herd has."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from warherd._characters.character import SPRITE, Action, Character
+from warherd._render.wardrobe import Wardrobe
+from warherd._schema.layout import Bits, Layout, wgsl_constants
+from warherd._schema.scenery import ModelSpec, Scenery
+from warherd._schema.units import TICKS_PER_SECOND
+
+COLOR = Bits("color", red=8, green=8, blue=8, alpha=8)  # the square roots of linear values, for unpack4x8unorm
+
+HERD = Layout(
+    "Herd",
+    first="u32",
+    count="u32",
+    kind="u32",
+    figure="u32",
+    triangles="u32",
+    extent="u32",  # two halves: his height and his bound
+    color="u32",  # its alpha says whether the herd is selected
+    attack_ticks="f32",
+    shot_ticks="f32",
+    # For splats. Areas are two halves: square metres seen from the lowest elevation, and from the highest.
+    standing_color="u32",
+    standing_areas="u32",
+    lying_color="u32",
+    lying_areas="u32",
+)
+# By kind, Action and variant.
+CLIP = Layout(
+    "Clip", first_sprite="u32", frames="f32", seconds="f32", strike="f32", stride="f32", first_pose="f32", poses="f32"
+)
+
+
+class Cast:
+    def __init__(self, wardrobe: Wardrobe, scenery: Scenery) -> None:
+        # Pipelines need some sprites to bind, even over an empty field.
+        wardrobe.load([kind.model for kind in scenery.kinds] or [ModelSpec("swordsman")])
+        characters = wardrobe.characters
+        figure_of_kind = [wardrobe.models.index(kind.model) for kind in scenery.kinds]
+        self.figures = [character.figure for character in characters]
+        self.sprites = wardrobe.resources
+        self.herds = _herd_table(scenery, figure_of_kind, characters)
+        self.clips = _clip_table(scenery, figure_of_kind, characters)
+        heights = np.array([figure.height for figure in self.figures])
+        self.tallest = float(heights[figure_of_kind or 0].max())
+        self.usual_height = float(heights[np.bincount(self.herds["figure"], self.herds["count"], 1).argmax()])
+        atlas = characters[0].atlas
+        self.elevations, self.directions = atlas.elevations, atlas.directions
+        constants = {
+            "FIGURES": len(characters),
+            "VARIANTS": self.clips.shape[2],
+            "DIRECTIONS": atlas.directions,
+            "ELEVATIONS": len(atlas.elevations),
+            "ACTIONS": len(Action),
+            **{action.name: action for action in Action},
+        }
+        angles = ", ".join(f"{np.radians(elevation):.6f}" for elevation in atlas.elevations)
+        self.declarations = (
+            COLOR.wgsl()
+            + HERD.wgsl()
+            + CLIP.wgsl()
+            + SPRITE.wgsl()
+            + wgsl_constants(constants)
+            + f"const ELEVATION_ANGLES = array({angles});\n"
+        )
+
+
+def _variants(character: Character, action: Action) -> list[int]:
+    return [index for index, clip in enumerate(character.figure.clips) if clip.action == action]
+
+
+def _clip_table(scenery: Scenery, figure_of_kind: list[int], characters: list[Character]) -> NDArray[Any]:
+    most = max(len(_variants(character, action)) for character in characters for action in Action)
+    table = np.zeros((len(scenery.kinds), len(Action), most), CLIP.dtype)
+    first_sprites = np.cumsum([0] + [character.atlas.sprites.size for character in characters])
+    for rows, kind, figure in zip(table, scenery.kinds, figure_of_kind, strict=True):
+        character = characters[figure]
+        for action in Action:
+            for variant, index in enumerate(np.resize(_variants(character, action), most)):
+                clip, (first, frames) = character.figure.clips[index], character.atlas.frames[index]
+                sprite = first_sprites[figure] + first * character.atlas.sprites[0].size
+                timing = clip.seconds, clip.strike, clip.stride_at(kind.speed)
+                rows[action, variant] = (sprite, frames, *timing, clip.first_pose, clip.poses)
+    return table
+
+
+def _herd_table(scenery: Scenery, figure_of_kind: list[int], characters: list[Character]) -> NDArray[Any]:
+    table = HERD.zeros(len(scenery.herds))
+    if not scenery.herds:
+        return table
+    table["count"] = [herd.count for herd in scenery.herds]
+    table["first"] = table["count"].cumsum() - table["count"]
+    kinds, sides = np.array([(herd.kind, herd.side) for herd in scenery.herds]).T
+    side_colors = (np.array([side.color for side in scenery.sides]) / 255)[sides] ** 2.2
+    table["color"] = _packed(side_colors)
+    table["kind"], table["figure"] = kinds, np.array(figure_of_kind)[kinds]
+    table["attack_ticks"] = np.array([kind.attack_interval for kind in scenery.kinds])[kinds] * TICKS_PER_SECOND
+    table["shot_ticks"] = np.array([kind.shot_interval or 1 for kind in scenery.kinds])[kinds] * TICKS_PER_SECOND
+    for index, character in enumerate(characters):
+        worn, figure, atlas = table["figure"] == index, character.figure, character.atlas
+        table["triangles"][worn] = len(figure.triangles)
+        table["extent"][worn] = _halves([figure.height, figure.bound])
+        standing = [atlas.frames[_variants(character, action)[0]][0] for action in (Action.IDLE, Action.RUN)]
+        lying = [sum(atlas.frames[clip]) - 1 for clip in _variants(character, Action.DEATH)]
+        for name, frames in (("standing", standing), ("lying", lying)):
+            sprites = atlas.sprites[frames]
+            *color, side = (sprites[channel].mean() for channel in ("red", "green", "blue", "side"))
+            table[f"{name}_color"][worn] = _packed(color + side * side_colors[worn])
+            table[f"{name}_areas"][worn] = _halves(sprites["area"].mean(axis=(0, 2))[[0, -1]])
+    return table
+
+
+def _halves(pair: ArrayLike) -> int:
+    return int(np.asarray(pair, "<f2").view("<u4")[0])
+
+
+def _packed(linear: NDArray[np.float64]) -> NDArray[np.uint32]:
+    red, green, blue = (np.sqrt(linear.clip(0, 1)) * 255).round().T
+    return COLOR.pack(red=red, green=green, blue=blue)

@@ -1,0 +1,142 @@
+"""Draws everything that is not an army: land, water, sky, grass, trees, walls and rocks."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from warherd._render.ground import Ground
+from warherd._render.ground_maps import bake_ground
+from warherd._render.patches import PATCH_CELLS, Patches
+from warherd._render.program import Program, Resources, Step, grid_triangles, vec4_rows
+from warherd._render.quality import Detail
+from warherd._render.rivers import find_crossings
+from warherd._render.scatter import Scatter
+from warherd._render.shapes import Material, scattered_meshes
+from warherd._render.store import Readback, Store, floats, paint, sampler
+from warherd._render.structures import build_structures
+from warherd._render.tiles import cloud_tile, grain_tile
+from warherd._render.view import SCENE, View
+from warherd._schema.layout import wgsl_constants
+from warherd._schema.scenery import Scenery
+
+_TUFT_SPACING = 0.2
+_BLADES = 3
+_UNMOVED = floats(0, 0, 0, 1, 1, 0, 0, 1)[None]
+
+
+class Landscape:
+    def __init__(self, store: Store, scenery: Scenery, ground: Ground, detail: Detail, view_buffer: Any) -> None:
+        self._gpu, self._ground, self._detail = store.gpu, ground, detail
+        self._lowest = min(float(level.heights.min()) for level in ground.levels)
+        crossings = find_crossings(scenery)
+        self._scatter = Scatter(scenery, ground)
+        levels = bake_ground(store, scenery, ground, crossings, self._scatter, detail)
+        self._patches = Patches(ground, [level.wet for level in levels])
+        # llvmpipe's anisotropic filter takes minutes over ground seen at a glancing angle.
+        anisotropy = 1 if self._gpu.adapter.software else detail.anisotropy
+        filtering: dict[str, Any] = {"anisotropy": anisotropy, "between_mips": not detail.frugal}
+        shared = {
+            "view": view_buffer,
+            "grain": store.mipmapped(store.image(grain_tile())),
+            "clouds": store.mipmapped(store.image(cloud_tile())),
+            "repeating": sampler(self._gpu, repeat=True, **filtering),
+            "clamping": sampler(self._gpu, **filtering),
+        }
+        # What the armies need to stand on the field.
+        self.field: Resources = shared | levels[0].resources
+
+        self._tufts = 2 * round(detail.grass_reach * 0.6 / _TUFT_SPACING)
+        constants = {
+            "PATCH_CELLS": PATCH_CELLS,
+            "TUFTS": self._tufts,
+            "TUFT_SPACING": _TUFT_SPACING,
+            "BLADES": _BLADES,
+            "SHARPENING": -0.9 if anisotropy == 1 else -0.2,
+            "BROAD_GRAIN": not detail.frugal or levels[0].texel > 1.5,
+        }
+        self._land = Program(
+            self._gpu,
+            *SCENE,
+            wgsl_constants(constants),
+            "screen.wgsl",
+            "heights.wgsl",
+            "noise.wgsl",
+            "sky.wgsl",
+            "terrain.wgsl",
+            "grass.wgsl",
+        )
+        patch_rows = [vec4_rows("instance", 0, 1)]
+        surfaces = [self._land.render(name, detail.samples, buffers=patch_rows, cull="back") for name in ("dry", "wet")]
+        self._levels = [self._land.bind(shared | level.resources) for level in levels]
+        self._batches = [Step(surface, group) for group in self._levels for surface in surfaces]
+        self._sky = Step(self._land.render("sky", detail.samples), self._levels[0])
+        self._grass = Step(self._land.render("grass", detail.samples, blend=True), self._levels[0])
+        self._patch_triangles = grid_triangles(PATCH_CELLS + 3, PATCH_CELLS + 3)
+        self._patch_indices = store.buffer("a patch of land", self._patch_triangles, "INDEX")
+        self._patch_rows = store.buffer("patches of land", 16 * len(self._patches), "VERTEX")
+
+        materials = wgsl_constants({material.name: float(material) for material in Material})
+        props = Program(self._gpu, *SCENE, materials, "noise.wgsl", "props.wgsl")
+        buffers = [vec4_rows("vertex", 0, 2), vec4_rows("instance", 2, 2)]
+        group = props.bind(shared)
+        self._built = Step(props.render("built", detail.samples, buffers=buffers), group)
+        self._grown = Step(props.render("grown", detail.samples, buffers=buffers, cull="back"), group)
+        self._meshes = [
+            (
+                store.buffer("scenery", mesh.vertices, "VERTEX"),
+                store.buffer("scenery", mesh.triangles, "INDEX"),
+                mesh.triangles.size,
+            )
+            for mesh in (build_structures(scenery, ground, crossings), *scattered_meshes())
+        ]
+        self._placings = store.buffer("trees", 32 * (len(self._scatter.rows) + 1), "VERTEX")
+
+    def prepare(self, view: View) -> None:
+        patches, self._patch_counts = self._patches.choose(view, self._detail.terrain_error)
+        placings, self._placing_counts = self._scatter.choose(view, self._detail.trees)
+        self._gpu.write(self._patch_rows, patches)
+        self._gpu.write(self._placings, np.concatenate([_UNMOVED, placings]))
+        self._sky_shows = view.sees_beyond(self._ground.horizon, self._lowest)
+        self._grass_shows = view.altitude < 0.7 * self._detail.grass_reach
+
+    def draw_ground(self, commands: Any) -> None:
+        """What shadows fall on."""
+        commands.set_index_buffer(self._patch_indices, "uint32")
+        first = 0
+        for batch, count in zip(self._batches, self._patch_counts.tolist(), strict=True):
+            if count:
+                commands.set_vertex_buffer(0, self._patch_rows, 16 * first)
+                batch.begin(commands).draw_indexed(self._patch_triangles.size, count)
+                first += count
+        if self._sky_shows:
+            self._sky.begin(commands).draw(3)
+        if self._grass_shows:
+            self._grass.begin(commands).draw(self._tufts**2 * _BLADES * 3)
+        self._draw_mesh(commands, self._built, 0, 0, 1)
+
+    def draw_trees(self, commands: Any) -> None:
+        first = 1
+        for index, count in enumerate(self._placing_counts.tolist(), 1):
+            self._draw_mesh(commands, self._grown, index, first, count)
+            first += count
+
+    def _draw_mesh(self, commands: Any, step: Step, index: int, first: int, count: int) -> None:
+        vertices, indices, size = self._meshes[index]
+        if size and count:
+            commands.set_vertex_buffer(0, vertices)
+            commands.set_vertex_buffer(1, self._placings, 32 * first)
+            commands.set_index_buffer(indices, "uint32")
+            step.begin(commands).draw_indexed(size, count)
+
+    def map_picture(self, width: int) -> NDArray[np.uint8]:
+        scratch = Store(self._gpu)
+        texture = scratch.texture(
+            width, int(np.clip(round(width * self._ground.size[1] / self._ground.size[0]), 1, 8192))
+        )
+        encoder = self._gpu.device.create_command_encoder()
+        paint(encoder, Step(self._land.render("map", depth=None), self._levels[0]), texture)
+        self._gpu.queue.submit([encoder.finish()])
+        pixels = Readback(scratch, texture).pixels()[..., :3].copy()
+        scratch.close()
+        return pixels

@@ -1,0 +1,116 @@
+"""Shaders with their pipelines, bound to resources by the names that the WGSL gives them."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from warherd._gpu.device import Gpu
+
+SHADERS = Path(__file__).with_name("shaders")
+# Targets hold sRGB values in a plain format: a software adapter blends and filters that several times faster.
+COLOR_FORMAT = "rgba8unorm"
+DEPTH_FORMAT = "depth32float"
+
+_BINDING = re.compile(r"^@group\(0\) @binding\((\d+)\) var(?:<([^>]+)>)? (\w+): ([^;]+);", re.MULTILINE)
+_LAYOUTS: dict[str, dict[str, Any]] = {
+    "uniform": {"buffer": {"type": "uniform"}},
+    "storage, read": {"buffer": {"type": "read-only-storage"}},
+    "storage, read_write": {"buffer": {"type": "storage"}},
+    "sampler": {"sampler": {}},
+    "texture_2d<f32>": {"texture": {}},
+    "Depths": {"texture": {"sample_type": "unfilterable-float"}},
+    "texture_2d<u32>": {"texture": {"sample_type": "uint"}},
+    "texture_2d_array<f32>": {"texture": {"view_dimension": "2d-array"}},
+}
+OVER = {"src_factor": "one", "dst_factor": "one-minus-src-alpha", "operation": "add"}
+
+Resources = Mapping[str, Any]
+
+
+class Program:
+    """One module. Its parts are generated text, names of files in SHADERS (ending in .wgsl), or paths."""
+
+    def __init__(self, gpu: Gpu, *parts: str | Path) -> None:
+        self.gpu = gpu
+        sources = [SHADERS / part if isinstance(part, str) and part.endswith(".wgsl") else part for part in parts]
+        code = "\n".join(part.read_text(encoding="utf-8") if isinstance(part, Path) else part for part in sources)
+        self.module = gpu.shader(code)
+        declared = _BINDING.findall(code)
+        self._bindings = {name: (int(number), bool(space)) for number, space, name, _ in declared}
+        visibility = "COMPUTE" if "@compute" in code else "VERTEX|FRAGMENT"
+        entries = [
+            {"binding": int(number), "visibility": visibility, **_LAYOUTS[space or kind]}
+            for number, space, _, kind in declared
+        ]
+        self.group_layout = gpu.device.create_bind_group_layout(entries=entries)
+        self._layout = gpu.device.create_pipeline_layout(bind_group_layouts=[self.group_layout])
+
+    def bind(self, resources: Resources) -> Any:
+        entries = [
+            {"binding": number, "resource": {"buffer": resources[name]} if is_buffer else resources[name]}
+            for name, (number, is_buffer) in self._bindings.items()
+        ]
+        return self.gpu.device.create_bind_group(layout=self.group_layout, entries=entries)
+
+    def compute(self, entry: str) -> Any:
+        stage = {"module": self.module, "entry_point": entry}
+        return self.gpu.device.create_compute_pipeline(layout=self._layout, compute=stage)
+
+    def render(
+        self,
+        name: str,
+        samples: int = 1,
+        *,
+        blend: bool = False,
+        depth: str | None = "greater-equal",
+        buffers: Sequence[Mapping[str, Any]] = (),
+        cull: str = "none",
+        colors: bool = True,
+        color_format: str = COLOR_FORMAT,
+    ) -> Any:
+        """A pipeline of `NAME_vertex` and `NAME_fragment`. What is blended is premultiplied, and writes no depth."""
+        target: dict[str, Any] = {"format": color_format, "blend": {"color": OVER, "alpha": OVER} if blend else None}
+        target |= {"write_mask": 0xF if colors else 0}
+        writes_depth = not blend and depth != "always"
+        return self.gpu.device.create_render_pipeline(
+            layout=self._layout,
+            vertex={"module": self.module, "entry_point": f"{name}_vertex", "buffers": list(buffers)},
+            fragment={"module": self.module, "entry_point": f"{name}_fragment", "targets": [target]},
+            primitive={"cull_mode": cull},
+            depth_stencil=depth
+            and {"format": DEPTH_FORMAT, "depth_write_enabled": writes_depth, "depth_compare": depth},
+            multisample={"count": samples},
+        )
+
+
+@dataclass(frozen=True)
+class Step:
+    """A pipeline with its resources."""
+
+    pipeline: Any
+    group: Any
+
+    def begin(self, commands: Any) -> Any:
+        commands.set_pipeline(self.pipeline)
+        commands.set_bind_group(0, self.group)
+        return commands
+
+
+def vec4_rows(step_mode: str, first_location: int, count: int) -> dict[str, Any]:
+    """The layout of a vertex buffer whose rows are `count` vec4f."""
+    attributes = [
+        {"format": "float32x4", "offset": 16 * index, "shader_location": first_location + index}
+        for index in range(count)
+    ]
+    return {"array_stride": 16 * count, "step_mode": step_mode, "attributes": attributes}
+
+
+def grid_triangles(rows: int, columns: int) -> NDArray[np.uint32]:
+    """(rows - 1, columns - 1, 2, 3) indices of a grid of vertices, cut from south-west to north-east."""
+    corner = np.arange(rows * columns).reshape(rows, columns)[:-1, :-1, None, None]
+    return np.asarray(corner + np.array([[0, 1, columns + 1], [0, columns + 1, columns]]), np.uint32)

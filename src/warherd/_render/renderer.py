@@ -1,0 +1,165 @@
+"""One picture of a battle, from a frame and a camera."""
+
+from collections.abc import Callable, Collection
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from warherd._characters.quality import default_quality, quality_named
+from warherd._gpu.device import Gpu
+from warherd._render.armies import Armies
+from warherd._render.camera import Camera, Size
+from warherd._render.cast import Cast
+from warherd._render.ground import Ground
+from warherd._render.landscape import Landscape
+from warherd._render.program import DEPTH_FORMAT
+from warherd._render.quality import QUALITIES
+from warherd._render.smoothing import Smoothing
+from warherd._render.store import Readback, Store
+from warherd._render.view import VIEW, View
+from warherd._render.wardrobe import Wardrobe
+from warherd._schema.errors import InputError
+from warherd._schema.frame import Frame
+from warherd._schema.scenery import Scenery
+from warherd._schema.units import TICKS_PER_SECOND
+
+LONGEST_SIDE = 8192
+MOST_PIXELS = 4096 * 4096
+
+# No land is drawn behind the middle of a billboard, so this is what smoothing finds there: grass in shade.
+_BACKDROP = (0.21, 0.27, 0.18, 1)
+
+
+class Renderer:
+    def __init__(
+        self,
+        gpu: Gpu,
+        scenery: Scenery,
+        size: Size,
+        quality: str | None = None,
+        *,
+        announce: Callable[[str], None] | None = None,
+    ) -> None:
+        """`announce` is told what is being done while a model is loaded and baked."""
+        _check_size(size)
+        self.gpu = gpu
+        self.quality = default_quality(gpu.adapter) if quality is None else quality
+        quality_named(self.quality)
+        self.ground = Ground(scenery)
+        self._detail = QUALITIES[self.quality]
+        self._store, self._targets = Store(gpu), Store(gpu)
+        self._wardrobe = Wardrobe(gpu, self.quality, announce)
+        with gpu.guarded():
+            # First, so that a bad model is reported at once.
+            cast = Cast(self._wardrobe, scenery)
+            self._view = self._store.buffer("the view", VIEW.itemsize, "UNIFORM")
+            self._landscape = Landscape(self._store, scenery, self.ground, self._detail, self._view)
+            self._armies = Armies(gpu, cast, self._landscape.field, self.ground, self._detail)
+            self._smoothing = Smoothing(self._store, self._view) if self._detail.samples == 1 else None
+            self.resize(size)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        with self.gpu.guarded():
+            self._armies.close()
+            self._wardrobe.close()
+            self._targets.close()
+            self._store.close()
+
+    def recast(self, scenery: Scenery) -> None:
+        """Take on a scenery's herds, kinds and sides, and keep the land."""
+        with self.gpu.guarded():
+            armies = Armies(self.gpu, Cast(self._wardrobe, scenery), self._landscape.field, self.ground, self._detail)
+            self._armies.close()
+            self._armies = armies
+            armies.resize(self.size)
+
+    def resize(self, size: Size) -> None:
+        _check_size(size)
+        width, height = self.size = (int(size[0]), int(size[1]))
+        samples = self._detail.samples
+        with self.gpu.guarded():
+            self._targets.close()
+            self._texture = self._targets.texture(width, height)
+            self._readback: Readback | None = None
+            self._finished = self._texture.create_view()
+            self._depth = self._targets.texture(width, height, DEPTH_FORMAT, samples=samples).create_view()
+            self._colors = {"view": self._finished}
+            if self._smoothing:
+                self._smoothing.aim_at(self._targets, self._texture, self._depth)
+            else:
+                many = self._targets.texture(width, height, samples=samples).create_view()
+                self._colors = {"view": many, "resolve_target": self._finished}
+            self._armies.resize(self.size)
+
+    def draw(self, frame: Frame, camera: Camera, fraction: float = 1.0, selected: Collection[int] = ()) -> Any:
+        """Start drawing, and return the texture: rgba8unorm, holding sRGB values, and the same until a resize.
+
+        A `fraction` of 0 shows the tick before the frame's, and 1 the frame's own. `selected` herds stand in rings.
+        """
+        view = View(camera, self.size, camera.eye[2] - float(self.ground.height(*camera.eye[:2])))
+        seconds = (frame.tick - 1 + fraction) / TICKS_PER_SECOND
+        with self.gpu.guarded():
+            self.gpu.write(self._view, view.row(seconds, fraction, self.ground.horizon))
+            # The device sorts the soldiers while the host gets on with the rest.
+            self._armies.prepare(frame, view, selected)
+            self._landscape.prepare(view)
+
+            encoder = self.gpu.device.create_command_encoder()
+            commands = self._begin(encoder, "clear")
+            self._draw_solids(commands)
+            if self._smoothing:
+                commands.end()
+                self._smoothing.prepare(encoder)
+                commands = self._begin(encoder, "load")
+                self._smoothing.draw(commands)
+            self._armies.draw_blended(commands)
+            commands.end()
+            self.gpu.queue.submit([encoder.finish()])
+        return self._texture
+
+    def picture(
+        self, frame: Frame, camera: Camera, fraction: float = 1.0, selected: Collection[int] = ()
+    ) -> NDArray[np.uint8]:
+        """What `draw` draws, as (height, width, 4) RGBA."""
+        with self.gpu.guarded():
+            self.draw(frame, camera, fraction, selected)
+            self._readback = self._readback or Readback(self._targets, self._texture)
+            return self._readback.pixels()
+
+    def map_picture(self, width: int) -> NDArray[np.uint8]:
+        """The field from above with north up and no soldiers, as (height, width, 3) RGB."""
+        with self.gpu.guarded():
+            return self._landscape.map_picture(width)
+
+    def _draw_solids(self, commands: Any) -> None:
+        """Soldiers come first where they can, so that the land they hide is never shaded."""
+        # Shadows are lifted clear of uneven ground, and there they would cover the feet of meshes drawn before them.
+        if self.ground.flat:
+            self._armies.draw_solids(commands)
+        self._armies.draw_occluders(commands)
+        self._landscape.draw_ground(commands)
+        self._armies.draw_on_ground(commands)
+        self._landscape.draw_trees(commands)
+        if not self.ground.flat:
+            self._armies.draw_solids(commands)
+
+    def _begin(self, encoder: Any, load: str) -> Any:
+        color = {**self._colors, "load_op": load, "store_op": "store", "clear_value": _BACKDROP}
+        depth = {"view": self._depth, "depth_load_op": load, "depth_store_op": "store", "depth_clear_value": 0.0}
+        return encoder.begin_render_pass(color_attachments=[color], depth_stencil_attachment=depth)
+
+
+def _check_size(size: Size) -> None:
+    width, height = size
+    if not (1 <= width <= LONGEST_SIDE and 1 <= height <= LONGEST_SIDE and width * height <= MOST_PIXELS):
+        raise InputError(
+            f"a picture cannot be {width}x{height}: each side may be from 1 to {LONGEST_SIDE:,} pixels, "
+            f"and the whole at most {MOST_PIXELS:,}"
+        )

@@ -1,0 +1,83 @@
+"""A frame's rows as buffers, wherever they come from."""
+
+from typing import Any
+
+from numpy.typing import NDArray
+
+from warherd._gpu.device import Gpu
+from warherd._render.store import Store
+from warherd._schema import frame as schema
+from warherd._schema.enums import Presence
+from warherd._schema.frame import FRAME_ARROW, FRAME_SOLDIER, Frame, OnDevice
+from warherd._schema.layout import wgsl_constants
+from warherd._schema.units import METRE, TICKS_PER_SECOND, TURN
+
+
+def rows_per_buffer(gpu: Gpu) -> int:
+    return gpu.max_binding // FRAME_SOLDIER.dtype.itemsize
+
+
+def frame_declarations(gpu: Gpu, soldiers: int) -> str:
+    constants = {
+        "METRE": float(METRE),
+        "TURN": float(TURN),
+        "MOTION_METRE": float(schema.MOTION_METRE),
+        "ODOMETER_METRE": float(schema.ODOMETER_METRE),
+        "TICKS_PER_SECOND": float(TICKS_PER_SECOND),
+        "ON_FIELD": Presence.ON_FIELD,
+        "ROWS_PER_BUFFER": rows_per_buffer(gpu),
+        "TWO_BUFFERS": soldiers > rows_per_buffer(gpu),
+    }
+    layouts = (FRAME_SOLDIER, FRAME_ARROW, schema.LOOK, schema.BADGE, schema.BEAT)
+    return "".join(layout.wgsl() for layout in layouts) + wgsl_constants(constants)
+
+
+class Rows:
+    """Soldiers take two bindings, since ten million of them pass the 128 MiB that many adapters allow in one."""
+
+    def __init__(self, store: Store) -> None:
+        self._gpu = store.gpu
+        self._unused = store.buffer("no rows", 0)
+        self._uploads: dict[str, Store] = {}
+        self._own: dict[str, Any] = {}
+        self._uploaded: Frame | None = None
+        self.buffers: dict[str, Any] = {}
+        self.soldiers = self.arrows = 0
+
+    def take(self, frame: Frame) -> None:
+        if frame is self._uploaded:
+            return
+        soldiers, arrows = frame.soldiers, frame.arrows
+        if isinstance(soldiers, OnDevice):
+            self.buffers = {"soldiers": soldiers.buffer, "more_soldiers": self._unused}
+            self.soldiers = soldiers.count
+        else:
+            split = rows_per_buffer(self._gpu)
+            self.buffers = {
+                "soldiers": self._upload("soldiers", soldiers[:split]),
+                "more_soldiers": self._upload("further soldiers", soldiers[split:]),
+            }
+            self.soldiers = len(soldiers)
+        if isinstance(arrows, OnDevice):
+            self.buffers["arrows"], self.arrows = arrows.buffer, arrows.count
+        else:
+            self.buffers["arrows"], self.arrows = self._upload("arrows", arrows), len(arrows)
+        self.buffers["flying"] = self._sized("arrows in flight", 4 * self.arrows)
+        self._uploaded = frame
+
+    def close(self) -> None:
+        for store in self._uploads.values():
+            store.close()
+        self._uploaded = None
+
+    def _upload(self, what: str, rows: NDArray[Any]) -> Any:
+        buffer = self._sized(what, rows.nbytes)
+        self._gpu.write(buffer, rows)
+        return buffer
+
+    def _sized(self, what: str, size: int) -> Any:
+        if what not in self._own or self._own[what].size < size:
+            store = self._uploads.setdefault(what, Store(self._gpu))
+            store.close()
+            self._own[what] = store.buffer(what, size)
+        return self._own[what]

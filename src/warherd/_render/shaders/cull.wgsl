@@ -1,0 +1,55 @@
+struct Sorting {
+    candidates: atomic<u32>,
+    kept: u32,
+    kept_bins: u32,
+    large: u32,
+    drawn: u32,
+    bins: array<atomic<u32>, BINS>,
+}
+
+@group(0) @binding(9) var<storage, read_write> sorting: Sorting;
+@group(0) @binding(10) var<storage, read_write> candidates: array<Candidate>;
+@group(0) @binding(11) var<storage, read_write> binned: array<Candidate>;
+
+@compute @workgroup_size(WORKGROUP)
+fn cull(@builtin(global_invocation_id) global: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let id = invocation(global, groups);
+    if id >= settings.soldiers {
+        return;
+    }
+    let soldier = soldier_at(id);
+    let offset = feet_offset(soldier);
+    let extent = unpack2x16float(herds[herd_of(soldier)].extent);
+    let height = extent.x;
+    // Wide enough for his weapon and his shadow.
+    if look_presence(soldier.look) != ON_FIELD || !in_view(offset, 1.6 * extent.y) {
+        return;
+    }
+    // Each man changes at his own distance, so no line shows across an army.
+    if height * view.focal < settings.splat_pixels * dot(offset, view.forward) * (0.8 + 0.4 * traits(id).w) {
+        splat(id, soldier, offset, height);
+        return;
+    }
+    // Things that stand upright hide one another in the order of their distance over the ground.
+    let distance = length(offset.xy) + select(0.0, height, is_dead(soldier));
+    let bin = clamp((distance - settings.nearest) * settings.bins_per_metre, 0.0, BINS - 1.0);
+    let key = u32(bin * f32(1u << KEY_SHIFT));
+    atomicAdd(&sorting.bins[key >> KEY_SHIFT], 1u);
+    candidates[atomicAdd(&sorting.candidates, 1u)] = Candidate(id, key);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn deal(@builtin(global_invocation_id) global: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let index = invocation(global, groups);
+    if index >= atomicLoad(&sorting.candidates) {
+        return;
+    }
+    let candidate = candidates[index];
+    let bin = candidate.key >> KEY_SHIFT;
+    if bin < sorting.kept_bins {
+        binned[atomicAdd(&sorting.bins[bin], 1u)] = candidate;
+    } else {
+        let soldier = soldier_at(candidate.id);
+        splat(candidate.id, soldier, feet_offset(soldier), herd_height(herd_of(soldier)));
+    }
+}

@@ -1,0 +1,86 @@
+// Trees, boulders, walls, crags and bridges.
+
+struct Prop {
+    @builtin(position) pixel: vec4f,
+    @location(0) offset: vec4f, // and the material
+    @location(1) color: vec4f, // and the height above the ground
+    @location(2) haze: vec4f,
+}
+
+struct Placed {
+    @location(0) point: vec4f,
+    @location(1) color: vec4f,
+    @location(2) place: vec4f,
+    @location(3) look: vec4f,
+}
+
+@vertex
+fn built_vertex(placed: Placed) -> Prop {
+    return prop_at(placed.point, placed.color, placed.place, placed.look);
+}
+
+@vertex
+fn grown_vertex(placed: Placed) -> Prop {
+    return prop_at(placed.point, placed.color, placed.place, placed.look);
+}
+
+fn prop_at(point: vec4f, color: vec4f, place: vec4f, look: vec4f) -> Prop {
+    var local = point.xyz;
+    var albedo = color.rgb;
+    if point.w == LEAVES {
+        local = mix(vec3f(0.0, 0.0, 0.55), local, look.w);
+        local.x += 0.008 * local.z * sin(view.seconds * 1.1 + place.x);
+        albedo *= 1.0 + look.z * vec3f(0.42, 0.2, 0.05);
+    }
+    let offset = place.xyz - view.eye + turned(local, look.xy) * place.w;
+    return Prop(project(offset), vec4f(offset, point.w), vec4f(albedo, color.w), haze_at(offset));
+}
+
+fn masonry(place: vec3f, normal: vec3f, pixel: f32) -> f32 {
+    let along = select(place.y, place.x, abs(normal.y) > abs(normal.x));
+    var at = select(vec2f(along, place.z), place.xy, normal.z > 0.7) / vec2f(0.85, 0.42) + 0.37;
+    at.x += 0.47 * floor(at.y);
+    let from_joint = (0.5 - abs(fract(at) - 0.5)) * vec2f(0.85, 0.42);
+    let joint = 1.0 - smoothstep(0.0, 0.03 + pixel, min(from_joint.x, from_joint.y));
+    return 1.0 + (0.4 * (cell_dice(vec2i(floor(at))).x - 0.5) - 0.42 * joint + 0.08) * saturate(1.3 - 6.0 * pixel);
+}
+
+fn crag(stone: vec3f, place: vec3f, normal: vec3f, stain: vec2f) -> vec3f {
+    let bed = place.z + 0.6 * stain.y + dot(place.xy, vec2f(0.1, 0.06));
+    let strata = noise(vec2f(bed * 0.16, dot(place.xy, vec2f(0.03, 0.02))));
+    let layers = noise(vec2f(bed * 1.3, dot(place.xy, vec2f(0.3, 0.2)))).x;
+    let facet = noise(normal.xy * 6.0).x;
+    let rock = stone * (1.0 + strata.x * vec3f(0.34, 0.24, 0.12)) * (1.0 + 0.1 * layers + 0.2 * facet);
+    let turf = smoothstep(0.7, 0.86, normal.z + 0.1 * stain.y + 0.2 * strata.y);
+    return mix(rock, vec3f(0.115, 0.165, 0.045), 0.85 * turf);
+}
+
+fn facet_normal(offset: vec3f) -> vec3f {
+    let facet = normalize(cross(dpdx(offset), dpdy(offset)));
+    return facet * -sign(dot(facet, offset));
+}
+
+@fragment
+fn built_fragment(prop: Prop) -> @location(0) vec4f {
+    let offset = prop.offset.xyz;
+    let normal = facet_normal(offset);
+    let place = offset + view.eye;
+    var albedo = prop.color.rgb;
+    if prop.offset.w > CRAG - 0.5 {
+        let stain = noise(place.xy * 0.45 + place.z * vec2f(0.9, 0.6));
+        albedo *= (1.0 + 0.16 * stain.x) * (0.62 + 0.38 * smoothstep(-0.3, 1.4, prop.color.a));
+        if prop.offset.w > MASONRY - 0.5 {
+            albedo *= masonry(place, normal, length(offset) / view.focal);
+        } else {
+            albedo = crag(albedo, place, normal, stain);
+        }
+    }
+    return vec4f(through(prop.haze, displayed(albedo * (daylight(normal, 1.0) + 0.06))), 1.0);
+}
+
+@fragment
+fn grown_fragment(prop: Prop) -> @location(0) vec4f {
+    let through_leaves = vec3f(0.16, 0.2, 0.08) * f32(prop.offset.w > LEAVES - 0.5);
+    let light = daylight(facet_normal(prop.offset.xyz), 1.0) + through_leaves;
+    return vec4f(through(prop.haze, displayed(prop.color.rgb * light)), 1.0);
+}

@@ -1,0 +1,31 @@
+// A herd's banner goes with the mean of a fixed sample of its soldiers, so it moves as smoothly as they do.
+
+// The offset of the pole's foot, and the banner's scale: 0 where there is none.
+@group(0) @binding(7) var<storage, read_write> banners: array<vec4f>;
+
+const SAMPLE = 64u;
+const FEWEST = 6.0; // of the sample, below which the banner is lowered
+const MOURNING_TICKS = 60.0; // a dead man's weight fades, or the banner would jump
+
+@compute @workgroup_size(WORKGROUP)
+fn raise_banners(@builtin(global_invocation_id) global: vec3u) {
+    if global.x >= settings.herds {
+        return;
+    }
+    let herd = herds[global.x];
+    var sum = vec3f(0.0);
+    for (var index = 0u; index < min(SAMPLE, herd.count); index++) {
+        let spread = min(u32(fract(f32(index) * 0.618034) * f32(herd.count)), herd.count - 1u);
+        let id = herd.first + select(spread, index, herd.count <= SAMPLE);
+        let soldier = soldier_at(id);
+        if id < settings.soldiers && look_presence(soldier.look) == ON_FIELD {
+            let ticks_dead = select(0.0, f32(badge_age(soldier.badge)) + view.fraction, is_dead(soldier));
+            sum += vec3f(place_of(soldier), 1.0) * saturate(1.0 - ticks_dead / MOURNING_TICKS);
+        }
+    }
+    let place = sum.xy / max(sum.z, 1.0);
+    let offset = vec3f(place, field_height(place)) - view.eye;
+    // From afar it grows, to stay a few pixels wide.
+    let grown = min(7.0 * length(offset) / view.focal, 0.2 * sqrt(f32(herd.count)));
+    banners[global.x] = vec4f(offset, max(sqrt(herd_height(global.x) / 1.8), grown) * saturate(sum.z - FEWEST));
+}

@@ -1,0 +1,56 @@
+// A billboard of a few pixels, at a third of the cost: one look-up, one light for the whole man, and a blot of shadow
+// in the same quad. Whatever can be is worked out at the vertices.
+
+struct Small {
+    @builtin(position) pixel: vec4f,
+    @location(0) texel_and_blot: vec4f,
+    @location(1) @interpolate(flat) cell: vec4f,
+    // The square of his displayed colour is base + gain times the sprite's.
+    @location(2) base_and_page: vec4f,
+    @location(3) gain_and_mip: vec4f,
+    @location(4) @interpolate(flat) shade: vec4f,
+}
+
+@vertex
+fn small_vertex(@builtin(vertex_index) index: u32) -> Small {
+    let rank = sorting.drawn - 1u - index / 4u;
+    let which = picks[rank].sprite;
+    let feet = picks[rank].offset;
+    let height = picks[rank].height;
+    let distance = length(feet);
+    let toward_eye = -feet / distance;
+    let corner = sprite_corner(which, index, distance / view.focal, 0.0);
+    let stretch = vec2f(1.0, picks[rank].stretch) * picks[rank].scale;
+
+    let blot = blot_under(height, toward_eye, distance);
+    let metres = reaching(corner, index, blot.xy / stretch, 0.85 * blot.zw / stretch) * stretch;
+
+    let dye = unpack4x8unorm(picks[rank].dye);
+    let haze = unpack4x8unorm(picks[rank].haze);
+    let light = mean_soldier_light(toward_eye) * openness_at(metres.y * picks[rank].rise);
+    let pixels = height * view.focal / distance;
+    let emphasis = emphasis_at(pixels);
+    let black = dyed(vec3f(0.0), sprites[which].side, dye);
+    let base = through(haze, soldier_color(black, dye, light, emphasis));
+    let grey = through(haze, soldier_color(black + 0.25, dye, light, emphasis));
+    return Small(
+        facing_eye(feet, metres),
+        vec4f(texel_at(corner, metres / stretch).xy, (metres - blot.xy) / blot.zw),
+        corner.cell,
+        vec4f(base * base, corner.texel.z),
+        vec4f((grey * grey - base * base) / 0.25, corner.texel.w),
+        // The blots of the farthest would fall on the splats among them.
+        vec4f(unpack4x8unorm(picks[rank].shade).rgb, 1.0) * SHADOW_STRENGTH * saturate(0.35 + 0.07 * pixels),
+    );
+}
+
+@fragment
+fn small_fragment(small: Small) -> @location(0) vec4f {
+    let mip = round(small.gain_and_mip.w);
+    let place = within_cell(vec4f(small.texel_and_blot.xy, 0.0, mip), small.cell);
+    let texel = textureSampleLevel(sprite_color, sprite_sampler, place.xy, i32(small.base_and_page.w + 0.5), mip);
+    let root = texel.rgb / max(texel.a, 0.004);
+    let color = sqrt(small.base_and_page.rgb + small.gain_and_mip.rgb * root * root);
+    let blot = saturate(1.3 - 1.5 * dot(small.texel_and_blot.zw, small.texel_and_blot.zw));
+    return mix(small.shade * blot, vec4f(color, 1.0), texel.a * place.z);
+}

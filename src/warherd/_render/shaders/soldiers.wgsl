@@ -1,0 +1,47 @@
+@group(0) @binding(5) var<storage, read> soldiers: array<FrameSoldier>;
+@group(0) @binding(6) var<storage, read> more_soldiers: array<FrameSoldier>;
+
+fn soldier_at(id: u32) -> FrameSoldier {
+    if TWO_BUFFERS {
+        if id >= ROWS_PER_BUFFER {
+            return more_soldiers[id - ROWS_PER_BUFFER];
+        }
+    }
+    return soldiers[id];
+}
+
+fn herd_of(soldier: FrameSoldier) -> u32 {
+    return min(u32(badge_herd(soldier.badge)), settings.herds - 1u);
+}
+
+// What is left of his last step at this moment between ticks, in metres.
+fn step_to_come(soldier: FrameSoldier) -> vec2f {
+    let motion = bitcast<vec2i>(vec2u(soldier.motion << 16u, soldier.motion)) >> vec2u(16u);
+    return vec2f(motion) * ((1.0 - view.fraction) / MOTION_METRE);
+}
+
+fn place_of(soldier: FrameSoldier) -> vec2f {
+    return vec2f(vec2i(soldier.x, soldier.y)) / METRE - step_to_come(soldier);
+}
+
+fn feet_offset(soldier: FrameSoldier) -> vec3f {
+    let place = place_of(soldier);
+    return vec3f(place, field_height(place)) - view.eye;
+}
+
+fn is_dead(soldier: FrameSoldier) -> bool {
+    return look_state(soldier.look) == DEATH;
+}
+
+// What sets him apart for good: his build, his tone, his timing and his lean.
+fn traits(id: u32) -> vec4f {
+    return dice(id);
+}
+
+fn scale_of(own: vec4f) -> f32 {
+    return 0.95 + 0.1 * own.x;
+}
+
+fn tone_of(own: vec4f) -> f32 {
+    return 0.84 + 0.32 * own.y;
+}

@@ -1,0 +1,47 @@
+// A far soldier is a box of his mean colour and his true area, spread exactly over the pixels that it touches.
+
+const LARGEST_SPLAT = 8.0; // pixels, for those past the budget of billboards
+
+fn splat(id: u32, soldier: FrameSoldier, offset: vec3f, height: f32) {
+    let herd = herd_of(soldier);
+    let dead = is_dead(soldier);
+    var looks = vec2u(herds[herd].standing_color, herds[herd].standing_areas);
+    if dead {
+        looks = vec2u(herds[herd].lying_color, herds[herd].lying_areas);
+    }
+    let toward_eye = -normalize(offset);
+    let above = saturate(toward_eye.z);
+    let areas = unpack2x16float(looks.y);
+    let body = mix(areas.x, areas.y, above * above);
+
+    let side = unpack4x8unorm(herds[herd].color);
+    // A sprite's light and dark parts make a crowd grainy. Splats have none, so they differ more from one another.
+    let tone = 2.6 * tone_of(traits(id)) - 1.6;
+    let dye = vec4f(side.rgb, 0.5 * tone * select(1.0, DEAD_TONE, dead));
+    let light = mean_soldier_light(toward_eye) * openness_at(select(0.58, 0.05, dead));
+    var color = soldier_color(linear_color(looks.x), dye, light, emphasis_at(height * view.focal / length(offset)));
+    if !dead && side.a != 0.0 {
+        color = mix(color, SELECTION, 0.5);
+    }
+
+    let clip = project(offset + vec3f(0.0, 0.0, select(0.45, 0.1, dead) * height));
+    let scale = view.focal / clip.w;
+    let area = body * scale * scale;
+    let tall = height * scale * select(0.85 - 0.35 * above * above, 0.15 + 0.35 * above, dead);
+    let extent = clamp(vec2f(1.4 * area / tall, tall), vec2f(0.02), vec2f(LARGEST_SPLAT));
+    let middle = pixel_of(clip);
+    let low = max(middle - extent / 2.0, vec2f(0.0));
+    let high = min(middle + extent / 2.0, view.size - 0.01);
+    if any(low >= high) || clip.w <= view.near {
+        return;
+    }
+    // A body counts as further off, so the living show over it.
+    let word = splat_word(splat_nearness(clip.w * select(1.0, 1.01, dead)), color);
+    let density = min(area / (extent.x * extent.y), 1.0);
+    let box = vec4u(vec4f(low, high));
+    flag_tiles(box);
+    for (var pixel = box.xy; pixel.y <= box.w; pixel = next_in(box, pixel)) {
+        let overlap = min(high, vec2f(pixel + 1u)) - max(low, vec2f(pixel));
+        add_splat(pixel, word, overlap.x * overlap.y * density);
+    }
+}

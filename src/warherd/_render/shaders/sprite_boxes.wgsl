@@ -1,0 +1,71 @@
+// Where a sprite lies on its page, and in the picture.
+
+@group(0) @binding(5) var<storage, read> sorting: Sorted;
+@group(0) @binding(6) var<storage, read> picks: array<Pick>;
+@group(0) @binding(7) var<storage, read> sprites: array<Sprite>;
+@group(0) @binding(11) var sprite_color: texture_2d_array<f32>;
+@group(0) @binding(9) var sprite_surface: texture_2d_array<f32>;
+@group(0) @binding(10) var sprite_sampler: sampler;
+
+const PAGE = vec2f(PAGE_WIDTH, PAGE_HEIGHT);
+
+// One corner of a sprite's box.
+struct Corner {
+    metres: vec2f,
+    texel: vec4f,
+    cell: vec4f,
+    texel_metres: f32,
+}
+
+fn sprite_corner(which: u32, index: u32, metres_per_pixel: f32, softness: f32) -> Corner {
+    let start = vec2f(vec2u(sprites[which].x, sprites[which].y));
+    let size = vec2f(vec2u(sprites[which].width, sprites[which].height));
+    let origin = vec2f(sprites[which].left, sprites[which].top);
+    let texel_metres = (sprites[which].right - origin.x) / max(size.x, 1.0);
+    var mip = clamp(log2(metres_per_pixel / texel_metres) - 0.3, softness, SPRITE_MIPS - 1.0);
+    if FRUGAL {
+        mip = round(mip - 0.1);
+    }
+    // Filtering spreads the edge, so the box grows with it.
+    let margin = 0.45 * exp2(mip);
+    let within = quad_corner(index) * (size + 2.0 * margin) - margin;
+    let cell = vec4f(floor(start / CELL_ALIGNMENT), ceil((start + size) / CELL_ALIGNMENT)) * CELL_ALIGNMENT;
+    let texel = vec4f(start + within, f32(sprites[which].page), mip);
+    return Corner(origin + within * vec2f(texel_metres, -texel_metres), texel, cell, texel_metres);
+}
+
+fn texel_at(corner: Corner, metres: vec2f) -> vec4f {
+    return corner.texel + vec4f((metres - corner.metres) / corner.texel_metres * vec2f(1.0, -1.0), 0.0, 0.0);
+}
+
+// The corner, moved out until the box holds another.
+fn reaching(corner: Corner, index: u32, middle: vec2f, half: vec2f) -> vec2f {
+    let outward = (quad_corner(index) * 2.0 - 1.0) * vec2f(1.0, -1.0);
+    return max(corner.metres * outward, middle * outward + half) * outward;
+}
+
+// Where to sample, and a weight that fades as if all round the cell were clear.
+fn within_cell(texel: vec4f, cell: vec4f) -> vec3f {
+    let width = f32(1u << u32(texel.w + 0.99));
+    let held = clamp(texel.xy, cell.xy + 0.5 * width, cell.zw - 0.5 * width);
+    let fade = saturate(1.0 - abs(texel.xy - held) / width);
+    return vec3f(held / PAGE, fade.x * fade.y);
+}
+
+fn facing_eye(feet: vec3f, metres: vec2f) -> vec4f {
+    let toward_eye = -normalize(feet);
+    let level_right = cross(vec3f(0.0, 0.0, 1.0), toward_eye);
+    let right = select(normalize(level_right), view.right, length(level_right) < 1e-5);
+    let up = cross(toward_eye, right);
+    // Below his feet the sprite shows what lies on the ground in front of him; above, what stands upright.
+    let slope = max(toward_eye.z, 0.15) / max(up.z, 0.15);
+    let nearer = 0.35 + min(max(-metres.y / slope, metres.y * slope), 4.0 * abs(metres.y) + 1.0);
+    return project_nearer(feet + right * metres.x + up * metres.y, nearer);
+}
+
+// The middle and the radii of a small billboard's shadow, in metres across the picture from his feet.
+fn blot_under(height: f32, toward_eye: vec3f, distance: f32) -> vec4f {
+    let behind = vec3f(-view.right.y, view.right.x, 0.0);
+    let middle = -0.38 * height * vec2f(dot(SUN, view.right), dot(SUN, behind) * toward_eye.z);
+    return vec4f(middle, vec2f(0.35, 0.4 * max(toward_eye.z, 0.1)) * height + 0.5 * distance / view.focal);
+}

@@ -1,0 +1,143 @@
+// Billboards, and the shadows and rings under billboards and meshes alike. Four vertices a soldier, far to near.
+
+const OCCLUDER_PIXELS = 24.0;
+
+struct Cutout {
+    @builtin(position) pixel: vec4f,
+    @location(0) texel: vec4f, // x and y on the page; the page; the mip
+    @location(1) @interpolate(flat) cell: vec4f, // the texels that are his alone
+    @location(2) @interpolate(flat) look: vec4u, // dye, haze, turn and sharpness; or shade and strength
+    @location(3) looks: vec2f, // how far up his body, and the emphasis; for a shadow, the place in its blot
+}
+
+@vertex
+fn billboard_vertex(@builtin(vertex_index) index: u32) -> Cutout {
+    let rank = sorting.large - 1u - index / 4u;
+    let which = picks[rank].sprite;
+    if which == NO_SPRITE {
+        return Cutout(NOWHERE, vec4f(0.0), vec4f(0.0), vec4u(0u), vec2f(0.0));
+    }
+    let feet = picks[rank].offset;
+    let scale = picks[rank].scale;
+    let distance = length(feet);
+    let corner = sprite_corner(which, index, distance / (view.focal * scale), 0.0);
+    let metres = corner.metres * vec2f(scale, scale * picks[rank].stretch);
+    // An enlarged sprite would have a blurred outline.
+    let sharpness = clamp(0.8 * corner.texel_metres * view.focal / distance, 1.0, 2.5);
+    // He is lit as his sprite shows him, not as he truly faces, or the light would jump from one sprite to the next.
+    let heading = atan2(-feet.y, 1e-6 - feet.x) - f32(which % DIRECTIONS) * TAU / DIRECTIONS;
+    let turn = pack2x16snorm(vec2f(cos(heading), sin(heading)));
+    let look = vec4u(picks[rank].dye, picks[rank].haze, turn, bitcast<u32>(sharpness));
+    let looks = vec2f(metres.y * picks[rank].rise, emphasis_at(picks[rank].height * view.focal / distance));
+    return Cutout(facing_eye(feet, metres), corner.texel, corner.cell, look, looks);
+}
+
+@fragment
+fn billboard_fragment(cutout: Cutout) -> @location(0) vec4f {
+    let place = within_cell(cutout.texel, cutout.cell);
+    let page = i32(cutout.texel.z + 0.5);
+    let color = textureSampleLevel(sprite_color, sprite_sampler, place.xy, page, cutout.texel.w);
+    let surface = textureSampleLevel(sprite_surface, sprite_sampler, place.xy, page, cutout.texel.w);
+    let uncover = 1.0 / max(color.a, 0.004);
+    // A mip averages normals, and the shortened mean lights about as they would have.
+    var normal = (surface.xyz * 255.0 - 128.0) / 127.0 * uncover;
+    normal = turned(normal * inverseSqrt(max(dot(normal, normal), 1.0)), unpack2x16snorm(cutout.look.z));
+    let dye = unpack4x8unorm(cutout.look.x);
+    let albedo = dyed(color.rgb * color.rgb * uncover, surface.a, dye) * uncover;
+    let lit = soldier_color(albedo, dye, soldier_light(normal) * openness_at(cutout.looks.x), cutout.looks.y);
+    let coverage = saturate((color.a * place.z - 0.42) * bitcast<f32>(cutout.look.w) + 0.42);
+    return vec4f(through(unpack4x8unorm(cutout.look.y), lit), 1.0) * coverage;
+}
+
+// In a crowd, most of each sprite is hidden. So first, from near to far, the solid middle of each standing man writes
+// a depth a little behind him: what he hides then fails the depth test, and is never shaded.
+@vertex
+fn occluder_vertex(@builtin(vertex_index) index: u32) -> Cutout {
+    let rank = index / 4u;
+    let which = picks[rank].sprite;
+    let feet = picks[rank].offset;
+    let height = picks[rank].height;
+    let distance = length(feet);
+    // The dead have less rise.
+    if which == NO_SPRITE || picks[rank].rise * height < 0.9 || height * view.focal < OCCLUDER_PIXELS * distance {
+        return Cutout(NOWHERE, vec4f(0.0), vec4f(0.0), vec4u(0u), vec2f(0.0));
+    }
+    let scale = picks[rank].scale;
+    let corner = sprite_corner(which, index, distance / (view.focal * scale), 0.0);
+    let metres = clamp(corner.metres, vec2f(-0.22, 0.3) * height, vec2f(0.22, 1.1) * height);
+    var pixel = facing_eye(feet, metres * vec2f(scale, scale * picks[rank].stretch));
+    pixel.z = view.near * pixel.w / (pixel.w + 0.1 * height);
+    return Cutout(pixel, texel_at(corner, metres), corner.cell, vec4u(0u), vec2f(0.0));
+}
+
+@fragment
+fn occluder_fragment(cutout: Cutout) -> @location(0) vec4f {
+    if coverage_of(cutout) < 0.97 {
+        discard;
+    }
+    return vec4f(0.0);
+}
+
+fn coverage_of(cutout: Cutout) -> f32 {
+    let place = within_cell(cutout.texel, cutout.cell);
+    let page = i32(cutout.texel.z + 0.5);
+    return textureSampleLevel(sprite_color, sprite_sampler, place.xy, page, cutout.texel.w).a * place.z;
+}
+
+fn on_ground(feet: vec3f, across: vec2f) -> vec4f {
+    let place = feet.xy + across;
+    let offset = vec3f(place, field_height(place + view.eye.xy) - view.eye.z);
+    let distance = length(offset);
+    // Enough to clear a bridge's planks, the curve of a hill, and the coarser triangles of far ground.
+    let lift = 0.06 + f32(!FLAT_FIELD) * (0.1 + 1.5 * distance / view.focal);
+    return project_nearer(offset, 0.002 * distance + lift / max(abs(offset.z) / distance, 0.06));
+}
+
+// His shadow is the sprite that the sun sees, laid on the ground, and a soft blot round his feet.
+@vertex
+fn shadow_vertex(@builtin(vertex_index) index: u32) -> Cutout {
+    let rank = sorting.large - 1u - index / 4u;
+    let feet = picks[rank].offset;
+    let scale = picks[rank].scale;
+    let corner = sprite_corner(picks[rank].shadow, index, 1.5 * length(feet) / (view.focal * scale), 1.0);
+    let away = -normalize(SUN.xy);
+    let radius = 0.26 * picks[rank].height;
+    let metres = reaching(corner, index, vec2f(0.0), vec2f(0.8, 0.8 * SUN.z) * radius);
+    let across = (vec2f(away.y, -away.x) * metres.x + away * metres.y * 0.92 / SUN.z) * scale;
+    // It thins toward the distance at which small billboards take over.
+    let strength = SHADOW_STRENGTH * clamp(3.6 - 3.0 * length(feet) / settings.small_distance, 0.6, 1.0);
+    let look = vec4u(picks[rank].shade, bitcast<u32>(strength), 0u, 0u);
+    let in_blot = metres / vec2f(radius, radius * SUN.z);
+    return Cutout(on_ground(feet, across), texel_at(corner, metres), corner.cell, look, in_blot);
+}
+
+// Blending toward the colour of shaded ground keeps the shadows of a crowd from adding up to black.
+@fragment
+fn shadow_fragment(cutout: Cutout) -> @location(0) vec4f {
+    let blot = saturate(0.85 - 1.35 * dot(cutout.looks, cutout.looks));
+    let opacity = max(coverage_of(cutout), blot) * bitcast<f32>(cutout.look.y);
+    return vec4f(unpack4x8unorm(cutout.look.x).rgb, 1.0) * opacity;
+}
+
+struct Ring {
+    @builtin(position) pixel: vec4f,
+    @location(0) place: vec2f,
+}
+
+@vertex
+fn ring_vertex(@builtin(vertex_index) index: u32) -> Ring {
+    let rank = sorting.kept - 1u - index / 4u;
+    if unpack4x8unorm(picks[rank].shade).a == 0.0 {
+        return Ring(NOWHERE, vec2f(0.0));
+    }
+    let place = (quad_corner(index) * 2.0 - 1.0) * 1.25;
+    return Ring(on_ground(picks[rank].offset, place * 0.26 * picks[rank].height), place);
+}
+
+@fragment
+fn ring_fragment(ring: Ring) -> @location(0) vec4f {
+    let radius = length(ring.place);
+    let pixel = max(fwidth(radius), 1e-4);
+    let line = saturate((0.06 - abs(radius - 0.94)) / pixel + 0.6);
+    return vec4f(SELECTION, 1.0) * max(0.9 * line, 0.18 * saturate((1.0 - radius) / pixel));
+}

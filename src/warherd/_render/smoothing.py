@@ -1,0 +1,38 @@
+"""Smooths the edges of meshes and land without multisampling, in those tiles of the picture that have any."""
+
+from typing import Any
+
+from warherd._render.program import Program, Step
+from warherd._render.store import Store
+from warherd._render.tile_list import TileList, tile_sources
+from warherd._render.view import SCENE
+
+_TILE = 32
+
+
+class Smoothing:
+    def __init__(self, store: Store, view_buffer: Any) -> None:
+        self._view = view_buffer
+        shared = (*SCENE, *tile_sources(_TILE))
+        self._finding = Program(store.gpu, *shared, "list_tiles.wgsl", "find_edges.wgsl")
+        self._blurring = Program(store.gpu, *shared, "smooth.wgsl")
+        self._pipelines = self._finding.compute("find_edges"), self._blurring.render("smooth", depth="always")
+
+    def aim_at(self, targets: Store, picture: Any, depths: Any) -> None:
+        self._picture, self._rough = picture, targets.texture(picture.width, picture.height)
+        self._tiles = TileList(targets, (picture.width, picture.height), _TILE)
+        resources = {"view": self._view, "depths": depths, "rough": self._rough.create_view()}
+        resources["tiles"] = self._tiles.buffer
+        self._find = Step(self._pipelines[0], self._finding.bind(resources))
+        self._blur = Step(self._pipelines[1], self._blurring.bind(resources))
+
+    def prepare(self, encoder: Any) -> None:
+        """Between render passes, once the solids are drawn."""
+        encoder.copy_texture_to_texture({"texture": self._picture}, {"texture": self._rough}, self._picture.size)
+        encoder.clear_buffer(self._tiles.buffer)
+        commands = self._find.begin(encoder.begin_compute_pass())
+        commands.dispatch_workgroups(*self._tiles.groups)
+        commands.end()
+
+    def draw(self, commands: Any) -> None:
+        self._blur.begin(commands).draw_indirect(self._tiles.buffer, 0)

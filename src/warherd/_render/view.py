@@ -1,0 +1,76 @@
+"""What every shader knows of one picture: the camera, the moment and the air."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from warherd._render.camera import Camera, Size
+from warherd._render.noise import Floats
+from warherd._schema.layout import wgsl_constants
+
+SUN = np.array([-0.60, -0.48, 0.64])  # toward it; a unit vector
+
+_FIELDS = {
+    "right": 3,
+    "focal": 1,
+    "up": 3,
+    "near": 1,
+    "forward": 3,
+    "haze": 1,  # per metre
+    "eye": 3,
+    "horizon": 1,
+    "size": 2,
+    "seconds": 1,
+    "fraction": 1,
+}
+VIEW = np.dtype([(name, "<f4", (width,)) for name, width in _FIELDS.items()])
+_MEMBERS = "".join(f"    {name}: {'f32' if width == 1 else f'vec{width}f'},\n" for name, width in _FIELDS.items())
+
+# The start of every shader that draws part of the scene.
+SCENE = (
+    f"struct View {{\n{_MEMBERS}}}\n" + wgsl_constants(dict(zip(("SUN_X", "SUN_Y", "SUN_Z"), SUN, strict=True))),
+    "view.wgsl",
+    "light.wgsl",
+)
+
+
+class View:
+    def __init__(self, camera: Camera, size: Size, altitude: float) -> None:
+        self.size = size
+        self.eye = np.array(camera.eye)
+        self.axes = camera.axes()
+        self.focal = camera.focal(size)
+        self.altitude = max(altitude, 0.0)
+        right, up, forward = self.axes
+        edges = [
+            side * self.focal * axis + extent / 2 * forward
+            for axis, extent in zip((right, up), size, strict=True)
+            for side in (-1, 1)
+        ]
+        self._inward = np.array([edge / np.linalg.norm(edge) for edge in edges]).T
+
+    def sees(self, centres: Floats, radii: Floats | float) -> NDArray[np.bool_]:
+        """Which spheres reach into the picture."""
+        return np.asarray(((centres - self.eye) @ self._inward).min(axis=1) > -radii)
+
+    def sees_beyond(self, half: float, floor: float) -> bool:
+        """Whether any ray may miss a level square that reaches `half` each way from the origin, at height `floor`."""
+        right, up, forward = self.axes
+        corners = np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)]) * self.size / 2
+        rays = self.focal * forward + corners @ np.array([right, up])
+        if rays[:, 2].max() >= 0 or self.altitude == 0:
+            return True
+        landings = self.eye[:2] + rays[:, :2] * ((floor - self.eye[2]) / rays[:, 2:])
+        return bool(max(np.abs(landings).max(), np.abs(self.eye[:2]).max()) >= half)
+
+    def row(self, seconds: float, fraction: float, horizon: float) -> NDArray[Any]:
+        row = np.zeros(1, VIEW)
+        row["right"], row["up"], row["forward"] = self.axes
+        row["eye"], row["size"], row["focal"] = self.eye, self.size, self.focal
+        # OpenGL gains nothing from reversed depth, so the near plane keeps as far off as it can.
+        row["near"] = max(0.1, 0.05 * self.altitude)
+        # The air thins with height, so that an overview of any field is clear.
+        row["haze"] = 1 / (4200 + 20 * self.altitude)
+        row["seconds"], row["fraction"], row["horizon"] = seconds, fraction, horizon
+        return row

@@ -1,0 +1,64 @@
+"""The characters that a renderer has loaded, with their sprites on the device."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+
+from warherd._characters.character import PAGE_HEIGHT, PAGE_WIDTH, Character
+from warherd._characters.loading import load_character
+from warherd._gpu.device import Gpu
+from warherd._render.quality import QUALITIES
+from warherd._render.store import Store, fill_mips, sampler
+from warherd._schema.errors import DeviceError
+from warherd._schema.scenery import ModelSpec
+
+SPRITE_MIPS = 4
+
+
+class Wardrobe:
+    """It only grows, so a change of armies loads nothing twice."""
+
+    def __init__(self, gpu: Gpu, quality: str, announce: Callable[[str], None] | None = None) -> None:
+        self._gpu, self._quality, self._announce = gpu, quality, announce
+        self._store = Store(gpu)
+        self.models: list[ModelSpec] = []
+        self.characters: list[Character] = []
+        self.resources: dict[str, Any] = {}
+
+    def close(self) -> None:
+        self._store.close()
+
+    def load(self, models: Iterable[ModelSpec]) -> None:
+        """If any model is new, `resources` are replaced. If one cannot be loaded, nothing changes."""
+        known, characters = list(self.models), list(self.characters)
+        for model in models:
+            if model not in known:
+                characters.append(load_character(model, self._gpu, quality=self._quality, announce=self._announce))
+                known.append(model)
+        if len(known) == len(self.models):
+            return
+        store = Store(self._gpu)
+        self.resources = _upload_sprites(store, characters)
+        self.resources["sprite_sampler"] = sampler(self._gpu, between_mips=not QUALITIES[self._quality].frugal)
+        self._store.close()
+        self._store, self.models, self.characters = store, known, characters
+
+
+def _upload_sprites(store: Store, characters: list[Character]) -> dict[str, Any]:
+    firsts = np.cumsum([0] + [len(character.atlas.color) for character in characters]).tolist()
+    if firsts[-1] > (most := store.gpu.device.limits["max-texture-array-layers"]):
+        raise DeviceError(f"the models need {firsts[-1]} pages of sprites, and {store.gpu.adapter.label} allows {most}")
+    sprites = [character.atlas.sprites.ravel().copy() for character in characters]
+    for rows, first in zip(sprites, firsts, strict=False):
+        rows["page"] += first
+    resources = {"sprites": store.buffer("sprites", np.concatenate(sprites))}
+    for name, texel in (("color", "rgba8unorm-srgb"), ("surface", "rgba8unorm")):
+        # OpenGL takes a texture of one layer for a plain one.
+        pages = store.texture(PAGE_WIDTH, PAGE_HEIGHT, layers=max(firsts[-1], 2), mips=SPRITE_MIPS)
+        for layer, page in enumerate(page for character in characters for page in getattr(character.atlas, name)):
+            scratch = Store(store.gpu)
+            fill_mips(store.gpu, scratch.image(page, texel), pages, layer)
+            scratch.close()
+        resources[f"sprite_{name}"] = pages.create_view(dimension="2d-array")
+    return resources

@@ -1,0 +1,72 @@
+"""Sceneries and frames made by hand, so that drawing is tested without the simulation."""
+
+import numpy as np
+
+from warherd._schema.enums import Presence, State
+from warherd._schema.frame import (
+    BADGE,
+    BEAT,
+    FRAME_ARROW,
+    FRAME_HERD,
+    FRAME_SOLDIER,
+    LOOK,
+    MOTION,
+    MOTION_METRE,
+    ODOMETER_METRE,
+    Frame,
+)
+from warherd._schema.scenery import Feature, HerdLook, KindLook, ModelSpec, Scenery, SideLook
+from warherd._schema.units import METRE, TURN
+
+SIDES = (SideLook("red", (192, 57, 43)), SideLook("blue", (41, 98, 200)))
+
+
+def rect(type, x0, y0, x1, y1):
+    return Feature(type, np.array([[x0, y0], [x1, y0], [x1, y1], [x0, y1]], float))
+
+
+def circle(type, x, y, radius):
+    turn = np.linspace(0, 2 * np.pi, 32, endpoint=False)
+    return Feature(type, np.column_stack([x + radius * np.cos(turn), y + radius * np.sin(turn)]))
+
+
+def scenery(counts, *, models=("swordsman",), size=(120, 120), heights=None, features=(), sides=SIDES):
+    """A herd for each count. Sides and models take turns."""
+    specs = [model if isinstance(model, ModelSpec) else ModelSpec(model) for model in models]
+    kinds = tuple(KindLook(f"kind-{index}", spec, 0.35, 2.2, 1.0, 4.0) for index, spec in enumerate(specs))
+    herds = tuple(HerdLook(f"herd-{i}", i % len(sides), i % len(kinds), count) for i, count in enumerate(counts))
+    return Scenery("staged", size, heights, tuple(features), tuple(sides), kinds, herds)
+
+
+def soldiers(
+    places, *, herd=0, facing=0, state=State.IDLE, age=1, presence=Presence.ON_FIELD, step=(0, 0), walked=0, swing=0,
+    shooting=0,
+):  # fmt: skip
+    places = np.asarray(places, float).reshape(-1, 2)
+    rows = FRAME_SOLDIER.zeros(len(places))
+    rows["x"], rows["y"] = (places * METRE).round().T
+    heading = (np.asarray(facing) * TURN / 360).round().astype(int)
+    rows["look"] = LOOK.pack(heading=heading, state=state, presence=presence, shooting=shooting)
+    rows["badge"] = BADGE.pack(herd=herd, age=age)
+    rows["motion"] = MOTION.pack(x=round(step[0] * MOTION_METRE), y=round(step[1] * MOTION_METRE))
+    odometer = (np.asarray(walked) * ODOMETER_METRE).astype(int)
+    rows["beat"] = BEAT.pack(odometer=odometer, swing=(np.asarray(swing) * 65535).astype(int))
+    return rows
+
+
+def block(middle, columns, rows, spacing=1.05):
+    steps = np.indices((columns, rows)).reshape(2, -1).T - (np.array([columns, rows]) - 1) / 2
+    return np.asarray(middle) + spacing * steps
+
+
+def arrows(starts, ends, flown, flight):
+    rows = FRAME_ARROW.zeros(len(starts))
+    rows["from_x"], rows["from_y"] = (np.asarray(starts) * METRE).T
+    rows["to_x"], rows["to_y"] = (np.asarray(ends) * METRE).T
+    rows["flown"], rows["flight"] = flown, flight
+    return rows
+
+
+def frame(*groups, flying=None, tick=100):
+    rows = np.concatenate([FRAME_SOLDIER.zeros(0), *groups])
+    return Frame(tick, rows, FRAME_ARROW.zeros(0) if flying is None else flying, FRAME_HERD.zeros(0))
