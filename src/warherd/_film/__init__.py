@@ -1,0 +1,1 @@
+"""Cameras, the director and video."""

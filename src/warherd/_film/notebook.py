@@ -1,0 +1,32 @@
+"""A battle as a notebook shows it."""
+
+import io
+
+import numpy as np
+from PIL import Image
+
+from warherd._battle.battle import Battle
+from warherd._film.cameras import overview
+from warherd._film.crane import Stage, carry
+from warherd._film.glimpses import glimpse_of
+from warherd._film.overlay import Overlay
+from warherd._film.shots import Shooting
+from warherd._gpu.adapters import adapter_for_drawing
+from warherd._gpu.device import open_gpu
+from warherd._render import Renderer
+
+_SIZE = (960, 540)
+
+
+def battle_png(battle: Battle) -> bytes:
+    """Every living soldier as he stands now, with the sides' strength."""
+    scenery, frame = battle.scenario._scenery, battle._frame()
+    with Renderer(open_gpu(battle._adapter or adapter_for_drawing("auto")), scenery, _SIZE) as renderer:
+        stage = Stage(scenery, renderer.ground, _SIZE)
+        poses = overview(Shooting(stage, glimpse_of(frame), np.zeros(1), np.array([battle.seconds])))
+        picture = renderer.picture(frame, carry(stage, poses, 1)(0))
+    caption = battle.result._headline() if battle.result else ""
+    picture = Overlay(scenery, _SIZE).draw(picture, frame.herds, battle.seconds, caption)
+    content = io.BytesIO()
+    Image.fromarray(picture).convert("RGB").save(content, "PNG")
+    return content.getvalue()
