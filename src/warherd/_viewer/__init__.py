@@ -1,0 +1,1 @@
+"""The window: watching, commanding, rewinding and setting up."""

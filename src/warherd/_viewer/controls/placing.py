@@ -1,0 +1,123 @@
+"""Set-up mode: placing, moving, turning and removing herds."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from warherd._schema.enums import Formation
+from warherd._viewer import theme
+from warherd._viewer.blocks import Block, along_front, bearing, direction
+from warherd._viewer.controls.gesture import LEFT, Gesture, finish_selecting
+from warherd._viewer.lens import Floats, Spot
+from warherd._viewer.session import Session
+
+TURN_STEP = 15  # degrees
+_HANDLE_REACH = 13  # points
+
+
+def preview(session: Session, gesture: Gesture | None, spot: Spot | None) -> None:
+    if gesture is None:
+        is_free = spot is not None and session.hovered is None and not session.selected
+        if is_free and spot and session.brush.kind and (place := session.lens.under(spot)) is not None:
+            _show_new(session, _new_block(session, place))
+    elif (block := _placed(session, gesture)) is not None:
+        _show_new(session, block)
+    elif blocks := _rearranged(session, gesture):
+        session.ghosts = [(block, session.color(herd)) for herd, block in blocks.items()]
+    elif gesture.is_drag and gesture.button == LEFT:
+        session.box = gesture.box
+
+
+def finish(session: Session, gesture: Gesture) -> None:
+    side, kind = session.brush.side, session.brush.kind
+    if kind and (block := _placed(session, gesture)) is not None:
+        session.edit(lambda draft: draft.add(side, kind, block))
+    elif blocks := _rearranged(session, gesture):
+        session.select(list(blocks))
+        session.edit(lambda draft: draft.arrange(blocks), keeps_selection=True)
+    elif gesture.button == LEFT:
+        finish_selecting(session, gesture)
+    elif gesture.herd is not None and not gesture.is_drag:
+        remove(session, [gesture.herd])
+
+
+def remove(session: Session, herds: Sequence[int]) -> None:
+    if herds:
+        session.edit(lambda draft: draft.remove(herds))
+
+
+def turn(session: Session, degrees: float) -> None:
+    """The selected herds, or else the one in hand."""
+    if session.selected:
+        _change_selected(session, lambda block: replace(block, facing=block.facing + degrees))
+    else:
+        session.brush.turn += degrees
+
+
+def form(session: Session, formation: Formation) -> None:
+    if session.selected:
+        _change_selected(session, lambda block: replace(block, formation=formation, width=None))
+    else:
+        session.brush.formation = formation
+
+
+def handle(session: Session, block: Block) -> Floats:
+    """The knob that turns a herd. It keeps its distance on the screen, whatever the zoom."""
+    return block.at + direction(block.facing) * (block.half_depth + 0.045 * session.lens.camera.distance)
+
+
+def _change_selected(session: Session, change: Callable[[Block], Block]) -> None:
+    herds = session.selected
+    session.edit(lambda draft: draft.arrange({h: change(draft.block(h)) for h in herds}), keeps_selection=True)
+
+
+def _placed(session: Session, gesture: Gesture) -> Block | None:
+    """The new herd that this gesture places, if it is one that does."""
+    if gesture.button != LEFT or gesture.herd is not None or session.selected or not session.brush.kind:
+        return None
+    if gesture.place is None:
+        return None
+    block, line = _new_block(session, gesture.place), gesture.line(session)
+    return along_front([block], *line)[0] if gesture.is_drag and line else block
+
+
+def _rearranged(session: Session, gesture: Gesture) -> dict[int, Block]:
+    line = gesture.line(session) if gesture.is_drag else None
+    if line is None:
+        return {}
+    blocks = {herd: session.block(herd) for herd in session.selected}
+    if gesture.button != LEFT:
+        return dict(zip(blocks, along_front(list(blocks.values()), *line), strict=True)) if blocks else {}
+    for herd, block in blocks.items():
+        if np.hypot(*(session.lens.project(handle(session, block))[0, :2] - gesture.start)) < _HANDLE_REACH:
+            return {herd: replace(block, facing=5 * round(bearing(line[1] - block.at) / 5))}
+    if gesture.herd is None:
+        return {}
+    blocks = blocks if gesture.herd in blocks else {gesture.herd: session.block(gesture.herd)}
+    return {herd: replace(block, at=block.at + line[1] - line[0]) for herd, block in blocks.items()}
+
+
+def _new_block(session: Session, place: Floats) -> Block:
+    brush = session.brush
+    assert session.draft and brush.kind
+    facing = _natural_facing(session, place) + brush.turn
+    return Block(place, facing, brush.count, 3 * session.draft.kinds[brush.kind].stats.radius, brush.formation, None)
+
+
+def _natural_facing(session: Session, place: Floats) -> float:
+    """In line with the nearest friend, unless that turns its back on the enemy, or on the middle of the field."""
+    alive, centres = session.moment.alive, session.moment.centres
+    is_friend = np.array([side.name == session.brush.side for side in session.scenery.sides])[session.side_of]
+    foes, friends = alive * ~is_friend, np.flatnonzero(alive * is_friend)
+    way = (foes @ centres / foes.sum() if foes.any() else 0) - place
+    if len(friends):
+        facing = session.block(int(friends[np.hypot(*(centres[friends] - place).T).argmin()])).facing
+        if direction(facing) @ way > 0:
+            return facing
+    return 90 * round(bearing(way) / 90)
+
+
+def _show_new(session: Session, block: Block) -> None:
+    assert session.draft
+    session.ghosts = [(block, theme.rgb_of(session.draft.sides[session.brush.side]))]

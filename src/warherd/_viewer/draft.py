@@ -1,0 +1,131 @@
+"""A scenario being set up. Every change is compiled, so the draft is always one that can be fought."""
+
+import itertools
+import math
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from warherd._scenario.checking import folded, plain_data
+from warherd._scenario.compiler import SIDE_COLORS
+from warherd._scenario.kinds import resolve_kinds
+from warherd._scenario.scenario import Scenario
+from warherd._schema.enums import Formation
+from warherd._schema.limits import MAX_SIDES
+from warherd._schema.units import METRE, TURN
+from warherd._viewer.blocks import Block
+from warherd._viewer.theme import rgb_of
+
+Table = dict[str, Any]
+_MOST_UNDOS = 100
+_FEWEST_SIDES = 4
+
+
+class Draft:
+    def __init__(self, scenario: Scenario, seed: int) -> None:
+        self._sources = replace(scenario._sources, label="")
+        self._data: Table = _pinned(scenario) | {"seed": seed}
+        self._saved = self._data
+        self._earlier: list[Table] = []
+        self.scenario: Scenario | None = self._compiled(self._data)  # None while the field is empty
+        self.kinds = {
+            kind.name: kind
+            for kind in resolve_kinds(self._data.get("kinds", {}), self._sources.built_in_kinds).values()
+        }
+        self.sides = dict(zip(scenario.sides, scenario._plan.colors, strict=True))
+        for name, color in SIDE_COLORS.items():
+            is_new = name not in map(folded, self.sides) and all(
+                math.dist(rgb_of(color), rgb_of(other)) > 60 for other in self.sides.values()
+            )
+            if is_new and len(self.sides) < min(MAX_SIDES, max(_FEWEST_SIDES, len(scenario.sides) + 1)):
+                self.sides[name] = color
+
+    @property
+    def is_saved(self) -> bool:
+        return self._data == self._saved
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._earlier)
+
+    def mark_saved(self) -> None:
+        self._saved = self._data
+
+    def block(self, herd: int) -> Block:
+        assert self.scenario
+        plan = self.scenario._plan.herds[herd]
+        at = np.array(plan.at) / METRE
+        return Block(
+            at, plan.facing * 360 / TURN, plan.count, 2 * plan.half_spacing / METRE, plan.formation, plan.width
+        )
+
+    def add(self, side: str, kind: str, block: Block) -> None:
+        def change(data: Table) -> None:
+            taken = {folded(herd["name"]) for herd in data["herds"]}
+            name = next(f"{side}-{n}" for n in itertools.count(1) if folded(f"{side}-{n}") not in taken)
+            data["herds"].append({"name": name, "side": side, "kind": kind, "count": block.count})
+            _stand(data["herds"][-1], block)
+            if folded(side) not in map(folded, data["sides"]):
+                data["sides"][side] = {"color": self.sides[side]}
+
+        self._edit(change)
+
+    def arrange(self, blocks: Mapping[int, Block]) -> None:
+        def change(data: Table) -> None:
+            for herd, block in blocks.items():
+                _stand(data["herds"][herd], block)
+
+        self._edit(change)
+
+    def remove(self, herds: Collection[int]) -> None:
+        """Their orders go with them, and whoever was to attack them attacks the nearest enemy."""
+
+        def change(data: Table) -> None:
+            gone = {folded(data["herds"][herd]["name"]) for herd in herds}
+            data["herds"] = [herd for herd in data["herds"] if folded(herd["name"]) not in gone]
+            if "orders" in data:
+                data["orders"] = [order for order in data["orders"] if folded(order["herd"]) not in gone]
+            for table in (*data["herds"], *data.get("orders", ())):
+                if folded(table.get("target", "")) in gone:
+                    del table["target"]
+
+        self._edit(change)
+
+    def undo(self) -> None:
+        if self._earlier:
+            self._data = self._earlier.pop()
+            self.scenario = self._compiled(self._data)
+
+    def _edit(self, change: Callable[[Table], None]) -> None:
+        data = plain_data(self._data)
+        change(data)
+        self.scenario = self._compiled(data)
+        self._earlier = [*self._earlier[1 - _MOST_UNDOS :], self._data]
+        self._data = data
+
+    def _compiled(self, data: Table) -> Scenario | None:
+        return Scenario(replace(self._sources, data=data)) if data["herds"] else None
+
+
+def _pinned(scenario: Scenario) -> Table:
+    """Its tables, with the defaults written out that would shift as herds come and go."""
+    data, plan = scenario.to_dict(), scenario._plan
+    data.setdefault("field", {}).setdefault("size", list(scenario._scenery.size))
+    for table, herd in zip(data["herds"], plan.herds, strict=True):
+        table.setdefault("name", herd.name)
+        table.setdefault("facing", round(herd.facing * 360 / TURN, 3))
+    spelling = {folded(name): name for name in data.setdefault("sides", {})}
+    for side, color in zip(plan.sides, plan.colors, strict=True):
+        data["sides"].setdefault(spelling.get(folded(side), side), {}).setdefault("color", color)
+    return data
+
+
+def _stand(table: Table, block: Block) -> None:
+    table.update(at=[round(float(value), 2) for value in block.at], facing=round(block.facing % 360, 1))
+    shape = {"formation": None if block.formation == Formation.LINE else block.formation.name.lower()}
+    for key, value in (shape | {"width": block.width}).items():
+        table.pop(key, None)
+        if value is not None:
+            table[key] = value

@@ -1,0 +1,58 @@
+"""The field from above. Click to look there; right-click to send the selected herds."""
+
+import numpy as np
+from imgui_bundle import imgui
+
+from warherd._viewer import theme
+from warherd._viewer.controls import commanding
+from warherd._viewer.lens import Floats, Lens
+from warherd._viewer.pen import panel
+from warherd._viewer.session import Session
+from warherd._viewer.theme import BAR_HEIGHT, MARGIN
+
+_LONGER_SIDE = 184
+_RIM = 6
+_CELL = 2  # points; soldiers in one cell are drawn as one
+_MOST_CELLS = 1500
+
+
+def draw_minimap(session: Session) -> None:
+    field = np.array(session.scenery.size)
+    extent = np.maximum(field * _LONGER_SIDE / field.max(), 24).round()
+    scale, middle = extent / field * (1, -1), _RIM + extent / 2
+    width, height = (extent + 2 * _RIM).tolist()
+    left, top = session.lens.size[0] - MARGIN - width, session.lens.size[1] - 2 * MARGIN - BAR_HEIGHT - height
+    with panel(session.fonts, "minimap", (left, top, width, height)) as pen:
+        box = (_RIM, _RIM, extent[0], extent[1])
+        pen.area("map", box)
+        pointed = (pen.pointer() - middle) / scale
+        if imgui.is_item_active():
+            session.rig.look_at(pointed)
+        elif imgui.is_item_clicked(1):
+            commanding.march_to(session, pointed)
+        assert session.stage.map is not None
+        pen.lines.add_image(session.stage.map, *pen.corners(box), col=theme.packed((165, 165, 165)))
+        imgui.push_clip_rect(*pen.corners(box), True)
+        crowd = session.moment.crowd
+        cells = ((crowd.position * scale + middle) // _CELL).astype(np.int64)
+        _, firsts = np.unique(cells @ (1, _LONGER_SIDE), return_index=True)
+        firsts = firsts[:: len(firsts) // _MOST_CELLS + 1]
+        colors = [theme.packed(theme.mixed(side.color, theme.WHITE, 0.2)) for side in session.scenery.sides]
+        paint = np.array(colors)[session.side_of]
+        paint[session.selected] = theme.packed(theme.WHITE)
+        corners = cells[firsts] * _CELL + (pen.left, pen.top)
+        for (x, y), color in zip(corners.tolist(), paint[crowd.herd[firsts]].tolist(), strict=True):
+            pen.lines.add_rect_filled((x, y), (x + _CELL, y + _CELL), color)
+        seen = _footprint(session.lens, 2 * field.max()) * scale + middle
+        pen.polygon(seen, theme.WHITE, 0.08)
+        pen.path(seen, theme.PARCHMENT, 0.8, 1.2, closed=True)
+        imgui.pop_clip_rect()
+
+
+def _footprint(lens: Lens, farthest: float) -> Floats:
+    """The ground that the corners of the picture show, taking it to be level."""
+    camera, (width, height) = lens.camera, lens.size
+    rays = np.array([camera.ray(corner, lens.size) for corner in ((0, 0), (width, 0), (width, height), (0, height))])
+    drop = max(camera.eye[2] - float(lens.ground.height(*camera.target[:2])), 1)
+    reach = drop / np.maximum(-rays[:, 2], drop / (farthest + camera.distance))
+    return np.asarray(camera.eye[:2] + rays[:, :2] * reach[:, None])

@@ -1,0 +1,73 @@
+"""Opening the window's parts in order, and closing them in the reverse."""
+
+import warnings
+from contextlib import ExitStack, closing
+from typing import Any
+
+from warherd._battle.battle import Battle, Checkpoint
+from warherd._battle.recording import Recording
+from warherd._battle.result import Result
+from warherd._battle.sources import Source
+from warherd._gpu.device import Gpu
+from warherd._render.camera import Size
+from warherd._scenario.scenario import Scenario
+from warherd._schema.errors import BattleWarning
+from warherd._viewer.loop import Loop
+from warherd._viewer.playback.reel import Reel
+from warherd._viewer.playback.timeline import Timeline
+from warherd._viewer.screen import Screen, needs_opengl_window
+from warherd._viewer.session import Session
+from warherd._viewer.stage import Stage
+from warherd._viewer.window import Window, connect_to_display
+
+
+def show(
+    source: Source | Battle,
+    gpu: Gpu,
+    seed: int | None,
+    device: str,
+    size: Size,
+    quality: str | None,
+    *,
+    paused: bool,
+    setup: bool,
+) -> Result | None:
+    name = source.name if isinstance(source, Scenario | Recording) else source.scenario.name
+    connect_to_display()
+    with ExitStack() as stack:
+
+        def open_course() -> Timeline | Reel:
+            if isinstance(source, Recording):
+                return Reel(source)
+            if isinstance(source, Battle):
+                return Timeline(source)
+            if isinstance(source, Checkpoint):
+                return Timeline(stack.enter_context(Battle._from_checkpoint(source, device)))
+            return Timeline(stack.enter_context(Battle(source, seed=seed, device=device)))
+
+        window = stack.enter_context(closing(Window(f"{name} - warherd", size, opengl=needs_opengl_window(gpu))))
+        screen = stack.enter_context(closing(Screen(window, gpu)))
+        stage = stack.enter_context(closing(Stage(window, screen, gpu, quality)))
+        course = stage.work(open_course, "Mustering the armies")
+        session = stack.enter_context(closing(Session(stage, course, device)))
+        stack.enter_context(warnings.catch_warnings())
+        _show_warnings_in(session)
+        if setup:
+            session.enter_setup()
+        else:
+            session.transport.play(not paused)
+            hint = "Click a herd, then right-click to command it" if session.timeline else "Drag the timeline to seek"
+            session.tell(f"{hint}. F1 lists the controls")
+        Loop(session).run()
+    return session.transport.course.result
+
+
+def _show_warnings_in(session: Session) -> None:
+    show_elsewhere = warnings.showwarning
+
+    def show_warning(message: Warning | str, category: type[Warning], *rest: Any, **options: Any) -> None:
+        if issubclass(category, BattleWarning):
+            session.tell(message, is_trouble=True)
+        show_elsewhere(message, category, *rest, **options)
+
+    warnings.showwarning = show_warning

@@ -1,0 +1,1 @@
+"""Moving through a battle, live or recorded, on a thread apart from the window."""

@@ -1,0 +1,37 @@
+"""A recording being played. It answers to what a Timeline does, but takes no orders."""
+
+from warherd._battle.recording import Recording
+from warherd._battle.result import Result
+from warherd._gpu.device import Gpu
+from warherd._scenario.plan import OrderPlan
+from warherd._schema.frame import Frame
+
+
+class Reel:
+    def __init__(self, recording: Recording) -> None:
+        self.recording = recording
+        self.scenery = recording._scenery
+        self.first = self.tick = recording.first_tick
+        self.last = recording.ticks
+        self.orders: list[OrderPlan] = []
+        self.strength = list(recording.result._strength_table()[:-1])
+
+    @property
+    def result(self) -> Result | None:
+        return self.recording.result if self.at_end else None
+
+    @property
+    def at_end(self) -> bool:
+        return self.tick == self.last
+
+    def frame(self, gpu: Gpu | None) -> Frame:
+        return self.recording._frame(self.tick)
+
+    def herd_rows(self) -> None:
+        return None
+
+    def advance(self, ticks: int) -> None:
+        self.tick = min(self.tick + ticks, self.last)
+
+    def jump_toward(self, tick: int) -> None:
+        self.tick = tick

@@ -1,0 +1,96 @@
+"""A live battle that can be wound back, in bounded memory."""
+
+import bisect
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from warherd._battle.battle import Battle, Checkpoint
+from warherd._battle.result import Result
+from warherd._gpu.device import Gpu
+from warherd._schema.frame import Frame
+from warherd._schema.units import TICKS_PER_SECOND
+
+CHECKPOINT_BYTES = 512 << 20
+MOST_CHECKPOINTS = 256
+
+
+class Timeline:
+    """Keeps evenly spaced checkpoints, and reaches any other tick by fighting on from the one before it.
+
+    A checkpoint is taken before the orders of its tick. So after a rewind those orders still lie ahead,
+    and a new order takes their place.
+    """
+
+    def __init__(self, battle: Battle, *, memory: int = CHECKPOINT_BYTES) -> None:
+        self.battle = battle
+        self.scenery = battle.scenario._scenery
+        self.first = self.last = battle.tick
+        self.orders = list(battle._world.live_orders)
+        self.strength = list(battle._world.history)
+        self.checkpoints = [battle._checkpoint()]
+        size = sum(rows.nbytes for rows in vars(self.checkpoints[0].state).values() if isinstance(rows, np.ndarray))
+        self._room = min(MOST_CHECKPOINTS, max(1, memory // size))
+        self._interval = TICKS_PER_SECOND
+
+    @property
+    def tick(self) -> int:
+        return self.battle.tick
+
+    @property
+    def result(self) -> Result | None:
+        return self.battle.result
+
+    @property
+    def at_end(self) -> bool:
+        return self.result is not None
+
+    def frame(self, gpu: Gpu | None) -> Frame:
+        return self.battle._frame(gpu)
+
+    def herd_rows(self) -> NDArray[Any]:
+        """The rules' own rows, for what a frame leaves out: formation, width and the facing ordered."""
+        return self.battle._arena.engine.read("herds", slice(0, len(self.scenery.herds)))
+
+    def advance(self, ticks: int) -> None:
+        """Go on, giving again the orders that lie ahead. It stops on the deciding tick."""
+        battle, end = self.battle, self.tick + ticks
+        while self.tick < end and not self.at_end:
+            ahead = self.orders[len(battle._world.live_orders) :]
+            while ahead and ahead[0].tick == self.tick:
+                battle._arena.order(ahead.pop(0))
+            stop = min(end, (self.tick // self._interval + 1) * self._interval, ahead[0].tick if ahead else end)
+            battle._advance(stop - self.tick)
+            self.last = max(self.last, self.tick)
+            self.strength += battle._world.history[len(self.strength) :]
+            self._keep_checkpoint()
+
+    def jump_toward(self, tick: int) -> None:
+        """Stand as near before a tick as can be had without fighting."""
+        checkpoint = self.checkpoints[bisect.bisect_right(self.checkpoints, tick, key=_tick_of) - 1]
+        live_orders = self.battle._world.live_orders
+        has_given_its_orders = len(live_orders) > len(checkpoint.world.live_orders) and live_orders[-1].tick == tick
+        if not _tick_of(checkpoint) <= self.tick <= tick or has_given_its_orders:
+            self.battle._go_to(checkpoint)
+
+    def order(self, herd: str, order: str, options: Mapping[str, Any]) -> None:
+        """Give a new order. Whatever was to come after this tick is forgotten."""
+        self.battle.order(herd, order, **options)
+        world = self.battle._world
+        self.orders, self.strength, self.last = list(world.live_orders), list(world.history), self.tick
+        self.checkpoints = [each for each in self.checkpoints if _tick_of(each) <= self.tick]
+
+    def _keep_checkpoint(self) -> None:
+        if self.tick % self._interval or self.tick <= _tick_of(self.checkpoints[-1]):
+            return
+        while len(self.checkpoints) >= self._room and self.tick % self._interval == 0:
+            self._interval *= 2
+            self.checkpoints[1:] = [each for each in self.checkpoints[1:] if _tick_of(each) % self._interval == 0]
+        if self.tick % self._interval == 0:
+            self.checkpoints.append(self.battle._checkpoint())
+
+
+def _tick_of(checkpoint: Checkpoint) -> int:
+    return checkpoint.state.tick

@@ -1,0 +1,63 @@
+"""Saving a scenario as a file that loads from wherever it is put."""
+
+import itertools
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from warherd._scenario.catalogue import built_in_scenarios
+from warherd._scenario.checking import folded
+from warherd._scenario.scenario import Scenario, resolve_path
+from warherd._schema.files import replacing
+from warherd._schema.scenery import BUILT_IN_FIGURES
+
+_NUMBERS = re.compile(r"\[\n((?: +[-+\d.e]+,\n)+) *\]")  # a list of them, one to a line
+
+
+def write_scenario(path: Path, scenario: Scenario, seed: int) -> None:
+    """As TOML, with the paths in it leading from where it is written."""
+    data, sources = scenario.to_dict(), scenario._sources
+    data["seed"] = seed
+    for kind in data.get("kinds", {}).values():
+        holder, key = (kind["model"], "file") if isinstance(kind.get("model"), dict) else (kind, "model")
+        if key in holder and folded(holder[key]) not in BUILT_IN_FIGURES:
+            holder[key] = _leading_to(resolve_path(sources.folder, holder[key]), path.parent)
+    with replacing(path) as temporary:
+        if sources.heightmap is not None:
+            image = _heightmap_for(path, resolve_path(sources.folder, data["field"]["heightmap"]), sources.heightmap)
+            data["field"]["heightmap"] = _leading_to(image, path.parent)
+        temporary.write_text(_toml(data), encoding="utf-8")
+
+
+def _toml(data: dict[str, Any]) -> str:
+    """With herds and orders as `[[tables]]`, and points on one line, as people write them."""
+    lists = {key: data.pop(key) for key in ("herds", "orders") if key in data}
+    tables = (f"\n[[{key}]]\n{tomli_w.dumps(table)}" for key, rows in lists.items() for table in rows)
+    text = tomli_w.dumps(data) + "".join(tables)
+    return _NUMBERS.sub(lambda numbers: f"[{', '.join(numbers[1].replace(',', '').split())}]", text)
+
+
+def _heightmap_for(path: Path, original: Path, content: bytes) -> Path:
+    """The user's own image if it is still there, or else a copy beside the scenario that replaces nothing."""
+    is_built_in = any(original.parent == file.parent for file in built_in_scenarios().values())
+    copies = (path.with_name(f"{path.stem}-heights{n or ''}{original.suffix}") for n in itertools.count())
+    for image in itertools.chain([] if is_built_in else [original], copies):
+        with suppress(OSError):
+            if image.read_bytes() == content:
+                break
+        if image != original and not os.path.lexists(image):
+            with replacing(image) as temporary:
+                temporary.write_bytes(content)
+            break
+    return image
+
+
+def _leading_to(file: Path, folder: Path) -> str:
+    try:
+        return Path(os.path.relpath(file.resolve(), folder.resolve())).as_posix()
+    except ValueError:  # on another drive
+        return file.resolve().as_posix()

@@ -1,0 +1,150 @@
+"""The colours, type and icons of the panels: dark slate, parchment and brass."""
+
+import functools
+import importlib.util
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from imgui_bundle import imgui
+
+from warherd._schema.scenery import KindLook
+
+Rgb = tuple[int, int, int]
+
+INK: Rgb = (10, 12, 15)
+SLATE: Rgb = (21, 25, 31)
+RAISED: Rgb = (44, 50, 60)
+LIT: Rgb = (66, 74, 87)
+PARCHMENT: Rgb = (238, 232, 218)
+FADED: Rgb = (158, 160, 162)
+BRASS: Rgb = (226, 184, 98)
+BLOOD: Rgb = (240, 96, 80)
+FROST: Rgb = (140, 200, 240)
+WHITE: Rgb = (255, 255, 255)
+
+MARGIN = 12  # points between a panel and the window's edge, or the next panel
+BAR_HEIGHT = 56
+
+
+class Icon(StrEnum):
+    """Font Awesome's code points."""
+
+    PLAY = "\uf04b"
+    PAUSE = "\uf04c"
+    STEP = "\uf051"
+    STEP_BACK = "\uf048"
+    RESTART = "\uf2ea"
+    UNDO = "\uf3e5"
+    PLUS = "\uf067"
+    MINUS = "\uf068"
+    SAVE = "\uf0c7"
+    CAMERA = "\uf030"
+    FILM = "\uf03d"
+    HELP = "\uf059"
+    SET_UP = "\uf439"
+    FLAG = "\uf024"
+    CROWN = "\uf521"
+    FOLLOW = "\uf06e"
+    TRASH = "\uf2ed"
+    HOLD = "\uf256"
+    ADVANCE = "\uf102"
+    ATTACK = "\uf6de"
+    SHIELD = "\uf3ed"
+    SPEAR = "\uf176"
+    BOW = "\uf05b"
+    HORSE = "\uf6f0"
+    SKULL = "\uf54c"
+    GIANT = "\uf6e3"
+    CLOSE = "\uf00d"
+
+
+_FIGURE_ICONS = {"spearman": Icon.SPEAR, "cavalry": Icon.HORSE, "zombie": Icon.SKULL, "giant": Icon.GIANT}
+
+
+def figure_icon(figure: object, *, shoots: bool) -> Icon:
+    return Icon.BOW if shoots else _FIGURE_ICONS.get(str(figure), Icon.SHIELD)
+
+
+def kind_icon(kind: KindLook) -> Icon:
+    return figure_icon(kind.model.source, shoots=kind.shot_interval is not None)
+
+
+@functools.lru_cache(maxsize=512)
+def packed(color: Rgb, alpha: float = 1.0) -> int:
+    return color[0] | color[1] << 8 | color[2] << 16 | round(255 * alpha) << 24
+
+
+def mixed(color: Rgb, other: Rgb, share: float) -> Rgb:
+    red, green, blue = (round(a + (b - a) * share) for a, b in zip(color, other, strict=True))
+    return red, green, blue
+
+
+def brightness(color: Rgb) -> float:
+    return (0.3 * color[0] + 0.59 * color[1] + 0.11 * color[2]) / 255
+
+
+def legible(color: Rgb) -> Rgb:
+    """A side's colour, lightened until it stands out from a panel."""
+    return mixed(color, WHITE, max(0.0, 0.44 - brightness(color)))
+
+
+def ink_on(color: Rgb) -> Rgb:
+    return INK if brightness(color) > 0.62 else WHITE
+
+
+def rgb_of(code: str) -> Rgb:
+    red, green, blue = bytes.fromhex(code[1:])
+    return red, green, blue
+
+
+@dataclass(frozen=True)
+class Fonts:
+    plain: imgui.ImFont
+    bold: imgui.ImFont
+    heading: imgui.ImFont
+    icons: imgui.ImFont
+
+
+def install_theme() -> Fonts:
+    """Style the current Dear ImGui context. The type comes with the packages that we depend on."""
+    bundled, plotting = _package("imgui_bundle") / "assets/fonts", _package("matplotlib") / "mpl-data/fonts/ttf"
+    atlas = imgui.get_io().fonts
+
+    def font(file: Path) -> imgui.ImFont:
+        loaded = atlas.add_font_from_file_ttf(str(file), 15)
+        more_scripts = imgui.ImFontConfig()
+        more_scripts.merge_mode = True
+        atlas.add_font_from_file_ttf(str(plotting / "DejaVuSans.ttf"), 15, more_scripts)
+        return loaded
+
+    fonts = Fonts(
+        plain=font(bundled / "Roboto/Roboto-Regular.ttf"),
+        bold=font(bundled / "Roboto/Roboto-Bold.ttf"),
+        heading=font(plotting / "DejaVuSerif-Bold.ttf"),
+        icons=atlas.add_font_from_file_ttf(str(bundled / "Font_Awesome_6_Free-Solid-900.otf"), 15),
+    )
+    style = imgui.get_style()
+    style.window_padding, style.frame_padding = imgui.ImVec2(9, 6), imgui.ImVec2(9, 7)
+    style.window_min_size = imgui.ImVec2(1, 1)
+    style.window_rounding = style.frame_rounding = style.popup_rounding = 5
+    style.window_border_size = 0
+    colors = {
+        imgui.Col_.text: packed(PARCHMENT),
+        imgui.Col_.popup_bg: packed(INK, 0.96),
+        imgui.Col_.border: packed(BRASS, 0.3),
+        imgui.Col_.frame_bg: packed(INK),
+        imgui.Col_.frame_bg_hovered: packed(INK),
+        imgui.Col_.frame_bg_active: packed(INK),
+        imgui.Col_.text_selected_bg: packed(BRASS, 0.35),
+        imgui.Col_.nav_cursor: packed(BRASS, 0.6),
+    }
+    for role, color in colors.items():
+        style.set_color_(role, imgui.color_convert_u32_to_float4(color))
+    return fonts
+
+
+def _package(name: str) -> Path:
+    spec = importlib.util.find_spec(name)
+    assert spec and spec.origin
+    return Path(spec.origin).parent

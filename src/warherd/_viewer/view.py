@@ -1,0 +1,68 @@
+"""The public `view`."""
+
+import os
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from typing import Any
+
+from warherd._battle.battle import Battle, whole_number
+from warherd._battle.recording import Recording
+from warherd._battle.result import Result
+from warherd._battle.sources import load_source
+from warherd._characters.quality import quality_named
+from warherd._film.display import has_display
+from warherd._film.render import parse_size
+from warherd._gpu.adapters import adapter_for_drawing, adapter_for_simulation
+from warherd._gpu.device import open_gpu
+from warherd._scenario.scenario import Scenario
+from warherd._schema import limits
+from warherd._schema.errors import DeviceError, InputError
+
+
+def view(
+    source: Scenario | Battle | Recording | str | os.PathLike[str],
+    *,
+    seed: int | None = None,
+    values: Mapping[str, Any] | None = None,
+    device: str = "auto",
+    size: Sequence[int] | str = (1280, 720),
+    quality: str | None = None,
+    paused: bool = False,
+    setup: bool = False,
+) -> Result | None:
+    """Open the window, and return when it closes: with the result, if the battle on show has one.
+
+    `source` may also name a built-in scenario, or a scenario, snapshot or recording file.
+    A `Battle` is fought on where it is, and left open at the tick last shown.
+    """
+    width, height = parse_size(size)
+    if not (160 <= width <= 8192 and 90 <= height <= 8192):
+        raise InputError(f"a window may be from 160x90 to 8192x8192, not {width}x{height}")
+    with ExitStack() as stack:
+        loaded = source if isinstance(source, Battle) else load_source(source, values)
+        if isinstance(loaded, Recording) and loaded is not source:
+            stack.callback(loaded.close)
+        _check(loaded, seed, values, setup)
+        if quality is not None:
+            quality_named(quality)
+        adapter_for_simulation(device)
+        if not has_display():
+            raise DeviceError("there is no display to open a window on; `warherd render` makes a video without one")
+        adapter = adapter_for_drawing(device)
+        if isinstance(loaded, Battle) and device == "auto":
+            adapter = loaded._adapter or adapter
+
+        from warherd._viewer.opening import show
+
+        return show(loaded, open_gpu(adapter), seed, device, (width, height), quality, paused=paused, setup=setup)
+
+
+def _check(source: object, seed: int | None, values: object, setup: bool) -> None:
+    if seed is not None:
+        whole_number("the seed", seed, limits.MAX_SEED)
+        if not isinstance(source, Scenario):
+            raise InputError("a seed is for a scenario; a battle that has begun keeps its own")
+    if setup and isinstance(source, Recording):
+        raise InputError("a recording cannot be set up; open it, and take command first")
+    if values and isinstance(source, Battle):
+        raise InputError("only a scenario's keys can be set, and this battle has begun")

@@ -1,0 +1,62 @@
+"""Runs the command, and between frames answers Python expressions from stdin, so that a test can see inside.
+
+It only looks. Everything that a test does to the window goes through the X server.
+"""
+
+import json
+import queue
+import sys
+import threading
+
+import numpy as np
+from imgui_bundle import imgui
+
+from warherd._cli import main
+from warherd._viewer.controls.placing import handle
+from warherd._viewer.loop import Loop
+
+questions = queue.Queue()
+widgets = {}
+turn, new_frame, invisible_button = Loop.turn, imgui.new_frame, imgui.invisible_button
+windows = []
+
+
+def listen():
+    for line in sys.stdin:
+        questions.put(line)
+        for window in windows:
+            window.wake()
+
+
+def note_frame():
+    widgets.clear()
+    new_frame()
+
+
+def note_widget(name, *arguments):
+    clicked = invisible_button(name, *arguments)
+    widgets[name] = [*imgui.get_item_rect_min(), *imgui.get_item_rect_max()]
+    return clicked
+
+
+def turn_and_answer(loop):
+    # A question waits out a whole turn, so that the input sent before it has been taken in.
+    session, window = loop.session, loop.session.stage.window
+    windows[:] = [window]
+    question = None if questions.empty() else questions.get()
+    if question:
+        window.wake()
+    turn(loop)
+    if question:
+        names = {"session": session, "transport": session.transport, "moment": session.moment, "rig": session.rig}
+        names |= {"window": window, "loop": loop, "widgets": widgets, "np": np, "handle": handle}
+        print("answer", json.dumps(eval(question, names), default=lambda value: value.tolist()), flush=True)
+
+
+if __name__ == "__main__":
+    Loop.turn, imgui.new_frame, imgui.invisible_button = turn_and_answer, note_frame, note_widget
+    threading.Thread(target=listen, daemon=True).start()
+    try:
+        main(sys.argv[1:])
+    finally:
+        windows.clear()

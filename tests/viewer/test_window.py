@@ -1,0 +1,224 @@
+"""The real window, under Xvfb, with real mouse and key events."""
+
+import json
+
+import numpy as np
+import pytest
+import tomli_w
+from PIL import Image
+from viewer.desktop import MIDDLE, RIGHT, WHEEL_UP, User, set_dots_per_inch, virtual_display
+from viewer.skirmish import FOE, LEFT_WING, RIGHT_WING, STANDOFF
+
+import warherd as wh
+from warherd._film.keyframes import read_keyframes
+from warherd._schema.enums import Formation, Order
+
+FASTEST = ("equal",) * 4
+NO_VULKAN = {"VK_ICD_FILENAMES": "none", "VK_DRIVER_FILES": "none"}
+
+
+def is_at(herd, place):
+    return f"np.hypot(*(moment.centres[{herd}] - {place})) < 1.5"
+
+
+def play_until(user, condition):
+    user.press("space")
+    user.until(condition)
+    user.press("space")
+
+
+def save(user, kind, name):
+    user.press("ctrl+s")
+    user.push(kind)
+    user.type(name)
+    user.press("Return")
+
+
+def assert_shows_the_battle(user):
+    """On the X server: grass, each side's colour on its own half, and the bar's dark slate along the bottom."""
+    red, green, blue = np.moveaxis(user.screen().astype(int), 2, 0)
+    height, width = red.shape
+    field = np.s_[height // 4 : 3 * height // 4, width // 5 : 4 * width // 5]
+    assert ((green > red) & (green > blue + 20))[field].mean() > 0.5
+    reds, blues = (
+        np.nonzero((ours > np.maximum(green, theirs) + 40)[field])[1] for ours, theirs in ((red, blue), (blue, red))
+    )
+    assert min(len(reds), len(blues)) > 50
+    assert np.median(reds) < 0.3 * width < np.median(blues)
+    assert np.median(green[int(user.widget("timeline")[1])]) < 40
+
+
+def test_a_battle_is_commanded_rewound_and_recorded(open_window, cli, tmp_path):
+    (tmp_path / "skirmish.toml").write_text(tomli_w.dumps(STANDOFF))
+    with open_window("skirmish.toml", "--paused", "--device", "cpu") as user:
+        assert user.ask("session.stage.gpu.adapter.backend") != "OpenGL"
+        assert_shows_the_battle(user)
+        user.click(user.herd(LEFT_WING))
+        assert user.ask("session.selected") == [LEFT_WING]
+        user.click(user.pixel_of(-2, 14), RIGHT)
+        user.press(*FASTEST)
+        play_until(user, is_at(LEFT_WING, (-2, 14)))
+        assert user.ask(is_at(RIGHT_WING, (-16, -10)))
+
+        paused_at = user.ask("moment.tick")
+        user.press("period", "period", "comma")
+        assert user.ask("[transport.playing, moment.tick]") == [False, paused_at + 1]
+
+        user.drag(user.widget("timeline"), user.widget("restart"))
+        assert user.ask(f"moment.tick == 0 and {is_at(LEFT_WING, (-16, 10))}")
+        user.drag(user.pixel_of(-10, 20), user.pixel_of(10, 20), RIGHT)
+        assert user.ask("[moment.last, len(moment.orders)]") == [0, 1]
+        play_until(user, "moment.tick > 500")
+        front = np.array(user.ask(f"moment.crowd.of({LEFT_WING})"))
+        assert np.ptp(front, axis=0) == pytest.approx([19, 1], abs=1.5)
+        assert front.mean(axis=0) == pytest.approx([0, 19], abs=1.5)
+        assert user.ask(f"session.block({LEFT_WING}).facing") == pytest.approx(90, abs=3)
+
+        user.drag(user.pixel_of(8, 26), user.pixel_of(-20, -14))
+        assert user.ask("session.selected") == [LEFT_WING, RIGHT_WING]
+        user.press("h", "3")
+        assert user.ask("moment.herd_rows['formation']") == [Formation.WEDGE, Formation.WEDGE, Formation.LINE]
+        user.click(user.herd(FOE), RIGHT)
+        assert user.ask("moment.frame.herds[['order', 'target']][:2]") == [[Order.ATTACK, FOE]] * 2
+        user.press("k", "space")
+        user.until("'watch again' in widgets")
+        user.press("k", "p")
+        save(user, "Recording", "by hand")
+        save(user, "Camera path", "path.toml")
+        digest = user.ask("moment.result.digest")
+        assert "red wins" in user.quit()
+
+    assert len(read_keyframes(tmp_path / "path.toml")) == 2
+    assert Image.open(tmp_path / "skirmish.png").size == (640, 360)
+    with wh.Recording.load(tmp_path / "by hand.recording") as recording:
+        assert recording.result.digest == digest
+    assert cli("verify", tmp_path / "by hand.recording", "--device", "gpu").status == 0
+
+
+def test_armies_are_set_up_saved_and_run(open_window, cli, tmp_path):
+    with open_window("skirmish.toml", "--setup", "--device", "cpu") as user:
+        for widget in ("side 1", "kind 0", "fewer", "fewer", "fewer"):
+            user.push(widget)
+        user.click(user.pixel_of(4, 20))
+        assert user.ask("session.counts") == [36, 36, 24, 20]
+
+        user.click(user.herd(RIGHT_WING), RIGHT)
+        assert user.ask("session.counts") == [36, 24, 20]
+        user.push("clear")
+        assert user.ask("moment.alive.sum()") == 0
+        user.press("ctrl+z")
+        user.drag(user.herd(2), user.pixel_of(4, 8))
+        user.drag(user.pixel_of(*user.ask("handle(session, session.block(2))")), user.pixel_of(4, -10))
+        user.drag(user.herd(2), user.herd(1))
+        assert "overlaps" in user.ask("session.notices[-1].text")
+
+        user.press("ctrl+q")
+        assert user.ask("session.dialog") == "quit"
+        user.push("stay")
+        before = (tmp_path / "skirmish.toml").read_bytes()
+        save(user, "Scenario", "skirmish.toml")
+        user.press("Return")
+        assert user.ask("loop.save_dialog.would_replace")
+        assert (tmp_path / "skirmish.toml").read_bytes() == before
+        user.push("confirm")
+
+        user.push("fight")
+        user.press(*FASTEST)
+        digest = user.until("moment.result and moment.result.digest")
+        user.press("F2")
+        assert user.ask("[moment.tick, moment.alive]") == [0, [36, 24, 20]]
+        user.quit()
+
+    placed = wh.Scenario.load(tmp_path / "skirmish.toml").to_dict()["herds"][2]
+    assert (placed["side"], placed["kind"], placed["count"]) == ("blue", "swordsman", 20)
+    assert placed["at"] == pytest.approx([4, 8], abs=0.7)
+    assert placed["facing"] == pytest.approx(270, abs=5)
+    assert json.loads(cli("run", tmp_path / "skirmish.toml", "--json", "--device", "cpu").out)["digest"] == digest
+
+
+def test_it_opens_on_opengl_alone_and_watching_changes_nothing(open_window, tmp_path):
+    attack = {"herds.left.order": "attack", "herds.right.order": "attack", "herds.foe.order": "attack"}
+    settings = [f'--set={key}="{value}"' for key, value in attack.items()]
+    with open_window("skirmish.toml", "--paused", "--device", "gpu", *settings, environment=NO_VULKAN) as user:
+        assert user.ask("[session.stage.gpu.adapter.backend, type(moment.frame.soldiers).__name__]") == [
+            "OpenGL",
+            "OnDevice",
+        ]
+        assert_shows_the_battle(user)
+        user.click(user.herd(FOE))
+        assert user.ask("session.selected") == [FOE]
+        user.xdotool("windowsize", user.window, 533, 301)
+        user.until("session.stage.renderer.size == (533, 301)")
+        user.press("Escape")
+        assert_shows_the_battle(user)
+        user.press(*FASTEST)
+        user.press(*["shift+period"] * 3)
+        assert user.ask("moment.tick") == 60
+        user.click(user.widget("timeline", 0.06))
+        assert 20 < user.ask("moment.tick") < 50
+        user.press("space")
+        user.until("moment.result is not None")
+        printed = user.quit()
+
+    with wh.Battle(wh.Scenario.load(tmp_path / "skirmish.toml", values=attack), device="cpu") as battle:
+        assert battle.run().digest in printed
+
+
+def test_a_recording_plays_and_can_be_taken_over(open_window, tmp_path):
+    with wh.Battle(tmp_path / "skirmish.toml", device="cpu") as battle:
+        battle.order("left", "move", to=(0, 10))
+        battle.run(ticks=300, record=tmp_path / "march.recording")
+    (tmp_path / "skirmish.toml").unlink()
+    with open_window("march.recording", "--paused", "--device", "cpu") as user:
+        assert_shows_the_battle(user)
+        user.click(user.widget("timeline", 0.9))
+        tick = user.ask("moment.tick")
+        assert 250 < tick < 290
+        assert user.ask(is_at(LEFT_WING, (0, 10)))
+        user.press("Tab", "c")
+        assert "take command" in user.ask("session.notices[-1].text")
+        user.push("take command")
+        user.press("c", "period")
+        assert user.ask("[moment.tick, moment.frame.herds['order'][0]]") == [tick + 1, Order.ATTACK]
+        user.quit()
+
+
+def test_the_camera_on_a_dense_display(tmp_path):
+    (tmp_path / "skirmish.toml").write_text(tomli_w.dumps(STANDOFF))
+    with virtual_display() as display:
+        set_dots_per_inch(display, 192)
+        with User(display, tmp_path, "skirmish.toml", "--size", "320x180", "--paused", "--device", "cpu") as user:
+            assert user.ask("[window.pixels, session.stage.renderer.size]") == [[640, 360]] * 2
+            assert_shows_the_battle(user)
+
+            distance, pixel = user.ask("rig.camera.distance"), user.herd(FOE)
+            user.click(pixel, WHEEL_UP)
+            user.click(pixel, WHEEL_UP)
+            assert user.ask("rig.camera.distance") < 0.8 * distance
+            assert user.herd(FOE) == pytest.approx(pixel, abs=2)
+
+            north = user.ask("rig.camera.target[1]")
+            with user.holding("w"):
+                user.until(f"rig.camera.target[1] > {north + 2}")
+            user.drag((320, 150), (420, 150), MIDDLE)
+            assert user.ask("rig.camera.axes()[2, 0]") > 0.4
+
+            user.click(user.widget("map", 0.75, 0.25))
+            assert user.ask("rig.camera.target[:2]") == pytest.approx([30, 25], abs=2)
+            user.press("Tab", "f")
+            user.click(user.widget("map", 0.5, 0.25), RIGHT)
+            user.press(*FASTEST)
+            play_until(user, "np.hypot(*np.subtract(rig.camera.target[:2], (0, 25))) < 3")
+            user.press("l")
+            assert user.ask("rig.camera.eye[2]") < 2.5
+            user.press("m")
+            corners = np.array([user.pixel_of(x, y) for x in (-60, 60) for y in (-50, 50)])
+            assert ((corners > 0) & (corners < (640, 360))).all()
+
+            user.press("space")
+            user.set_minimised(True)
+            user.until("window.is_hidden and not transport.playing")
+            user.set_minimised(False)
+            user.press("F1")
+            assert user.screen()[100:250, 150:500].mean() < 50
+            user.quit()
