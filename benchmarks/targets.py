@@ -1,0 +1,166 @@
+"""Every speed target, each as a ratio within this run: python benchmarks/targets.py [--device gpu] [NAME ...]"""
+
+import argparse
+import importlib.util
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+from textbook_frame import compare_frames
+from textbook_tick import TextbookBattle
+
+import warherd as wh
+from warherd._battle.many import fight_many
+from warherd._gpu.adapters import adapter_for_drawing
+from warherd._gpu.device import open_gpu
+from warherd._lab.bench.timing import TimedBattle, take_turns
+
+ROUNDS = 5
+
+
+def verdict(measure, value, working, *, least=None, most=None):
+    met = value >= least if least else value <= most
+    target = f"at least {least}" if least else f"at most {most}"
+    print(f"{'met   ' if met else 'MISSED'} {measure}: {value:.2f} ({target}). {working}", flush=True)
+
+
+def ms(seconds):
+    return " against ".join(f"{each * 1e3:,.2f} ms" for each in seconds.values())
+
+
+def compare(first, second, rounds=ROUNDS):
+    with first.battle, second.battle:
+        return take_turns({0: first.seconds_a_tick, 1: second.seconds_a_tick}, rounds)
+
+
+def all_pairs(gpu):
+    for soldiers, least, rounds in ((8192, 100, ROUNDS), (32_768, 400, 2)):
+        ours = TimedBattle("engaged", soldiers, gpu)
+        with ours.battle:
+            seconds = take_turns({0: TextbookBattle(ours.battle).seconds_a_tick, 1: ours.seconds_a_tick}, rounds)
+        verdict(f"all-pairs tick / ours at {soldiers:,}", seconds[0] / seconds[1], ms(seconds), least=least)
+
+
+def magent2(_):
+    if not importlib.util.find_spec("magent2"):
+        print("not run: MAgent2 needs `pip install magent2==0.3.4`")
+        return
+    ours = TimedBattle("engaged", 100_000, "cpu")
+    with ours.battle, ExitStack() as stack:
+
+        def peer(threads):
+            command = [sys.executable, Path(__file__).with_name("magent2_peer.py")]
+            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+            process = stack.enter_context(
+                subprocess.Popen(command, env=os.environ | {"OMP_NUM_THREADS": str(threads)}, **pipes)
+            )
+            return lambda: print(100_000, file=process.stdin, flush=True) or float(process.stdout.readline())
+
+        counts = sorted({1, 2, os.cpu_count() // 2 or 1, os.cpu_count()})
+        rates = take_turns({0: lambda: 100_000 / ours.seconds_a_tick()} | {n: peer(n) for n in counts}, 9)
+    best = max(counts, key=rates.get)
+    working = f"{rates[0] / 1e6:.1f} against {rates[best] / 1e6:.1f} million steps a second, on its {best} thread(s)"
+    verdict("CPU engine / MAgent2 at 100,000", rates[0] / rates[best], working, least=2)
+
+
+def million(gpu):
+    for device in ("cpu", gpu):
+        seconds = compare(TimedBattle("engaged", 1_000_000, device), TimedBattle("engaged", 100_000, device), 3)
+        verdict(
+            f"cost per soldier, 1,000,000 / 100,000, {device}", seconds[0] / seconds[1] / 10, ms(seconds), most=1.25
+        )
+
+
+def wide_field(gpu):
+    for device in ("cpu", gpu):
+        seconds = compare(*(TimedBattle("engaged", 22_000, device, field=side) for side in (8000, 400)))
+        verdict(f"8 km field / 400 m, {device}", seconds[0] / seconds[1], ms(seconds), most=1.5)
+
+
+def every_rule(gpu):
+    for device in ("cpu", gpu):
+        seconds = compare(*(TimedBattle(scene, 100_000, device) for scene in ("combined", "melee")), 3)
+        verdict(f"archers, terrain and morale / melee, {device}", seconds[0] / seconds[1], ms(seconds), most=2)
+
+
+def worlds(gpu):
+    """Whole sweeps, set-up and results included, against the opening of one large battle of the same men."""
+    herds = [{"side": side, "kind": "swordsman", "count": 50, "at": [x, 0]} for side, x in (("red", -8), ("blue", 8))]
+    small = wh.Scenario.from_dict({"herds": herds})
+    for device in ("cpu", gpu):
+
+        def swept(device=device):
+            start = time.perf_counter()
+            ticks = sum(
+                result.ticks for _, result in fight_many([(small, seed) for seed in range(1000)], device=device)
+            )
+            return (time.perf_counter() - start) / (100 * ticks)
+
+        large = TimedBattle("engaged", 100_000, device)
+        with large.battle:
+            cost = take_turns(
+                {0: swept, 1: lambda large=large: large.seconds_a_tick() / 100_000}, 3 if device == "cpu" else 1
+            )
+        working = f"{cost[0] * 1e9:.0f} against {cost[1] * 1e9:.0f} ns a soldier and tick"
+        verdict(f"1,000 battles of 100 / one of 100,000, {device}", cost[0] / cost[1], working, most=2)
+
+
+def frames(gpu):
+    seconds = compare_frames(open_gpu(adapter_for_drawing(gpu)))
+    for measure, cases, target in (
+        ("textbook frame / ours at 8,192", [("textbook", 8192), ("ours", 8192)], {"least": 5}),
+        ("frame of 1,000,000 / 100,000", [("ours", 1_000_000), ("ours", 100_000)], {"most": 3}),
+        ("frame of 1,000,000 / textbook 8,192", [("ours", 1_000_000), ("textbook", 8192)], {"most": 1}),
+    ):
+        verdict(measure, seconds[cases[0]] / seconds[cases[1]], ms({case: seconds[case] for case in cases}), **target)
+
+
+def memory(gpu):
+    digests = set()
+    for device in ("cpu", gpu):
+        timed = TimedBattle("marching", 4_000_000, device)
+        with timed.battle as battle:
+            digests.add(battle.digest())
+            verdict(
+                f"bytes a soldier at 4,000,000, {device}", timed.bytes_a_soldier(), f"{battle.tick} ticks run", most=128
+            )
+    if len(digests) != 1:
+        raise RuntimeError("the engines disagree at 4,000,000")
+
+
+def start_up(gpu):
+    def seconds(*arguments, **environment):
+        start = time.perf_counter()
+        command = [sys.executable, "-m", "warherd", *arguments]
+        subprocess.run(command, check=True, capture_output=True, env=os.environ | environment)
+        return time.perf_counter() - start
+
+    verdict("--help, seconds", take_turns({0: lambda: seconds("--help")}, ROUNDS)[0], "", most=0.3)
+    for device in ("cpu", gpu):
+        with tempfile.TemporaryDirectory() as cache:
+
+            def first_tick(device=device, cache=cache):
+                arguments = "run", "clash", "--ticks", "1", "--device", device
+                return seconds(*arguments, WARHERD_CACHE=cache, MESA_SHADER_CACHE_DIR=cache)
+
+            verdict(f"first tick, cold, {device}, seconds", first_tick(), "", most=45)
+            verdict(f"first tick, warm, {device}, seconds", take_turns({0: first_tick}, ROUNDS)[0], "", most=2)
+
+
+MEASURES = {
+    each.__name__: each
+    for each in (all_pairs, magent2, million, wide_field, every_rule, worlds, frames, memory, start_up)
+}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", help=", ".join(MEASURES))
+    parser.add_argument("--device", default="gpu")
+    options = parser.parse_args()
+    print(f"{os.cpu_count()} cores; gpu is {adapter_for_drawing(options.device).label}", flush=True)
+    for name in options.names or MEASURES:
+        MEASURES[name](options.device)

@@ -1,0 +1,1 @@
+"""Many battles: sweeps, their reports, balancing, and validation."""

@@ -1,0 +1,1 @@
+"""The one harness for speed: staged battles, and their timing."""

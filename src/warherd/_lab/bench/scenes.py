@@ -1,0 +1,74 @@
+"""The battles that are timed: built-in kinds, in any number."""
+
+import io
+import math
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from warherd._scenario.kinds import built_in_kinds
+from warherd._scenario.scenario import Scenario
+
+# Ticks to run before timing, so that each scene is what its name says.
+SCENES = {"marching": 10, "engaged": 40, "mixed": 10, "melee": 40, "combined": 40}
+_DEPTH = 32
+_WIDEST_FRONT = 1600
+
+
+def stage(scene: str, soldiers: int, *, field: float | None = None) -> Scenario:
+    """Swordsmen against spearmen, 32 ranks deep, on as many fronts as it takes.
+
+    `mixed` interleaves them man by man, with the health to last. `melee` is `engaged` without morale.
+    `combined` is `engaged` with the last quarter of the ranks archers, on hills, among rocks and woods.
+    """
+    data: dict[str, Any] = {"name": scene, "herds": [], "field": {"size": [field, field]} if field else {}}
+    kinds = {"red": "swordsman", "blue": "spearman"}
+    if scene == "melee":
+        data["kinds"] = {f"steady {kind}": built_in_kinds()[kind] | {"morale": None} for kind in kinds.values()}
+        kinds = {side: f"steady {kind}" for side, kind in kinds.items()}
+    if scene == "mixed":
+        data["kinds"] = {kind: {"health": 400} for kind in kinds.values()}
+        for (side, kind), count, offset in zip(kinds.items(), _shares(soldiers, 2), (0, 0.75), strict=True):
+            width = math.isqrt(soldiers // 2)
+            place = {"at": [offset + 0.75 * (-(-count // width) % 2), offset], "facing": 0, "spacing": 1.5}
+            data["herds"].append({"side": side, "kind": kind, "count": count, "width": width, **place})
+        return Scenario.from_dict(data)
+
+    fronts = -(-soldiers // (2 * _DEPTH * _WIDEST_FRONT))
+    # Armies in contact are packed from the start, as they would be after some seconds.
+    apart, spacing = (60, 1.05) if scene == "marching" else (1.5, 0.8)
+    for front, strength in enumerate(_shares(soldiers, fronts)):
+        middle = (front - (fronts - 1) / 2) * 380
+        width = -(-strength // (2 * _DEPTH))
+        for (side, kind), count, way in zip(kinds.items(), _shares(strength, 2), (-1, 1), strict=True):
+            archers = count // 4 if scene == "combined" else 0
+            start = apart
+            for troop, number in ((kind, count - archers), ("archer", archers)):
+                depth = -(-number // width) * spacing
+                place = {"at": [middle + way * (start + depth / 2), 0], "facing": 90 + 90 * way, "width": width}
+                data["herds"] += [{"side": side, "kind": troop, "count": number, "spacing": spacing, **place}] * (
+                    number > 0
+                )
+                start += depth
+        if scene == "combined":
+            features = data["field"].setdefault("features", [])
+            for y in np.linspace(-0.3, 0.3, 4) * width:
+                features += [{"type": "rock", "circle": [middle, y, 1.2]}]
+                features += [{"type": "forest", "circle": [middle, y + 0.1 * width, 0.04 * width]}]
+    scenario = Scenario.from_dict(data)
+    return _on_hills(scenario) if scene == "combined" else scenario
+
+
+def _shares(total: int, parts: int) -> list[int]:
+    return [(total + part) // parts for part in range(parts)]
+
+
+def _on_hills(scenario: Scenario) -> Scenario:
+    from PIL import Image
+
+    image = io.BytesIO()
+    Image.fromarray((np.arange(81).reshape(9, 9) * 149 % 256).astype(np.uint8)).save(image, "PNG")
+    data = scenario.to_dict()
+    data["field"] |= {"heightmap": "hills.png", "height": 4}
+    return Scenario(replace(scenario._sources, data=data, heightmap=image.getvalue()))

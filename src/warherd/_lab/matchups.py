@@ -1,0 +1,149 @@
+"""Every kind against every other, at equal cost, on open ground."""
+
+import itertools
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from warherd._lab.axes import MAX_POINTS
+from warherd._lab.cluster import open_venue
+from warherd._lab.notation import printable
+from warherd._lab.points import Point, affordable, check_budget
+from warherd._lab.statistics import Outcomes, wilson
+from warherd._lab.study import Progress, fight_points, seeds_from
+from warherd._scenario.checking import find_name, folded
+from warherd._scenario.kinds import Kind, resolve_kinds
+from warherd._scenario.scenario import Scenario
+from warherd._schema.errors import InputError
+
+_SHEETS = (".csv", ".tsv", ".txt")
+_SIDES = ("red", "blue")
+_LEAST_GAP = 40  # metres: room for a charge
+_FEWEST_OF_THE_DEAREST, _FEWEST_OF_THE_CHEAPEST = 8, 100
+
+
+@dataclass(frozen=True)
+class Matchup:
+    """As one of the two kinds sees it."""
+
+    wins: int
+    runs: int
+    draws: int
+    edge: float  # the mean share of its army still standing, less the same for its foe's: from -1 to 1
+
+    def cell(self) -> str:
+        """Two short lines, so that six kinds fit a narrow terminal."""
+        low, high = wilson(self.wins, self.runs)
+        return f"{self.wins / self.runs:.0%}\n{low * 100:.0f}-{high * 100:.0f}"
+
+
+@dataclass(frozen=True)
+class Matchups:
+    budget: float
+    counts: dict[str, int]  # by kind
+    costs: dict[str, float]
+    pairs: dict[tuple[str, str], Matchup]  # both ways round
+
+    def overall(self, kind: str) -> float:
+        own = [pair for (first, _), pair in self.pairs.items() if first == kind]
+        return sum(pair.wins for pair in own) / sum(pair.runs for pair in own)
+
+    def table(self) -> tuple[list[str], list[list[Any]]]:
+        rows = [
+            [
+                printable(kind),
+                count,
+                *(pair.cell() if (pair := self.pairs.get((kind, foe))) else "" for foe in self.counts),
+                f"{self.overall(kind):.0%}",
+            ]
+            for kind, count in self.counts.items()
+        ]
+        return ["kind", "count", *map(printable, self.counts), "overall"], rows
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "budget": self.budget,
+            "kinds": {kind: {"cost": self.costs[kind], "count": count} for kind, count in self.counts.items()},
+            "matchups": [
+                {"kind": kind, "against": foe, "runs": pair.runs, "wins": pair.wins, "draws": pair.draws}
+                | {"interval": list(wilson(pair.wins, pair.runs)), "edge": pair.edge}
+                for (kind, foe), pair in self.pairs.items()
+            ],
+        }
+
+
+def matchups(
+    source: str | None,
+    settings: Mapping[str, Any],
+    *,
+    names: Sequence[str],
+    budget: float | None,
+    seeds: int,
+    seed: int | None,
+    device: str,
+    scheduler: str | None,
+    progress: Progress,
+) -> Matchups:
+    scenario, kinds = _kinds_of(source, settings, names)
+    costs = {kind.name: kind.stats.cost for kind in kinds}
+    check_budget(budget, [])
+    if budget is None:
+        budget = max(_FEWEST_OF_THE_DEAREST * max(costs.values()), _FEWEST_OF_THE_CHEAPEST * min(costs.values()))
+    counts = {name: affordable(budget / cost) for name, cost in costs.items()}
+    for name, count in counts.items():
+        if not count:
+            raise InputError(f"a budget of {budget:g} buys no {name}, who costs {costs[name]:g}")
+    if (pairings := math.comb(len(kinds), 2)) > MAX_POINTS:
+        raise InputError(f"{len(kinds):,} kinds make {pairings:,} pairs, and the limit is {MAX_POINTS:,}; use --kind")
+    seed_range = seeds_from(scenario.seed if seed is None else seed, seeds, pairings)
+    duos = list(itertools.combinations(kinds, 2))
+    points = [_meeting(scenario, duo, counts) for duo in duos]
+    with open_venue(device, scheduler, None) as venue:
+        outcomes = fight_points(points, seed_range, venue, progress=progress)
+    pairs = {}
+    for (first, second), each in zip(duos, outcomes, strict=True):
+        pairs[first.name, second.name] = _seen_by(each, *_SIDES)
+        pairs[second.name, first.name] = _seen_by(each, *reversed(_SIDES))
+    return Matchups(budget, counts, costs, {pair: pairs[pair] for pair in itertools.permutations(counts, 2)})
+
+
+def _kinds_of(source: str | None, settings: Mapping[str, Any], names: Sequence[str]) -> tuple[Scenario, list[Kind]]:
+    """The named kinds; or else those that the source defines or fields; or else the built-in ones."""
+    fielded: list[str] = []
+    if source is None or Path(source).suffix.lower() in _SHEETS:
+        stand_in = {"side": "red", "kind": "swordsman", "count": 1, "at": [0, 0]}
+        scenario = Scenario.from_dict({"kinds_file": source, "herds": [stand_in]}).with_values(settings)
+    else:
+        scenario = Scenario.load(source, values=settings)
+        fielded = [kind.name for kind in scenario._plan.kinds]
+    own = scenario._sources.data.get("kinds", {})
+    known = resolve_kinds(own, scenario._sources.built_in_kinds)
+    wanted = [find_name(name, (kind.name for kind in known.values()), "kind", "--kind") for name in names]
+    kinds = [known[key] for key in dict.fromkeys(map(folded, wanted or ([*own, *fielded] if source else known)))]
+    if len(kinds) < 2:
+        raise InputError(f"matchups need two kinds or more, and there is only {kinds[0].name!r}; name them with --kind")
+    return scenario, kinds
+
+
+def _meeting(scenario: Scenario, duo: tuple[Kind, Kind], counts: Mapping[str, int]) -> Point:
+    """Two lines that attack from just beyond the longer range."""
+    gap = max([_LEAST_GAP, *(kind.stats.ranged.range + 10 for kind in duo if kind.stats.ranged)])
+    herds = []
+    for side, kind, way in zip(_SIDES, duo, (-1, 1), strict=True):
+        depth = math.sqrt(counts[kind.name]) / 2 * 3 * kind.stats.radius
+        at = [way * round(gap / 2 + depth / 2 + kind.stats.radius, 2), 0]
+        herds.append({"side": side, "kind": kind.name, "count": counts[kind.name], "at": at})
+    data = {key: value for key, value in scenario._sources.data.items() if key in ("kinds", "time_limit")}
+    label = f"{duo[0].name} against {duo[1].name}"
+    return Point.of(Scenario(replace(scenario._sources, data=data | {"herds": herds}, heightmap=None, label=label)), {})
+
+
+def _seen_by(outcomes: Outcomes, side: str, foe: str) -> Matchup:
+    def standing(name: str) -> float:
+        # The beaten may still be on the field, running.
+        kept = [row.sides[name].standing / row.sides[name].start for row in outcomes.rows if row.winner in (name, None)]
+        return sum(kept) / outcomes.runs
+
+    return Matchup(outcomes.wins[side], outcomes.runs, outcomes.draws, standing(side) - standing(foe))

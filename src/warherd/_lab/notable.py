@@ -1,0 +1,101 @@
+"""The battles of a sweep that are worth filming."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from warherd._lab.notation import command, percent, printable
+from warherd._lab.points import Subject
+from warherd._lab.rows import Row
+from warherd._lab.statistics import Outcomes
+
+TITLES = {"typical": "The typical battle", "closest": "The closest battle", "upset": "The biggest upset"}
+_DRAWS = {
+    "annihilation": "the last on every side fell together",
+    "rout": "the last to stand broke together",
+    "stalemate": "the fighting had stopped",
+    "time_limit": "time ran out",
+}
+UNSAVED_SCENARIO = "scenario.toml"  # the report offers it for download
+
+
+@dataclass(frozen=True)
+class Notable:
+    row: Row
+    story: str
+    command: str
+
+
+def most_contested(outcomes: Sequence[Outcomes]) -> int:
+    """The point whose runner-up comes nearest to its favourite, in wins and then in survivors."""
+
+    def lead(index: int) -> tuple[int, int, float]:
+        each = outcomes[index]
+        wins = sorted([0, *each.wins.values()])
+        kept = sorted([0, *(each.survivors(side).mean() / each.rows[0].sides[side].start for side in each.wins)])
+        return wins[-1] == 0, wins[-1] - wins[-2], kept[-1] - kept[-2]
+
+    return min(range(len(outcomes)), key=lead)
+
+
+def notable_battles(subject: Subject, outcomes: Sequence[Outcomes]) -> dict[str, Notable | None]:
+    rows = [row for each in outcomes for row in each.rows]
+    chosen = {
+        "typical": _typical(outcomes[most_contested(outcomes)]),
+        "closest": min(rows, key=_margin),
+        "upset": _upset(outcomes),
+    }
+    notables: dict[str, Notable | None] = dict.fromkeys(chosen)
+    for name, row in chosen.items():
+        if row:
+            each = outcomes[row.point]
+            story = _story(row)
+            if name == "upset":
+                wins = each.wins[str(row.winner)]
+                story += f" It won {wins:,} of {each.runs:,} such battles ({percent(wins / each.runs)})."
+            settings = subject.settings_at(each.point.values)
+            film = command(
+                "render", subject.name or UNSAVED_SCENARIO, settings, "--seed", row.seed, "-o", f"{name}.mp4"
+            )
+            notables[name] = Notable(row, printable(story), film)
+    return notables
+
+
+def _typical(outcomes: Outcomes) -> Row:
+    """Of those with the commonest winner, the nearest to their median survivors and duration."""
+    ((winner, _),) = Counter(row.winner for row in outcomes.rows).most_common(1)
+    rows = [row for row in outcomes.rows if row.winner == winner]
+    measures = np.array([[row.ticks, *(tally.survivors for tally in row.sides.values())] for row in rows], float)
+    deviations = (measures - np.median(measures, axis=0)) / np.maximum(measures.std(axis=0), 1)
+    return rows[int(np.argmin((deviations**2).sum(axis=1)))]
+
+
+def _margin(row: Row) -> tuple[bool, float]:
+    """The share of his army that the winner has left. Battles that merely ran out come after all those fought out."""
+    shares = {side: tally.standing / tally.start for side, tally in row.sides.items()}
+    if row.winner:
+        return False, shares[row.winner]
+    *_, second, first = sorted([0, *shares.values()])
+    return row.reason in ("stalemate", "time_limit"), first - second
+
+
+def _upset(outcomes: Sequence[Outcomes]) -> Row | None:
+    """The win against the longest odds; of several, the most crushing."""
+    upsets = [
+        ((each.wins[row.winner] / favourite, -_margin(row)[1]), row)
+        for each in outcomes
+        for favourite in [max(each.wins.values())]
+        for row in each.rows
+        if row.winner and each.wins[row.winner] < favourite
+    ]
+    return min(upsets, key=lambda upset: upset[0])[1] if upsets else None
+
+
+def _story(row: Row) -> str:
+    if row.winner is None:
+        return f"No winner: {_DRAWS[row.reason]} after {row.seconds:.0f} s."
+    tally = row.sides[row.winner]
+    left = f"{tally.standing:,} of {tally.start:,} on the field"
+    return f"{row.winner} wins by {row.reason} after {row.seconds:.0f} s, with {left}."

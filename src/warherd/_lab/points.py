@@ -1,0 +1,148 @@
+"""The points of a study: one scenario each, checked before any is fought."""
+
+import hashlib
+import json
+import math
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from warherd._lab.axes import is_number
+from warherd._lab.notation import describe, key_text
+from warherd._rules.schedule import revisions_in_use
+from warherd._scenario.checking import folded, plain_data
+from warherd._scenario.scenario import Scenario, Sources, as_scenario
+from warherd._scenario.settings import key_path
+from warherd._schema.errors import InputError
+
+_NO_BEARING = ("format", "name", "description", "seed", "sides", "kinds")
+
+
+@dataclass(frozen=True)
+class Point:
+    """It keeps sources, not a scenario: thousands of those would each hold their own decoded heightmap."""
+
+    values: dict[str, Any]
+    sources: Sources
+    colors: dict[str, str]  # by side
+    soldiers: int
+    ground_bytes: int
+    content: str  # a hash of all that bears on its battles, but for the seed and the rules
+    revisions: dict[str, int]
+
+    @classmethod
+    def of(cls, scenario: Scenario, values: Mapping[str, Any]) -> "Point":
+        from warherd._battle.world import World  # loads Numba, which refusing a sweep should not wait for
+
+        plan = scenario._plan
+        with scenario._named_in_errors():
+            World.opening(plan, plan.seed)  # some faults show only when the armies are drawn up
+        return cls(
+            values=dict(values),
+            sources=scenario._sources,
+            colors=dict(zip(plan.sides, plan.colors, strict=True)),
+            soldiers=plan.soldiers,
+            ground_bytes=0 if plan.ground.greys is None else plan.ground.greys.nbytes,
+            content=_content_of(scenario),
+            revisions=revisions_in_use(plan, commanded=False),
+        )
+
+
+@dataclass(frozen=True)
+class Subject:
+    """The scenario under study, and how a command names it."""
+
+    scenario: Scenario
+    name: str | None  # a file or a built-in scenario; None for one made in Python
+    settings: dict[str, Any] = field(default_factory=dict)  # made before any point's
+
+    @classmethod
+    def of(cls, source: Scenario | str | os.PathLike[str], settings: Mapping[str, Any] | None = None) -> "Subject":
+        if not isinstance(source, str | os.PathLike):
+            scenario = as_scenario(source)
+            return cls(scenario, scenario._sources.label if _is_as_on_disk(scenario) else None)
+        named = {key_text(key_path(key)): value for key, value in (settings or {}).items()}
+        return cls(Scenario.load(source, values=named), os.fspath(source), named)
+
+    def settings_at(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        """Every `--set` that leads from the file to a point, in order."""
+        return {key: value for key, value in self.settings.items() if key not in values} | dict(values)
+
+    def point(self, values: Mapping[str, Any], budget: float | None) -> Point:
+        try:
+            scenario = self._changed(values)
+            if budget is not None:
+                values = {**values, **_counts_for(scenario, budget)}
+                scenario = self._changed(values)
+            return Point.of(scenario, values)
+        except InputError as error:
+            raise InputError(f"at {describe(values)}: {error}" if values else str(error)) from None
+
+    def _changed(self, values: Mapping[str, Any]) -> Scenario:
+        if "kinds_file" not in values:
+            return self.scenario.with_values(values)
+        # A loaded scenario can no longer tell its sheet's kinds from its own.
+        if self.name is None:
+            raise InputError("to vary kinds_file, give the scenario as a file")
+        return Scenario.load(self.name, values=self.settings_at(values))
+
+
+def check_budget(budget: object, keys: list[str]) -> None:
+    paths = [list(map(folded, key_path(key))) for key in keys]
+    if budget is None:
+        if any(path[::2] == ["kinds", "cost"] for path in paths):
+            raise InputError("a cost changes a battle only through what a side can buy; give --budget")
+    elif not (isinstance(budget, int | float) and is_number(budget) and 0 < budget < 1e18):
+        raise InputError(f"the budget must be a finite number above 0, not {budget!r}")
+    elif any(path[::2] == ["herds", "count"] for path in paths):
+        raise InputError("--budget sets every herd's count, so a count cannot be varied as well")
+
+
+def affordable(soldiers: float) -> int:
+    """To the nearest soldier, since rounding down would cost a dear kind more than a cheap one."""
+    return math.floor(min(soldiers, 1e15) + 0.5)
+
+
+def fingerprint(value: Any) -> str:
+    return hashlib.sha256(json.dumps(_whole_as_int(value), sort_keys=True).encode()).hexdigest()
+
+
+def _counts_for(scenario: Scenario, budget: float) -> dict[str, int]:
+    """Each side spends the budget, and its herds keep their proportions."""
+    plan = scenario._plan
+    prices = [0.0] * len(plan.sides)
+    for herd in plan.herds:
+        prices[herd.side] += herd.count * plan.kinds[herd.kind].stats.cost
+    counts = {}
+    for herd in plan.herds:
+        if not (count := affordable(herd.count * budget / prices[herd.side])):
+            raise InputError(f"a budget of {budget:g} buys no soldier for the herd {herd.name!r}")
+        counts[key_text(["herds", herd.name, "count"])] = count
+    return counts
+
+
+def _content_of(scenario: Scenario) -> str:
+    """Stored sweeps hold this, so it must not change. Defaults are left out, so that a new key does not change it."""
+    sources = scenario._sources
+    kinds = {
+        kind.name: [kind.lineage, kind.stats.model_dump(exclude_defaults=True, exclude={"base", "cost", "model"})]
+        for kind in scenario._plan.kinds
+    }
+    tables = {key: value for key, value in sources.data.items() if key not in _NO_BEARING}
+    return fingerprint([tables, kinds, sources.heightmap and hashlib.sha256(sources.heightmap).hexdigest()])
+
+
+def _whole_as_int(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _whole_as_int(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_whole_as_int(item) for item in value]
+    return int(value) if isinstance(value, float) and value.is_integer() else plain_data(value)
+
+
+def _is_as_on_disk(scenario: Scenario) -> bool:
+    try:
+        return bool(scenario._sources.label) and Scenario.load(scenario._sources.label)._sources == scenario._sources
+    except InputError:
+        return False

@@ -1,0 +1,61 @@
+"""What a sweep keeps of one battle."""
+
+import json
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from warherd._battle.result import Result
+from warherd._schema.units import TICKS_PER_SECOND
+
+STRENGTH_SAMPLES = 25
+
+
+class Tally(NamedTuple):
+    """One side of one battle."""
+
+    start: int
+    alive: int
+    dead: int
+    fled: int
+    strength: str  # its living at even steps from the start to the end, parted by spaces
+
+    @property
+    def survivors(self) -> int:
+        """All who were not killed, wherever they are."""
+        return self.start - self.dead
+
+    @property
+    def standing(self) -> int:
+        return self.start - self.dead - self.fled
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """The bulky parts stay text, as in the CSV: a sweep may hold a million rows."""
+
+    point: int  # from 0
+    seed: int
+    winner: str | None
+    reason: str
+    ticks: int
+    digest: str
+    sides: dict[str, Tally]
+    kills: str  # JSON: a list of [side, kind, victim's side, victim's kind, count]
+
+    @classmethod
+    def of(cls, point: int, result: Result) -> "Row":
+        times = result.times
+        samples = np.linspace(0, times[-1], STRENGTH_SAMPLES)
+        sides = {}
+        for side, counts in result.sides.items():
+            living = np.sum([result.strength[name] for name, herd in result.herds.items() if herd["side"] == side], 0)
+            strength = " ".join(map(str, np.rint(np.interp(samples, times, living)).astype(int).tolist()))
+            sides[side] = Tally(counts["start"], counts["alive"], counts["dead"], counts["fled"], strength)
+        kills = json.dumps([list(kill.values()) for kill in result.kills], separators=(",", ":"))
+        return cls(point, result.seed, result.winner, str(result.reason), result.ticks, result.digest, sides, kills)
+
+    @property
+    def seconds(self) -> float:
+        return self.ticks / TICKS_PER_SECOND

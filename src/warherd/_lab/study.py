@@ -1,0 +1,98 @@
+"""A sweep from its design to its outcomes."""
+
+import logging
+import os
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from warherd._lab.axes import MAX_BATTLES, MAX_POINTS, Axis, axes_of, grid, latin_hypercube
+from warherd._lab.batches import Fixture, Venue
+from warherd._lab.ledger import open_ledger
+from warherd._lab.points import Point, Subject, check_budget
+from warherd._lab.rows import Row
+from warherd._lab.statistics import Outcomes, outcomes_by_point
+from warherd._schema import limits
+from warherd._schema.errors import InputError
+
+Progress = Callable[[float, float], None]
+
+
+@dataclass(frozen=True)
+class Design:
+    subject: Subject
+    axes: tuple[Axis, ...]
+    sampled: bool  # a Latin hypercube, not a grid
+    budget: float | None
+    points: list[Point]
+    seeds: range
+
+    @property
+    def colors(self) -> dict[str, str]:
+        """By side, for the sides of every point."""
+        return {side: color for point in self.points for side, color in point.colors.items()}
+
+
+def design_sweep(
+    subject: Subject,
+    vary: Mapping[str, Any] | None,
+    *,
+    seeds: int,
+    seed: int | None,
+    samples: int | None,
+    budget: float | None,
+) -> Design:
+    axes = axes_of(vary)
+    budget = budget.item() if isinstance(budget, np.generic) else budget
+    check_budget(budget, [axis.key for axis in axes])
+    values = grid(axes) if samples is None else latin_hypercube(axes, _whole("samples", samples, 1, MAX_POINTS))
+    seed_range = seeds_from(subject.scenario.seed if seed is None else seed, seeds, len(values))
+    # A bad value is most often at an end of its range, and so is found at once however many points there are.
+    subject.point(values[-1], budget)
+    points = [subject.point(each, budget) for each in values]
+    return Design(subject, axes, samples is not None, budget, points, seed_range)
+
+
+def seeds_from(first: int, seeds: int, points: int) -> range:
+    first, seeds = _whole("the seed", first, 0, limits.MAX_SEED), _whole("seeds", seeds, 1, MAX_BATTLES)
+    if points * seeds > MAX_BATTLES:
+        raise InputError(f"{points:,} points of {seeds:,} seeds is more than the limit of {MAX_BATTLES:,} battles")
+    if first + seeds - 1 > limits.MAX_SEED:
+        raise InputError(f"{seeds:,} seeds from {first:,} would pass the last seed, {limits.MAX_SEED:,}")
+    return range(first, first + seeds)
+
+
+def fight_points(
+    points: Sequence[Point],
+    seeds: range,
+    venue: Venue,
+    *,
+    output: str | os.PathLike[str] | None = None,
+    progress: Progress | None = None,
+) -> list[Outcomes]:
+    """Every seed at every point, but for those that `output` already holds."""
+    total = len(points) * len(seeds)
+    rows: dict[Fixture, Row] = {}
+    with ExitStack() as stack:
+        ledger = None if output is None else stack.enter_context(open_ledger(output, points, seeds.start))
+        if ledger:
+            rows = {(row.point, row.seed): row for row in ledger.recover() if row.seed in seeds}
+        if rows:
+            logging.getLogger("warherd").info(f"{output} already holds {len(rows):,} of the {total:,} battles")
+        fixtures = [(point, seed) for point in range(len(points)) for seed in seeds if (point, seed) not in rows]
+        for row in venue.fight(points, fixtures):
+            rows[row.point, row.seed] = row
+            if ledger:
+                ledger.append(row)
+            if progress:
+                progress(len(rows), total)
+    return outcomes_by_point(points, list(rows.values()))
+
+
+def _whole(name: str, value: object, least: int, most: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, int | np.integer) or not least <= value <= most:
+        raise InputError(f"{name} must be a whole number from {least} to {most:,}, not {value!r}")
+    return int(value)

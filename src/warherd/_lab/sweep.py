@@ -1,0 +1,65 @@
+"""The public sweep."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from warherd._lab.cluster import open_venue
+from warherd._lab.points import Subject
+from warherd._lab.study import Design, Progress, design_sweep, fight_points
+from warherd._lab.summary import SweepResult
+from warherd._scenario.scenario import Scenario
+from warherd._schema.errors import InputError
+from warherd._schema.files import check_outputs
+
+
+def sweep(
+    scenario: Scenario | str | os.PathLike[str],
+    *,
+    seeds: int = 100,
+    vary: Mapping[str, Iterable[Any] | str] | None = None,
+    samples: int | None = None,
+    budget: float | None = None,
+    seed: int | None = None,
+    device: str = "auto",
+    output: str | os.PathLike[str] | None = None,
+    report: str | os.PathLike[str] | None = None,
+    scheduler: str | None = None,
+    client: Any = None,
+    progress: Progress | None = None,
+) -> SweepResult:
+    """Fight `seeds` battles, from `seed` on, at every point.
+
+    `vary` gives each dotted key its values: a list, or text as `--vary` takes it. The points are their grid, or a Latin
+    hypercube of so many `samples`. With a `budget`, each side's herds are resized to cost that much. `output` is a CSV
+    to append to and go on from, and `report` an HTML page. A Dask `scheduler` address or `client` takes the battles to
+    a cluster. `progress` gets the battles done and their total.
+    """
+    design = design_sweep(Subject.of(scenario), vary, seeds=seeds, seed=seed, samples=samples, budget=budget)
+    return run_sweep(
+        design, device=device, output=output, report=report, scheduler=scheduler, client=client, progress=progress
+    )
+
+
+def run_sweep(
+    design: Design,
+    *,
+    device: str,
+    output: str | os.PathLike[str] | None,
+    report: str | os.PathLike[str] | None,
+    scheduler: str | None,
+    client: Any = None,
+    progress: Progress | None,
+) -> SweepResult:
+    table, page = (None if path is None else Path(path) for path in (output, report))
+    check_outputs([table, page], inputs=filter(None, [design.subject.name]))
+    if page and page.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"{page}: a report is an .html file")
+    with open_venue(device, scheduler, client) as venue:
+        result = SweepResult(design, fight_points(design.points, design.seeds, venue, output=table, progress=progress))
+    if page:
+        from warherd._lab.report.page import write_report
+
+        write_report(page, result)
+    return result

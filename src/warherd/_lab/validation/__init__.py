@@ -1,0 +1,1 @@
+"""Published results, fought again with the ordinary engine."""

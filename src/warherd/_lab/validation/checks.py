@@ -1,0 +1,142 @@
+"""Each check fights real battles and sets what it measures beside what a model expects."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from warherd._battle.many import fight_many
+from warherd._battle.result import Result
+from warherd._gpu.adapters import adapter_for_simulation, list_adapters
+from warherd._lab.validation import scenarios, theory
+from warherd._lab.validation.theory import Floats
+from warherd._scenario.scenario import Scenario
+
+LARGER, SMALLER = 1000, 600
+DUELS = ((2, 1), (6, 5), (55, 50))
+IWO_JIMA_DAYS = (6, 20)
+_LINEAR_LAW_STOP = 200
+_MIRROR_SEEDS = 2000
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    expected: float
+    measured: float
+    tolerance: float
+    digits: int  # after the point, when shown
+
+    @property
+    def passed(self) -> bool:
+        return abs(self.measured - self.expected) <= self.tolerance
+
+    def cells(self) -> list[str]:
+        figures = (f"{figure:,.{self.digits}f}" for figure in (self.expected, self.measured, self.tolerance))
+        return [self.name, *figures, "pass" if self.passed else "MISS"]
+
+    def to_dict(self) -> dict[str, object]:
+        return {key: getattr(self, key) for key in ("name", "expected", "measured", "tolerance", "passed")}
+
+
+@dataclass(frozen=True)
+class Finding:
+    checks: list[Check]
+    curves: dict[str, tuple[Floats, Floats]] = field(default_factory=dict)  # measured x and y, for the figure
+
+
+def _fight(battles: Sequence[tuple[Scenario, int]], device: str) -> list[Result]:
+    return [result for _, result in sorted(fight_many(battles, device=device), key=lambda pair: pair[0])]
+
+
+def _repeat(scenario: Scenario, seeds: int, device: str) -> list[Result]:
+    return _fight([(scenario, seed) for seed in range(1, seeds + 1)], device)
+
+
+def _red_when_blue_is(results: Sequence[Result], blue_left: Floats) -> Floats:
+    """Red's mean strength at the moments when blue is down to so many. A battle that stops short keeps its last."""
+    curves = [np.interp(-blue_left, -r.strength["blue-1"], r.strength["red-1"]) for r in results]
+    return np.asarray(np.mean(curves, axis=0))
+
+
+def square_law(device: str, seeds: int = 50) -> Finding:
+    results = _repeat(scenarios.firefight(LARGER, SMALLER), seeds, device)
+    blue = np.linspace(SMALLER, 0, 13)
+    expected = float(theory.square_law(LARGER, SMALLER, blue)[-1])
+    measured = float(np.mean([result.sides["red"]["alive"] for result in results]))
+    check = Check("square law: left of 1,000 against 600", expected, measured, 0.03 * expected, 1)
+    return Finding([check], {"red": (blue, _red_when_blue_is(results, blue))})
+
+
+def linear_law(device: str, seeds: int = 20) -> Finding:
+    results = _repeat(scenarios.fixed_front(LARGER, SMALLER), seeds, device)
+    blue = np.linspace(SMALLER, _LINEAR_LAW_STOP, 9)
+    red = _red_when_blue_is(results, blue)
+    expected = float(theory.linear_law(LARGER, SMALLER, blue)[-1])
+    check = Check("linear law: left of 1,000 when 600 are 200", expected, float(red[-1]), 0.03 * expected, 1)
+    return Finding([check], {"red": (blue, red)})
+
+
+def duels(device: str, seeds: int = 2000) -> Finding:
+    checks = []
+    for red, blue in DUELS:
+        won = sum(result.winner == "red" for result in _repeat(scenarios.firefight(red, blue), seeds, device))
+        odds = theory.duel_odds(red, blue)
+        error = math.sqrt(odds * (1 - odds) / seeds)
+        checks.append(Check(f"duel: {red} beat {blue}", odds, won / seeds, 3 * error, 4))
+    return Finding(checks)
+
+
+def iwo_jima(device: str) -> Finding:
+    (result,) = _repeat(scenarios.iwo_jima(max(IWO_JIMA_DAYS)), 1, device)
+    checks, curves = [], {}
+    for number, side in enumerate(("US", "Japan")):
+        herds = [result.strength[name] for name, herd in result.herds.items() if herd["side"] == side]
+        curves[side] = result.times, np.asarray(np.sum(herds, axis=0), np.float64)
+        for day in IWO_JIMA_DAYS:
+            expected, measured = theory.iwo_jima(day)[number], float(np.interp(day, *curves[side]))
+            tolerance = 0.03 * result.sides[side]["start"]
+            checks.append(Check(f"Iwo Jima: {side} after {day} days", expected, measured, tolerance, 0))
+    return Finding(checks, curves)
+
+
+def mirror_fairness(device: str, seeds: int = _MIRROR_SEEDS) -> Finding:
+    """A bias of place shows in red's share, and one of file order in the first herd's."""
+    mirrors = scenarios.mirrors()
+    results = _fight([(mirrors[seed % len(mirrors)], seed) for seed in range(1, seeds + 1)], device)
+    decided = [result for result in results if result.winner]
+    wins = {
+        "the west or south side": sum(result.winner == "red" for result in decided),
+        "the side named first": sum(result.winner == next(iter(result.sides)) for result in decided),
+    }
+    tolerance = 0.035 * math.sqrt(_MIRROR_SEEDS / seeds)  # as many standard errors, whatever the seeds
+    checks = [Check(f"mirror: {who} wins", 0.5, won / max(len(decided), 1), tolerance, 4) for who, won in wins.items()]
+    return Finding([*checks, Check("mirror: battles decided", 1, len(decided) / seeds, 0.05, 4)])
+
+
+def equal_digests(_: str) -> Finding:
+    """Every device present, whichever the other checks use."""
+    devices = ["cpu", *dict.fromkeys(f"gpu:{adapter.label}" for adapter in list_adapters())]
+    digests = {_repeat(scenarios.combined_arms(), 1, device)[0].digest for device in devices}
+    where = f"{len(devices)} devices" if len(devices) > 1 else "the CPU engine, the only device"
+    return Finding([Check(f"different digests on {where}", 1, len(digests), 0, 0)])
+
+
+TRIALS: dict[str, Callable[[str], Finding]] = {
+    "square law": square_law,
+    "linear law": linear_law,
+    "duels": duels,
+    "Iwo Jima": iwo_jima,
+    "mirror": mirror_fairness,
+    "devices": equal_digests,
+}
+
+
+def run_trials(device: str, progress: Callable[[float, float], None]) -> dict[str, Finding]:
+    adapter_for_simulation(device)
+    findings: dict[str, Finding] = {}
+    for name, trial in TRIALS.items():
+        progress(len(findings), len(TRIALS))
+        findings[name] = trial(device)
+    return findings
