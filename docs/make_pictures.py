@@ -1,0 +1,67 @@
+"""Remakes the README's picture and its loop from built-in scenarios. Run it with `make pictures`."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+import warherd as wh
+from warherd._film.encoder import encoding
+from warherd._gpu.adapters import adapter_for_drawing
+from warherd._gpu.device import open_gpu
+from warherd._render import Camera, Renderer
+from warherd._schema.files import replacing
+from warherd._schema.units import TICKS_PER_SECOND
+
+FOLDER = Path(__file__).with_name("pictures")
+MOST_BYTES = 3_000_000
+
+HERO_SIZE = (1920, 900)
+LOOP_SIZE = (640, 300)
+# A GIF stores only the pixels that change, so one that changes by less than this keeps its colour.
+LEAST_CHANGE = 12
+
+
+def pictures(scenario: str, ticks: Iterable[int], size, eye, target, fov: float) -> Iterator:
+    """A picture at each tick, from one camera. The heights of `eye` and `target` are above the ground."""
+    gpu = open_gpu(adapter_for_drawing("gpu"))
+    with wh.Battle(scenario, device="cpu") as battle, Renderer(gpu, battle.scenario._scenery, size, "high") as renderer:
+        camera = Camera(*((x, y, z + float(renderer.ground.height(x, y))) for x, y, z in (eye, target)), fov)
+        for tick in ticks:
+            battle.step(tick - battle.tick)
+            yield renderer.picture(battle._frame(), camera)
+
+
+def make_hero(path: Path) -> None:
+    """Knights charge uphill into the spears, under arrows."""
+    [picture] = pictures("longbows", [546], HERO_SIZE, eye=(-41.5, -78, 4.6), target=(-32, -56, 2.4), fov=38)
+    with replacing(path) as temporary:
+        Image.fromarray(picture).convert("RGB").save(temporary, "JPEG", quality=82, optimize=True, subsampling=0)
+
+
+def make_loop(path: Path) -> None:
+    """Giants wade into the swordsmen. The camera stands still, which keeps a GIF small."""
+    with encoding(path, LOOP_SIZE, TICKS_PER_SECOND, hurried=False) as write:
+        shown = np.zeros((*LOOP_SIZE[::-1], 4), np.uint8)
+        for picture in pictures("three-armies", range(182, 221), LOOP_SIZE, (-35, -19, 3.5), (-19, -20.5, 3.4), fov=38):
+            changed = np.abs(picture.astype(int) - shown).max(axis=2) >= LEAST_CHANGE
+            shown[changed] = picture[changed]
+            write(shown)
+
+
+def main() -> None:
+    FOLDER.mkdir(exist_ok=True)
+    total = 0
+    for name, make in (("hero.jpg", make_hero), ("battle.gif", make_loop)):
+        make(FOLDER / name)
+        size = (FOLDER / name).stat().st_size
+        print(f"{name}: {size:,} bytes")
+        total += size
+    if total >= MOST_BYTES:
+        sys.exit(f"together they take {total:,} bytes, and must stay under {MOST_BYTES:,}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,126 @@
+"""Writes scenario.md and scenario.schema.json from the scenario's spec: `make reference`."""
+
+import json
+from pathlib import Path
+
+import tomli_w
+
+from warherd._scenario import spec
+from warherd._scenario.kinds import built_in_kinds
+from warherd._schema import limits
+
+INTRODUCTION = """# Scenario reference
+
+<!-- Written by make_reference.py from src/warherd/_scenario/spec.py. -->
+
+A scenario is a TOML file. Units are metres, seconds and degrees. The field is centred on the origin, with x east and y
+north. Paths are relative to the file. Names match whatever their case, and any usual text encoding is read.
+[Rules](rules.md) gives the formula behind each key.
+
+For completion in an editor, copy [scenario.schema.json](scenario.schema.json) beside your file and start the file with
+`#:schema scenario.schema.json`.
+
+`--set key=value` changes a key for one run. Herds go by name, and items of any list by their number from 1:
+`herds.left.count=900`, `orders.2.time=30`, `kinds."old guard".armor=20`.
+"""
+SECTIONS = {
+    "Top level": spec.ScenarioSpec,
+    "`[[herds]]`": spec.HerdSpec,
+    "`[[orders]]`": spec.OrderSpec,
+    "`[field]`": spec.FieldSpec,
+    "`[[field.features]]`": spec.FeatureSpec,
+    "`[sides.NAME]`": spec.SideSpec,
+    "`[kinds.NAME]`": spec.KindSpec,
+    "`[kinds.NAME.ranged]`": spec.RangedSpec,
+    "`[kinds.NAME.model]`": spec.ModelFileSpec,
+    "`[kinds.NAME.model.clips]`": spec.ClipsSpec,
+}
+ORDERS = """
+| Order | Meaning |
+|---|---|
+| `hold` | Stand; strike or shoot what comes in range. With a `formation` or `width`, form up again on the spot |
+| `advance` | March straight along the facing, with no steering |
+| `attack` | Seek the nearest enemy, or the herd named by `target`, and find a way there |
+| `move` | Go to `to` and form up there; fight what bars the way |
+| `withdraw` | As `move`, but never fight |
+"""
+LIMITS = {
+    "Soldiers": limits.MAX_SOLDIERS,
+    "Herds": limits.MAX_HERDS,
+    "Sides": limits.MAX_SIDES,
+    "Pairs of side and kind in use": limits.MAX_TROOPS,
+    "Ranks, or files, of one herd": limits.MAX_RANKS,
+    "Timed orders": limits.MAX_ORDERS,
+    "Metres of a field's side": limits.MAX_FIELD,
+    "Features": limits.MAX_FEATURES,
+    "Corners of one polygon": limits.MAX_POLYGON_POINTS,
+    "Outer corners of all obstacles (a circle counts 8 to 32)": limits.MAX_WAYPOINTS,
+    "Shots in the air from one soldier": limits.MAX_ARROWS_EACH,
+    "Shots in the air": limits.MAX_ARROWS,
+    "MiB of a scenario file": limits.MAX_SCENARIO_BYTES >> 20,
+    "MiB of a heightmap (PNG, TIFF, BMP or PGM)": limits.MAX_IMAGE_BYTES >> 20,
+    "Pixels of a heightmap's side": limits.MAX_IMAGE_SIDE,
+    "Depth of tables and lists within each other": limits.MAX_NESTING,
+    "Characters of a name": limits.MAX_NAME_LENGTH,
+}
+BOUNDS = {"ge": "minimum", "gt": "exclusiveMinimum", "le": "maximum"}
+
+
+def for_toml(node):
+    """A JSON Schema without what TOML lacks (null), and with pydantic's own bounds under their standard names."""
+    if isinstance(node, list):
+        return [for_toml(item) for item in node if item != {"type": "null"}]
+    if not isinstance(node, dict):
+        return node
+    node = {
+        BOUNDS.get(key, key): for_toml(value) for key, value in node.items() if value is not None and key != "title"
+    }
+    return node.pop("anyOf")[0] | node if len(node.get("anyOf", ())) == 1 else node
+
+
+def values_of(schema):
+    if "enum" in schema:
+        return ", ".join(f"`{choice}`" for choice in schema["enum"])
+    if "maximum" in schema:
+        low = f"{schema['minimum']:,.10g}" if "minimum" in schema else f"over {schema['exclusiveMinimum']:g}"
+        return f"{low} to {schema['maximum']:,.10g}"
+    words = {"integer": "number", "string": "text", "array": "list", "object": "table"}
+    return " or ".join(dict.fromkeys(words.get(each.get("type"), "table") for each in schema.get("anyOf", [schema])))
+
+
+def written(value):
+    if isinstance(value, dict):
+        return ", ".join(f"{key} {item}" for key, item in value.items())
+    return tomli_w.dumps({"v": value})[4:].strip()
+
+
+def files():
+    schema = for_toml(spec.ScenarioSpec.model_json_schema())
+    page = INTRODUCTION
+    for title, table in SECTIONS.items():
+        described = schema["$defs"].get(table.__name__, schema)
+        page += f"\n## {title}\n\n| Key | Values | Default | Meaning |\n|---|---|---|---|\n"
+        for key, field in described["properties"].items():
+            default = f"`{written(field['default'])}`" if field.get("default") not in (None, "", [], {}) else ""
+            default = "required" if key in described.get("required", ()) else default
+            page += f"| `{key}` | {values_of(field)} | {default} | {field['description']} |\n"
+        page += ORDERS if table is spec.OrderSpec else ""
+    kinds = built_in_kinds()
+    page += "\n## Built-in kinds\n\nAn empty cell is the default.\n\n"
+    page += f"| Key | {' | '.join(kinds)} |\n|---|{'---|' * len(kinds)}\n"
+    for key in spec.KindSpec.model_fields:
+        if key not in ("base", "model"):
+            page += (
+                f"| `{key}` | {' | '.join(written(kind[key]) if key in kind else '' for kind in kinds.values())} |\n"
+            )
+    page += "\n## Limits\n\n| Of | At most |\n|---|---|\n" + "".join(
+        f"| {what} | {most:,} |\n" for what, most in LIMITS.items()
+    )
+    page += "\nAn adapter may allow fewer: one whose buffers hold 128 MiB takes about 4,000,000 soldiers.\n"
+    schema = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "warherd scenario"} | schema
+    return {"scenario.md": page, "scenario.schema.json": json.dumps(schema, indent=1) + "\n"}
+
+
+if __name__ == "__main__":
+    for name, text in files().items():
+        Path(__file__).with_name(name).write_text(text, encoding="utf-8")

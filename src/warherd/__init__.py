@@ -1,0 +1,63 @@
+"""Mass battles in compute shaders. The same seed gives the same battle on every device."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from warherd._battle.battle import Battle
+    from warherd._battle.recording import Recording
+    from warherd._battle.result import Result
+    from warherd._battle.soldiers import Soldiers
+    from warherd._film.render import render
+    from warherd._lab.sweep import sweep
+    from warherd._scenario.scenario import Scenario
+    from warherd._schema.enums import Presence, State
+    from warherd._schema.errors import BattleWarning, DeviceError, Error, InputError
+    from warherd._viewer.view import view
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Battle",
+    "BattleWarning",
+    "DeviceError",
+    "Error",
+    "InputError",
+    "Presence",
+    "Recording",
+    "Result",
+    "Scenario",
+    "Soldiers",
+    "State",
+    "render",
+    "sweep",
+    "view",
+]
+
+# Names load on first use, so that `warherd --help` pays for neither NumPy nor Numba.
+_HOMES = {
+    "Battle": "_battle.battle",
+    "BattleWarning": "_schema.errors",
+    "DeviceError": "_schema.errors",
+    "Error": "_schema.errors",
+    "InputError": "_schema.errors",
+    "Presence": "_schema.enums",
+    "Recording": "_battle.recording",
+    "Result": "_battle.result",
+    "Scenario": "_scenario.scenario",
+    "Soldiers": "_battle.soldiers",
+    "State": "_schema.enums",
+    "render": "_film.render",
+    "sweep": "_lab.sweep",
+    "view": "_viewer.view",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'warherd' has no attribute {name!r}")
+        return getattr(import_module(f"warherd.{_HOMES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

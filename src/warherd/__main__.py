@@ -1,0 +1,3 @@
+from warherd._cli import main
+
+main()

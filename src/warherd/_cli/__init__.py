@@ -1,0 +1,60 @@
+"""The `warherd` command: a file per command, and no logic. Commands import what they need when they run."""
+
+import atexit
+import gc
+import importlib
+import io
+import sys
+import warnings
+
+import typer
+
+from warherd._schema.errors import Error, InputError
+
+# Each is a module here with a function of the same name.
+COMMANDS = (
+    "demo",
+    "new",
+    "run",
+    "render",
+    "view",
+    "verify",
+    "inspect",
+    "bake",
+    "sweep",
+    "balance",
+    "matchups",
+    "validate",
+    "bench",
+    "info",
+)
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app.callback(help="Mass battles in compute shaders. The same seed gives the same battle on every device.")(
+        lambda: None
+    )
+    for name in COMMANDS:
+        app.command(name)(getattr(importlib.import_module(f"warherd._cli.{name}"), name))
+    return app
+
+
+def main(arguments: list[str] | None = None) -> None:
+    from warherd._cli.terminal import announcements, say
+
+    # Start-up makes many objects and frees none, so collecting among them, then and at exit, only delays it.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may lack the letters of a name
+    with warnings.catch_warnings(), announcements():
+        warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
+        try:
+            build_app()(args=arguments, prog_name="warherd")
+        except (Error, OSError) as error:
+            say(f"error: {error}")
+            sys.exit(2 if isinstance(error, InputError) else 1)
+        except MemoryError:
+            say("error: out of memory")
+            sys.exit(1)

@@ -1,0 +1,41 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from warherd._cli import options
+from warherd._cli.terminal import progress_bar, say, show
+
+SECONDS = 20
+FPS = 24
+
+
+def demo(
+    output: Annotated[
+        Path | None, typer.Option("-o", "--output", metavar="F", help="Film it to this file, even with a display.")
+    ] = None,
+    seed: options.Seed = None,
+    device: options.Device = "gpu",
+    settings: options.Settings = None,
+) -> None:
+    """See a battle: in a window, or in battle.mp4 where there is no display."""
+    from warherd._film.display import has_display
+    from warherd._gpu.adapters import adapter_for_drawing, adapter_for_simulation
+
+    scenario = options.load_scenario("clash", settings)
+    drawing, fighting = adapter_for_drawing(device), adapter_for_simulation(device)
+    engine = f"in compute shaders on {fighting.label}" if fighting else f"on the CPU engine, drawn by {drawing.label}"
+    show(f"{scenario.name}: {scenario._plan.soldiers:,} soldiers, simulated {engine}")
+    if output is None and has_display():
+        from warherd._viewer.view import view
+
+        view(scenario, seed=seed, device=device)
+        return
+
+    from warherd._film.render import render
+
+    output = output or Path("battle.mp4")
+    say(f"filming {SECONDS} s of it" + ("; without a GPU this takes a minute or two" if drawing.software else ""))
+    with progress_bar(output.name) as progress:
+        render(scenario, output, duration=SECONDS, fps=FPS, seed=seed, device=device, progress=progress)
+    show(f"Wrote {output}")

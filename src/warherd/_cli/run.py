@@ -1,0 +1,53 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from warherd._cli import options
+from warherd._cli.terminal import progress_bar, show, show_json, show_table
+
+if TYPE_CHECKING:
+    from warherd._battle.result import Result
+
+
+def run(
+    scenario: options.ScenarioName,
+    ticks: Annotated[int | None, typer.Option(min=0, help="Stop after so many ticks, at 20 a second.")] = None,
+    record: Annotated[Path | None, typer.Option(help="Write a recording.")] = None,
+    csv: Annotated[Path | None, typer.Option(help="Write each herd's strength, second by second.")] = None,
+    plot: Annotated[Path | None, typer.Option(help="Write a casualty chart: .png, .svg or .pdf.")] = None,
+    seed: options.Seed = None,
+    device: options.Device = "auto",
+    settings: options.Settings = None,
+    as_json: options.Json = False,
+) -> None:
+    """Fight a battle without pictures."""
+    from warherd._battle.statistics import check_chart_path, write_casualty_chart, write_strength_csv
+    from warherd._schema.files import check_outputs
+
+    check_outputs([record, csv, plot], inputs=[scenario])
+    if plot:
+        check_chart_path(plot)
+    loaded = options.load_scenario(scenario, settings)
+
+    from warherd._battle.battle import Battle
+
+    with Battle(loaded, seed=seed, device=device) as battle, progress_bar(loaded.name) as progress:
+        result = battle.run(ticks=ticks, record=record, progress=progress)
+    if csv:
+        write_strength_csv(csv, result)
+    if plot:
+        write_casualty_chart(plot, result, loaded)
+    if as_json:
+        show_json(result.to_dict())
+    else:
+        show_result(result)
+
+
+def show_result(result: "Result") -> None:
+    from warherd._battle.result import COUNTS
+
+    show(result._headline())
+    show_table(("side", *COUNTS), [(name, *counts.values()) for name, counts in result.sides.items()])
+    show(f"seed {result.seed}, {result.ticks:,} ticks on {result.device['adapter'] or 'the CPU engine'}")
+    show(f"digest {result.digest}")

@@ -1,0 +1,28 @@
+from typing import Annotated
+
+import typer
+
+from warherd._cli import options
+
+
+def view(
+    source: Annotated[str, typer.Argument(metavar="SCENARIO|RECORDING", help="Or a built-in name, or a snapshot.")],
+    setup: Annotated[bool, typer.Option("--setup", help="Open in set-up mode, to arrange the armies.")] = False,
+    paused: Annotated[bool, typer.Option("--paused", help="Wait at the first tick.")] = False,
+    size: Annotated[str, typer.Option(metavar="WxH", help="Of the window.")] = "1280x720",
+    quality: Annotated[str | None, typer.Option(help="low, medium or high. Default: as suits the adapter.")] = None,
+    seed: options.Seed = None,
+    device: options.Device = "auto",
+    settings: options.Settings = None,
+) -> None:
+    """Watch, command and rewind a battle in a window."""
+    from warherd._cli.run import show_result
+    from warherd._scenario.settings import parse_settings
+    from warherd._viewer.view import view
+
+    values = parse_settings(settings)
+    result = view(
+        source, setup=setup, paused=paused, size=size, quality=quality, seed=seed, values=values, device=device
+    )
+    if result:
+        show_result(result)
