@@ -23,7 +23,8 @@ LEFT, MIDDLE, RIGHT, WHEEL_UP, WHEEL_DOWN = 1, 2, 3, 4, 5
 def virtual_display(size=(1280, 720)):
     """Yields the name of a free display, which Xvfb chooses itself."""
     screen = f"{size[0]}x{size[1]}x24"
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", screen, "-nolisten", "tcp", "-noreset"]
+    # On a busy machine a tap can last any time, so keys repeat only after a minute.
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", screen, "-nolisten", "tcp", "-noreset", "-ardelay", "60000"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         try:
             number = server.stdout.readline().strip()

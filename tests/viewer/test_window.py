@@ -1,6 +1,7 @@
 """The real window, under Xvfb, with real mouse and key events."""
 
 import json
+import time
 
 import numpy as np
 import pytest
@@ -154,6 +155,12 @@ def test_it_opens_on_opengl_alone_and_watching_changes_nothing(open_window, tmp_
         user.press(*FASTEST)
         user.press(*["shift+period"] * 3)
         assert user.ask("moment.tick") == 60
+        with user.holding("period"):
+            time.sleep(1)
+            assert user.ask("moment.tick") == 61, "only the desktop repeats a key"
+            user.ask("window._on_key(None, ord('.'), 0, 2, 0)")
+            user.until("moment.tick == 62")
+        user.press("comma", "comma")
         user.click(user.widget("timeline", 0.06))
         assert 20 < user.ask("moment.tick") < 50
         user.press("space")

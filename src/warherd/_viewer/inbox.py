@@ -41,6 +41,7 @@ class Inbox:
 
     def __init__(self) -> None:
         self.held: set[int] = set()
+        self.repeated: imgui.Key | None = None  # in this frame
         self._io = imgui.get_io()
         self._io.config_input_trickle_event_queue = False
         self._events: deque[Callable[[], None] | None] = deque()  # None ends a frame's share
@@ -50,6 +51,7 @@ class Inbox:
         return bool(self._events)
 
     def deliver(self) -> None:
+        self.repeated = None
         while self._events and (event := self._events.popleft()):
             event()
         self._has_let_go &= bool(self._events)
@@ -66,6 +68,11 @@ class Inbox:
     def button(self, button: int, is_down: bool) -> None:
         if button < 3:
             self._events += (partial(self._io.add_mouse_button_event, button, is_down), None)
+
+    def repeat(self, key: int) -> None:
+        """The desktop's repeats, since ImGui's own take a tap in a slow frame for a long press. None waits its turn."""
+        if not self._events:
+            self._events.append(partial(setattr, self, "repeated", _KEYS.get(key)))
 
     def key(self, key: int, is_down: bool) -> None:
         (self.held.add if is_down else self.held.discard)(key)

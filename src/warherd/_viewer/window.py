@@ -133,5 +133,7 @@ class Window:
             self.inbox.move(-imgui.FLT_MAX, -imgui.FLT_MAX)
 
     def _on_key(self, _: Any, key: int, __: int, action: int, ___: int) -> None:
-        if action != glfw.REPEAT:
+        if action == glfw.REPEAT:
+            self.inbox.repeat(key)
+        else:
             self.inbox.key(key, action == glfw.PRESS)

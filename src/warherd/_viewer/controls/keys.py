@@ -31,8 +31,9 @@ def read_keys(session: Session, mouse: Mouse) -> None:
         else:
             _steer(session, min(io.delta_time, 0.25) * (_HASTE if io.key_shift else 1))
             bindings |= _anywhere(session) | (_in_setup(session) if session.is_setting_up else _in_battle(session))
+    repeated = session.stage.window.inbox.repeated
     for key, action in bindings.items():
-        if imgui.is_key_pressed(key, repeat=key in _REPEATING):
+        if imgui.is_key_pressed(key, repeat=False) or (key == repeated and key in _REPEATING):
             action()
 
 
