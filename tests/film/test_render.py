@@ -11,7 +11,6 @@ from PIL import Image, ImageSequence
 
 import warherd as wh
 from warherd._cli import demo
-from warherd._film import display
 from warherd._film import render as rendering
 from warherd._film.encoder import encoding
 from warherd._film.keyframes import Keyframe, write_keyframes
@@ -222,7 +221,8 @@ def test_a_notebook_shows_the_battle(duel):
 
 def test_demo_films_the_clash_in_shaders_where_there_is_no_display(cli, tmp_path, monkeypatch, sized):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(display, "has_display", lambda: False)
+    monkeypatch.delenv("DISPLAY", raising=False)
+    monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
     monkeypatch.setattr(demo, "SECONDS", seconds := sized(0.1, demo.SECONDS))
     outcome = cli("demo")
     assert outcome.status == 0 and f"shaders on {rendering.adapter_for_drawing('gpu').label}" in outcome.out
@@ -234,7 +234,7 @@ def test_demo_films_the_clash_in_shaders_where_there_is_no_display(cli, tmp_path
 
 def test_demo_opens_the_window_where_there_is_a_display(cli, monkeypatch):
     opened = []
-    monkeypatch.setattr(display, "has_display", lambda: True)
+    monkeypatch.setenv("DISPLAY", ":never-opened")
     monkeypatch.setattr("warherd._viewer.view.view", lambda scenario, **options: opened.append((scenario, options)))
     assert cli("demo", "--seed", 5).status == 0
     assert [(scenario.name, options) for scenario, options in opened] == [("Clash", {"seed": 5, "device": "gpu"})]
