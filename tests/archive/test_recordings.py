@@ -112,6 +112,24 @@ def test_it_records_what_is_stepped_past_the_result(scenario, tmp_path):
         assert recording.ticks == 30 and recording.verify(device="cpu")
 
 
+def test_a_battle_cannot_be_driven_from_its_own_progress(scenario, tmp_path):
+    with wh.Battle(scenario, device="cpu") as battle:
+        for meddle in (lambda *_: battle.order("foot", "hold"), lambda *_: battle.step(), lambda *_: battle.run()):
+            with pytest.raises(wh.Error, match="inside run"):
+                battle.run(ticks=5, record=tmp_path / "a", progress=meddle)
+        battle.order("foot", "hold")
+        assert battle.run(ticks=5).ticks == 5
+
+
+def test_the_longest_side_name_still_gives_a_recording_that_opens(tmp_path):
+    herds = [{"side": letter * 200, "kind": "zombie", "count": 1, "at": [x, 0]} for letter, x in (("a", 0), ("b", 9))]
+    with wh.Battle(wh.Scenario.from_dict({"herds": herds}), device="cpu") as battle:
+        battle.order(battle.scenario.herds[0], "hold")
+        battle.run(ticks=1, record=tmp_path / "a")
+    with wh.Recording.load(tmp_path / "a") as recording:
+        assert recording.verify(device="cpu")
+
+
 def test_command_can_be_taken_from_any_tick(recording, scenario, tmp_path):
     with wh.Recording(recording) as opened, wh.Battle(scenario, device="cpu") as battle:
         command(battle)

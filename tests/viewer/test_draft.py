@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from characters.modelling import dummy
 from PIL import Image
 from viewer.skirmish import SKIRMISH
 
@@ -89,6 +90,19 @@ def test_a_heightmap_that_has_gone_is_written_beside_it_and_replaces_nothing(hil
     assert digest_of(wh.Scenario.load(tmp_path / "copy.toml")) == digest_of(hilly)
     assert (tmp_path / "copy-heights.png").read_bytes() == b"mine"
     assert len(list(tmp_path.glob("*.png"))) == 2
+
+
+def test_models_that_came_in_a_snapshot_are_saved_beside_the_scenario(tmp_path):
+    model = dummy().save(tmp_path / "knight.glb")
+    with wh.Battle(
+        wh.Scenario.from_dict(SKIRMISH | {"kinds": {"swordsman": {"model": model}}}), device="cpu"
+    ) as battle:
+        battle.save(tmp_path / "a.snapshot")
+    (tmp_path / "new").mkdir()
+    with wh.Battle.load(tmp_path / "a.snapshot", device="cpu") as battle:
+        write_scenario(tmp_path / "new/copy.toml", battle.scenario, 1)
+    (copy,) = wh.Scenario.load(tmp_path / "new/copy.toml")._model_files()
+    assert copy.resolve().is_relative_to(tmp_path / "new") and copy.read_bytes() == model.read_bytes()
 
 
 def test_herds_share_a_front_by_size_and_keep_their_order():

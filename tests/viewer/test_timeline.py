@@ -1,5 +1,7 @@
 """Rewinding, and the thread that plays, without a window."""
 
+import errno
+import os
 import threading
 import time
 
@@ -163,3 +165,16 @@ def test_a_failure_reaches_whoever_waits(transport_of):
         with pytest.raises(wh.Error, match="closed"):
             transport.submit(lambda: None).result(60)
         assert "closed" in str(transport.failure)
+
+
+def test_a_full_disk_fails_the_save_and_not_the_battle(transport_of, tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    with skirmish() as battle:
+        transport = transport_of(Timeline(battle))
+        with pytest.raises(wh.Error, match="No space left"):
+            transport.submit(lambda: battle.save(tmp_path / "a.snapshot")).result(30)
+        assert transport.submit(battle.digest).result(30) == plain_digest(0, {})
+        assert transport.failure is None

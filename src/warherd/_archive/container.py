@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from warherd._archive.migrations import RECORDING, SNAPSHOT, Format
-from warherd._schema.errors import Error, InputError
+from warherd._schema.errors import InputError, WriteError
 from warherd._schema.files import read_input, replacing
 
 MANIFEST = "manifest.json"
@@ -77,7 +77,7 @@ class Reader:
         if size > limit:
             raise InputError(f"is damaged: {name} expands to {size:,} bytes, and can need at most {limit:,}")
         if self._zip.fp is None:
-            raise Error("it has been closed")
+            raise WriteError("it has been closed")
         try:
             with self._zip.open(name) as member:
                 content = member.read(size + 1)
@@ -150,7 +150,7 @@ class Writer:
         head = {"type": f"warherd {self._format.name}", "format": self._format.version}
         content = json.dumps(head | dict(manifest), allow_nan=False, separators=(",", ":")).encode()
         if len(content) > _MOST_JSON_BYTES:
-            raise Error(f"its orders and its scenario pass the {_MOST_JSON_BYTES >> 20} MiB that a manifest may hold")
+            raise WriteError(f"its orders and scenario pass the {_MOST_JSON_BYTES >> 20} MiB that a manifest may hold")
         self.add(MANIFEST, content, deflate=True)
 
 
@@ -168,4 +168,4 @@ def writing(path: str | os.PathLike[str], stored: Format) -> Iterator[Writer]:
         with replacing(path) as temporary, temporary.open("wb") as file, zipfile.ZipFile(file, "w") as archive:
             yield Writer(archive, stored)
     except OSError as error:
-        raise Error(f"{path}: could not be written: {error.strerror or error}") from error
+        raise WriteError(f"{path}: could not be written: {error.strerror or error}") from error

@@ -10,6 +10,7 @@ import numpy as np
 
 from warherd._battle.arena import Arena
 from warherd._battle.interruption import Interruption
+from warherd._battle.outputs import check_outputs_of
 from warherd._battle.result import Result
 from warherd._battle.soldiers import Soldiers
 from warherd._battle.world import World
@@ -28,9 +29,9 @@ from warherd._schema.units import TICKS_PER_SECOND
 _LAST_TICK = 1 << 30
 
 
-def whole_number(name: str, value: object, most: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, int | np.integer) or not 0 <= value <= most:
-        raise InputError(f"{name} must be a whole number from 0 to {most:,}, not {value!r}")
+def whole_number(name: str, value: object, most: int, *, least: int = 0) -> int:
+    if isinstance(value, bool) or not isinstance(value, int | np.integer) or not least <= value <= most:
+        raise InputError(f"{name} must be a whole number from {least} to {most:,}, not {value!r}")
     return int(value)
 
 
@@ -45,6 +46,8 @@ class Checkpoint:
 
 class Battle:
     """A scenario being fought. Its course depends only on the scenario, the seed and the orders given."""
+
+    _is_running = False
 
     def __init__(
         self, scenario: Scenario | str | os.PathLike[str], *, seed: int | None = None, device: str = "auto"
@@ -68,6 +71,7 @@ class Battle:
         """Write a snapshot."""
         from warherd._battle.snapshot import write_snapshot
 
+        check_outputs_of(self._scenario, [path])
         write_snapshot(path, self._checkpoint())
 
     @property
@@ -94,6 +98,7 @@ class Battle:
     def step(self, ticks: int = 1) -> None:
         """Advance, decided or not. Returns when the ticks are done."""
         end = self.tick + whole_number("ticks", ticks, _LAST_TICK - self.tick)
+        self._check_not_running()
         while self.tick < end:
             self._arena.resume()
             self._advance(end - self.tick)
@@ -112,15 +117,21 @@ class Battle:
         end = self._scenario._plan.time_limit
         if ticks is not None:
             end = min(end, self.tick + whole_number("ticks", ticks, _LAST_TICK))
-        if record is not None:
-            from warherd._battle.recorder import run_recorded
+        self._check_not_running()
+        self._is_running = True
+        try:
+            if record is not None:
+                from warherd._battle.recorder import run_recorded
 
-            return run_recorded(self, record, end, progress)
-        while self.result is None and self.tick < end:
-            self._advance(end - self.tick)
-            if progress:
-                progress(self.tick, end)
-        return self.result or self._arena.report(0)
+                check_outputs_of(self._scenario, [record])
+                return run_recorded(self, record, end, progress)
+            while self.result is None and self.tick < end:
+                self._advance(end - self.tick)
+                if progress:
+                    progress(self.tick, end)
+            return self.result or self._arena.report(0)
+        finally:
+            self._is_running = False
 
     def order(
         self,
@@ -134,6 +145,7 @@ class Battle:
         width: int | None = None,
     ) -> None:
         """Give an order now, as an `[[orders]]` table would at this tick."""
+        self._check_not_running()
         given = {"to": to, "facing": facing, "target": target, "formation": formation, "width": width}
         spec = checked(OrderSpec, plain_data({"herd": herd, "order": order} | given))
         self._arena.order(self._roster.plan_order(spec.model_copy(update={"time": self.seconds}), ""))
@@ -170,6 +182,11 @@ class Battle:
         if self._opened is None:
             raise Error("this battle is closed")
         return self._opened
+
+    def _check_not_running(self) -> None:
+        """When `progress` is called depends on the device, and a battle's course must not."""
+        if self._is_running:
+            raise Error("this battle is inside run(); to give orders as it goes, call step() in a loop instead")
 
     def _advance(self, most: int) -> None:
         arena = self._arena

@@ -15,14 +15,12 @@ from warherd._scenario.scenario import Scenario
 _BUFFER_BYTES = 64 << 20  # in the largest buffer: within every adapter's limit
 
 
-def fight_many(
-    battles: Sequence[tuple[Scenario, int]], *, device: str = "auto", batch_soldiers: int | None = None
-) -> Iterator[tuple[int, Result]]:
+def fight_many(battles: Sequence[tuple[Scenario, int]], *, device: str = "auto") -> Iterator[tuple[int, Result]]:
     """Fight each scenario and seed to its end. Yields its index and its result, as each is decided."""
     adapter = adapter_for_simulation(device)
     hardware = adapter is not None and not adapter.software
     # A CPU is fastest while a batch fits its cache; a GPU needs a large one to keep busy.
-    most_soldiers = batch_soldiers or (2_000_000 if hardware else 100_000)
+    most_soldiers = 2_000_000 if hardware else 100_000
     most_bytes = min(_BUFFER_BYTES, open_gpu(adapter).max_binding) if adapter else _BUFFER_BYTES
     batch: list[int] = []
     used: Counter[str] = Counter()

@@ -128,6 +128,11 @@ def _shelf() -> tempfile.TemporaryDirectory[str]:
     return tempfile.TemporaryDirectory(prefix="warherd-models-", ignore_cleanup_errors=True)
 
 
+def has_unpacked_models(scenario: Scenario) -> bool:
+    """Whether its models came out of an archive, and so go when the process ends."""
+    return bool(scenario._model_files()) and scenario._sources.folder.parent == Path(_shelf().name)
+
+
 def _unpacked(archive: Reader, files: Iterable[str]) -> Path:
     """A folder that holds the files. It is named by their content, so that opening a file again adds nothing."""
     names = sorted(set(files))

@@ -26,9 +26,7 @@ def matchups(
     from warherd._battle.statistics import check_chart_path
     from warherd._lab import matchups as matching
     from warherd._scenario.settings import parse_settings
-    from warherd._schema.files import check_outputs
 
-    check_outputs([plot])
     if plot:
         check_chart_path(plot)
     with progress_bar("matchups") as progress:
@@ -38,15 +36,12 @@ def matchups(
             names=kinds or [],
             budget=budget,
             seeds=seeds,
+            plot=plot,
             seed=seed,
             device=device,
             scheduler=scheduler,
             progress=progress,
         )
-    if plot:
-        from warherd._lab.matchup_chart import write_matchup_chart
-
-        write_matchup_chart(plot, table)
     if as_json:
         show_json(table.to_dict())
         return

@@ -22,13 +22,13 @@ def run(
     as_json: options.Json = False,
 ) -> None:
     """Fight a battle without pictures."""
+    from warherd._battle.outputs import check_outputs_of
     from warherd._battle.statistics import check_chart_path, write_casualty_chart, write_strength_csv
-    from warherd._schema.files import check_outputs
 
-    check_outputs([record, csv, plot], inputs=[scenario])
     if plot:
         check_chart_path(plot)
     loaded = options.load_scenario(scenario, settings)
+    check_outputs_of(loaded, [record, csv, plot])
 
     from warherd._battle.battle import Battle
 

@@ -1,5 +1,6 @@
 """Pictures to a file, one at a time. Video is streamed to ffmpeg, so a film's length costs no memory."""
 
+import errno
 import signal
 import subprocess
 import sys
@@ -88,10 +89,16 @@ def _ffmpeg(path: Path, arguments: Sequence[str]) -> Iterator[IO[bytes]]:
         assert process.stdin
         took_all = False
         try:
-            with suppress(BrokenPipeError):
+            try:
                 yield process.stdin
                 process.stdin.close()
                 took_all = True
+            except OSError as error:
+                # ffmpeg has ended, and its log says why. Windows calls a broken pipe an invalid argument.
+                if error.errno not in (errno.EPIPE, errno.EINVAL):
+                    raise
+                with suppress(OSError):
+                    process.stdin.close()
             status = process.wait()
         finally:
             process.kill()

@@ -16,11 +16,11 @@ import numpy as np
 
 from warherd._battle.battle import Battle, Checkpoint, whole_number
 from warherd._battle.interruption import Interruption
+from warherd._battle.outputs import check_outputs_of
 from warherd._battle.recording import Recording
 from warherd._battle.replay import opening_of
 from warherd._battle.result import Result
 from warherd._battle.sources import load_source
-from warherd._characters.gltf.container import referenced_files
 from warherd._film import crane
 from warherd._film.cameras import Operator, choose_camera
 from warherd._film.encoder import SUFFIXES, encoding
@@ -34,10 +34,10 @@ from warherd._gpu.adapters import adapter_for_drawing
 from warherd._gpu.device import open_gpu
 from warherd._render import Renderer
 from warherd._render.camera import Size
-from warherd._scenario.scenario import Scenario, resolve_path
+from warherd._scenario.scenario import Scenario
 from warherd._schema import limits
 from warherd._schema.errors import BattleWarning, InputError
-from warherd._schema.files import check_outputs
+from warherd._schema.files import as_path, check_outputs
 from warherd._schema.frame import Frame
 from warherd._schema.units import TICKS_PER_SECOND
 
@@ -81,8 +81,8 @@ def render(
         loaded = load_source(source._checkpoint() if isinstance(source, Battle) else source, values)
         if isinstance(loaded, Recording) and loaded is not source:
             stack.enter_context(loaded)
-        if isinstance(loaded, Scenario):
-            check_outputs([reel.path], inputs=_images_of(loaded))
+        if not isinstance(loaded, Recording):
+            check_outputs_of(loaded if isinstance(loaded, Scenario) else loaded.scenario, [reel.path])
         footage, present = _footage_of(loaded, seed, device)
         stack.enter_context(closing(footage))
         chosen = choose_camera(camera, footage.scenery)
@@ -114,7 +114,7 @@ class _Reel:
 
     @classmethod
     def checked(cls, output: str | os.PathLike[str], size: object, fps: object, overlay: bool | None) -> "_Reel":
-        path = Path(output)
+        path = as_path(output, "a file to write")
         suffix = path.suffix.lower()
         if suffix not in SUFFIXES:
             raise InputError(f"{path}: name an .mp4, a .gif or a .png to write")
@@ -204,13 +204,6 @@ class _Take:
         if length > LONGEST_FILM + 1:
             raise InputError(f"the film would last {length:,.0f} s, and the limit is {LONGEST_FILM:,}; give a duration")
         return round(length, 6)
-
-
-def _images_of(scenario: Scenario) -> list[Path]:
-    """The files that it is made from, which a picture must not replace."""
-    sources = scenario._sources
-    files = [model.parent / name for model in scenario._model_files() for name in referenced_files(model)]
-    return [*files, resolve_path(sources.folder, sources.data["field"]["heightmap"])] if sources.heightmap else files
 
 
 def _footage_of(source: Scenario | Recording | Checkpoint, seed: int | None, device: str) -> tuple[Footage, int]:

@@ -139,8 +139,6 @@ class Ledger:
 @contextmanager
 def open_ledger(path: str | os.PathLike[str], points: Sequence[Point], seed: int) -> Iterator[Ledger]:
     target = check_output(path)
-    if target.exists() and not target.is_file():
-        raise InputError(f"{target}: is not an ordinary file")
     csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_LINE))
     try:
         file = target.open("a+b")

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from warherd._battle.outputs import check_outputs_of
 from warherd._lab.axes import MAX_POINTS
 from warherd._lab.cluster import open_venue
 from warherd._lab.notation import printable
@@ -81,12 +82,14 @@ def matchups(
     names: Sequence[str],
     budget: float | None,
     seeds: int,
+    plot: Path | None,
     seed: int | None,
     device: str,
     scheduler: str | None,
     progress: Progress,
 ) -> Matchups:
     scenario, kinds = _kinds_of(source, settings, names)
+    check_outputs_of(scenario, [plot])
     costs = {kind.name: kind.stats.cost for kind in kinds}
     check_budget(budget, [])
     if budget is None:
@@ -106,7 +109,12 @@ def matchups(
     for (first, second), each in zip(duos, outcomes, strict=True):
         pairs[first.name, second.name] = _seen_by(each, *_SIDES)
         pairs[second.name, first.name] = _seen_by(each, *reversed(_SIDES))
-    return Matchups(budget, counts, costs, {pair: pairs[pair] for pair in itertools.permutations(counts, 2)})
+    table = Matchups(budget, counts, costs, {pair: pairs[pair] for pair in itertools.permutations(counts, 2)})
+    if plot:
+        from warherd._lab.matchup_chart import write_matchup_chart
+
+        write_matchup_chart(plot, table)
+    return table
 
 
 def _kinds_of(source: str | None, settings: Mapping[str, Any], names: Sequence[str]) -> tuple[Scenario, list[Kind]]:
@@ -114,7 +122,7 @@ def _kinds_of(source: str | None, settings: Mapping[str, Any], names: Sequence[s
     fielded: list[str] = []
     if source is None or Path(source).suffix.lower() in _SHEETS:
         stand_in = {"side": "red", "kind": "swordsman", "count": 1, "at": [0, 0]}
-        scenario = Scenario.from_dict({"kinds_file": source, "herds": [stand_in]}).with_values(settings)
+        scenario = Scenario.from_dict({"herds": [stand_in]}).with_values({"kinds_file": source, **settings})
     else:
         scenario = Scenario.load(source, values=settings)
         fielded = [kind.name for kind in scenario._plan.kinds]

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from warherd._battle.battle import whole_number
 from warherd._lab.axes import MAX_BATTLES, MAX_POINTS, Axis, axes_of, grid, latin_hypercube
 from warherd._lab.batches import Fixture, Venue
 from warherd._lab.ledger import open_ledger
@@ -48,7 +49,9 @@ def design_sweep(
     axes = axes_of(vary)
     budget = budget.item() if isinstance(budget, np.generic) else budget
     check_budget(budget, [axis.key for axis in axes])
-    values = grid(axes) if samples is None else latin_hypercube(axes, _whole("samples", samples, 1, MAX_POINTS))
+    values = (
+        grid(axes) if samples is None else latin_hypercube(axes, whole_number("samples", samples, MAX_POINTS, least=1))
+    )
     seed_range = seeds_from(subject.scenario.seed if seed is None else seed, seeds, len(values))
     # A bad value is most often at an end of its range, and so is found at once however many points there are.
     subject.point(values[-1], budget)
@@ -57,7 +60,7 @@ def design_sweep(
 
 
 def seeds_from(first: int, seeds: int, points: int) -> range:
-    first, seeds = _whole("the seed", first, 0, limits.MAX_SEED), _whole("seeds", seeds, 1, MAX_BATTLES)
+    first, seeds = whole_number("the seed", first, limits.MAX_SEED), whole_number("seeds", seeds, MAX_BATTLES, least=1)
     if points * seeds > MAX_BATTLES:
         raise InputError(f"{points:,} points of {seeds:,} seeds is more than the limit of {MAX_BATTLES:,} battles")
     if first + seeds - 1 > limits.MAX_SEED:
@@ -90,9 +93,3 @@ def fight_points(
             if progress:
                 progress(len(rows), total)
     return outcomes_by_point(points, list(rows.values()))
-
-
-def _whole(name: str, value: object, least: int, most: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, int | np.integer) or not least <= value <= most:
-        raise InputError(f"{name} must be a whole number from {least} to {most:,}, not {value!r}")
-    return int(value)

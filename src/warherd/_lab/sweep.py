@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from warherd._battle.outputs import check_outputs_of
 from warherd._lab.cluster import open_venue
 from warherd._lab.points import Subject
 from warherd._lab.study import Design, Progress, design_sweep, fight_points
@@ -52,8 +53,9 @@ def run_sweep(
     client: Any = None,
     progress: Progress | None,
 ) -> SweepResult:
+    check_outputs_of(design.subject.scenario, [output, report])
     table, page = (None if path is None else Path(path) for path in (output, report))
-    check_outputs([table, page], inputs=filter(None, [design.subject.name]))
+    check_outputs([table, page], inputs={point.sources.sheet for point in design.points if point.sources.sheet})
     if page and page.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"{page}: a report is an .html file")
     with open_venue(device, scheduler, client) as venue:

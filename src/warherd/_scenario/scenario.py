@@ -19,7 +19,7 @@ from warherd._scenario.settings import set_value, set_values
 from warherd._scenario.text import decode_text, parse_toml
 from warherd._schema import limits
 from warherd._schema.errors import InputError, did_you_mean
-from warherd._schema.files import read_input
+from warherd._schema.files import as_path, read_input
 from warherd._schema.scenery import BUILT_IN_FIGURES, Feature, HerdLook, KindLook, ModelSpec, Scenery, SideLook
 from warherd._schema.units import METRE
 
@@ -34,6 +34,8 @@ class Sources:
     folder: Path  # where its models are
     label: str  # names it in errors
     default_name: str
+    file: Path | None = None
+    sheet: Path | None = None
 
 
 class Scenario:
@@ -41,6 +43,8 @@ class Scenario:
 
     def __init__(self, sources: Sources) -> None:
         """Use `Scenario.load` or `Scenario.from_dict`."""
+        if not isinstance(sources, Sources):
+            raise InputError("make a scenario with Scenario.load(file or name) or Scenario.from_dict(data)")
         self._sources = sources
         with _blaming(sources.label):
             with _blaming("field.heightmap"):
@@ -50,7 +54,7 @@ class Scenario:
     @classmethod
     def load(cls, source: str | os.PathLike[str], *, values: Mapping[str, Any] | None = None) -> "Scenario":
         """Read a TOML file or a built-in scenario. `values` changes keys first, as `with_values` does."""
-        path = Path(source)
+        path = as_path(source, "a scenario")
         label = str(path)
         if not os.path.isfile(path) and folded(label) in built_in_scenarios():  # noqa: PTH113 - it never raises
             path = built_in_scenarios()[folded(label)]
@@ -61,17 +65,19 @@ class Scenario:
             data = parse_toml(decode_text(content))
             if not data:
                 raise InputError("is empty; `warherd new clash` writes a scenario to start from")
-        return cls._gather(Sources(data, built_in_kinds(), None, path.absolute().parent, label, path.stem), values)
+        file = path.absolute()
+        return cls._gather(Sources(data, built_in_kinds(), None, file.parent, label, path.stem, file), values)
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any], *, folder: str | os.PathLike[str] = ".") -> "Scenario":
         """Make one from the TOML's shape. Paths in it are relative to `folder`."""
         if not isinstance(data, Mapping):
             raise InputError(f"a scenario is a dict in the TOML's shape, not {type(data).__name__}")
-        return cls._gather(Sources(dict(data), built_in_kinds(), None, Path(folder).absolute(), "", "battle"), None)
+        home = as_path(folder, "a folder").absolute()
+        return cls._gather(Sources(dict(data), built_in_kinds(), None, home, "", "battle"), None)
 
     def with_values(self, values: Mapping[str, Any]) -> "Scenario":
-        """A copy with dotted keys changed, as in `{"herds.left.count": 900}`. None removes a key."""
+        """A copy with dotted keys changed, as in `{"herds.left.count": 900}`. None unsets a key."""
         return self._gather(self._sources, values, known_models=self._model_files())
 
     def to_dict(self) -> dict[str, Any]:
@@ -110,10 +116,14 @@ class Scenario:
         """Apply the values, then read whichever files are newly named."""
         with _blaming(old.label):
             data = plain_data(old.data)
-            values = values or {}
+            values = {} if values is None else values
+            if not isinstance(values, Mapping):
+                raise InputError(f"values are a dict of dotted keys, not {type(values).__name__}")
             if "kinds_file" in values:
+                if old.sheet:
+                    raise InputError("kinds_file: a sheet is already merged in; give this value to Scenario.load")
                 set_value(data, "kinds_file", plain_data(values["kinds_file"]))
-            _merge_stat_sheet(data, old.folder)
+            sheet = _merge_stat_sheet(data, old.folder) or old.sheet
             before = _heightmap_name(data)
             set_values(data, {key: value for key, value in values.items() if key != "kinds_file"}, old.built_in_kinds)
             heightmap, name = old.heightmap, _heightmap_name(data)
@@ -122,7 +132,7 @@ class Scenario:
             elif heightmap is None or name != before:
                 with _blaming("field.heightmap"):
                     heightmap = read_input(resolve_path(old.folder, name), "heightmap", limits.MAX_IMAGE_BYTES)
-        scenario = cls(replace(old, data=data, heightmap=heightmap))
+        scenario = cls(replace(old, data=data, heightmap=heightmap, sheet=sheet))
         for kind, look in zip(scenario._plan.kinds, scenario._kind_looks(), strict=True):
             file = look.model.source
             if isinstance(file, Path) and file not in known_models and not os.path.isfile(file):  # noqa: PTH113
@@ -133,6 +143,12 @@ class Scenario:
 
     def _named_in_errors(self) -> AbstractContextManager[None]:
         return _blaming(self._sources.label)
+
+    def _files(self) -> list[Path]:
+        """Those that it names, and its own."""
+        sources, image = self._sources, _heightmap_name(self._sources.data)
+        files = sources.file, sources.sheet, resolve_path(sources.folder, image) if image else None
+        return [*filter(None, files), *self._model_files()]
 
     def _model_files(self) -> frozenset[Path]:
         return frozenset(look.model.source for look in self._kind_looks() if isinstance(look.model.source, Path))
@@ -183,18 +199,20 @@ def _heightmap_name(data: dict[str, Any]) -> str | None:
     return name if isinstance(name, str) else None
 
 
-def _merge_stat_sheet(data: dict[str, Any], folder: Path) -> None:
+def _merge_stat_sheet(data: dict[str, Any], folder: Path) -> Path | None:
     if not isinstance(data.get("kinds_file"), str) or not isinstance(data.get("kinds", {}), dict):
-        return
+        return None
     from warherd._scenario.stat_sheet import read_stat_sheet
 
+    sheet = resolve_path(folder, data.pop("kinds_file"))
     with _blaming("kinds_file"):
-        kinds = read_stat_sheet(resolve_path(folder, data.pop("kinds_file")))
+        kinds = read_stat_sheet(sheet)
     spelling = {folded(name): name for name in kinds}
     for name, table in data.get("kinds", {}).items():
         name = spelling.get(folded(str(name)), name)
         kinds[name] = merged(kinds.get(name, {}), table) if isinstance(table, dict) else table
     data["kinds"] = kinds
+    return sheet
 
 
 def _look_of(kind: Kind, folder: Path) -> KindLook:

@@ -7,6 +7,9 @@ from typing import Any
 from warherd._scenario.checking import dotted, find_name, folded, plain_data
 from warherd._scenario.text import parse_toml
 from warherd._schema.errors import InputError
+from warherd._schema.limits import MAX_HERDS, MAX_NAME_LENGTH
+
+_LONGEST_STEM = MAX_NAME_LENGTH - len(f"-{MAX_HERDS}")
 
 
 def split_setting(setting: str) -> tuple[str, str]:
@@ -60,7 +63,7 @@ def herd_names(herds: list[Any]) -> list[str]:
         side = str(table.get("side")).strip()
         side = spellings.setdefault(folded(side), side)
         numbers[side] += 1
-        names.append(str(table.get("name") or f"{side}-{numbers[side]}"))
+        names.append(str(table.get("name") or f"{side[:_LONGEST_STEM]}-{numbers[side]}"))
     return names
 
 

@@ -16,6 +16,10 @@ class DeviceError(Error):
     """A missing, too small or failed device. The command exits with status 1."""
 
 
+class WriteError(Error):
+    """A file could not be written, and nothing else is amiss. The command exits with status 1."""
+
+
 class BattleWarning(UserWarning):
     """The battle goes on, but not quite as asked."""
 

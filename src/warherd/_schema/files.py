@@ -1,12 +1,13 @@
 """Where files go, and how they are written without ever harming an earlier one."""
 
 import os
+import shutil
 import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from warherd._schema.errors import InputError
+from warherd._schema.errors import InputError, WriteError
 
 
 def cache_folder() -> Path:
@@ -18,40 +19,77 @@ def cache_folder() -> Path:
     return platformdirs.user_cache_path("warherd", appauthor=False)
 
 
+def as_path(path: object, what: str) -> Path:
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"expected the path of {what}, not {type(path).__name__}")
+    return Path(path)
+
+
 def check_output(path: str | os.PathLike[str]) -> Path:
     """Refuse an output path that cannot be written, before the work is done."""
-    target = Path(path)
+    target = as_path(path, "a file to write")
     try:
         if target.is_dir():
             raise InputError(f"{target}: is a folder; name a file to write")
-        if not target.parent.is_dir():
-            raise InputError(f"{target}: the folder {target.parent} does not exist")
+        if target.exists() and not target.is_file():
+            raise InputError(f"{target}: is not an ordinary file")
+        folder = _behind_links(target).parent
+        if not folder.is_dir():
+            raise InputError(f"{target}: the folder {folder} does not exist")
     except (OSError, ValueError) as error:
         raise InputError(f"{target}: cannot be written: {error}") from None
-    if not os.access(target.parent, os.W_OK):
-        raise InputError(f"{target}: the folder {target.parent} cannot be written to")
+    if not os.access(folder, os.W_OK):
+        raise InputError(f"{target}: the folder {folder} cannot be written to")
+    if target.exists() and not os.access(target, os.W_OK):
+        raise InputError(f"{target}: is read-only")
     return target
 
 
-def check_outputs(paths: Iterable[Path | None], *, inputs: Iterable[str | Path] = ()) -> None:
+def check_outputs(
+    paths: Iterable[str | os.PathLike[str] | None], *, inputs: Iterable[str | os.PathLike[str]] = ()
+) -> None:
     """As `check_output`, and no output may take the place of an input or of another output."""
-    taken = {os.path.realpath(path) for path in inputs}
-    for path in filter(None, paths):
-        if os.path.realpath(check_output(path)) in taken:
+    taken = set(map(_identity, inputs))
+    for path in (check_output(path) for path in paths if path is not None):
+        if _identity(path) in taken:
             raise InputError(f"{path}: is already an input or an output of this command; name another file")
-        taken.add(os.path.realpath(path))
+        taken.add(_identity(path))
+
+
+def _identity(path: str | os.PathLike[str]) -> object:
+    """Equal for two names of one file, even where case does not matter."""
+    try:
+        found = Path(path).stat()
+    except OSError:
+        return os.path.normcase(os.path.realpath(path))
+    except ValueError:
+        return path
+    return found.st_dev, found.st_ino or os.path.normcase(os.path.realpath(path))
+
+
+def _behind_links(path: Path) -> Path:
+    return Path(os.path.realpath(path)) if path.is_symlink() else path
 
 
 @contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     """Yield a temporary path with the same suffix, which takes the place of `path` if the block ends well."""
-    target = check_output(path)
-    temporary = target.with_name(f".{target.stem[:40]}.{uuid.uuid4().hex[:8]}.part{target.suffix}")
+    named = check_output(path)
+    target = _behind_links(named)
+    stem = f"{target.stem[:40]}.{uuid.uuid4().hex[:8]}"
+    temporary = target.with_name(f".{stem}.part{named.suffix}")
     try:
         yield temporary
         with temporary.open("rb+") as written:
             os.fsync(written.fileno())
-        temporary.replace(target)
+        with suppress(OSError):  # there may be no earlier file, and some disks have no modes
+            shutil.copymode(target, temporary)
+        try:
+            temporary.replace(target)
+        except PermissionError:
+            # Windows will not replace a file that a player or a spreadsheet has open.
+            kept = temporary.rename(target.with_name(stem + named.suffix))
+            raise WriteError(f"{named}: cannot be replaced, and may be open; the new file is {kept}") from None
     finally:
         temporary.unlink(missing_ok=True)
 

@@ -3,12 +3,14 @@
 import itertools
 import os
 import re
+import shutil
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import tomli_w
 
+from warherd._battle.stored_scenario import has_unpacked_models
 from warherd._scenario.catalogue import built_in_scenarios
 from warherd._scenario.checking import folded
 from warherd._scenario.scenario import Scenario, resolve_path
@@ -21,11 +23,12 @@ _NUMBERS = re.compile(r"\[\n((?: +[-+\d.e]+,\n)+) *\]")  # a list of them, one t
 def write_scenario(path: Path, scenario: Scenario, seed: int) -> None:
     """As TOML, with the paths in it leading from where it is written."""
     data, sources = scenario.to_dict(), scenario._sources
-    data["seed"] = seed
+    data = {"format": data.get("format", 1)} | data | {"seed": seed}
+    home = _models_beside(path, sources.folder) if has_unpacked_models(scenario) else sources.folder
     for kind in data.get("kinds", {}).values():
         holder, key = (kind["model"], "file") if isinstance(kind.get("model"), dict) else (kind, "model")
         if key in holder and folded(holder[key]) not in BUILT_IN_FIGURES:
-            holder[key] = _leading_to(resolve_path(sources.folder, holder[key]), path.parent)
+            holder[key] = _leading_to(resolve_path(home, holder[key]), path.parent)
     with replacing(path) as temporary:
         if sources.heightmap is not None:
             image = _heightmap_for(path, resolve_path(sources.folder, data["field"]["heightmap"]), sources.heightmap)
@@ -39,6 +42,11 @@ def _toml(data: dict[str, Any]) -> str:
     tables = (f"\n[[{key}]]\n{tomli_w.dumps(table)}" for key, rows in lists.items() for table in rows)
     text = tomli_w.dumps(data) + "".join(tables)
     return _NUMBERS.sub(lambda numbers: f"[{', '.join(numbers[1].replace(',', '').split())}]", text)
+
+
+def _models_beside(path: Path, unpacked: Path) -> Path:
+    """A copy named for its content, as the unpacked folder is, so that it replaces nothing else."""
+    return Path(shutil.copytree(unpacked, path.with_name(f"{path.stem}-{unpacked.name[:8]}"), dirs_exist_ok=True))
 
 
 def _heightmap_for(path: Path, original: Path, content: bytes) -> Path:

@@ -1,6 +1,8 @@
 """The public `view`."""
 
 import os
+import sys
+import threading
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from typing import Any
@@ -16,7 +18,7 @@ from warherd._gpu.adapters import adapter_for_drawing, adapter_for_simulation
 from warherd._gpu.device import open_gpu
 from warherd._scenario.scenario import Scenario
 from warherd._schema import limits
-from warherd._schema.errors import DeviceError, InputError
+from warherd._schema.errors import DeviceError, Error, InputError
 
 
 def view(
@@ -48,6 +50,8 @@ def view(
         adapter_for_simulation(device)
         if not has_display():
             raise DeviceError("there is no display to open a window on; `warherd render` makes a video without one")
+        if sys.platform == "darwin" and threading.current_thread() is not threading.main_thread():
+            raise Error("on macOS a window can be opened only from the main thread")
         adapter = adapter_for_drawing(device)
         if isinstance(loaded, Battle) and device == "auto":
             adapter = loaded._adapter or adapter

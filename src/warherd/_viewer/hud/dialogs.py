@@ -6,7 +6,7 @@ from pathlib import Path
 from imgui_bundle import imgui
 
 from warherd._battle.result import Result
-from warherd._schema.errors import InputError
+from warherd._schema.errors import InputError, WriteError
 from warherd._schema.files import check_output
 from warherd._viewer import saving, theme
 from warherd._viewer.hud.top import clock
@@ -176,7 +176,7 @@ class SaveDialog:
                 self.trouble, self.would_replace = f"{path.name} is there already. Replace it?", True
                 return
             self.format.write(session, path)
-        except (InputError, OSError) as error:
+        except (InputError, WriteError, OSError) as error:
             self.trouble, self.would_replace, self._wants_focus = str(error), False, True
         else:
             session.dialog = None

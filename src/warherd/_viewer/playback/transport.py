@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from warherd._gpu.device import Gpu
-from warherd._schema.errors import InputError
+from warherd._schema.errors import InputError, WriteError
 from warherd._schema.units import TICKS_PER_SECOND
 from warherd._viewer.playback.crowd import Sampler
 from warherd._viewer.playback.moment import Moment
@@ -115,7 +115,7 @@ class Transport:
     def _carry_out(self, job: Callable[[], T], future: Future[T]) -> None:
         try:
             future.set_result(job())
-        except (InputError, OSError) as error:
+        except (InputError, WriteError, OSError) as error:
             future.set_exception(error)
         # Orders to many herds come in a run, and one frame serves them all.
         if len(self._requests) == 1 or time.monotonic() - self.moment.shown_at > _LONGEST_WORK:
