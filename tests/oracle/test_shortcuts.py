@@ -96,3 +96,10 @@ def test_friends_pass_head_on_and_find_their_places():
     east = herd("red", 16, [3, 0], 180, "move", width=4, spacing=0.7, to=[-3, 0])
     events = fight(west, east, herd("blue", 1, [90, 0], 0, "hold"), ticks=200)
     assert events["keeping right"] and events["detour"]
+
+
+def test_friends_cross_at_right_angles():
+    east = herd("red", 16, [-4, 0], 0, "move", width=4, spacing=0.8, to=[6, 0])
+    north = herd("red", 16, [0, -4], 90, "move", width=4, spacing=0.8, to=[0, 6])
+    events = fight(east, north, herd("blue", 1, [90, 0], 0, "hold"), ticks=60)
+    assert events["passing behind"] and events["waiting for traffic"]

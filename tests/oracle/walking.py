@@ -27,18 +27,22 @@ def walk(battle, man, others):
     stride = min(remaining, herd.kind.step)
     size = max(-(-stride // 256), 16, min(40, remaining >> 8) if man.blocked else 0)
 
-    barred, in_the_way, head_on = look_ahead(man, others, way, size)
+    barred, in_the_way, passing = look_ahead(man, others, way, size)
     closes = herd.kind.damage and herd.order != "withdraw"
     while closes and size > 16 and any(other.herd.side != herd.side for other in in_the_way):
         size = max(size >> 1, 16)
         stride = min(stride, size << 8)
-        barred, in_the_way, head_on = look_ahead(man, others, way, size)
+        barred, in_the_way, passing = look_ahead(man, others, way, size)
         battle.events["closing in"] += 1
+    traffic = [angle for other, angle in passing if is_traffic(man, other, angle)]
     if steers and man.state != RUN:
         man.favoured = LEFT if battle.dice.hash(battle.tick, man.id, 5) < 0 else RIGHT
-    elif head_on:
+    elif any(abs(angle) > 21845 for _, angle in passing):
         man.favoured = RIGHT
         battle.events["keeping right"] += 1
+    elif traffic:
+        man.favoured = RIGHT if max(traffic) > 0 else LEFT
+        battle.events["passing behind"] += 1
 
     man.settled = False
     for sidestep in [man.favoured * each for each in (0, 1, -1, 2, -2, 3)] if steers else [0]:
@@ -59,6 +63,9 @@ def walk(battle, man, others):
         battle.events["running on the spot"] += 1
         return RUN
     man.patience = 0
+    if traffic and not man.blocked:
+        battle.events["waiting for traffic"] += 1
+        return IDLE
     if steers:
         man.blocked, man.settled = True, remaining < 2 * herd.half_spacing
     battle.events["blocked" if steers else "queuing"] += 1
@@ -70,15 +77,20 @@ def turn_toward(man, heading):
 
 
 def look_ahead(man, others, way, size):
-    """The sidesteps that are barred, those who bar the way itself, and whether one of them comes head on."""
-    barred, in_the_way, head_on = set(), [], False
+    """The sidesteps that are barred; those who bar the way itself; and those of them in passing, with their angles."""
+    barred, in_the_way, passing = set(), [], []
     for other, offset in others:
         sidesteps, brushes = barred_by(man, other, offset, way, size)
         barred |= sidesteps
         if 0 in sidesteps:
             in_the_way.append(other)
-            head_on |= brushes and not other.settled and abs(turn(way, as_seen(other.heading))) > 21845
-    return barred, in_the_way, head_on
+            if brushes and not other.settled:
+                passing.append((other, turn(way, as_seen(other.heading))))
+    return barred, in_the_way, passing
+
+
+def is_traffic(man, other, angle):
+    return man.herd.order in ("move", "withdraw") and other.herd is not man.herd and abs(angle) > 10922
 
 
 def barred_by(man, other, offset, way, size):

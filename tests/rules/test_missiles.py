@@ -24,6 +24,17 @@ def test_range_is_a_hard_limit(reach):
 
 
 @pytest.mark.parametrize("device", ENGINES)
+@pytest.mark.parametrize("reach", [12, 60, 1996])
+def test_an_archer_shoots_the_one_enemy_in_range_though_a_nearer_square_holds_others(device, reach):
+    kinds = {"bow": {"ranged": {"range": reach, "damage": 1, "hit_chance": 1, "interval": 0.05}}, "target": TARGET}
+    beyond, within = herd("blue", "target", 1, (reach + 3, 4)), herd("blue", "target", 1, (1 - reach, 4))
+    archer = herd("red", "bow", 1, (0.5, 4), order="hold")
+    with wh.Battle(scenario(archer, beyond, within, kinds=kinds), device=device) as battle:
+        battle.step(40)
+        assert (1e6 - battle.soldiers().health[1:]).tolist() == [0, 40]
+
+
+@pytest.mark.parametrize("device", ENGINES)
 def test_every_arrow_is_loosed_in_range_and_costs_one_shot(device, sized):
     kinds = {"bow": {"ranged": {"range": 40, "interval": 0.7, "ammo": 9, "speed": 20}, "health": 300}}
     herds = herd("red", "bow", 60, (-22, 0)), herd("blue", "bow", 50, (24, 9), order="move", to=[30, 30])

@@ -78,6 +78,19 @@ def test_friends_whose_paths_meet_both_arrive(other, count, sized):
         assert share_in_place(position[count:], places(count, goal, facing)) >= 0.99
 
 
+@pytest.mark.parametrize(("formation", "count", "start"), [("square", 300, 30), ("line", 1000, 50)])
+def test_friends_who_cross_at_right_angles_lose_little_time(formation, count, start, sized):
+    eastward = going(count, (-start, 0), (start, 0), formation=formation)
+    staged = scenario(eastward, going(count, (0, -start), (0, start), formation=formation))
+    unhindered = 2 * start / 1.5
+    for seed in range(sized(1, 20)):
+        with wh.Battle(staged, seed=seed) as battle:
+            battle.step(round((unhindered + 25) * 20))
+            position = battle.soldiers().position
+        assert share_in_place(position[:count], places(count, (start, 0), 0, formation=formation)) >= 0.95
+        assert share_in_place(position[count:], places(count, (0, start), 90, formation=formation)) >= 0.95
+
+
 def test_an_unreachable_goal_warns_and_the_herd_goes_near():
     moat = [{"type": "water", "rect": [0, -60, 10, 60]}]
     with pytest.warns(wh.BattleWarning, match=r"'red-1' cannot reach 40\.0, 20\.0"):

@@ -21,7 +21,15 @@ from warherd._rules.kernels.arithmetic import (
 from warherd._rules.kernels.formation import close_gap, is_loose, keeps_ranks, place_about, place_now
 from warherd._rules.kernels.grid import is_standing, offset_to, spot_of
 from warherd._rules.kernels.ranged import has_ammo
-from warherd._rules.kernels.sighting import enemy_spot, hunted_herd, is_plain_about, look_close, sight_enemy
+from warherd._rules.kernels.sighting import (
+    enemy_in_range,
+    enemy_spot,
+    hunted_herd,
+    is_plain_about,
+    least_distance,
+    look_close,
+    sight_enemy,
+)
 from warherd._rules.kernels.squares import Sighting, nearest_square, square_of
 from warherd._rules.kernels.terrain import drag_at, find_way, is_clear, lane_spot, open_spot
 from warherd._rules.kernels.wounds import tick_of
@@ -142,6 +150,25 @@ def choose_goal(s: Buffers, i: int, h: int, enemy: Vec, tick: int) -> None:
 
 
 @twin
+def choose_mark(s: Buffers, i: int, h: int, enemy: Vec, sighting: Sighting, quarry: int, tick: int) -> None:
+    herd = s.herds[h]
+    mind = s.minds[i]
+    spot = spot_of(s, i)
+    mark = enemy
+    ready = sighting.apart != c.FAR and has_ammo(s, i, h)
+    in_range = ready and is_within(enemy.x - spot.x, enemy.y - spot.y, herd.shot_range)
+    if ready and not in_range and quarry == c.NONE and least_distance(sighting) <= herd.shot_range:
+        # The nearest square need not hold the nearest man.
+        other = enemy_in_range(s, h, spot, tick)
+        in_range = other != c.NONE
+        if in_range:
+            mark = offset_to(s, other, vec(0, 0))
+    in_range = in_range and is_clear(s, herd.ground, spot, mark, True)
+    mind.route = route.with_in_range(mind.route, in_range)
+    mind.mark = pair_of(divided(mark.x, c.NEAR_METRE), divided(mark.y, c.NEAR_METRE)) if in_range else 0
+
+
+@twin
 def scout_soldier(s: Buffers, i: int, h: int, nearest: Sighting, hunted: Sighting, plain: bool, tick: int) -> Vec:
     """Returns the offset to his enemy, or zero if he knows of none."""
     me = s.bodies[i]
@@ -157,10 +184,7 @@ def scout_soldier(s: Buffers, i: int, h: int, nearest: Sighting, hunted: Sightin
         enemy = enemy_spot(s, i, h, hunted, quarry, tick)
     offset = vec(enemy.x - spot.x, enemy.y - spot.y)
     if c.USES_RANGED and herd.shot_range != 0:
-        in_range = hunted.apart != c.FAR and has_ammo(s, i, h) and is_within(offset.x, offset.y, herd.shot_range)
-        in_range = in_range and is_clear(s, herd.ground, spot, enemy, True)
-        mind.route = route.with_in_range(mind.route, in_range)
-        mind.mark = pair_of(divided(enemy.x, c.NEAR_METRE), divided(enemy.y, c.NEAR_METRE)) if in_range else 0
+        choose_mark(s, i, h, enemy, hunted, quarry, tick)
     if (c.USES_GROUND and herd.ground != 0) or (c.USES_RELIEF and herd.relief != 0):
         mind.route = route.with_drag(mind.route, drag_at(s, h, spot, look.heading(me.look)))
     if scratch.steps_up(me.scratch):

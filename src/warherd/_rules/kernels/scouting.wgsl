@@ -121,6 +121,26 @@ fn choose_goal(i: i32, h: i32, enemy: vec2i, tick: i32) {
     }
 }
 
+fn choose_mark(i: i32, h: i32, enemy: vec2i, sighting: Sighting, quarry: i32, tick: i32) {
+    let herd = &herds[h];
+    let mind = &minds[i];
+    let spot = spot_of(i);
+    var mark = enemy;
+    let ready = sighting.apart != FAR && has_ammo(i, h);
+    var in_range = ready && is_within(enemy.x - spot.x, enemy.y - spot.y, herd.shot_range);
+    if ready && !in_range && quarry == NONE && least_distance(sighting) <= herd.shot_range {
+        // The nearest square need not hold the nearest man.
+        let other = enemy_in_range(h, spot, tick);
+        in_range = other != NONE;
+        if in_range {
+            mark = offset_to(other, vec2i(0, 0));
+        }
+    }
+    in_range = in_range && is_clear(herd.ground, spot, mark, true);
+    mind.route = route_with_in_range(mind.route, in_range);
+    mind.mark = select(0, pair_of(divided(mark.x, NEAR_METRE), divided(mark.y, NEAR_METRE)), in_range);
+}
+
 // Returns the offset to his enemy, or zero if he knows of none.
 fn scout_soldier(i: i32, h: i32, nearest: Sighting, hunted: Sighting, plain: bool, tick: i32) -> vec2i {
     let me = &bodies[i];
@@ -137,10 +157,7 @@ fn scout_soldier(i: i32, h: i32, nearest: Sighting, hunted: Sighting, plain: boo
     }
     let offset = vec2i(enemy.x - spot.x, enemy.y - spot.y);
     if USES_RANGED && herd.shot_range != 0 {
-        var in_range = hunted.apart != FAR && has_ammo(i, h) && is_within(offset.x, offset.y, herd.shot_range);
-        in_range = in_range && is_clear(herd.ground, spot, enemy, true);
-        mind.route = route_with_in_range(mind.route, in_range);
-        mind.mark = select(0, pair_of(divided(enemy.x, NEAR_METRE), divided(enemy.y, NEAR_METRE)), in_range);
+        choose_mark(i, h, enemy, hunted, quarry, tick);
     }
     if (USES_GROUND && herd.ground != 0) || (USES_RELIEF && herd.relief != 0) {
         mind.route = route_with_drag(mind.route, drag_at(h, spot, look_heading(me.look)));

@@ -4,13 +4,24 @@ from warherd._rules import constants as c
 from warherd._rules.jit import Buffers, Vec, identity, look, manner, scratch, twin, vec
 from warherd._rules.kernels.arithmetic import (
     clamped,
+    is_within,
     length_of,
     root,
     scramble,
     square_of_short,
 )
-from warherd._rules.kernels.grid import enemy_run_at, friends_of, grid_of, offset_to, seen_from, spot_of, ties_at
-from warherd._rules.kernels.squares import Sighting, nearest_square
+from warherd._rules.kernels.grid import (
+    enemy_run_at,
+    friends_of,
+    grid_of,
+    offset_to,
+    seen_from,
+    spot_of,
+    tie_of,
+    ties_at,
+)
+from warherd._rules.kernels.ranged import enemy_by_lot
+from warherd._rules.kernels.squares import Sighting, is_marked, map_origin, map_word, nearest_square, stamp_of
 from warherd._rules.kernels.terrain import is_near_obstacle
 
 
@@ -167,3 +178,40 @@ def enemy_spot(s: Buffers, i: int, h: int, sighting: Sighting, quarry: int, tick
         if enemy != c.NONE:
             return offset_to(s, enemy, vec(0, 0))
     return edge
+
+
+@twin
+def enemy_in_range(s: Buffers, h: int, spot: Vec, tick: int) -> int:
+    """One of all the enemies in range, by lot. It reads every square in range, so it is for when few can hold any."""
+    herd = s.herds[h]
+    origin = map_origin(s, h)
+    ties = ties_at(s, h, tick)
+    best = c.NONE
+    level = herd.top_level
+    column = 0
+    row = 0
+    while True:
+        corner = vec(((column << level) - origin.x) << c.SQUARE_SHIFT, ((row << level) - origin.y) << c.SQUARE_SHIFT)
+        span = (c.SQUARE << level) - 1
+        dx = clamped(spot.x, corner.x, corner.x + span) - spot.x
+        holds = is_within(dx, clamped(spot.y, corner.y, corner.y + span) - spot.y, herd.shot_range)
+        holds = holds and is_marked(s, map_word(s, h, level, column, row), stamp_of(tick), 0xFFFF ^ (1 << herd.side))
+        if holds and level > 0:
+            level -= 1
+            column *= 2
+            row *= 2
+            continue
+        if holds:
+            half = c.SQUARE >> 1
+            found = enemy_by_lot(s, h, spot, vec(corner.x + half, corner.y + half), half, ties)
+            if found != c.NONE and (best == c.NONE or tie_of(s, ties, found) < tie_of(s, ties, best)):
+                best = found
+        while (column & row & 1) != 0:
+            level += 1
+            column >>= 1
+            row >>= 1
+        if level == herd.top_level:
+            break
+        row ^= column & 1
+        column ^= 1
+    return best

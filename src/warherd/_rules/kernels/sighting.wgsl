@@ -163,3 +163,46 @@ fn enemy_spot(i: i32, h: i32, sighting: Sighting, quarry: i32, tick: i32) -> vec
     }
     return edge;
 }
+
+// One of all the enemies in range, by lot. It reads every square in range, so it is for when few can hold any.
+fn enemy_in_range(h: i32, spot: vec2i, tick: i32) -> i32 {
+    let herd = &herds[h];
+    let origin = map_origin(h);
+    let ties = ties_at(h, tick);
+    var best = NONE;
+    var level = herd.top_level;
+    var column = 0;
+    var row = 0;
+    loop {
+        let corner = vec2i(((column << u32(level)) - origin.x) << SQUARE_SHIFT,
+            ((row << u32(level)) - origin.y) << SQUARE_SHIFT);
+        let span = (SQUARE << u32(level)) - 1;
+        let dx = clamped(spot.x, corner.x, corner.x + span) - spot.x;
+        var holds = is_within(dx, clamped(spot.y, corner.y, corner.y + span) - spot.y, herd.shot_range);
+        holds = holds && is_marked(map_word(h, level, column, row), stamp_of(tick), 0xFFFF ^ (1i << u32(herd.side)));
+        if holds && level > 0 {
+            level -= 1;
+            column *= 2;
+            row *= 2;
+            continue;
+        }
+        if holds {
+            let half = SQUARE >> 1;
+            let found = enemy_by_lot(h, spot, vec2i(corner.x + half, corner.y + half), half, ties);
+            if found != NONE && (best == NONE || tie_of(ties, found) < tie_of(ties, best)) {
+                best = found;
+            }
+        }
+        while (column & row & 1) != 0 {
+            level += 1;
+            column >>= 1;
+            row >>= 1;
+        }
+        if level == herd.top_level {
+            break;
+        }
+        row ^= column & 1;
+        column ^= 1;
+    }
+    return best;
+}

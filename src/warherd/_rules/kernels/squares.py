@@ -46,6 +46,11 @@ def map_word(s: Buffers, h: int, level: int, column: int, row: int) -> int:
 
 
 @twin
+def is_marked(s: Buffers, word: int, stamp: int, bits: int) -> bool:
+    return bool(word != c.NONE and s.counters[word] >> c.STAMP_SHIFT == stamp and (s.counters[word] & bits) != 0)
+
+
+@twin
 def mark_square(s: Buffers, h: int, square: Vec, tick: int) -> None:
     herd = s.herds[h]
     origin = map_origin(s, h)
@@ -88,9 +93,7 @@ def nearest_square(s: Buffers, h: int, home: Vec, bits: int, within: int, quarry
         dx = clamped(here.x, west, east) - here.x
         dy = clamped(here.y, south, north) - here.y
         holds = west <= east and south <= north and dx * dx + dy * dy <= bound
-        if holds:
-            word = map_word(s, h, level, column, row)
-            holds = word != c.NONE and s.counters[word] >> c.STAMP_SHIFT == stamp and (s.counters[word] & bits) != 0
+        holds = holds and is_marked(s, map_word(s, h, level, column, row), stamp, bits)
         if holds and level > 0:
             level -= 1
             column = 2 * column + int(here.x >> level > 2 * column)

@@ -33,6 +33,11 @@ fn map_word(h: i32, level: i32, column: i32, row: i32) -> i32 {
     return tables[entry + LEVEL_FIRST] + row * columns + column;
 }
 
+fn is_marked(word: i32, stamp: i32, bits: i32) -> bool {
+    return word != NONE && (atomicLoad(&counters[word]) >> STAMP_SHIFT) == stamp
+        && (atomicLoad(&counters[word]) & bits) != 0;
+}
+
 fn mark_square(h: i32, square: vec2i, tick: i32) {
     let herd = &herds[h];
     let origin = map_origin(h);
@@ -77,11 +82,7 @@ fn nearest_square(h: i32, home: vec2i, bits: i32, within: i32, quarry: i32, tick
         let dx = clamped(here.x, west, east) - here.x;
         let dy = clamped(here.y, south, north) - here.y;
         var holds = west <= east && south <= north && dx * dx + dy * dy <= bound;
-        if holds {
-            let word = map_word(h, level, column, row);
-            holds = word != NONE && (atomicLoad(&counters[word]) >> STAMP_SHIFT) == stamp
-                && (atomicLoad(&counters[word]) & bits) != 0;
-        }
+        holds = holds && is_marked(map_word(h, level, column, row), stamp, bits);
         if holds && level > 0 {
             level -= 1;
             column = 2 * column + i32((here.x >> u32(level)) > 2 * column);

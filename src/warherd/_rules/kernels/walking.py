@@ -48,6 +48,12 @@ def ways_barred(offset: Vec, probe: Vec, allowance: int) -> int:
 
 
 @twin
+def is_stranger(who: int, walker: Walker) -> bool:
+    member = identity.id(who) - walker.first
+    return bool(member < 0 or member >= walker.members)
+
+
+@twin
 def may_brush_past(who: int, conduct: int, walker: Walker, is_ahead: bool) -> bool:
     """Whether he may pass a neighbour closer than their bodies allow, rather than queue behind him."""
     if walker.order == c.STAGGER:
@@ -57,8 +63,7 @@ def may_brush_past(who: int, conduct: int, walker: Walker, is_ahead: bool) -> bo
     crossing = abs(turn_between(walker.heading, identity.heading(who) << 8)) > c.FRONT_ARC
     if walker.order == c.ATTACK:
         return bool(manner.settled(conduct) or (crossing and manner.running(conduct)))
-    member = identity.id(who) - walker.first
-    stranger = walker.order != c.ATTACK_ROUND and (member < 0 or member >= walker.members)
+    stranger = walker.order != c.ATTACK_ROUND and is_stranger(who, walker)
     return bool(manner.settled(conduct) or crossing or stranger or not is_ahead)
 
 
@@ -81,9 +86,11 @@ def barred_by(s: Buffers, n: int, other: Seen, walker: Walker, probe: Vec, size:
         ways |= c.BARRED_FIRMLY
     if (ways & 1) != 0 and manner.side(other.manner) != walker.side:
         ways |= c.BARRED_BY_ENEMY
-    oncoming = abs(turn_between(walker.heading, identity.heading(who) << 8)) > c.FLANK_ARC
-    if (ways & 1) != 0 and brushes and oncoming and not manner.settled(other.manner):
-        ways |= c.BARRED_HEAD_ON
+    if (ways & 1) != 0 and brushes and not manner.settled(other.manner):
+        turn = turn_between(walker.heading, identity.heading(who) << 8)
+        traffic = walker.order > c.ATTACK and abs(turn) > c.FRONT_ARC and is_stranger(who, walker)
+        ways |= c.BARRED_BY_TRAFFIC if traffic else 0
+        ways |= c.PASS_ON_THE_RIGHT if abs(turn) > c.FLANK_ARC or (traffic and turn > 0) else 0
     return ways
 
 
@@ -182,8 +189,9 @@ def walk(s: Buffers, i: int, h: int, heading: int, remaining: int, staggering: b
         # A stride longer than his reach would never bring him to blows.
         size = max(size >> 1, c.SHORTEST_PROBE)
         stride = min(stride, size << 8)
-    if (barred & c.BARRED_HEAD_ON) != 0 and look.state(word) == c.RUN:
-        plan = route.with_veers_left(plan, False)  # both keep right, and so pass
+    if (barred & (c.BARRED_BY_TRAFFIC | c.PASS_ON_THE_RIGHT)) != 0 and look.state(word) == c.RUN:
+        # Head on, both keep right. Across, each goes behind the other, or they would carry each other off.
+        plan = route.with_veers_left(plan, (barred & c.PASS_ON_THE_RIGHT) == 0)
     attempt = open_heading(s, i, h, heading, stride, barred, route.veers_left(plan))
     veers = veers_of(max(attempt, 0), route.veers_left(plan))
     if attempt != c.NONE:
@@ -199,7 +207,8 @@ def walk(s: Buffers, i: int, h: int, heading: int, remaining: int, staggering: b
         waits = (barred & (c.BARRED_FIRMLY | 1)) == 1 and stall < c.STALL_TICKS and not look.blocked(word)
         state = c.RUN if attempt != c.NONE or waits else c.IDLE
         word = look.with_stall(word, 0 if attempt != c.NONE else (stall + 1 if waits else c.STALL_TICKS))
-        blocked = steers and state == c.IDLE
+        # Gaps in another herd's traffic are brief, and men who slept through them would pile up.
+        blocked = steers and state == c.IDLE and (look.blocked(word) or (barred & c.BARRED_BY_TRAFFIC) == 0)
         word = look.with_settled(look.with_blocked(word, blocked), blocked and remaining < 2 * herd.half_spacing)
     if attempt != c.NONE and not staggering:
         plan = route.with_veers_left(plan, veers > 0 or (veers == 0 and route.veers_left(plan)))

@@ -24,6 +24,11 @@ fn ways_barred(offset: vec2i, probe: vec2i, allowance: i32) -> i32 {
     return barred | (i32(along * VEER_COS_3 - across * VEER_SIN_3 > limit) << 6);
 }
 
+fn is_stranger(who: i32, walker: Walker) -> bool {
+    let member = identity_id(who) - walker.first;
+    return member < 0 || member >= walker.members;
+}
+
 // Whether he may pass a neighbour closer than their bodies allow, rather than queue behind him.
 fn may_brush_past(who: i32, conduct: i32, walker: Walker, is_ahead: bool) -> bool {
     if walker.order == STAGGER {
@@ -36,8 +41,7 @@ fn may_brush_past(who: i32, conduct: i32, walker: Walker, is_ahead: bool) -> boo
     if walker.order == ATTACK {
         return manner_settled(conduct) || (crossing && manner_running(conduct));
     }
-    let member = identity_id(who) - walker.first;
-    let stranger = walker.order != ATTACK_ROUND && (member < 0 || member >= walker.members);
+    let stranger = walker.order != ATTACK_ROUND && is_stranger(who, walker);
     return manner_settled(conduct) || crossing || stranger || !is_ahead;
 }
 
@@ -63,9 +67,11 @@ fn barred_by(n: i32, other: Seen, walker: Walker, probe: vec2i, size: i32) -> i3
     if (ways & 1) != 0 && manner_side(other.manner) != walker.side {
         ways |= BARRED_BY_ENEMY;
     }
-    let oncoming = abs(turn_between(walker.heading, identity_heading(who) << 8)) > FLANK_ARC;
-    if (ways & 1) != 0 && brushes && oncoming && !manner_settled(other.manner) {
-        ways |= BARRED_HEAD_ON;
+    if (ways & 1) != 0 && brushes && !manner_settled(other.manner) {
+        let turn = turn_between(walker.heading, identity_heading(who) << 8);
+        let traffic = walker.order > ATTACK && abs(turn) > FRONT_ARC && is_stranger(who, walker);
+        ways |= select(0, BARRED_BY_TRAFFIC, traffic);
+        ways |= select(0, PASS_ON_THE_RIGHT, abs(turn) > FLANK_ARC || (traffic && turn > 0));
     }
     return ways;
 }
@@ -173,8 +179,9 @@ fn walk(i: i32, h: i32, heading: i32, remaining: i32, staggering: bool, tick: i3
         size = max(size >> 1, SHORTEST_PROBE);
         stride = min(stride, size << 8);
     }
-    if (barred & BARRED_HEAD_ON) != 0 && look_state(word) == RUN {
-        plan = route_with_veers_left(plan, false); // both keep right, and so pass
+    if (barred & (BARRED_BY_TRAFFIC | PASS_ON_THE_RIGHT)) != 0 && look_state(word) == RUN {
+        // Head on, both keep right. Across, each goes behind the other, or they would carry each other off.
+        plan = route_with_veers_left(plan, (barred & PASS_ON_THE_RIGHT) == 0);
     }
     let attempt = open_heading(i, h, heading, stride, barred, route_veers_left(plan));
     let veers = veers_of(max(attempt, 0), route_veers_left(plan));
@@ -192,7 +199,8 @@ fn walk(i: i32, h: i32, heading: i32, remaining: i32, staggering: bool, tick: i3
         let waits = (barred & (BARRED_FIRMLY | 1)) == 1 && stall < STALL_TICKS && !look_blocked(word);
         state = select(IDLE, RUN, attempt != NONE || waits);
         word = look_with_stall(word, select(select(STALL_TICKS, stall + 1, waits), 0, attempt != NONE));
-        let blocked = steers && state == IDLE;
+        // Gaps in another herd's traffic are brief, and men who slept through them would pile up.
+        let blocked = steers && state == IDLE && (look_blocked(word) || (barred & BARRED_BY_TRAFFIC) == 0);
         word = look_with_settled(look_with_blocked(word, blocked), blocked && remaining < 2 * herd.half_spacing);
     }
     if attempt != NONE && !staggering {
