@@ -32,7 +32,8 @@ def waver(s: Buffers, h: int) -> None:
     herd.shock += ((losses - herd.losses) >> 1) + (shaken >> 1) - ((herd.shock + 31) >> 5)
     herd.shock += share_of(herd.beset, herd.count) // c.BESET_DIVISOR
     herd.losses = losses
-    if herd.routing == 0 and sees_friends_run(s, h):
+    # A herd has neither a gap nor a box before its first muster.
+    if herd.routing == 0 and herd.gap != 0 and sees_friends_run(s, h):
         herd.shock += c.PANIC_SHOCK
     spirit = herd.morale - losses - herd.shock
     is_safe = herd.gap > c.RALLY_DISTANCE and tick - herd.routed_at >= c.RALLY_TICKS

@@ -28,7 +28,8 @@ fn waver(h: i32) {
     herd.shock += ((losses - herd.losses) >> 1) + (shaken >> 1) - ((herd.shock + 31) >> 5);
     herd.shock += share_of(herd.beset, herd.count) / BESET_DIVISOR;
     herd.losses = losses;
-    if herd.routing == 0 && sees_friends_run(h) {
+    // A herd has neither a gap nor a box before its first muster.
+    if herd.routing == 0 && herd.gap != 0 && sees_friends_run(h) {
         herd.shock += PANIC_SHOCK;
     }
     let spirit = herd.morale - losses - herd.shock;

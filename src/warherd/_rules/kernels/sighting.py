@@ -165,7 +165,6 @@ def enemy_spot(s: Buffers, i: int, h: int, sighting: Sighting, quarry: int, tick
     corner = vec(sighting.x << c.SQUARE_SHIFT, sighting.y << c.SQUARE_SHIFT)
     edge = vec(clamped(spot.x, corner.x, corner.x + c.SQUARE - 1), clamped(spot.y, corner.y, corner.y + c.SQUARE - 1))
     slack = s.herds[h].shot_range - length_of(edge.x - spot.x, edge.y - spot.y)
-    seeks = s.herds[h].order == c.ATTACK or s.herds[h].shot_range != 0
     # The edge of a square may lie across a wall from the men in it.
     walled = (
         c.USES_GROUND
@@ -173,7 +172,7 @@ def enemy_spot(s: Buffers, i: int, h: int, sighting: Sighting, quarry: int, tick
         and is_near_obstacle(s, s.herds[h].ground, edge)
         and sighting.apart < 1 << 14
     )
-    if seeks and (sighting.apart <= 2 or walled or (slack >= 0 and slack < c.SQUARE_DIAGONAL)):
+    if sighting.apart <= 2 or walled or (slack >= 0 and slack < c.SQUARE_DIAGONAL):
         enemy = nearest_enemy(s, h, spot, corner, c.SQUARE - 1, quarry, tick)
         if enemy != c.NONE:
             return offset_to(s, enemy, vec(0, 0))

@@ -151,11 +151,10 @@ fn enemy_spot(i: i32, h: i32, sighting: Sighting, quarry: i32, tick: i32) -> vec
     let edge = vec2i(clamped(spot.x, corner.x, corner.x + SQUARE - 1),
         clamped(spot.y, corner.y, corner.y + SQUARE - 1));
     let slack = herds[h].shot_range - length_of(edge.x - spot.x, edge.y - spot.y);
-    let seeks = herds[h].order == ATTACK || herds[h].shot_range != 0;
     // The edge of a square may lie across a wall from the men in it.
     let walled = USES_GROUND && herds[h].ground != 0 && is_near_obstacle(herds[h].ground, edge)
         && sighting.apart < (1 << 14);
-    if seeks && (sighting.apart <= 2 || walled || (slack >= 0 && slack < SQUARE_DIAGONAL)) {
+    if sighting.apart <= 2 || walled || (slack >= 0 && slack < SQUARE_DIAGONAL) {
         let enemy = nearest_enemy(h, spot, corner, SQUARE - 1, quarry, tick);
         if enemy != NONE {
             return offset_to(enemy, vec2i(0, 0));
