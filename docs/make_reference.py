@@ -14,8 +14,8 @@ INTRODUCTION = """# Scenario reference
 <!-- Written by make_reference.py from src/warherd/_scenario/spec.py. -->
 
 A scenario is a TOML file. Units are metres, seconds and degrees. The field is centred on the origin, with x east and y
-north. Paths are relative to the file. Names match whatever their case, and any usual text encoding is read.
-[Rules](rules.md) gives the formula behind each key.
+north. Paths are relative to the file. Names match whatever their case, and the file may be UTF-8, UTF-16, UTF-32 or
+Windows-1252. [Rules](rules.md) gives the formula behind each key.
 
 For completion in an editor, copy [scenario.schema.json](scenario.schema.json) beside your file and start the file with
 `#:schema scenario.schema.json`.
@@ -79,6 +79,8 @@ def for_toml(node):
 
 
 def values_of(schema):
+    if {"const": False, "type": "boolean"} in schema.get("anyOf", ()):
+        return f"{values_of(schema['anyOf'][0])}, or `false`"
     if "enum" in schema:
         return ", ".join(f"`{choice}`" for choice in schema["enum"])
     if "maximum" in schema:

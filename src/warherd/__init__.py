@@ -3,19 +3,20 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from warherd._schema.version import __version__ as __version__
+
 if TYPE_CHECKING:
     from warherd._battle.battle import Battle
-    from warherd._battle.recording import Recording
+    from warherd._battle.recording import Recording, Verdict
     from warherd._battle.result import Result
     from warherd._battle.soldiers import Soldiers
     from warherd._film.render import render
+    from warherd._lab.summary import SweepResult
     from warherd._lab.sweep import sweep
     from warherd._scenario.scenario import Scenario
     from warherd._schema.enums import Presence, State
     from warherd._schema.errors import BattleWarning, DeviceError, Error, InputError
     from warherd._viewer.view import view
-
-__version__ = "0.1.0"
 
 __all__ = [
     "Battle",
@@ -29,6 +30,8 @@ __all__ = [
     "Scenario",
     "Soldiers",
     "State",
+    "SweepResult",
+    "Verdict",
     "render",
     "sweep",
     "view",
@@ -47,6 +50,8 @@ _HOMES = {
     "Scenario": "_scenario.scenario",
     "Soldiers": "_battle.soldiers",
     "State": "_schema.enums",
+    "SweepResult": "_lab.summary",
+    "Verdict": "_battle.recording",
     "render": "_film.render",
     "sweep": "_lab.sweep",
     "view": "_viewer.view",

@@ -57,7 +57,7 @@ def test_ctrl_c_leaves_a_valid_shorter_recording(snapshot, tmp_path, tick):
             )
         assert battle.tick == max(tick, 95)
     with wh.Recording(tmp_path / "a") as recording:
-        assert (recording.ticks, recording.result.reason) == (tick, None)
+        assert (recording.last_tick, recording.result.reason) == (tick, None)
         assert recording.verify(device="cpu").agrees
     assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
 

@@ -23,7 +23,7 @@ def test_recording_changes_nothing(scenario, tmp_path):
     with wh.Recording.load(tmp_path / "a") as recording:
         assert recording.result == expected
         assert np.array_equal(recording.result._strength_table(), expected._strength_table())
-        assert (recording.name, recording.seed, recording.ticks) == ("Skirmish", 3, expected.ticks)
+        assert (recording.name, recording.seed, recording.last_tick) == ("Skirmish", 3, expected.ticks)
         assert recording.verify(device="cpu").agrees
 
 
@@ -55,7 +55,7 @@ def test_frames_show_the_battle(scenario, tmp_path):
 
 def test_seeking_gives_the_same_frames_and_costs_the_same_anywhere(recording, monkeypatch):
     with wh.Recording(recording) as opened:
-        in_order = [opened._frame(tick).soldiers for tick in range(opened.ticks + 1)]
+        in_order = [opened._frame(tick).soldiers for tick in range(opened.last_tick + 1)]
         steps, advance = [], ChunkReader.advance
         monkeypatch.setattr(ChunkReader, "advance", lambda self: (steps.append(1), advance(self)))
         monkeypatch.setattr(wh.Battle, "step", None)
@@ -80,7 +80,7 @@ def test_one_commanded_by_hand_verifies_on_the_other_engine(recording, cli):
     assert len(manifest_of(recording)["orders"]) == 4
     outcome = cli("verify", recording, "--device", "gpu", "--json")
     verdict = json.loads(outcome.out)
-    assert (outcome.status, verdict["status"], verdict["agreed_until"]) == (0, "agrees", 215)
+    assert (outcome.status, verdict["status"], verdict["last_agreed_tick"]) == (0, "agrees", 215)
     assert verdict["device"]["engine"] == "gpu"
 
 
@@ -99,7 +99,7 @@ def test_a_snapshot_of_other_rules_is_recorded_from_where_it_stands(snapshot, tm
     with wh.Battle.load(altered, device="cpu") as battle, pytest.warns(wh.BattleWarning, match="from 4.75 s on"):
         result = battle.run(ticks=30, record=tmp_path / "a")
     with wh.Recording(tmp_path / "a") as recording:
-        assert (recording.first_tick, recording.ticks, recording.result) == (95, 125, result)
+        assert (recording.first_tick, recording.last_tick, recording.result) == (95, 125, result)
         assert recording.verify(device="cpu").agrees
 
 
@@ -109,7 +109,7 @@ def test_it_records_what_is_stepped_past_the_result(scenario, tmp_path):
         battle.order("foot", "hold")
         assert battle.run(record=tmp_path / "a").ticks == 20
     with wh.Recording(tmp_path / "a") as recording:
-        assert recording.ticks == 30 and recording.verify(device="cpu")
+        assert recording.last_tick == 30 and recording.verify(device="cpu")
 
 
 def test_a_battle_cannot_be_driven_from_its_own_progress(scenario, tmp_path):
@@ -146,7 +146,7 @@ def test_verify_tells_diverged_from_different_rules(recording, tmp_path, cli, mo
     )
     outcome = cli("verify", path, "--device", "cpu", "--json")
     verdict = json.loads(outcome.out)
-    assert (outcome.status, verdict["status"], verdict["agreed_until"], verdict["differs_at"]) == (
+    assert (outcome.status, verdict["status"], verdict["last_agreed_tick"], verdict["first_differing_tick"]) == (
         1,
         "diverged",
         0,

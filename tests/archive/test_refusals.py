@@ -17,8 +17,8 @@ ODD_WORDS = (0, 1, -1, 2, 3, 5, 50, 83, 84, 100, 255, 4095, 65_535, 2**20, 2**24
 
 
 def use_snapshot(path):
-    with wh.Battle.load(path, device="cpu") as battle, warnings.catch_warnings():
-        warnings.simplefilter("ignore", wh.BattleWarning)
+    quietly = warnings.catch_warnings(action="ignore", category=wh.BattleWarning)
+    with quietly, wh.Battle.load(path, device="cpu") as battle:
         battle.step(12)
         for herd in battle.scenario.herds:
             battle.order(herd, "move", to=(0, 0))
@@ -31,9 +31,9 @@ def use_recording(path):
     with wh.Recording(path) as recording, warnings.catch_warnings():
         warnings.simplefilter("ignore", wh.BattleWarning)
         assert recording._scenery.herds
-        recording._frame(min(recording.first_tick + 10, recording.ticks))
+        recording._frame(min(recording.first_tick + 10, recording.last_tick))
         recording.result._repr_html_()
-        if recording.ticks < 1000:
+        if recording.last_tick < 1000:
             recording.verify(device="cpu")._headline()
 
 

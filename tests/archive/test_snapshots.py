@@ -102,6 +102,12 @@ def test_it_holds_its_models_and_heightmap_and_no_path(tmp_path):
         assert not any(b"private-home" in content for content in members_of(tmp_path / name).values())
 
 
+def test_one_saved_under_other_rules_says_so(snapshot, tmp_path):
+    older = repack(snapshot, tmp_path / "a", lambda m: m["rules"].update(ranged=0))
+    with pytest.warns(wh.BattleWarning, match="other rules for ranged"), wh.Battle.load(older, device="cpu") as battle:
+        assert battle.run(ticks=5).ticks == 100
+
+
 def test_a_missing_column_takes_its_default(snapshot, tmp_path):
     path = repack(snapshot, tmp_path / "a", lambda m: m["state"]["columns"].pop("soldier.odometer"))
     with wh.Battle.load(path, device="cpu") as battle:

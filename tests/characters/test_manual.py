@@ -33,7 +33,7 @@ def test_the_manual_has_examples():
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.splitlines()[0])
 def test_an_example_makes_a_kind_with_its_model(example, tmp_path):
     model = dummy()
-    for name in ("Walking_A", "Chop", "Stab"):
+    for name in ("Walking_A", "1H_Melee_Attack_Chop", "1H_Melee_Attack_Stab"):
         model.animate(name, 0, "translation", [0, 1], [(0, 0, 0), (0, 0, 1)])
     for name in ("2H_Sword", "Axe_Offhand"):
         model.box(name, (1, 4, 0), (2, 5, 3))

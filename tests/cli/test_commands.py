@@ -86,7 +86,8 @@ def test_bench_times_every_pass_and_checks_its_work(cli):
         (s, e) for s in ("combined", "mixed") for e in ("cpu", "gpu")
     ]
     assert rows[0]["digest"] == rows[1]["digest"] != rows[2]["digest"]
-    assert all({"act", "scout", "scan"} <= row["passes"].keys() and row["frame"]["seconds"] > 0 for row in rows)
+    assert all({"act", "scout", "scan"} <= {each["name"] for each in row["passes"]} for row in rows)
+    assert all(row["frame"]["seconds"] > 0 for row in rows)
     assert "ms/tick" in cli("bench", "--soldiers", 128, "--rounds", 1, "--device", "cpu").out
 
 

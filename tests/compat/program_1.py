@@ -85,7 +85,7 @@ arrives = 0.5
 """
 RESULT = "winner reason ticks seconds seed digest device sides herds kills"
 COUNTS = "start alive dead fled waiting"
-VERDICT = "agrees status agreed_until differs_at rules digest device"
+VERDICT = "agrees status last_agreed_tick first_differing_tick rules digest device"
 POINT = "values runs wins draws intervals survivors seconds"
 BATTLE = "--seed 3 --device cpu --set herds.left.count=5"
 

@@ -34,8 +34,12 @@ def test_the_snapshot_resumes():
 def test_the_recording_holds_its_frames():
     then = FACTS["recording"]
     with wh.Recording.load(FOLDER / "skirmish-1.recording") as recording:
-        assert (recording.name, recording.ticks, recording.result.sides) == ("Skirmish", then["tick"], then["sides"])
-        rows = recording._frame(recording.ticks).soldiers[::6]
+        assert (recording.name, recording.last_tick, recording.result.sides) == (
+            "Skirmish",
+            then["tick"],
+            then["sides"],
+        )
+        rows = recording._frame(recording.last_tick).soldiers[::6]
         assert np.allclose(np.stack([rows["x"], rows["y"]], axis=1) / METRE, then["position"], atol=0.009)
         assert LOOK.read(rows["look"], "state").tolist() == then["state"]
 

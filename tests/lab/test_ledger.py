@@ -93,6 +93,20 @@ def test_a_different_sweep_is_refused_and_kept(skirmish, monkeypatch, change):
     assert TABLE.read_bytes() == before
 
 
+def test_a_sweep_of_other_rules_is_still_reported_on_but_never_mixed(skirmish, monkeypatch):
+    then = wh.sweep(skirmish, **OPTIONS)
+    before = TABLE.read_bytes()
+    monkeypatch.setitem(REVISIONS, "base", REVISIONS["base"] + 1)
+    with pytest.warns(wh.BattleWarning, match="different rules"):
+        now = wh.sweep(skirmish, **OPTIONS, report="a.html")
+    assert (now.rows, TABLE.read_bytes()) == (then.rows, before) and Path("a.html").exists()
+
+    wh.sweep(skirmish, **OPTIONS | {"output": "new.csv"})
+    TABLE.write_bytes(before + Path("new.csv").read_bytes().splitlines(keepends=True)[1])
+    with pytest.raises(wh.InputError, match="line 10 is damaged"):
+        wh.sweep(skirmish, **OPTIONS)
+
+
 @pytest.mark.parametrize("content", [b"my only notes", b"a,b\n1,2\n", b"\x89PNG\r\n\0\xff", b"\n\nnotes"])
 def test_another_file_is_never_harmed(cli, skirmish, content):
     TABLE.write_bytes(content)

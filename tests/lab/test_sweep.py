@@ -56,8 +56,8 @@ def test_json_sums_up_the_rows(cli, skirmish):
         assert point["runs"] == len(rows) == 40
         assert (point["wins"], point["draws"]) == ({"red": winners["red"], "blue": winners["blue"]}, winners[""])
         assert point["intervals"]["red"] == list(wilson(winners["red"], 40))
-        assert point["survivors"]["red"] == pytest.approx(np.mean([int(row["red.alive"]) for row in rows]))
-        assert point["seconds"] == pytest.approx(np.mean([float(row["seconds"]) for row in rows]))
+        assert point["mean_survivors"]["red"] == pytest.approx(np.mean([int(row["red.alive"]) for row in rows]))
+        assert point["mean_seconds"] == pytest.approx(np.mean([float(row["seconds"]) for row in rows]))
     assert summary["points"][0]["wins"]["red"] < 5 < 35 < summary["points"][2]["wins"]["red"]
 
 

@@ -155,7 +155,7 @@ def test_mangled_scenarios_run_or_are_refused(sized):
     ]
     seedbed["sides"], seedbed["field"]["features"] = {"red": {"color": "red"}}, seedbed["field"]["features"][2::2]
     chance, ran = random.Random(1), 0
-    for _ in range(sized(400, 10_000)):
+    for _ in range(sized(600, 10_000)):
         data = copy.deepcopy(seedbed)
         *parents, last = chance.choice(list(paths(data)))
         node = data

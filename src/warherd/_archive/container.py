@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from warherd._archive.migrations import RECORDING, SNAPSHOT, Format
-from warherd._schema.errors import InputError, WriteError
+from warherd._schema.errors import Error, InputError, WriteError
 from warherd._schema.files import read_input, replacing
 
 MANIFEST = "manifest.json"
@@ -77,7 +77,7 @@ class Reader:
         if size > limit:
             raise InputError(f"is damaged: {name} expands to {size:,} bytes, and can need at most {limit:,}")
         if self._zip.fp is None:
-            raise WriteError("it has been closed")
+            raise Error(f"this {self.format.name} is closed")
         try:
             with self._zip.open(name) as member:
                 content = member.read(size + 1)

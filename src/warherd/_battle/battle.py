@@ -1,12 +1,10 @@
 """The public Battle."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from types import TracebackType
 from typing import Self
-
-import numpy as np
 
 from warherd._battle.arena import Arena
 from warherd._battle.interruption import Interruption
@@ -22,17 +20,12 @@ from warherd._scenario.compiler import Roster
 from warherd._scenario.scenario import Scenario, as_scenario
 from warherd._scenario.spec import OrderSpec
 from warherd._schema import limits
-from warherd._schema.errors import Error, InputError
+from warherd._schema.arguments import Progress, check_progress, whole_number
+from warherd._schema.errors import Error
 from warherd._schema.frame import Frame
 from warherd._schema.units import TICKS_PER_SECOND
 
 _LAST_TICK = 1 << 30
-
-
-def whole_number(name: str, value: object, most: int, *, least: int = 0) -> int:
-    if isinstance(value, bool) or not isinstance(value, int | np.integer) or not least <= value <= most:
-        raise InputError(f"{name} must be a whole number from {least} to {most:,}, not {value!r}")
-    return int(value)
 
 
 @dataclass(frozen=True)
@@ -48,6 +41,7 @@ class Battle:
     """A scenario being fought. Its course depends only on the scenario, the seed and the orders given."""
 
     _is_running = False
+    _closed_at = 0
 
     def __init__(
         self, scenario: Scenario | str | os.PathLike[str], *, seed: int | None = None, device: str = "auto"
@@ -84,7 +78,7 @@ class Battle:
 
     @property
     def tick(self) -> int:
-        return self._arena.tick
+        return self._opened.tick if self._opened else self._closed_at
 
     @property
     def seconds(self) -> float:
@@ -97,7 +91,7 @@ class Battle:
 
     def step(self, ticks: int = 1) -> None:
         """Advance, decided or not. Returns when the ticks are done."""
-        end = self.tick + whole_number("ticks", ticks, _LAST_TICK - self.tick)
+        end = self._arena.tick + whole_number("ticks", ticks, _LAST_TICK - self.tick)
         self._check_not_running()
         while self.tick < end:
             self._arena.resume()
@@ -108,12 +102,13 @@ class Battle:
         *,
         ticks: int | None = None,
         record: str | os.PathLike[str] | None = None,
-        progress: Callable[[float, float], None] | None = None,
+        progress: Progress | None = None,
     ) -> Result:
         """Fight to the end, or for at most `ticks` more.
 
         `record` names a recording to write, from the battle's start. `progress` gets the tick reached and the last.
         """
+        check_progress(progress)
         end = self._scenario._plan.time_limit
         if ticks is not None:
             end = min(end, self.tick + whole_number("ticks", ticks, _LAST_TICK))
@@ -161,6 +156,7 @@ class Battle:
         """Free its memory on the device."""
         arena, self._opened = self._opened, None
         if arena:
+            self._closed_at = arena.tick
             arena.engine.close()
 
     def __enter__(self) -> Self:

@@ -97,7 +97,7 @@ class SnapshotManifest(StoredBattle):
 
 class StoredModel(Part):
     source: str
-    height: float | None = Field(None, ge=0.1, le=50)
+    height: float | None = Field(None, ge=limits.SHORTEST_MODEL, le=limits.TALLEST_MODEL)
     forward: Literal["+z", "-z", "+x", "-x"] = "+z"
     hide: list[str] = []
     clips: dict[str, Clips] = {}

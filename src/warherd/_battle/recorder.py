@@ -3,7 +3,6 @@
 import logging
 import os
 import warnings
-from collections.abc import Callable
 from typing import Any
 
 from warherd._archive.container import Writer, writing
@@ -14,13 +13,12 @@ from warherd._battle.interruption import Interruption
 from warherd._battle.recording import chunk_member
 from warherd._battle.replay import Replay, device_of, opening_of, standing_of
 from warherd._battle.result import Result
-from warherd._battle.stored_scenario import store_scenario, store_scenery
+from warherd._battle.stored_scenario import check_looks, store_scenario, store_scenery
 from warherd._battle.stored_state import store_inputs, store_result, store_state
 from warherd._rules.quantise import constants_of
+from warherd._schema.arguments import Progress
 from warherd._schema.errors import BattleWarning
 from warherd._schema.units import TICKS_PER_SECOND
-
-Progress = Callable[[float, float], None] | None
 
 _DIGEST_TICKS = 5 * TICKS_PER_SECOND
 
@@ -29,8 +27,9 @@ class _OtherPastError(Exception):
     """Fought again, the battle does not come to where it stands: it was saved under other rules."""
 
 
-def run_recorded(battle: Battle, path: str | os.PathLike[str], end: int, progress: Progress) -> Result:
+def run_recorded(battle: Battle, path: str | os.PathLike[str], end: int, progress: Progress | None) -> Result:
     """Fight on until it is decided or reaches tick `end`, and record it from its first tick."""
+    check_looks(battle.scenario)
     try:
         _record(battle, path, end, progress, from_the_start=True)
     except _OtherPastError:
@@ -41,7 +40,7 @@ def run_recorded(battle: Battle, path: str | os.PathLike[str], end: int, progres
 
 
 def write_recording(
-    path: str | os.PathLike[str], checkpoint: Checkpoint, device: str = "auto", progress: Progress = None
+    path: str | os.PathLike[str], checkpoint: Checkpoint, device: str = "auto", progress: Progress | None = None
 ) -> None:
     """Record a battle up to a checkpoint. It is fought on a battle of its own, so any thread may do this."""
     with Battle._from_checkpoint(checkpoint, device) as battle:
@@ -49,7 +48,7 @@ def write_recording(
 
 
 def _record(
-    battle: Battle, path: str | os.PathLike[str], end: int, progress: Progress, *, from_the_start: bool
+    battle: Battle, path: str | os.PathLike[str], end: int, progress: Progress | None, *, from_the_start: bool
 ) -> None:
     end = battle.tick if battle.result else max(end, battle.tick)
     with Interruption() as stop, writing(path, RECORDING) as archive:
@@ -76,7 +75,9 @@ def _record(
 
 
 class _Recorder:
-    def __init__(self, archive: Writer, battle: Battle, end: int, progress: Progress, stop: Interruption) -> None:
+    def __init__(
+        self, archive: Writer, battle: Battle, end: int, progress: Progress | None, stop: Interruption
+    ) -> None:
         self._archive, self._end, self._progress, self._stop = archive, end, progress, stop
         scenario, models = store_scenario(archive, battle.scenario)
         self._manifest: dict[str, Any] = {"scenery": store_scenery(battle.scenario, models), "scenario": scenario}

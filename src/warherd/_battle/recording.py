@@ -2,10 +2,8 @@
 
 import os
 import threading
-from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any, Literal, Self
 
 from warherd._archive.container import Reader
@@ -16,9 +14,9 @@ from warherd._battle.manifest import RecordingManifest, naming, parsed
 from warherd._battle.replay import Replay, opening_of, standing_of
 from warherd._battle.result import Result
 from warherd._battle.stored_scenario import check_scenery, restore_scenario, restore_scenery
-from warherd._battle.stored_state import restore_orders, restore_result, restore_state
-from warherd._rules.schedule import REVISIONS
+from warherd._battle.stored_state import restore_orders, restore_result, restore_state, revised_since
 from warherd._scenario.scenario import Scenario
+from warherd._schema.arguments import Progress, as_path, check_progress
 from warherd._schema.errors import InputError
 from warherd._schema.frame import Frame
 from warherd._schema.scenery import Scenery
@@ -29,13 +27,22 @@ def chunk_member(number: int) -> str:
     return f"frames/{number:06}"
 
 
+def _bears_out(found: object, stored: object) -> bool:
+    """Equal, but for keys that results have gained since it was stored."""
+    if isinstance(found, dict) and isinstance(stored, dict):
+        return all(key in found and _bears_out(found[key], value) for key, value in stored.items())
+    if isinstance(found, list) and isinstance(stored, list):
+        return len(found) == len(stored) and all(map(_bears_out, found, stored))
+    return found == stored
+
+
 @dataclass(frozen=True, kw_only=True)
 class Verdict:
     """What came of fighting a recording again. The attributes are the keys of `warherd verify --json`."""
 
-    status: Literal["agrees", "diverged", "different rules"]
-    agreed_until: int | None  # the last tick whose digest matched
-    differs_at: int | None  # the first whose digest did not
+    status: Literal["agrees", "diverged", "different_rules"]
+    last_agreed_tick: int | None  # the last tick whose digest matched
+    first_differing_tick: int | None  # the first whose digest did not
     rules: dict[str, dict[str, int | None]]  # those whose revision has changed, as `recorded` and `current`
     digest: str  # of the new fight, where it stopped
     device: dict[str, str | None]
@@ -52,11 +59,11 @@ class Verdict:
 
     def _headline(self) -> str:
         engine = self.device["adapter"] or "the CPU engine"
-        if self.differs_at is None:
+        if self.first_differing_tick is None:
             despite = ", although under different rules" if self.rules else ""
-            return f"Agrees: fought again on {engine}, every digest matches up to tick {self.agreed_until:,}{despite}"
-        since = "" if self.agreed_until is None else f", having matched at tick {self.agreed_until:,}"
-        where = f"the battle differs at tick {self.differs_at:,}{since}"
+            return f"Agrees: fought again on {engine}, all digests match up to tick {self.last_agreed_tick:,}{despite}"
+        since = "" if self.last_agreed_tick is None else f", having matched at tick {self.last_agreed_tick:,}"
+        where = f"the battle differs at tick {self.first_differing_tick:,}{since}"
         if not self.rules:
             return f"Does not agree: diverged under the same rules. On {engine}, {where}"
         changes = ", ".join(f"{rule} {both['recorded']} (now {both['current']})" for rule, both in self.rules.items())
@@ -67,9 +74,8 @@ class Recording:
     """A recorded battle. `wh.render` and `wh.view` play its frames, and never fight it again."""
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
-        if not isinstance(path, str | os.PathLike):
-            raise InputError(f"expected the path of a recording, not {type(path).__name__}")
-        self._path = Path(path)
+        """Use `Recording.load`."""
+        self._path = as_path(path, "a recording")
         self._archive = Reader(self._path, RECORDING)
         self._lock = threading.RLock()
         self._chunk: tuple[int, ChunkReader] | None = None
@@ -101,13 +107,12 @@ class Recording:
         return self._manifest.frames.first
 
     @property
-    def ticks(self) -> int:
-        """Its last tick."""
+    def last_tick(self) -> int:
         return self._manifest.frames.last
 
     @property
     def seconds(self) -> float:
-        return self.ticks / TICKS_PER_SECOND
+        return self.last_tick / TICKS_PER_SECOND
 
     @property
     def result(self) -> Result:
@@ -119,34 +124,31 @@ class Recording:
         with self._lock, naming(self._path):
             return restore_scenario(self._archive, self._manifest.scenario, str(self._path))
 
-    def verify(self, *, device: str = "auto", progress: Callable[[float, float], None] | None = None) -> Verdict:
+    def verify(self, *, device: str = "auto", progress: Progress | None = None) -> Verdict:
         """Check the file, fight the battle again with its orders, and compare digests and frames."""
+        check_progress(progress)
         with naming(self._path):
             for number in range(self._chunks):
                 self._read_chunk(number)
-        agreed_until = differs_at = None
+        last_agreed_tick = first_differing_tick = None
         with self._replay(device) as replay:
             for check in self._manifest.digests:
                 replay.advance_to(check.tick)
                 digest = replay.battle.digest()
                 if digest != check.digest or not shows_the_same(self._frame(check.tick), replay.battle._frame()):
-                    differs_at = check.tick
+                    first_differing_tick = check.tick
                     break
-                agreed_until = check.tick
+                last_agreed_tick = check.tick
                 if progress:
-                    progress(check.tick, self.ticks)
+                    progress(check.tick, self.last_tick)
             standing = standing_of(replay.battle)
-        if differs_at is None and standing.to_dict() != self.result.to_dict() | {"device": standing.device}:
-            differs_at = self.result.ticks
-        rules: dict[str, dict[str, int | None]] = {
-            rule: {"recorded": revision, "current": REVISIONS.get(rule)}
-            for rule, revision in self._manifest.rules.items()
-            if revision != REVISIONS.get(rule)
-        }
+        if first_differing_tick is None and not _bears_out(standing.to_dict(), self.result.to_dict() | {"device": {}}):
+            first_differing_tick = self.result.ticks
+        rules = revised_since(self._manifest.rules)
         return Verdict(
-            status="agrees" if differs_at is None else "different rules" if rules else "diverged",
-            agreed_until=agreed_until,
-            differs_at=differs_at,
+            status="agrees" if first_differing_tick is None else "different_rules" if rules else "diverged",
+            last_agreed_tick=last_agreed_tick,
+            first_differing_tick=first_differing_tick,
             rules=rules,
             digest=digest,
             device=dict(replay.device),
@@ -203,19 +205,19 @@ class Recording:
         return checkpoint
 
     def _check_tick(self, tick: int) -> None:
-        if not self.first_tick <= tick <= self.ticks:
-            raise InputError(f"{self._path}: holds ticks {self.first_tick:,} to {self.ticks:,}, and not {tick:,}")
+        if not self.first_tick <= tick <= self.last_tick:
+            raise InputError(f"{self._path}: holds ticks {self.first_tick:,} to {self.last_tick:,}, and not {tick:,}")
 
     def _replay(self, device: str) -> Replay:
         manifest, scenario = self._manifest, self.scenario
         with self._lock, naming(self._path):
-            orders = restore_orders(manifest.orders, scenario._plan, self.ticks)
+            orders = restore_orders(manifest.orders, scenario._plan, self.last_tick)
             start = manifest.start and restore_state(self._archive, manifest.start, scenario, self.seed, orders)
         return Replay(start or opening_of(scenario, self.seed), orders, device)
 
     @property
     def _chunks(self) -> int:
-        return (self.ticks - self.first_tick) // self._manifest.frames.chunk + 1
+        return (self.last_tick - self.first_tick) // self._manifest.frames.chunk + 1
 
     def _read_chunk(self, number: int) -> bytes:
         frames, herds = self._manifest.frames, self._manifest.scenery.herds
@@ -228,7 +230,12 @@ class Recording:
         check_scenery(manifest.scenery, manifest.scenario)
         ticks = [self.first_tick, *(check.tick for check in manifest.digests)]
         starts_right = self.first_tick == (manifest.start.tick if manifest.start else 0)
-        if ticks != sorted(ticks) or ticks[-1] != self.ticks or manifest.result.ticks > self.ticks or not starts_right:
+        if (
+            ticks != sorted(ticks)
+            or ticks[-1] != self.last_tick
+            or manifest.result.ticks > self.last_tick
+            or not starts_right
+        ):
             raise InputError("is damaged: its frames, digests and result do not agree on its length")
         for number in range(self._chunks):
             self._archive.require(chunk_member(number))

@@ -23,7 +23,7 @@ class Result:
     ticks: int
     seed: int
     digest: str
-    device: dict[str, str | None]
+    device: dict[str, str | None] = field(compare=False)  # one battle is equal to itself on any device
     sides: dict[str, dict[str, int]]
     herds: dict[str, dict[str, Any]]  # as `sides`, with each herd's side and kind
     kills: list[dict[str, Any]]  # side, kind, victim_side, victim_kind, count

@@ -1,14 +1,16 @@
 """Snapshots: a battle at one tick, to go on from on any device and in any later version."""
 
 import os
-from pathlib import Path
+import warnings
 
 from warherd._archive.container import Reader, writing
 from warherd._archive.migrations import SNAPSHOT
 from warherd._battle.battle import Checkpoint
 from warherd._battle.manifest import SnapshotManifest, naming, parsed
 from warherd._battle.stored_scenario import restore_scenario, store_scenario
-from warherd._battle.stored_state import restore_orders, restore_state, store_inputs, store_state
+from warherd._battle.stored_state import restore_orders, restore_state, revised_since, store_inputs, store_state
+from warherd._schema.arguments import as_path
+from warherd._schema.errors import BattleWarning
 
 
 def write_snapshot(path: str | os.PathLike[str], checkpoint: Checkpoint) -> None:
@@ -19,8 +21,13 @@ def write_snapshot(path: str | os.PathLike[str], checkpoint: Checkpoint) -> None
 
 
 def read_snapshot(path: str | os.PathLike[str]) -> Checkpoint:
-    with Reader(Path(path), SNAPSHOT) as archive, naming(Path(path)):
+    file = as_path(path, "a snapshot")
+    with Reader(file, SNAPSHOT) as archive, naming(file):
         manifest = parsed(SnapshotManifest, archive.manifest)
         scenario = restore_scenario(archive, manifest.scenario, str(path))
         orders = restore_orders(manifest.orders, scenario._plan, manifest.state.tick)
-        return restore_state(archive, manifest.state, scenario, manifest.seed, orders)
+        checkpoint = restore_state(archive, manifest.state, scenario, manifest.seed, orders)
+    if revised := revised_since(manifest.rules):
+        message = f"{file}: saved under other rules for {', '.join(revised)}; it goes on under today's"
+        warnings.warn(message, BattleWarning, stacklevel=3)
+    return checkpoint

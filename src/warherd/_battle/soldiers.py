@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from warherd._rules import constants as c
 from warherd._rules.layouts import LOOK, WEAR
 from warherd._rules.state import WorldState
+from warherd._schema.arguments import whole_number
 from warherd._schema.errors import InputError
 from warherd._schema.units import HEALTH_POINT
 
@@ -61,8 +62,7 @@ class Soldiers:
             eye = np.zeros(0)
         if eye.shape not in ((2,), (3,)) or not np.isfinite(eye).all():
             raise InputError(f"the camera must be x, y, z in metres, not {camera!r}")
-        if not isinstance(directions, int | np.integer) or directions < 1:
-            raise InputError(f"directions must be a whole number from 1, not {directions!r}")
+        directions = whole_number("directions", directions, c.TURN, least=1)
         to_eye = eye[:2] - self.position
         angle = np.arctan2(to_eye[:, 1], to_eye[:, 0]) - np.arctan2(self.direction[:, 1], self.direction[:, 0])
         return np.asarray(np.floor(angle * (directions / (2 * np.pi)) + 0.5) % directions, np.int32)

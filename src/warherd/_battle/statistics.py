@@ -1,13 +1,14 @@
 """A result's strength over time, as a spreadsheet and as a chart."""
 
 import csv
-import warnings
 from pathlib import Path
+from typing import Any
 
 from warherd._battle.result import Result
 from warherd._scenario.scenario import Scenario
 from warherd._schema.errors import InputError
 from warherd._schema.files import replacing
+from warherd._schema.lettering import font_families, one_warning_for_missing_letters
 from warherd._schema.spreadsheet import text_cell
 
 _MOST_KILL_BARS = 12
@@ -33,9 +34,9 @@ def write_casualty_chart(path: Path, result: Result, scenario: Scenario) -> None
     from matplotlib.figure import Figure
 
     colors = dict(zip(scenario.sides, scenario._plan.colors, strict=True))
-    style = {"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False}
-    with matplotlib.rc_context(style), warnings.catch_warnings(), replacing(path) as temporary:  # type: ignore[arg-type]
-        warnings.filterwarnings("ignore", "Glyph .* missing from")
+    style: Any = {"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False}
+    style["font.family"] = font_families()
+    with matplotlib.rc_context(style), one_warning_for_missing_letters(), replacing(path) as temporary:
         figure = Figure(figsize=(11, 4.5), layout="constrained")
         figure.suptitle(f"{scenario.name}: {result._headline()}")
         strength, kills = figure.subplots(1, 2, width_ratios=(3, 2))

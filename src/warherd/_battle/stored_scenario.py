@@ -14,7 +14,7 @@ import numpy as np
 from warherd._archive.container import Reader, Writer, safe_parts
 from warherd._battle.manifest import StoredModel, StoredScenario, StoredScenery, damage_in
 from warherd._characters.limits import FILE_BYTES
-from warherd._scenario.checking import folded, plain_data
+from warherd._scenario.checking import dotted, folded, plain_data
 from warherd._scenario.ground import read_heightmap
 from warherd._scenario.scenario import Scenario, Sources, resolve_path
 from warherd._schema import limits
@@ -23,6 +23,17 @@ from warherd._schema.scenery import BUILT_IN_FIGURES, Feature, HerdLook, KindLoo
 from warherd._schema.units import METRE
 
 _unpacking = threading.Lock()
+
+
+def check_looks(scenario: Scenario) -> None:
+    """A recording's models cannot be changed, so one that could not be drawn is refused before it is made."""
+    for look in scenario._kind_looks():
+        if isinstance(look.model.source, Path) or look.model.clips or look.model.hide:
+            from warherd._characters.fitting import fit_figure
+            from warherd._characters.loading import load_model
+
+            with scenario._named_in_errors(dotted(["kinds", look.name, "model"])):
+                fit_figure(load_model(look.model.source), look.model)
 
 
 def store_scenario(archive: Writer, scenario: Scenario) -> tuple[dict[str, Any], dict[Path, str]]:

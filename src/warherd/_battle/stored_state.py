@@ -2,38 +2,45 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from importlib.metadata import version
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from warherd._archive.container import Reader, Writer
-from warherd._battle.battle import Checkpoint, whole_number
+from warherd._battle.battle import Checkpoint
 from warherd._battle.manifest import StoredResult, StoredState, damage_in
 from warherd._battle.plausibility import check_state
 from warherd._battle.replay import opening_of
 from warherd._battle.result import Result
 from warherd._battle.world import World
-from warherd._rules.schedule import revisions_in_use
+from warherd._rules.schedule import REVISIONS, revisions_in_use
 from warherd._rules.state import WorldState
 from warherd._scenario.checking import checked
 from warherd._scenario.compiler import Roster
 from warherd._scenario.plan import OrderPlan, Plan
 from warherd._scenario.scenario import Scenario
 from warherd._scenario.spec import OrderSpec
+from warherd._schema.arguments import whole_number
 from warherd._schema.errors import InputError
 from warherd._schema.units import METRE, TICKS_PER_SECOND, TURN
+from warherd._schema.version import __version__
 
 
 def store_inputs(world: World) -> dict[str, Any]:
     """With the scenario, all that decides a battle's course."""
     return {
-        "written_by": f"warherd {version('warherd')}",
+        "written_by": f"warherd {__version__}",
         "seed": world.seed,
         "orders": [_stored_order(order, world.plan) for order in world.live_orders],
         "rules": revisions_in_use(world.plan, commanded=bool(world.live_orders)),
     }
+
+
+def revised_since(rules: Mapping[str, int]) -> dict[str, dict[str, int | None]]:
+    """Those of a file's rules whose results have changed."""
+    revised = (rule for rule, revision in rules.items() if revision != REVISIONS.get(rule))
+    return {rule: {"recorded": rules[rule], "current": REVISIONS.get(rule)} for rule in revised}
 
 
 def _stored_order(order: OrderPlan, plan: Plan) -> dict[str, Any]:

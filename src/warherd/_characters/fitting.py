@@ -17,6 +17,7 @@ from warherd._characters.posing import joint_matrices, morph_weights, posed_part
 from warherd._characters.quality import POSES
 from warherd._characters.transforms import affine, moved
 from warherd._schema.errors import InputError, did_you_mean
+from warherd._schema.limits import SHORTEST_MODEL, TALLEST_MODEL
 from warherd._schema.scenery import ModelSpec
 
 DEFAULT_HEIGHT = 1.8
@@ -84,7 +85,7 @@ def fit_figure(model: Model, spec: ModelSpec) -> tuple[Figure, Notes]:
 def _check(name: str, spec: ModelSpec) -> None:
     if spec.forward not in _FORWARD:
         raise InputError(f"{name}: forward is {spec.forward!r}; choose from {', '.join(_FORWARD)}")
-    lowest, highest = limits.HEIGHTS
+    lowest, highest = SHORTEST_MODEL, TALLEST_MODEL
     if spec.height is not None and not lowest <= spec.height <= highest:
         raise InputError(f"{name}: height is {spec.height}, and must be from {lowest} to {highest:g} metres")
 

@@ -17,7 +17,6 @@ TEXTURES = 64
 TEXTURE_SIDE = 8192
 POSE_BYTES = 120 << 20  # of joint matrices, and again of morphs: each must fit one binding on any adapter
 DRACO_SECONDS = 20
-HEIGHTS = (0.05, 100.0)  # metres
 
 
 def exceeded(name: str, what: str, count: int, limit: int) -> InputError:

@@ -25,8 +25,8 @@ QUALITIES = {
 
 
 def quality_named(name: str) -> Quality:
-    if name not in QUALITIES:
-        raise InputError(f"unknown quality {name!r}; {did_you_mean(name, QUALITIES)}")
+    if not isinstance(name, str) or name not in QUALITIES:
+        raise InputError(f"unknown quality {name!r}; {did_you_mean(str(name), QUALITIES)}")
     return QUALITIES[name]
 
 

@@ -4,12 +4,16 @@ import atexit
 import gc
 import importlib
 import io
+import os
+import signal
 import sys
 import warnings
+from typing import Annotated
 
 import typer
 
 from warherd._schema.errors import Error, InputError
+from warherd._schema.version import __version__
 
 # Each is a module here with a function of the same name.
 COMMANDS = (
@@ -30,24 +34,46 @@ COMMANDS = (
 )
 
 
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"warherd {__version__}")
+        raise typer.Exit
+
+
+def _warherd(
+    _: Annotated[bool, typer.Option("--version", help="Show the version and exit.", callback=_show_version)] = False,
+) -> None:
+    """Mass battles in compute shaders. The same seed gives the same battle on every device."""
+
+
 def build_app() -> typer.Typer:
     app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-    app.callback(help="Mass battles in compute shaders. The same seed gives the same battle on every device.")(
-        lambda: None
-    )
+    app.callback()(_warherd)
     for name in COMMANDS:
         app.command(name)(getattr(importlib.import_module(f"warherd._cli.{name}"), name))
     return app
 
 
-def main(arguments: list[str] | None = None) -> None:
-    from warherd._cli.terminal import announcements, say
-
+def _take_over_the_process() -> None:
     # Start-up makes many objects and frees none, so collecting among them, then and at exit, only delays it.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    # Unwinding removes half-written files.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    # Charts go straight to files, and a notebook's shell passes on a backend that may not be installed here.
+    os.environ.pop("MPLBACKEND", None)
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, io.StringIO())
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may lack the letters of a name
+
+
+def main(arguments: list[str] | None = None) -> None:
+    from warherd._cli.terminal import announcements, say
+
+    if arguments is None:
+        _take_over_the_process()
     with warnings.catch_warnings(), announcements():
         warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
         try:

@@ -9,7 +9,9 @@ _SHOWN_PASSES = ("scout", "act", "scan", "settle")
 
 
 def bench(
-    soldiers: Annotated[list[int] | None, typer.Option(min=128, help="Repeatable. Default: 8192 and 100000.")] = None,
+    soldiers: Annotated[
+        list[int] | None, typer.Option(min=128, max=4_000_000, help="Repeatable. Default: 8192 and 100000.")
+    ] = None,
     scene: Annotated[
         list[str] | None,
         typer.Option(help="marching, engaged, mixed, melee or combined. Repeatable. Default: the first three."),
@@ -33,8 +35,8 @@ def bench(
     header = ["scene", "soldiers", "device", "ms/tick", "ns/soldier", *_SHOWN_PASSES, "other", *["ms/frame"] * frames]
     table = []
     for row in rows:
-        tick, total = row["seconds_per_tick"], sum(row["passes"].values())
-        shares = [row["passes"][name] / total for name in _SHOWN_PASSES]
+        tick, passes = row["seconds_per_tick"], {each["name"]: each["seconds"] for each in row["passes"]}
+        shares = [passes[name] / sum(passes.values()) for name in _SHOWN_PASSES]
         cells = [row["scene"], row["soldiers"], row["device"]["adapter"] or "CPU engine", round(tick * 1e3, 2)]
         cells += [round(tick / row["soldiers"] * 1e9, 1), *(f"{share:.0%}" for share in (*shares, 1 - sum(shares)))]
         table.append([*cells, round(row["frame"]["seconds"] * 1e3, 1)] if frames else cells)

@@ -5,6 +5,7 @@ import typer
 
 from warherd._cli import options
 from warherd._cli.terminal import progress_bar, say, show
+from warherd._schema.errors import InputError
 
 SECONDS = 20
 FPS = 24
@@ -22,6 +23,8 @@ def demo(
     from warherd._film.display import has_display
     from warherd._gpu.adapters import adapter_for_drawing, adapter_for_simulation
 
+    if output and output.suffix.lower() not in (".mp4", ".gif"):
+        raise InputError(f"{output}: name an .mp4 or a .gif to write")
     scenario = options.load_scenario("clash", settings)
     drawing, fighting = adapter_for_drawing(device), adapter_for_simulation(device)
     engine = f"in compute shaders on {fighting.label}" if fighting else f"on the CPU engine, drawn by {drawing.label}"

@@ -4,6 +4,7 @@ from typing import Annotated
 import typer
 
 from warherd._cli.terminal import say, show_table
+from warherd._schema.errors import InputError
 
 
 def new(
@@ -13,6 +14,8 @@ def new(
     """List the built-in scenarios, or write one out to edit."""
     from warherd._scenario.catalogue import copy_built_in, describe_built_ins
 
+    if name is None and output:
+        raise InputError(f"name the scenario to write, as in: warherd new clash -o {output}")
     if name is None:
         show_table(("scenario", "soldiers", "shows"), describe_built_ins())
         return

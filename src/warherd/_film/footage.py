@@ -97,10 +97,10 @@ class RecordedFootage:
         """A recording is as quick to enter anywhere."""
 
     def frame(self, tick: int, gpu: Gpu | None = None) -> Frame:
-        return self._recording._frame(min(tick, self._recording.ticks))
+        return self._recording._frame(min(tick, self._recording.last_tick))
 
     def last_tick(self) -> int:
-        return self._recording.ticks
+        return self._recording.last_tick
 
     def outcome(self) -> Result | None:
         return self._recording.result if self._recording.result.reason else None

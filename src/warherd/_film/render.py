@@ -5,7 +5,7 @@ import math
 import os
 import re
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from numbers import Integral
@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from warherd._battle.battle import Battle, Checkpoint, whole_number
+from warherd._battle.battle import Battle, Checkpoint
 from warherd._battle.interruption import Interruption
 from warherd._battle.outputs import check_outputs_of
 from warherd._battle.recording import Recording
@@ -36,8 +36,9 @@ from warherd._render import Renderer
 from warherd._render.camera import Size
 from warherd._scenario.scenario import Scenario
 from warherd._schema import limits
+from warherd._schema.arguments import Progress, as_path, check_progress, whole_number
 from warherd._schema.errors import BattleWarning, InputError
-from warherd._schema.files import as_path, check_outputs
+from warherd._schema.files import check_outputs
 from warherd._schema.frame import Frame
 from warherd._schema.units import TICKS_PER_SECOND
 
@@ -61,13 +62,14 @@ def render(
     seed: int | None = None,
     values: Mapping[str, Any] | None = None,
     device: str = "auto",
-    progress: Callable[[float, float], None] | None = None,
+    progress: Progress | None = None,
 ) -> Result:
     """Write an .mp4, .gif or .png, and return how the battle ended or how it stood when the film did.
 
     The film starts at the battle's second `at` and lasts `duration` seconds, in each of which `speed` seconds pass.
     `camera` is "auto", "overview", "follow:HERD" or a keyframe file. A `Battle` is filmed on a copy, and does not move.
     """
+    check_progress(progress)
     reel = _Reel.checked(output, size, fps, overlay)
     check_outputs([reel.path], inputs=[Path(each) for each in (source, camera) if isinstance(each, str | os.PathLike)])
     at = None if at is None else _number("at", at, 0, limits.MAX_SECONDS)
@@ -138,7 +140,7 @@ class _Take:
     reel: _Reel
     timeline: Timeline
     end: float | None  # the battle's second, once known
-    progress: Callable[[float, float], None]
+    progress: Progress
 
     def __post_init__(self) -> None:
         self._stage = crane.Stage(self.footage.scenery, self.renderer.ground, self.reel.size)

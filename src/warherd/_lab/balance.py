@@ -10,9 +10,10 @@ from warherd._lab.cluster import open_venue
 from warherd._lab.notation import describe, percent, printable
 from warherd._lab.points import Point, Subject, check_budget
 from warherd._lab.statistics import Outcomes, wilson
-from warherd._lab.study import Design, Progress, fight_points, seeds_from
+from warherd._lab.study import Design, fight_points, seeds_from
 from warherd._lab.summary import SweepResult
 from warherd._scenario.checking import find_name
+from warherd._schema.arguments import Progress
 from warherd._schema.errors import InputError
 
 _MOST_VALUES = SCAN_VALUES + 3 * MOST_ROUNDS

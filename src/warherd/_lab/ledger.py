@@ -42,7 +42,13 @@ class Ledger:
         content = fingerprint([seed, [[point.values, point.content] for point in points]])
         rules = fingerprint({rule: revision for point in points for rule, revision in point.revisions.items()})
         self._identity = f"v{FORMAT}-{content[:16]}-{rules[:8]}"
+        self._stored_identity: str | None = None
         self._synced = time.monotonic()
+
+    @property
+    def is_of_other_rules(self) -> bool:
+        """Known once it has been recovered. Such rows can be reported on, but not added to."""
+        return self._stored_identity not in (None, self._identity)
 
     def recover(self) -> Iterator[Row]:
         """The rows so far. Nothing is changed until all have been found to belong to this sweep."""
@@ -60,12 +66,13 @@ class Ledger:
         while line := self._file.readline(_LONGEST_LINE):
             number += 1
             if not line.endswith(b"\n") and not _IDENTITY.search(line[-64:]) and not self._file.read(1):
-                self._file.truncate(end)  # it was being written when the sweep stopped
+                if not self.is_of_other_rules:
+                    self._file.truncate(end)  # it was being written when the sweep stopped
                 break
             if line.strip():
                 yield self._parse(line, number)
             last, end = line, end + len(line)
-        if not last.endswith(b"\n"):
+        if not last.endswith(b"\n") and not self.is_of_other_rules:
             self._file.write(b"\n")
 
     def append(self, row: Row) -> None:
@@ -91,14 +98,13 @@ class Ledger:
                 f"{self._path}: holds a different sweep: its scenario, kinds, heightmap, varied values or first seed "
                 f"are not these; {_WAY_OUT}"
             )
-        if theirs[3] != ours[3]:
-            raise InputError(f"{self._path}: was fought under different rules, by another warherd; {_WAY_OUT}")
+        self._stored_identity = self._stored_identity or theirs[0].decode().strip()
 
     def _parse(self, line: bytes, number: int) -> Row:
         self._check_identity(line)
         try:
             (cells,) = csv.reader([line.decode()])
-            if len(cells) != len(self._header) or cells[-1] != self._identity:
+            if len(cells) != len(self._header) or cells[-1] != self._stored_identity:
                 raise ValueError
             return self._row(cells)
         except (ValueError, LookupError, TypeError, RecursionError, csv.Error):

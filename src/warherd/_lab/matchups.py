@@ -13,10 +13,11 @@ from warherd._lab.cluster import open_venue
 from warherd._lab.notation import printable
 from warherd._lab.points import Point, affordable, check_budget
 from warherd._lab.statistics import Outcomes, wilson
-from warherd._lab.study import Progress, fight_points, seeds_from
+from warherd._lab.study import fight_points, seeds_from
 from warherd._scenario.checking import find_name, folded
 from warherd._scenario.kinds import Kind, resolve_kinds
 from warherd._scenario.scenario import Scenario
+from warherd._schema.arguments import Progress
 from warherd._schema.errors import InputError
 
 _SHEETS = (".csv", ".tsv", ".txt")

@@ -14,7 +14,7 @@ from warherd._rules.schedule import revisions_in_use
 from warherd._scenario.checking import folded, plain_data
 from warherd._scenario.scenario import Scenario, Sources, as_scenario
 from warherd._scenario.settings import key_path
-from warherd._schema.errors import InputError
+from warherd._schema.errors import InputError, shown
 
 _NO_BEARING = ("format", "name", "description", "seed", "sides", "kinds")
 
@@ -60,10 +60,12 @@ class Subject:
     @classmethod
     def of(cls, source: Scenario | str | os.PathLike[str], settings: Mapping[str, Any] | None = None) -> "Subject":
         if not isinstance(source, str | os.PathLike):
-            scenario = as_scenario(source)
+            scenario = as_scenario(source).with_values(settings) if settings else as_scenario(source)
             return cls(scenario, scenario._sources.label if _is_as_on_disk(scenario) else None)
-        named = {key_text(key_path(key)): value for key, value in (settings or {}).items()}
-        return cls(Scenario.load(source, values=named), os.fspath(source), named)
+        scenario = Scenario.load(source, values=settings)
+        named = {key_text(key_path(key)): plain_data(value) for key, value in (settings or {}).items()}
+        # No `--set` unsets a key, so no command can lead from the file to such a scenario.
+        return cls(scenario, None) if None in named.values() else cls(scenario, os.fspath(source), named)
 
     def settings_at(self, values: Mapping[str, Any]) -> dict[str, Any]:
         """Every `--set` that leads from the file to a point, in order."""
@@ -94,7 +96,7 @@ def check_budget(budget: object, keys: list[str]) -> None:
         if any(path[::2] == ["kinds", "cost"] for path in paths):
             raise InputError("a cost changes a battle only through what a side can buy; give --budget")
     elif not (isinstance(budget, int | float) and is_number(budget) and 0 < budget < 1e18):
-        raise InputError(f"the budget must be a finite number above 0, not {budget!r}")
+        raise InputError(f"the budget must be a finite number above 0 and below 1e18, not {shown(budget)}")
     elif any(path[::2] == ["herds", "count"] for path in paths):
         raise InputError("--budget sets every herd's count, so a count cannot be varied as well")
 

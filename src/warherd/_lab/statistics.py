@@ -79,8 +79,8 @@ class Outcomes:
             "wins": dict(self.wins),
             "draws": self.draws,
             "intervals": {side: list(wilson(wins, self.runs)) for side, wins in self.wins.items()},
-            "survivors": {side: float(self.survivors(side).mean()) for side in self.wins},
-            "seconds": float(self.seconds.mean()),
+            "mean_survivors": {side: float(self.survivors(side).mean()) for side in self.wins},
+            "mean_seconds": float(self.seconds.mean()),
         }
 
 

@@ -2,14 +2,15 @@
 
 import logging
 import os
-from collections.abc import Callable, Mapping, Sequence
+import warnings
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from warherd._battle.battle import whole_number
 from warherd._lab.axes import MAX_BATTLES, MAX_POINTS, Axis, axes_of, grid, latin_hypercube
 from warherd._lab.batches import Fixture, Venue
 from warherd._lab.ledger import open_ledger
@@ -17,9 +18,10 @@ from warherd._lab.points import Point, Subject, check_budget
 from warherd._lab.rows import Row
 from warherd._lab.statistics import Outcomes, outcomes_by_point
 from warherd._schema import limits
-from warherd._schema.errors import InputError
+from warherd._schema.arguments import Progress, whole_number
+from warherd._schema.errors import BattleWarning, InputError
 
-Progress = Callable[[float, float], None]
+_log = logging.getLogger("warherd")
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,18 @@ def design_sweep(
     # A bad value is most often at an end of its range, and so is found at once however many points there are.
     subject.point(values[-1], budget)
     points = [subject.point(each, budget) for each in values]
+    _warn_of_idle_keys(axes, points)
     return Design(subject, axes, samples is not None, budget, points, seed_range)
+
+
+def _warn_of_idle_keys(axes: Sequence[Axis], points: Sequence[Point]) -> None:
+    """Such as a stat of a kind that nobody fields."""
+    for axis in axes:
+        alike: defaultdict[str, list[Point]] = defaultdict(list)
+        for point in points:
+            alike[repr([point.values[other.key] for other in axes if other is not axis])].append(point)
+        if len(alike) < len(points) and all(len({point.content for point in row}) == 1 for row in alike.values()):
+            warnings.warn(f"these values of {axis.key} all give the same battles", BattleWarning, stacklevel=4)
 
 
 def seeds_from(first: int, seeds: int, points: int) -> range:
@@ -84,12 +97,23 @@ def fight_points(
         if ledger:
             rows = {(row.point, row.seed): row for row in ledger.recover() if row.seed in seeds}
         if rows:
-            logging.getLogger("warherd").info(f"{output} already holds {len(rows):,} of the {total:,} battles")
+            _log.info(f"{output} already holds {len(rows):,} of the {total:,} battles")
         fixtures = [(point, seed) for point in range(len(points)) for seed in seeds if (point, seed) not in rows]
-        for row in venue.fight(points, fixtures):
-            rows[row.point, row.seed] = row
+        if ledger and ledger.is_of_other_rules:
+            cause = f"{output}: was fought under different rules, by another warherd"
+            if fixtures:
+                lacking = f"it lacks {len(fixtures):,} of these {total:,} battles"
+                raise InputError(f"{cause}, and {lacking}; ask for fewer seeds to report on it, or name another file")
+            warnings.warn(f"{cause}; its battles may not repeat today", BattleWarning, stacklevel=4)
+        try:
+            for row in venue.fight(points, fixtures):
+                rows[row.point, row.seed] = row
+                if ledger:
+                    ledger.append(row)
+                if progress:
+                    progress(len(rows), total)
+        except KeyboardInterrupt:
             if ledger:
-                ledger.append(row)
-            if progress:
-                progress(len(rows), total)
+                _log.info(f"stopped; {output} keeps the battles so far, and the same command goes on from them")
+            raise
     return outcomes_by_point(points, list(rows.values()))

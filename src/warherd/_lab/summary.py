@@ -24,7 +24,7 @@ class SweepResult:
 
     @cached_property
     def rows(self) -> list[dict[str, Any]]:
-        """By point and seed, with the CSV's column names. `pandas.DataFrame` takes them as they are."""
+        """By point and seed, with the CSV's columns up to the sides' counts. `pandas.DataFrame` takes them."""
         return [self._flat(row) for each in self._outcomes for row in each.rows]
 
     @cached_property

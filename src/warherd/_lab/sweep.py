@@ -8,9 +8,10 @@ from typing import Any
 from warherd._battle.outputs import check_outputs_of
 from warherd._lab.cluster import open_venue
 from warherd._lab.points import Subject
-from warherd._lab.study import Design, Progress, design_sweep, fight_points
+from warherd._lab.study import Design, design_sweep, fight_points
 from warherd._lab.summary import SweepResult
 from warherd._scenario.scenario import Scenario
+from warherd._schema.arguments import Progress, check_progress
 from warherd._schema.errors import InputError
 from warherd._schema.files import check_outputs
 
@@ -23,6 +24,7 @@ def sweep(
     samples: int | None = None,
     budget: float | None = None,
     seed: int | None = None,
+    values: Mapping[str, Any] | None = None,
     device: str = "auto",
     output: str | os.PathLike[str] | None = None,
     report: str | os.PathLike[str] | None = None,
@@ -35,9 +37,10 @@ def sweep(
     `vary` gives each dotted key its values: a list, or text as `--vary` takes it. The points are their grid, or a Latin
     hypercube of so many `samples`. With a `budget`, each side's herds are resized to cost that much. `output` is a CSV
     to append to and go on from, and `report` an HTML page. A Dask `scheduler` address or `client` takes the battles to
-    a cluster. `progress` gets the battles done and their total.
+    a cluster. `values` changes keys at every point, as `--set` does.
     """
-    design = design_sweep(Subject.of(scenario), vary, seeds=seeds, seed=seed, samples=samples, budget=budget)
+    check_progress(progress)
+    design = design_sweep(Subject.of(scenario, values), vary, seeds=seeds, seed=seed, samples=samples, budget=budget)
     return run_sweep(
         design, device=device, output=output, report=report, scheduler=scheduler, client=client, progress=progress
     )
@@ -56,6 +59,8 @@ def run_sweep(
     check_outputs_of(design.subject.scenario, [output, report])
     table, page = (None if path is None else Path(path) for path in (output, report))
     check_outputs([table, page], inputs={point.sources.sheet for point in design.points if point.sources.sheet})
+    if table and table.suffix.lower() in (".xlsx", ".xls", ".ods"):
+        raise InputError(f"{table}: a sweep's table is a .csv file")
     if page and page.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"{page}: a report is an .html file")
     with open_venue(device, scheduler, client) as venue:

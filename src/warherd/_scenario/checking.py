@@ -11,7 +11,7 @@ import numpy as np
 from pydantic import BaseModel, ValidationError
 
 from warherd._scenario.spec import FORMAT
-from warherd._schema.errors import InputError, did_you_mean
+from warherd._schema.errors import InputError, did_you_mean, shown
 from warherd._schema.limits import MAX_NESTING
 
 Spec = TypeVar("Spec", bound=BaseModel)
@@ -86,16 +86,16 @@ def _named_path(location: Sequence[int | str], data: Any) -> list[object]:
 
 def _explain(error: Any, spec: type[BaseModel]) -> str:
     kind, context, given = error["type"], error.get("ctx", {}), error["input"]
-    shown = "a table" if isinstance(given, dict) else repr(given)[:60]
+    value = "a table" if isinstance(given, dict) else shown(given)
     if error["loc"] == ("format",) and kind == "less_than_equal":
-        return f"this is format {shown}, and this warherd reads up to {FORMAT}; upgrade warherd"
+        return f"this is format {value}, and this warherd reads up to {FORMAT}; upgrade warherd"
     if kind == "extra_forbidden":
         return f"unknown key; {did_you_mean(str(error['loc'][-1]), _keys_at(spec, error['loc'][:-1]))}"
     if kind == "missing":
         return "is required"
     if kind == "literal_error":
         choices = re.findall(r"'([^']*)'", context["expected"])
-        return f"{shown} is not known; {did_you_mean(str(given), choices)}"
+        return f"{value} is not known; {did_you_mean(str(given), choices)}"
     if kind == "too_long":
         return f"may hold at most {context['max_length']:,} items, not {context['actual_length']:,}"
     if kind == "too_short":
@@ -103,10 +103,10 @@ def _explain(error: Any, spec: type[BaseModel]) -> str:
     if kind == "value_error":
         return str(context["error"])
     if kind in _TYPE_NAMES:
-        return f"must be {_TYPE_NAMES[kind]}, not {shown}"
+        return f"must be {_TYPE_NAMES[kind]}, not {value}"
     for bound, words in _BOUNDS.items():
         if bound in context:
-            return f"must be {words} {context[bound]:,.10g}, not {shown}"
+            return f"must be {words} {context[bound]:,.10g}, not {value}"
     return str(error["msg"]).lower()
 
 

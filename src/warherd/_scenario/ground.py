@@ -59,7 +59,7 @@ def read_heightmap(content: bytes) -> NDArray[np.uint16]:
         else:
             greys = np.asarray(image.convert("L"), np.uint16) * np.uint16(257)
     except UnidentifiedImageError:
-        raise InputError("is not a PNG, TIFF or BMP image") from None
+        raise InputError("is not a PNG, TIFF, BMP or PGM image") from None
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
         raise InputError(f"cannot be read as an image: {error}") from None
     repeats = [2 if side == 1 else 1 for side in greys.shape]

@@ -18,8 +18,9 @@ from warherd._scenario.kinds import Kind, built_in_kinds, merged
 from warherd._scenario.settings import set_value, set_values
 from warherd._scenario.text import decode_text, parse_toml
 from warherd._schema import limits
+from warherd._schema.arguments import as_path
 from warherd._schema.errors import InputError, did_you_mean
-from warherd._schema.files import as_path, read_input
+from warherd._schema.files import read_input
 from warherd._schema.scenery import BUILT_IN_FIGURES, Feature, HerdLook, KindLook, ModelSpec, Scenery, SideLook
 from warherd._schema.units import METRE
 
@@ -65,8 +66,8 @@ class Scenario:
             data = parse_toml(decode_text(content))
             if not data:
                 raise InputError("is empty; `warherd new clash` writes a scenario to start from")
-        file = path.absolute()
-        return cls._gather(Sources(data, built_in_kinds(), None, file.parent, label, path.stem, file), values)
+        file, name = path.absolute(), path.stem.encode(errors="replace").decode()
+        return cls._gather(Sources(data, built_in_kinds(), None, file.parent, label, name, file), values)
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any], *, folder: str | os.PathLike[str] = ".") -> "Scenario":
@@ -141,8 +142,8 @@ class Scenario:
                     raise InputError(f"{dotted(['kinds', kind.name, 'model'])}: there is no file {file}{hint}")
         return scenario
 
-    def _named_in_errors(self) -> AbstractContextManager[None]:
-        return _blaming(self._sources.label)
+    def _named_in_errors(self, key: str = "") -> AbstractContextManager[None]:
+        return _blaming(": ".join(filter(None, (self._sources.label, key))))
 
     def _files(self) -> list[Path]:
         """Those that it names, and its own."""
@@ -223,7 +224,7 @@ def _look_of(kind: Kind, folder: Path) -> KindLook:
         model = ModelSpec(
             source=folded(file) if folded(file) in BUILT_IN_FIGURES else resolve_path(folder, file),
             height=stats.model.height,
-            forward=stats.model.forward.rjust(2, "+"),
+            forward=stats.model.forward,
             hide=tuple(stats.model.hide),
             clips={state: tuple(variants) for state, variants in clips.items()},
         )

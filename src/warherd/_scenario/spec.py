@@ -26,8 +26,14 @@ def _file_table(value: Any) -> Any:
     return {"file": value} if isinstance(value, str) else value
 
 
+def _false_is_none(value: Any) -> Any:
+    return None if value is False else value
+
+
 def _name(value: str) -> str:
     name = unicodedata.normalize("NFC", value.strip())
+    if any(unicodedata.category(letter) == "Cs" for letter in name):
+        raise ValueError("a name must be valid Unicode; is the terminal set to UTF-8?")
     if not 0 < len(name) <= limits.MAX_NAME_LENGTH:
         raise ValueError(f"a name needs 1 to {limits.MAX_NAME_LENGTH} characters")
     return name
@@ -51,6 +57,7 @@ Seconds = Annotated[float, Field(ge=0, le=limits.MAX_SECONDS)]
 Interval = Annotated[float, Field(ge=0.05, le=limits.MAX_INTERVAL)]
 Chance = Annotated[float, Field(ge=0, le=1)]
 Percent = Annotated[float, Field(ge=0, le=100)]
+Morale = Annotated[float, Field(gt=0, le=1000)]
 Factor = Annotated[float, Field(ge=0, le=20)]
 Damage = Annotated[float, Field(ge=0, le=limits.MAX_HEALTH)]
 Degrees = Annotated[float, Field(ge=-3600, le=3600)]
@@ -88,8 +95,13 @@ class ClipsSpec(Table):
 
 class ModelFileSpec(Table):
     file: str = Field(min_length=1, description="A .glb or .gltf file, or the name of a built-in figure.")
-    height: float | None = Field(None, ge=0.1, le=50, description="Metres. Absent: 1.8, or a built-in figure's own.")
-    forward: Annotated[Literal["+z", "-z", "+x", "-x", "z", "x"], BeforeValidator(_word)] = Field(
+    height: float | None = Field(
+        None,
+        ge=limits.SHORTEST_MODEL,
+        le=limits.TALLEST_MODEL,
+        description="Metres. Absent: 1.8, or a built-in figure's own.",
+    )
+    forward: Annotated[Literal["+z", "-z", "+x", "-x"], BeforeValidator(_word)] = Field(
         "+z", description="The axis along which the model faces in its file."
     )
     hide: Annotated[list[str], BeforeValidator(_listed, json_schema_input_type=str | list[str])] = Field(
@@ -109,8 +121,8 @@ class KindSpec(Table):
     hit_chance: Chance = Field(1.0, description="Of each blow.")
     armor: Percent = Field(0, description="Percent of damage stopped.")
     cost: float = Field(1, gt=0, le=1e9, description="Price of one soldier, for comparisons at equal cost.")
-    morale: float | None = Field(
-        None, gt=0, le=1000, description="Percent of losses that routs an unshaken herd. Absent: never routs."
+    morale: Annotated[Morale | None, BeforeValidator(_false_is_none, Morale | Literal[False])] = Field(
+        None, description="Percent of losses that routs an unshaken herd. Absent or `false`: never routs."
     )
     mass: float = Field(1, ge=0.1, le=1000, description="In men.")
     charge: Factor = Field(0, description="A charge adds `charge * mass * speed` damage to a blow.")
@@ -120,7 +132,9 @@ class KindSpec(Table):
     shield: Percent = Field(0, description="Percent of missiles from the front that he stops.")
     cleave: Whole = Field(1, ge=1, le=8, description="Enemies that one blow can hit.")
     bonus: dict[Name, Factor] = Field({}, description="Multiplies his damage against kinds, and those based on them.")
-    ranged: RangedSpec | None = Field(None, description="His missile weapon. Absent: melee only.")
+    ranged: Annotated[RangedSpec | None, BeforeValidator(_false_is_none, RangedSpec | Literal[False])] = Field(
+        None, description="His missile weapon. Absent or `false`: melee only."
+    )
     model: Annotated[ModelFileSpec, BeforeValidator(_file_table, json_schema_input_type=str | ModelFileSpec)] | None = (
         Field(None, description="A file name, or a table. Absent: his base's figure, or a swordsman or archer.")
     )
@@ -188,7 +202,7 @@ class OrderSpec(Table):
 
 
 class ScenarioSpec(Table):
-    format: Whole = Field(FORMAT, ge=1, le=FORMAT, description="The version of this format.")
+    format: Whole = Field(1, ge=1, le=FORMAT, description="It fixes the defaults and the built-in kinds for good.")
     name: Name | None = Field(None, description="Absent: the file's name.")
     description: str = Field("", max_length=2000, description="What it shows.")
     seed: Whole = Field(1, ge=0, le=limits.MAX_SEED, description="Decides every throw of the dice.")

@@ -10,6 +10,8 @@ from warherd._schema.errors import InputError
 def decode_text(content: bytes) -> str:
     """UTF-8, UTF-16 or UTF-32 with or without a mark, or else Windows-1252. Line ends become LF."""
     head = content[:200]
+    if head.startswith(b"PK\x03\x04"):
+        raise InputError("is a recording, a snapshot, a workbook or another ZIP file, and not text")
     if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         encodings = ["utf-32"]
     elif head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):

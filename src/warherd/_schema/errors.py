@@ -24,6 +24,14 @@ class BattleWarning(UserWarning):
     """The battle goes on, but not quite as asked."""
 
 
+def shown(value: object) -> str:
+    """A bad value, short enough for a message."""
+    try:
+        return repr(value)[:60]
+    except ValueError:  # Python will not print a number of thousands of digits
+        return "a number that large"
+
+
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
     """The end of a message about an unknown word: the nearest valid spelling, or else the valid ones."""
     by_folded = {choice.casefold(): choice for choice in choices}

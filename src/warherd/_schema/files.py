@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from warherd._schema.arguments import as_path
 from warherd._schema.errors import InputError, WriteError
 
 
@@ -17,12 +18,6 @@ def cache_folder() -> Path:
     import platformdirs
 
     return platformdirs.user_cache_path("warherd", appauthor=False)
-
-
-def as_path(path: object, what: str) -> Path:
-    if not isinstance(path, str | os.PathLike):
-        raise InputError(f"expected the path of {what}, not {type(path).__name__}")
-    return Path(path)
 
 
 def check_output(path: str | os.PathLike[str]) -> Path:

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from typing import Any
 
-from warherd._battle.battle import Battle, whole_number
+from warherd._battle.battle import Battle
 from warherd._battle.recording import Recording
 from warherd._battle.result import Result
 from warherd._battle.sources import load_source
@@ -18,6 +18,7 @@ from warherd._gpu.adapters import adapter_for_drawing, adapter_for_simulation
 from warherd._gpu.device import open_gpu
 from warherd._scenario.scenario import Scenario
 from warherd._schema import limits
+from warherd._schema.arguments import whole_number
 from warherd._schema.errors import DeviceError, Error, InputError
 
 

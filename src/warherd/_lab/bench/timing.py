@@ -16,6 +16,7 @@ from warherd._gpu.device import open_gpu
 from warherd._lab.bench.scenes import SCENES, stage
 from warherd._rules.packing import world_bytes
 from warherd._rules.schedule import passes_for
+from warherd._schema.arguments import Progress
 from warherd._schema.errors import Error, InputError, did_you_mean
 
 Key = TypeVar("Key")
@@ -116,7 +117,7 @@ def benchmark(
     rounds: int,
     *,
     frames: bool,
-    report: Callable[[float, float], None],
+    report: Progress,
 ) -> list[dict[str, Any]]:
     """A row for each scene, size and device. The devices must agree on how each ends."""
     rows = []
@@ -140,7 +141,7 @@ def benchmark(
                         "soldiers": soldiers,
                         "device": each.battle._arena.device,
                         "seconds_per_tick": seconds[device],
-                        "passes": each.seconds_by_pass(),
+                        "passes": [{"name": name, "seconds": time} for name, time in each.seconds_by_pass().items()],
                         "alive": each.ending.alive,
                         "digest": each.ending.digest,
                         "frame": seconds_a_frame(each.battle, device, None, rounds) if frames else None,

@@ -1,7 +1,7 @@
 """The report's sections. The page has no script, and loads nothing."""
 
 from collections.abc import Mapping, Sequence
-from importlib import metadata, resources
+from importlib import resources
 from pathlib import Path, PurePosixPath
 
 import numpy as np
@@ -17,6 +17,7 @@ from warherd._lab.statistics import Outcomes, rate_text
 from warherd._lab.study import Design
 from warherd._lab.summary import SweepResult
 from warherd._schema.files import replacing
+from warherd._schema.version import __version__
 
 _MOST_TABS = 7  # as in report.css
 _MOST_KILL_ROWS = 16
@@ -193,7 +194,7 @@ def _sources(design: Design) -> Markup:
         "The commands need" if subject.name is None else "The scenario as it was swept, with its stat sheet merged in:"
     )
     changes = tag("p", f"Set for the whole sweep: {describe(subject.settings)}.") if subject.settings else None
-    made = f"Made by warherd {metadata.version('warherd')}. A seed gives the same battle on every device."
+    made = f"Made by warherd {__version__}. A seed gives the same battle on every device."
     return tag("footer", changes, tag("p", advice, links), tag("p", made))
 
 

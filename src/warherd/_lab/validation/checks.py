@@ -12,6 +12,7 @@ from warherd._gpu.adapters import adapter_for_simulation, list_adapters
 from warherd._lab.validation import scenarios, theory
 from warherd._lab.validation.theory import Floats
 from warherd._scenario.scenario import Scenario
+from warherd._schema.arguments import Progress
 
 LARGER, SMALLER = 1000, 600
 DUELS = ((2, 1), (6, 5), (55, 50))
@@ -22,6 +23,7 @@ _MIRROR_SEEDS = 2000
 
 @dataclass(frozen=True)
 class Check:
+    id: str  # for programs: it never changes
     name: str
     expected: float
     measured: float
@@ -37,7 +39,7 @@ class Check:
         return [self.name, *figures, "pass" if self.passed else "MISS"]
 
     def to_dict(self) -> dict[str, object]:
-        return {key: getattr(self, key) for key in ("name", "expected", "measured", "tolerance", "passed")}
+        return {key: getattr(self, key) for key in ("id", "name", "expected", "measured", "tolerance", "passed")}
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ def square_law(device: str, seeds: int = 50) -> Finding:
     blue = np.linspace(SMALLER, 0, 13)
     expected = float(theory.square_law(LARGER, SMALLER, blue)[-1])
     measured = float(np.mean([result.sides["red"]["alive"] for result in results]))
-    check = Check("square law: left of 1,000 against 600", expected, measured, 0.03 * expected, 1)
+    check = Check("square_law", "square law: left of 1,000 against 600", expected, measured, 0.03 * expected, 1)
     return Finding([check], {"red": (blue, _red_when_blue_is(results, blue))})
 
 
@@ -74,7 +76,9 @@ def linear_law(device: str, seeds: int = 20) -> Finding:
     blue = np.linspace(SMALLER, _LINEAR_LAW_STOP, 9)
     red = _red_when_blue_is(results, blue)
     expected = float(theory.linear_law(LARGER, SMALLER, blue)[-1])
-    check = Check("linear law: left of 1,000 when 600 are 200", expected, float(red[-1]), 0.03 * expected, 1)
+    check = Check(
+        "linear_law", "linear law: left of 1,000 when 600 are 200", expected, float(red[-1]), 0.03 * expected, 1
+    )
     return Finding([check], {"red": (blue, red)})
 
 
@@ -84,7 +88,7 @@ def duels(device: str, seeds: int = 2000) -> Finding:
         won = sum(result.winner == "red" for result in _repeat(scenarios.firefight(red, blue), seeds, device))
         odds = theory.duel_odds(red, blue)
         error = math.sqrt(odds * (1 - odds) / seeds)
-        checks.append(Check(f"duel: {red} beat {blue}", odds, won / seeds, 3 * error, 4))
+        checks.append(Check(f"duel_{red}_{blue}", f"duel: {red} beat {blue}", odds, won / seeds, 3 * error, 4))
     return Finding(checks)
 
 
@@ -97,7 +101,8 @@ def iwo_jima(device: str) -> Finding:
         for day in IWO_JIMA_DAYS:
             expected, measured = theory.iwo_jima(day)[number], float(np.interp(day, *curves[side]))
             tolerance = 0.03 * result.sides[side]["start"]
-            checks.append(Check(f"Iwo Jima: {side} after {day} days", expected, measured, tolerance, 0))
+            names = f"iwo_jima_{side.lower()}_{day}", f"Iwo Jima: {side} after {day} days"
+            checks.append(Check(*names, expected, measured, tolerance, 0))
     return Finding(checks, curves)
 
 
@@ -107,12 +112,14 @@ def mirror_fairness(device: str, seeds: int = _MIRROR_SEEDS) -> Finding:
     results = _fight([(mirrors[seed % len(mirrors)], seed) for seed in range(1, seeds + 1)], device)
     decided = [result for result in results if result.winner]
     wins = {
-        "the west or south side": sum(result.winner == "red" for result in decided),
-        "the side named first": sum(result.winner == next(iter(result.sides)) for result in decided),
+        ("mirror_place", "mirror: the west or south side wins"): sum(result.winner == "red" for result in decided),
+        ("mirror_order", "mirror: the side named first wins"): sum(
+            result.winner == next(iter(result.sides)) for result in decided
+        ),
     }
     tolerance = 0.035 * math.sqrt(_MIRROR_SEEDS / seeds)  # as many standard errors, whatever the seeds
-    checks = [Check(f"mirror: {who} wins", 0.5, won / max(len(decided), 1), tolerance, 4) for who, won in wins.items()]
-    return Finding([*checks, Check("mirror: battles decided", 1, len(decided) / seeds, 0.05, 4)])
+    checks = [Check(*names, 0.5, won / max(len(decided), 1), tolerance, 4) for names, won in wins.items()]
+    return Finding([*checks, Check("mirror_decided", "mirror: battles decided", 1, len(decided) / seeds, 0.05, 4)])
 
 
 def equal_digests(_: str) -> Finding:
@@ -120,7 +127,7 @@ def equal_digests(_: str) -> Finding:
     devices = ["cpu", *dict.fromkeys(f"gpu:{adapter.label}" for adapter in list_adapters())]
     digests = {_repeat(scenarios.combined_arms(), 1, device)[0].digest for device in devices}
     where = f"{len(devices)} devices" if len(devices) > 1 else "the CPU engine, the only device"
-    return Finding([Check(f"different digests on {where}", 1, len(digests), 0, 0)])
+    return Finding([Check("devices", f"different digests on {where}", 1, len(digests), 0, 0)])
 
 
 TRIALS: dict[str, Callable[[str], Finding]] = {
@@ -133,7 +140,7 @@ TRIALS: dict[str, Callable[[str], Finding]] = {
 }
 
 
-def run_trials(device: str, progress: Callable[[float, float], None]) -> dict[str, Finding]:
+def run_trials(device: str, progress: Progress) -> dict[str, Finding]:
     adapter_for_simulation(device)
     findings: dict[str, Finding] = {}
     for name, trial in TRIALS.items():

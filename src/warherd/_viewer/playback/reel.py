@@ -12,7 +12,7 @@ class Reel:
         self.recording = recording
         self.scenery = recording._scenery
         self.first = self.tick = recording.first_tick
-        self.last = recording.ticks
+        self.last = recording.last_tick
         self.orders: list[OrderPlan] = []
         self.strength = list(recording.result._strength_table()[:-1])
 
