@@ -17,7 +17,6 @@ from warherd._rules.orders import give_order
 from warherd._rules.packing import Slot, pack
 from warherd._rules.schedule import REGRID, passes_for
 from warherd._rules.state import TALLIES, WorldState, put
-from warherd._rules.survey import survey_of
 from warherd._scenario.plan import OrderPlan
 from warherd._schema.errors import DeviceError
 
@@ -105,7 +104,7 @@ class Arena:
             minds=read("minds", slot.soldiers),
             arrows=read("arrows", slot.arrows),
             herds=read("herds", slot.herds),
-            tallies=words[c.WORLD_WORDS :].reshape(-1, c.TALLY_WORDS)[:, : len(TALLIES)].copy(),
+            tallies=self._herd_tallies(w).copy(),
             kills=read("counters", slot.kills).reshape(troops, troops),
         )
 
@@ -120,42 +119,46 @@ class Arena:
         first = slot.tally - self._tally_span.start
         return self._tallies[first : first + c.WORLD_WORDS + (slot.herds.stop - slot.herds.start) * c.TALLY_WORDS]
 
+    def _herd_tallies(self, w: int) -> NDArray[Any]:
+        return self._words_of(self._slots[w])[c.WORLD_WORDS :].reshape(-1, c.TALLY_WORDS)[:, : len(TALLIES)]
+
     def _write_word(self, index: int, value: int) -> None:
         self._tallies[index - self._tally_span.start] = value
         self.engine.write("counters", index, np.array([value], np.int32))
 
     def _carry_out_due_orders(self) -> None:
         for w in self.running:
-            world = self.worlds[w]
-            while world.pending and world.pending[0].tick <= self.tick:
-                order = world.pending[0]
-                tally = c.WORLD_WORDS + order.herd * c.TALLY_WORDS
-                if self._words_of(self._slots[w])[tally : tally + len(TALLIES)].any():
-                    self._give(w, order)
-                else:
-                    self._bring_on(w, order)
-                world.pending.pop(0)
+            pending = self.worlds[w].pending
+            if not pending or pending[0].tick > self.tick:
+                continue
+            due = pending[: bisect.bisect_right(pending, self.tick, key=lambda order: order.tick)]
+            if self._herd_tallies(w)[[order.herd for order in due]].any(axis=1).all():
+                self._give(w, due)
+            else:
+                self._bring_on(w, due)
+            del pending[: len(due)]
+            self._grid_is_stale = True
 
-    def _give(self, w: int, order: OrderPlan) -> None:
-        """Only the herd's own soldiers are read back."""
-        plan, slot = self.worlds[w].plan, self._slots[w]
-        rows = slice(*(int(offset) + slot.soldiers.start for offset in plan.offsets[order.herd : order.herd + 2]))
-        parts = {"herds": slot.herds, "bodies": rows, "minds": rows}
-        herds, bodies, minds = copies = [self.engine.read(name, part) for name, part in parts.items()]
-        give_order(order, plan.herds[order.herd].name, herds, bodies, minds, survey_of(plan.ground).map)
-        for (name, part), copy in zip(parts.items(), copies, strict=True):
-            self.engine.write(name, part.start, copy)
-        self._grid_is_stale = True
+    def _give(self, w: int, orders: Sequence[OrderPlan]) -> None:
+        """Only the soldiers who get them are read back."""
+        plan, slot, engine = self.worlds[w].plan, self._slots[w], self.engine
+        herds = engine.read("herds", slot.herds)
+        for order in orders:
+            rows = slice(*(int(offset) + slot.soldiers.start for offset in plan.offsets[order.herd : order.herd + 2]))
+            bodies, minds = engine.read("bodies", rows), engine.read("minds", rows)
+            give_order(order, plan, herds, bodies, minds)
+            engine.write("bodies", rows.start, bodies)
+            engine.write("minds", rows.start, minds)
+        engine.write("herds", slot.herds.start, herds)
 
-    def _bring_on(self, w: int, order: OrderPlan) -> None:
+    def _bring_on(self, w: int, orders: Sequence[OrderPlan]) -> None:
         slot, state = self._slots[w], self.state(w)
-        self.worlds[w].apply(order, state)
+        self.worlds[w].apply(orders, state)
         # Nobody foresaw the newcomers, so all must look about them until the next muster.
         state.bodies["scratch"] = put(state.bodies["scratch"], SCRATCH, calm=0, plain=0)
         state.bodies["herd"] += slot.herds.start
         self.engine.write("bodies", slot.soldiers.start, state.bodies)
         self.engine.write("minds", slot.soldiers.start, state.minds)
         self.engine.write("herds", slot.herds.start, state.herds)
-        alive = slot.tally + c.WORLD_WORDS + order.herd * c.TALLY_WORDS + c.TALLY_ALIVE
-        self._write_word(alive, int(state.tallies[order.herd, c.TALLY_ALIVE]))
-        self._grid_is_stale = True
+        self._herd_tallies(w)[:] = state.tallies
+        self.engine.write("counters", slot.tally, self._words_of(slot))

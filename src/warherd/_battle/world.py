@@ -2,6 +2,7 @@
 
 import copy
 import weakref
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 
 from warherd._battle.result import COUNTS, REASONS, Result
 from warherd._rules import constants as c
-from warherd._rules.arrivals import arrive
+from warherd._rules.arrivals import Arrivals
 from warherd._rules.orders import give_order
 from warherd._rules.state import WorldState
 from warherd._rules.survey import survey_of
@@ -38,11 +39,7 @@ class World:
         state = _openings.get(plan)
         if state is None:
             state = WorldState.waiting(plan)
-            for order in plan.first_orders:
-                if order.tick == 0:
-                    world.apply(order, state)
-            while world.pending and world.pending[0].tick == 0:
-                world.apply(world.pending.pop(0), state)
+            world.apply([order for order in (*plan.first_orders, *world.pending) if order.tick == 0], state)
             state.busy = max((order.tick for order in world.pending), default=0)
             if plan.soldiers <= _LARGEST_KEPT_OPENING:
                 _openings[plan] = state
@@ -57,15 +54,15 @@ class World:
         """An order to a herd that is yet to arrive waits for it."""
         return replace(order, tick=max(order.tick, self.plan.herds[order.herd].arrives))
 
-    def apply(self, order: OrderPlan, state: WorldState) -> None:
-        """Carry out an order on the host's copy of the state, first bringing on its herd if that is still waiting."""
-        ground = survey_of(self.plan.ground).map
-        herd = self.plan.herds[order.herd]
-        if not state.tallies[order.herd].any():
-            arrive(self.plan, order.herd, state.bodies, ground, state.tick)
-            state.tallies[order.herd, c.TALLY_ALIVE] = herd.count
-        rows = slice(*self.plan.offsets[order.herd : order.herd + 2])
-        give_order(order, herd.name, state.herds, state.bodies[rows], state.minds[rows], ground)
+    def apply(self, orders: Iterable[OrderPlan], state: WorldState) -> None:
+        """Carry out orders on the host's copy of the state, first bringing on any herd that is still waiting."""
+        arrivals = Arrivals(self.plan, state.bodies, survey_of(self.plan.ground).map, state.tick)
+        for order in orders:
+            if not state.tallies[order.herd].any():
+                arrivals.bring_on(order.herd)
+                state.tallies[order.herd, c.TALLY_ALIVE] = self.plan.herds[order.herd].count
+            rows = slice(*self.plan.offsets[order.herd : order.herd + 2])
+            give_order(order, self.plan, state.herds, state.bodies[rows], state.minds[rows])
 
     def report(self, state: WorldState, reason: int, winner: int, device: dict[str, str | None]) -> Result:
         plan = self.plan

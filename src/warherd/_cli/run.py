@@ -49,5 +49,5 @@ def show_result(result: "Result") -> None:
 
     show(result._headline())
     show_table(("side", *COUNTS), [(name, *counts.values()) for name, counts in result.sides.items()])
-    show(f"seed {result.seed}, {result.ticks:,} ticks on {result.device['adapter'] or 'the CPU engine'}")
+    show(f"seed {result.seed}, to tick {result.ticks:,}, on {result.device['adapter'] or 'the CPU engine'}")
     show(f"digest {result.digest}")

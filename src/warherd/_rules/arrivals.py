@@ -1,5 +1,7 @@
 """Bringing a herd onto the field: each man on his spot or, if that is taken, beside whoever stands there."""
 
+import math
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,62 +12,78 @@ from warherd._rules.layouts import LOOK
 from warherd._rules.state import is_standing, put
 from warherd._rules.survey import GroundMap
 from warherd._scenario.checking import dotted
-from warherd._scenario.placement import Positions, crowded, within
+from warherd._scenario.placement import Positions, box_of, crowded, touching, within
 from warherd._scenario.plan import Plan
+from warherd._schema.angles import Integers
 from warherd._schema.errors import InputError
 
 
-def arrive(plan: Plan, number: int, bodies: NDArray[Any], ground: GroundMap | None, tick: int) -> None:
-    """Change the world's `bodies` in place."""
-    herd = plan.herds[number]
-    own = bodies[slice(*plan.offsets[number : number + 2])]
-    x, y = own["x"].astype(np.int64), own["y"].astype(np.int64)
-    # The herds that start the battle are known not to overlap.
-    displaced = ~_is_free(plan, number, (x, y), bodies if tick else bodies[:0], ground)
-    own["look"][~displaced] = put(own["look"][~displaced], LOOK, presence=c.ON_FIELD)
-    own["since"] = tick
-    if not displaced.any():
-        return
-    spacing = max(2 * herd.half_spacing, 1)
-    if tick == 0:
-        bodies = bodies.copy()
-        starts = np.repeat([other.arrives == 0 for other in plan.herds], np.diff(plan.offsets))
-        starts[slice(*plan.offsets[number : number + 2])] = ~displaced
-        bodies["look"] = LOOK.pack(presence=starts * c.ON_FIELD)
-    regions = ground.region_at(x, y) if ground else np.zeros(1, np.int32)
-    half = int(np.sqrt(herd.count)) + 2
-    while True:
-        east, north = (axis.ravel() * spacing for axis in np.mgrid[-half : half + 1, -half : half + 1])
-        order = np.argsort((east >> 8) ** 2 + (north >> 8) ** 2, kind="stable")
-        spots = east[order] + herd.at[0], north[order] + herd.at[1]
-        free = _is_free(plan, number, spots, bodies, ground)
-        if ground and regions.any():
-            free &= np.isin(ground.region_at(*spots), regions)
-        chosen = np.flatnonzero(free)[: displaced.sum()]
-        if len(chosen) == displaced.sum():
-            break
-        if half * spacing > 2 * max(plan.ground.half_size) or half > 4096:
-            raise InputError(f"{dotted(['herds', herd.name])}: there is no room for it at {tick / c.SECOND:g} s")
-        half *= 2
-    own["x"][displaced], own["y"][displaced] = spots[0][chosen], spots[1][chosen]
-    own["look"] = put(own["look"], LOOK, presence=c.ON_FIELD)
+class Arrivals:
+    """Those of one tick. It changes the world's `bodies` in place."""
 
+    def __init__(self, plan: Plan, bodies: NDArray[Any], ground: GroundMap | None, tick: int) -> None:
+        self._plan, self._bodies, self._ground, self._tick = plan, bodies, ground, tick
+        self._radii = np.array([herd.radius for herd in plan.herds])
 
-def _is_free(
-    plan: Plan, number: int, spots: Positions, bodies: NDArray[Any], ground: GroundMap | None
-) -> NDArray[np.bool_]:
-    x, y = spots
-    free = (np.abs(x) <= plan.ground.half_size[0]) & (np.abs(y) <= plan.ground.half_size[1])
-    if ground:
-        free &= ground.region_at(x, y) != 0
-    if not len(bodies):
-        return np.asarray(free)
-    standing = np.flatnonzero(is_standing(bodies))
-    radii = np.array([herd.radius for herd in plan.herds])[np.searchsorted(plan.offsets, standing, "right") - 1]
-    for radius in np.unique(radii).tolist():
-        others = bodies[standing[radii == radius]]
-        contact = radius + plan.herds[number].radius
-        box = np.array([x.min() - contact, y.min() - contact, x.max() + contact, y.max() + contact])
-        near = within((others["x"].astype(np.int64), others["y"].astype(np.int64)), box)
-        free &= ~crowded(spots, near, contact - c.METRE // 256)
-    return np.asarray(free)
+    def bring_on(self, number: int) -> None:
+        own = self._rows(number)
+        spots = own["x"].astype(np.int64), own["y"].astype(np.int64)
+        # The herds that start the battle are known not to overlap.
+        displaced = ~(self._is_free(number, spots) if self._tick else self._is_open(spots))
+        own["look"][~displaced] = put(own["look"][~displaced], LOOK, presence=c.ON_FIELD)
+        own["since"] = self._tick
+        if displaced.any():
+            own["x"][displaced], own["y"][displaced] = self._nearest_free(number, spots, int(displaced.sum()))
+            own["look"] = put(own["look"], LOOK, presence=c.ON_FIELD)
+            self._boxes[number] = box_of((own["x"], own["y"]))
+
+    def _rows(self, number: int) -> NDArray[Any]:
+        return self._bodies[slice(*self._plan.offsets[number : number + 2])]
+
+    @cached_property
+    def _boxes(self) -> Integers:
+        """Of each herd, so that thousands can arrive at once without each looking at every soldier."""
+        firsts, ends = self._plan.offsets[:-1], (np.minimum, np.maximum)
+        return np.array([end.reduceat(self._bodies[axis], firsts) for end in ends for axis in "xy"], np.int64).T
+
+    def _nearest_free(self, number: int, taken: Positions, wanted: int) -> Positions:
+        herd, ground = self._plan.herds[number], self._ground
+        spacing = max(2 * herd.half_spacing, 1)
+        regions = ground.region_at(*taken) if ground else np.zeros(1, np.int32)
+        half = math.isqrt(herd.count) + 2
+        while True:
+            east, north = (axis.ravel() * spacing for axis in np.mgrid[-half : half + 1, -half : half + 1])
+            order = np.argsort((east >> 8) ** 2 + (north >> 8) ** 2, kind="stable")
+            spots = east[order] + herd.at[0], north[order] + herd.at[1]
+            free = self._is_free(number, spots)
+            if ground and regions.any():
+                free &= np.isin(ground.region_at(*spots), regions)
+            chosen = np.flatnonzero(free)[:wanted]
+            if len(chosen) == wanted:
+                return spots[0][chosen], spots[1][chosen]
+            if half * spacing > 2 * max(self._plan.ground.half_size) or half > 4096:
+                when = f"{self._tick / c.SECOND:g} s"
+                raise InputError(f"{dotted(['herds', herd.name])}: there is no room for it at {when}")
+            half *= 2
+
+    def _is_open(self, spots: Positions) -> NDArray[np.bool_]:
+        (x, y), (half_x, half_y) = spots, self._plan.ground.half_size
+        on_field = (np.abs(x) <= half_x) & (np.abs(y) <= half_y)
+        return np.asarray(on_field & (self._ground.region_at(x, y) != 0) if self._ground else on_field)
+
+    def _is_free(self, number: int, spots: Positions) -> NDArray[np.bool_]:
+        free = self._is_open(spots)
+        contacts = self._radii + self._radii[number]
+        box = box_of(spots) + contacts.max() * np.array([-1, -1, 1, 1])
+        near = np.flatnonzero(touching(self._boxes, box))
+        for contact in np.unique(contacts[near]).tolist():
+            others = np.concatenate([self._standing(other, number) for other in near[contacts[near] == contact]])
+            positions = others["x"].astype(np.int64), others["y"].astype(np.int64)
+            free &= ~crowded(spots, within(positions, box), contact - c.METRE // 256)
+        return free
+
+    def _standing(self, other: int, arriving: int) -> NDArray[Any]:
+        """At the start, the room of herds that are still to be brought on counts as taken."""
+        rows = self._rows(other)
+        is_due = self._tick == 0 and other != arriving and self._plan.herds[other].arrives == 0
+        return rows if is_due else rows[is_standing(rows)]

@@ -16,7 +16,11 @@ from warherd._rules.kernels.scouting import scout
 from warherd._rules.kernels.soldier import begin, engage, finish, go, settle, strike
 from warherd._schema.frame import FRAME_ARROW, FRAME_SOLDIER
 
-WAVER, ROLL, SUM_UP, SCOUT, COMMAND, MARCH, ACT, SCAN, SETTLE, JUDGE, ENROL, RESEAT = range(len(schedule.PASSES))
+_number = schedule.PASSES.index
+WAVER, ROLL, SUM_UP = _number(schedule.WAVER), _number(schedule.ROLL), _number(schedule.SUM_UP)
+SCOUT, COMMAND, MARCH = _number(schedule.SCOUT), _number(schedule.COMMAND), _number(schedule.MARCH)
+ACT, SCAN, SETTLE = _number(schedule.ACT), _number(schedule.SCAN), _number(schedule.SETTLE)
+JUDGE, ENROL = _number(schedule.JUDGE), _number(schedule.ENROL)
 
 
 @twin

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from warherd._rules import constants as c
 from warherd._rules.layouts import FILE, LOOK, ROUTE
 from warherd._rules.state import is_standing, put
-from warherd._rules.survey import GroundMap
-from warherd._scenario.formations import Places, lay_out
-from warherd._scenario.plan import OrderPlan
+from warherd._rules.survey import GroundMap, survey_of
+from warherd._scenario.formations import Places, is_round, lay_out
+from warherd._scenario.plan import OrderPlan, Plan
 from warherd._schema.angles import Integers, bearing, rotate
 from warherd._schema.enums import Formation, Order
 from warherd._schema.errors import BattleWarning
@@ -20,9 +20,9 @@ from warherd._schema.errors import BattleWarning
 Rows = NDArray[Any]
 
 
-def give_order(order: OrderPlan, name: str, herds: Rows, bodies: Rows, minds: Rows, ground: GroundMap | None) -> None:
+def give_order(order: OrderPlan, plan: Plan, herds: Rows, bodies: Rows, minds: Rows) -> None:
     """Change a herd's row among its world's `herds`, and its own `bodies` and `minds`, in place."""
-    herd = herds[order.herd]
+    herd, name, ground = herds[order.herd], plan.herds[order.herd].name, survey_of(plan.ground).map
     living = np.flatnonzero(is_standing(bodies))
     if not len(living):
         return
@@ -69,8 +69,8 @@ def give_order(order: OrderPlan, name: str, herds: Rows, bodies: Rows, minds: Ro
         if distance >= 2 * herd["extent"] + 2 * c.CONTACT:
             wanted = _or_reverse(way, wanted)
     # A block that is in order wheels, after facing about if that is shorter. Any other forms up afresh.
-    is_round = herd["formation"] == Formation.CIRCLE or (herd["formation"] == Formation.MOB and not herd["width"])
-    herd["heading"] = wanted if reshaped or scattered or is_round else _or_reverse(heading, wanted)
+    afresh = reshaped or scattered or is_round(herd["formation"], herd["width"])
+    herd["heading"] = wanted if afresh else _or_reverse(heading, wanted)
     _take_places(herd, minds, living, places, x - centre[0], y - centre[1])
     herd["anchor_x"], herd["anchor_y"] = anchor_facing(int(herd["heading"]))
     if not herd["routing"]:

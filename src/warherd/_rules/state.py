@@ -49,8 +49,8 @@ class WorldState:
         for number, herd in enumerate(plan.herds):
             rows = slice(*plan.offsets[number : number + 2])
             bodies, row = state.bodies[rows], state.herds[number]
-            bodies["x"], bodies["y"] = herd.positions()
             places = herd.places()
+            bodies["x"], bodies["y"] = herd.positions(places)
             outward = bearing(places.forward, places.left) if herd.formation == Formation.CIRCLE else 0
             bodies["look"] = layouts.LOOK.pack(heading=herd.facing + outward)
             bodies["health"], bodies["timer"] = row["health"], row["windup"]

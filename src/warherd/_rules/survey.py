@@ -64,25 +64,24 @@ class GroundMap:
         self.solid = walls | painted("water")
         if self.solid.all():
             raise InputError("field.features: they cover the whole field")
-        self._nearest_open = np.where(self.solid, 0, np.arange(rows * columns).reshape(rows, columns) + 1).astype("i4")
-        rasters.flood(self._nearest_open, self.solid, False)
-        plots = PLOT.pack(room=room_from(self.solid), sky=room_from(walls), forest=painted("forest"), solid=self.solid)
-        plots |= np.where(self.solid, self._nearest_open - 1, 0).astype(np.uint32)
-        header = np.array([*self.origin, self.shift, columns, rows, walls.any(), 0, c.MAP_WORDS + plots.size], np.int32)
-        self.words = self._with_flow_fields(ground, np.concatenate([header, plots.view(np.int32).ravel()]))
-
-    def _with_flow_fields(self, ground: GroundPlan, words: Words) -> Words:
-        from warherd._rules import rasters
-
-        plot = 1 << self.shift
-        wide = self._waypoints(ground, _WIDE_BERTH + plot)
+        wide = self._waypoints(ground, _WIDE_BERTH + (1 << self.shift))
         if len(wide) > MAX_WAYPOINTS:
             raise InputError(
                 f"field.features: the obstacles have {len(wide):,} outer corners, and the limit is {MAX_WAYPOINTS:,} "
                 "(a small circle counts 8)"
             )
+        self._nearest_open = np.where(self.solid, 0, np.arange(rows * columns).reshape(rows, columns) + 1).astype("i4")
+        rasters.flood(self._nearest_open, self.solid, False)
+        plots = PLOT.pack(room=room_from(self.solid), sky=room_from(walls), forest=painted("forest"), solid=self.solid)
+        plots |= np.where(self.solid, self._nearest_open - 1, 0).astype(np.uint32)
+        header = np.array([*self.origin, self.shift, columns, rows, walls.any(), 0, c.MAP_WORDS + plots.size], np.int32)
+        self.words = self._with_flow_fields(ground, wide, np.concatenate([header, plots.view(np.int32).ravel()]))
+
+    def _with_flow_fields(self, ground: GroundPlan, wide: Integers, words: Words) -> Words:
+        from warherd._rules import rasters
+
         # Tight ones lead through narrow gates. They cost extra, so that elsewhere men keep off the corners.
-        tight = self._waypoints(ground, _SKIN + plot * 3 // 4)[: MAX_WAYPOINTS - len(wide)]
+        tight = self._waypoints(ground, _SKIN + (3 << self.shift) // 4)[: MAX_WAYPOINTS - len(wide)]
         waypoint_rows = np.concatenate([wide, tight])
         spots = np.ascontiguousarray(waypoint_rows[:, :2])
         penalty = np.where(np.arange(len(spots)) < len(wide), 0, _TIGHT_PENALTY)

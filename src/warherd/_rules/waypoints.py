@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from warherd._scenario.plan import FeaturePlan
-from warherd._schema.angles import Integers, bearing, cosine, rotate
+from warherd._schema.angles import Integers, bearing, cosine, sine, times_unit
 from warherd._schema.units import NEAR_METRE, TURN, UNIT
 
 
@@ -35,7 +35,6 @@ def spots_around(feature: FeaturePlan, berth: int) -> Iterator[tuple[int, int, i
 
 def _fan(centre: Integers, berth: int, start: int, turn: int, corners: int) -> Iterator[tuple[int, int, int]]:
     distance = berth * UNIT // int(cosine(turn // corners // 2))
-    for corner in range(corners):
-        outward = (start + turn * (2 * corner + 1) // (2 * corners)) % TURN
-        x, y = rotate(distance, 0, outward)
-        yield int(centre[0] + x), int(centre[1] + y), outward
+    outward = (start + turn * (2 * np.arange(corners) + 1) // (2 * corners)) % TURN
+    x, y = centre[0] + times_unit(distance, cosine(outward)), centre[1] + times_unit(distance, sine(outward))
+    yield from zip(x.tolist(), y.tolist(), outward.tolist(), strict=True)

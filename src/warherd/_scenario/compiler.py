@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 from warherd._scenario.checking import checked, dotted, find_name, folded
 from warherd._scenario.ground import plan_feature
 from warherd._scenario.kinds import Kind, resolve_kinds
-from warherd._scenario.placement import Positions, bounding_boxes, check_placement
+from warherd._scenario.placement import bounding_box, check_placement
 from warherd._scenario.plan import GroundPlan, HerdPlan, OrderPlan, Plan, steps, ticks
 from warherd._scenario.settings import herd_names
 from warherd._scenario.spec import FieldSpec, HerdSpec, OrderSpec, ScenarioSpec
 from warherd._schema import limits
-from warherd._schema.angles import bearing, heading_of_degrees
+from warherd._schema.angles import Integers, bearing, heading_of_degrees
 from warherd._schema.enums import Formation, Order
 from warherd._schema.errors import InputError
 from warherd._schema.units import METRE
@@ -69,11 +69,11 @@ def compile_scenario(
     if len({(herd.side, herd.kind) for herd in planned}) > limits.MAX_TROOPS:
         raise InputError(f"herds: at most {limits.MAX_TROOPS:,} pairs of side and kind may be in use")
 
-    positions = [_positions(herd) for herd in planned]
+    boxes = np.array([bounding_box(herd, dotted(["herds", herd.name])) for herd in planned])
     field = spec.field or checked(FieldSpec, {})
     features = tuple(map(plan_feature, field.features))
-    ground = GroundPlan(_half_size(spec, field, positions), features, greys, steps(field.height))
-    check_placement(planned, positions, ground)
+    ground = GroundPlan(_half_size(spec, field, boxes), features, greys, steps(field.height))
+    check_placement(planned, boxes, ground)
 
     roster = Roster(planned, ground)
     first_orders = tuple(
@@ -134,7 +134,7 @@ class Roster:
             if order == Order.ADVANCE:
                 raise InputError(f"{prefix}order: a herd cannot change its formation under 'advance'; use 'move'")
             shape = self._herds[herd].formation if formation is None else formation
-            _positions(replace(self._herds[herd], formation=shape, width=spec.width), f"{prefix}width")
+            bounding_box(replace(self._herds[herd], formation=shape, width=spec.width), f"{prefix}width")
         return OrderPlan(ticks(spec.time), herd, order, to, facing, target, formation, spec.width)
 
 
@@ -179,36 +179,27 @@ def _face_the_enemy(herds: list[HerdPlan], specs: Sequence[HerdSpec]) -> list[He
     """Herds with no `facing` look the way from their army's centre to the enemy's, so that a line stays a line."""
     at = np.array([herd.at for herd in herds])
     side, count = np.array([(herd.side, herd.count) for herd in herds]).T
+    centres = {
+        each: [count[group] @ at[group] // max(count[group].sum(), 1) for group in (side != each, side == each)]
+        for each in set(side.tolist())
+    }
     faced = []
     for herd, spec in zip(herds, specs, strict=True):
-        foes = side != herd.side
-        if spec.facing is None and foes.any():
-            theirs, ours = (count[group] @ at[group] // count[group].sum() for group in (foes, ~foes))
+        if spec.facing is None and len(centres) > 1:
+            theirs, ours = centres[herd.side]
             way, direct = (theirs - ours) >> 8, (theirs - herd.at) >> 8
             # Not so for a herd that stands beside, behind or amid the enemy.
             if 2 * int(way @ direct) <= np.abs(way).max() * np.abs(direct).max():
-                offsets = (at[foes] - herd.at) >> 8
+                offsets = (at[side != herd.side] - herd.at) >> 8
                 way = offsets[np.argmin((offsets**2).sum(axis=1))]
             herd = replace(herd, facing=int(bearing(*way)))
         faced.append(herd)
     return faced
 
 
-def _positions(herd: HerdPlan, key: str = "") -> Positions:
-    try:
-        places = herd.places()
-        span = max(np.abs(places.forward).max(), np.abs(places.left).max()) * herd.half_spacing * 2
-        if span > limits.MAX_FIELD * METRE:
-            raise InputError(f"the herd would span {span / METRE:,.0f} m; a field is at most {limits.MAX_FIELD:,}")
-    except InputError as error:
-        raise InputError(f"{key or dotted(['herds', herd.name])}: {error}") from None
-    return herd.positions()
-
-
-def _half_size(spec: ScenarioSpec, field: FieldSpec, positions: Sequence[Positions]) -> tuple[int, int]:
+def _half_size(spec: ScenarioSpec, field: FieldSpec, boxes: Integers) -> tuple[int, int]:
     if field.size:
         return steps(field.size[0] / 2), steps(field.size[1] / 2)
-    boxes = bounding_boxes(positions)
     extent = np.abs(boxes.reshape(-1, 2)).max(axis=0)
     widest = (boxes[:, 2:] - boxes[:, :2]).max()
     for goal in (*(herd.to for herd in spec.herds), *(order.to for order in spec.orders)):

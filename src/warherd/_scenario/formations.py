@@ -33,32 +33,44 @@ def scramble(numbers: Integers) -> Integers:
     return np.asarray((mixed ^ mixed >> 13) * 0x2C1B3C6D >> 16 & 0xFFFF)
 
 
-def lay_out(formation: Formation, count: int, width: int | None) -> Places:
-    if formation == Formation.CIRCLE or (formation == Formation.MOB and width is None):
+def is_round(formation: Formation, width: int | None) -> bool:
+    return formation == Formation.CIRCLE or (formation == Formation.MOB and not width)
+
+
+def lay_out(formation: Formation, count: int, width: int | None, *, edges_only: bool = False) -> Places:
+    """With `edges_only`, it may leave out places that lie between others, so that a vast block is measured at once."""
+    if is_round(formation, width):
         return _crowd(count, ragged=formation == Formation.MOB)
+    return _ranks(count, _rank_widths(formation, count, width), edges_only)
+
+
+def _rank_widths(formation: Formation, count: int, width: int | None) -> Integers:
     if formation == Formation.WEDGE:
         widest = (min(width or count, count) - 1) | 1
         widest -= 2 * (width is not None and widest > width)
         tip = np.arange(1, min(widest, 2 * _ceil_sqrt(count)) + 1, 2)
-        return _ranks(count, np.concatenate([tip, np.full(max(0, count - tip.sum()) // widest + 1, widest)]))
+        return np.concatenate([tip, np.full(max(0, count - tip.sum()) // widest + 1, widest)])
     natural = {Formation.COLUMN: _ceil_sqrt(-(-count // 4)), Formation.SQUARE: _ceil_sqrt(count)}
     files = min(count, width or natural.get(formation, _ceil_sqrt(4 * count)))
-    return _ranks(count, np.full(-(-count // files), files))
+    return np.full(-(-count // files), files)
 
 
 def _ceil_sqrt(number: int) -> int:
     return math.isqrt(number - 1) + 1
 
 
-def _ranks(count: int, widths: Integers) -> Places:
+def _ranks(count: int, widths: Integers, edges_only: bool) -> Places:
     widths = widths[: np.searchsorted(np.cumsum(widths), count) + 1]
     if max(len(widths), int(widths.max())) > MAX_RANKS:
         raise InputError(f"a herd may have at most {MAX_RANKS:,} ranks and as many files; change its width")
     starts = np.cumsum(widths) - widths
-    rank = np.repeat(np.arange(len(widths)), widths)[:count]
+    if edges_only:
+        men, rank = np.concatenate([starts, np.minimum(starts + widths, count) - 1]), np.tile(np.arange(len(widths)), 2)
+    else:
+        men, rank = np.arange(count), np.repeat(np.arange(len(widths)), widths)[:count]
     # A short last rank stands in the middle files.
     starts[-1] -= (widths[-1] - (count - starts[-1])) // 2
-    file = np.arange(count) - starts[rank]
+    file = men - starts[rank]
     return Places(len(widths) - 1 - 2 * rank, widths[rank] - 1 - 2 * file)
 
 

@@ -1,5 +1,6 @@
 """Where herds stand: on the field, out of walls, and clear of each other."""
 
+import functools
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,18 +11,34 @@ from warherd._scenario.ground import lies_inside
 from warherd._scenario.plan import GroundPlan, HerdPlan
 from warherd._schema.angles import Integers
 from warherd._schema.errors import InputError
+from warherd._schema.limits import MAX_FIELD
 from warherd._schema.units import METRE
 
 Positions = tuple[Integers, Integers]
 
 
-def bounding_boxes(positions: Sequence[Positions]) -> Integers:
-    """West, south, east and north of each herd's centres."""
-    return np.array([(x.min(), y.min(), x.max(), y.max()) for x, y in positions])
+def bounding_box(herd: HerdPlan, key: str) -> Integers:
+    """West, south, east and north of its centres. One that no field could hold is refused."""
+    try:
+        edges = herd.edges()
+        span = max(np.abs(edges.forward).max(), np.abs(edges.left).max()) * herd.half_spacing * 2
+        if span > MAX_FIELD * METRE:
+            raise InputError(f"the herd would span {span / METRE:,.0f} m; a field is at most {MAX_FIELD:,}")
+    except InputError as error:
+        raise InputError(f"{key}: {error}") from None
+    return box_of(herd.positions(edges))
 
 
-def check_placement(herds: Sequence[HerdPlan], positions: Sequence[Positions], ground: GroundPlan) -> None:
-    boxes = bounding_boxes(positions)
+def box_of(positions: Positions) -> Integers:
+    x, y = positions
+    return np.array([x.min(), y.min(), x.max(), y.max()])
+
+
+def check_placement(herds: Sequence[HerdPlan], boxes: Integers, ground: GroundPlan) -> None:
+    @functools.cache
+    def positions(index: int) -> Positions:
+        return herds[index].positions(herds[index].places())
+
     for herd, box in zip(herds, boxes, strict=True):
         if (np.abs(box) > ground.half_size * 2).any():
             west, south, east, north = box / METRE
@@ -33,18 +50,18 @@ def check_placement(herds: Sequence[HerdPlan], positions: Sequence[Positions], g
     present = np.array([herd.arrives == 0 for herd in herds])
     for number, feature in enumerate(ground.features, 1):
         extent = np.concatenate([np.min(feature.outline, axis=0), np.max(feature.outline, axis=0)])
-        for index in np.flatnonzero(present & _touching(boxes, extent) & (feature.type != "forest")).tolist():
-            if caught := int(lies_inside(feature, *within(positions[index], extent)).sum()):
+        for index in np.flatnonzero(present & touching(boxes, extent) & (feature.type != "forest")).tolist():
+            if caught := int(lies_inside(feature, *within(positions(index), extent)).sum()):
                 raise InputError(
                     f"{dotted(['herds', herds[index].name, 'at'])}: {caught:,} of its soldiers stand in the "
                     f"{feature.type} of field.features.{number}"
                 )
     bodies = boxes + np.outer([herd.radius for herd in herds], [-1, -1, 1, 1])
     for first in np.flatnonzero(present).tolist():
-        for second in np.flatnonzero(present[:first] & _touching(bodies[:first], bodies[first])).tolist():
+        for second in np.flatnonzero(present[:first] & touching(bodies[:first], bodies[first])).tolist():
             contact = herds[first].radius + herds[second].radius
             margin = np.array([-contact, -contact, contact, contact])
-            near = within(positions[first], boxes[second] + margin), within(positions[second], boxes[first] + margin)
+            near = within(positions(first), boxes[second] + margin), within(positions(second), boxes[first] + margin)
             # Spacing is rounded, so bodies set edge to edge may cross by a hair.
             if crowded(*near, contact - METRE // 256).any():
                 raise InputError(
@@ -53,7 +70,7 @@ def check_placement(herds: Sequence[HerdPlan], positions: Sequence[Positions], g
                 )
 
 
-def _touching(boxes: Integers, box: Integers) -> Integers:
+def touching(boxes: Integers, box: Integers) -> Integers:
     return np.asarray(((boxes[:, :2] <= box[2:]) & (boxes[:, 2:] >= box[:2])).all(axis=1))
 
 

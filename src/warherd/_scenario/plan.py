@@ -50,8 +50,11 @@ class HerdPlan:
     def places(self) -> Places:
         return lay_out(self.formation, self.count, self.width)
 
-    def positions(self) -> tuple[Integers, Integers]:
-        places = self.places()
+    def edges(self) -> Places:
+        """Places whose positions bound those of all. A mob's men stand off theirs, so any may be outermost."""
+        return lay_out(self.formation, self.count, self.width, edges_only=self.formation != Formation.MOB)
+
+    def positions(self, places: Places) -> tuple[Integers, Integers]:
         forward, left = places.forward * self.half_spacing, places.left * self.half_spacing
         if self.formation == Formation.MOB:
             slack = max(0, self.half_spacing - self.radius)
