@@ -1,4 +1,8 @@
+import math
+import warnings
+
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from staging import herd, least_separation, scenario
@@ -23,3 +27,22 @@ def test_herds_that_arrive_together_on_one_spot_make_room_for_each_other():
         soldiers = battle.soldiers()
     assert (soldiers.presence == wh.Presence.ON_FIELD).all()
     assert least_separation(soldiers, np.full(30, 0.35)) > 0.99
+
+
+@pytest.mark.parametrize("slant", [0, 17, 60])
+def test_attackers_with_no_way_to_the_enemy_are_warned_of(slant):
+    def opened(gap):
+        half = gap / 2 * math.hypot(1, slant / 60)
+        banks = (
+            [[-9, way * half - 9 * slant / 60], [9, way * half + 9 * slant / 60], [9, 60 * way], [-9, 60 * way]]
+            for way in (-1, 1)
+        )
+        river = [{"type": "water", "polygon": bank} for bank in banks]
+        herds = herd("red", "man", 4, (-30, 0)), herd("blue", "archer", 4, (30, 0))
+        wh.Battle(scenario(*herds, size=[100, 100], features=river), device="cpu").close()
+
+    with pytest.warns(wh.BattleWarning, match=r"'red-1' has no way to the enemy; a gap needs 2\.25 m") as heard:
+        opened(0.5)
+    assert len(heard) == 1
+    with warnings.catch_warnings(action="error"):
+        opened(2.25)

@@ -58,6 +58,8 @@ def give_order(order: OrderPlan, plan: Plan, herds: Rows, bodies: Rows, minds: R
 
     if herd["order"] == Order.ATTACK:
         wanted = _toward_enemy(herds, order, centre, heading) if order.facing is None else order.facing
+        if ground and herd["step"] and not herd["shot_range"]:
+            _warn_if_cut_off(order, plan, herds, x, y, ground)
         herd["course"] = herd["course"] if herd["routing"] else wanted
     else:
         start = centre if reshaped or scattered else anchor_facing(heading)
@@ -87,11 +89,27 @@ def _or_reverse(heading: int, wanted: int) -> int:
     return heading if turn <= c.TURN // 4 + c.WHEEL_SLACK else (heading + c.TURN // 2) % c.TURN
 
 
-def _toward_enemy(herds: Rows, order: OrderPlan, centre: tuple[int, int], otherwise: int) -> int:
+def _foes(herds: Rows, order: OrderPlan) -> Integers:
     foes = (
         np.flatnonzero(herds["side"] != herds[order.herd]["side"]) if order.target is None else np.array([order.target])
     )
-    foes = foes[herds["wiped_out"][foes] == 0]
+    return np.asarray(foes[herds["wiped_out"][foes] == 0])
+
+
+def _warn_if_cut_off(order: OrderPlan, plan: Plan, herds: Rows, x: Integers, y: Integers, ground: GroundMap) -> None:
+    foes = _foes(herds, order)
+    theirs = ground.region_at(*(herds[axis][foes].astype(np.int64) for axis in ("centre_x", "centre_y")))
+    # A centre inside an obstacle says nothing of where the men are.
+    if len(foes) and theirs.all() and not np.isin(theirs, ground.region_at(x, y)).any():
+        whom = "the enemy" if order.target is None else repr(plan.herds[order.target].name)
+        cause = f"{plan.herds[order.herd].name!r} has no way to {whom}"
+        warnings.warn(
+            f"{cause}; a gap needs {ground.narrowest_gap:g} m to be sure to let men through", BattleWarning, 3
+        )
+
+
+def _toward_enemy(herds: Rows, order: OrderPlan, centre: tuple[int, int], otherwise: int) -> int:
+    foes = _foes(herds, order)
     if not len(foes):
         return otherwise
     dx, dy = (

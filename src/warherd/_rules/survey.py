@@ -120,6 +120,11 @@ class GroundMap:
             np.clip((x - self.origin[0]) >> self.shift, 0, columns - 1),
         )
 
+    @property
+    def narrowest_gap(self) -> float:
+        """In metres: one that the map keeps open, however it lies."""
+        return 1.5 * ((2 << self.shift) / c.NEAR_METRE + 0.5)  # two plots and two skins, on the diagonal
+
     @cached_property
     def _regions(self) -> Words:
         from warherd._rules import rasters
