@@ -108,3 +108,19 @@ def test_a_long_look_keeps_a_bounded_number_of_glimpses(mixed, monkeypatch):
     with closing(LiveFootage(opening_of(mixed, 1), "cpu")) as footage:
         seen = glimpses.glimpse_through(footage, 0, lambda: 600, 2, lambda tick: None)
     assert 5 <= len(seen.seconds) <= 10 and (seen.seconds[0], seen.seconds[-1]) == (0, 30)
+
+
+@pytest.mark.parametrize("onlookers", [(60, 40), (-50, 60), (10, -70)])
+def test_a_still_picture_has_the_fighting_well_inside_it(onlookers):
+    herds = [
+        herd("a", "red", "swordsman", 20, -1.6, 0, facing=0),
+        herd("b", "blue", "swordsman", 20, 1.6, 0, facing=180),
+        herd("c", "red", "swordsman", 60, *onlookers, order="hold"),
+    ]
+    scenario = wh.Scenario.from_dict({"herds": herds})
+    with closing(LiveFootage(opening_of(scenario, 1), "cpu")) as footage:
+        seen = glimpses.glimpse_through(footage, 60, lambda: 60, 10, lambda tick: None)
+    stage = crane.Stage(scenario._scenery, ground_of(scenario), SIZE)
+    poses = choose_camera("auto", stage.scenery)(Shooting(stage, seen, np.zeros(1), np.full(1, 3.0)))
+    place = crane.carry(stage, poses, FPS)(0).project((0, 0, 1), SIZE)[:2] / SIZE
+    assert np.abs(place - 0.5).max() < 0.3

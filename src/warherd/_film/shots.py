@@ -80,6 +80,8 @@ class Shooting:
         targets[:, :2], targets[:, 2] = meeting, self.stage.ground.height(*meeting) + 2
         hidden = np.minimum(self.stage.lift(eyes, targets) / np.exp(poses[:, ZOOM]), 0.5)
         pose = self._best(poses, awkward + 4 * hidden + _against_light(facings), previous, _WIDE_ORBIT)
+        if foremost["heat"]:
+            pose = self._leaning_to(meeting, pose)
         return lambda samples: self._drifting(pose, samples, middle, push, _WIDE_ORBIT)
 
     def on_spot(
@@ -131,6 +133,16 @@ class Shooting:
             apart = np.hypot(own["front_x"][:, None] - foes["front_x"], own["front_y"][:, None] - foes["front_y"])
             gaps[ours] = apart.min(axis=1, initial=_FAR / 2)
         return gaps
+
+    def _leaning_to(self, spot: Floats, pose: Floats) -> Floats:
+        """The pose, moved toward a spot until that is well inside the picture."""
+        point, size = (*spot, float(self.stage.ground.height(*spot))), self.stage.size
+        for share in np.linspace(0, 1, 11):
+            leaning = np.concatenate([pose[:2] + share * (spot - pose[:2]), pose[2:]])
+            (eye,), (target,) = self.stage.sight_lines(leaning[None])
+            if (np.abs(self.stage.above_ground(eye, target).project(point, size)[:2] / size - 0.5) < 0.22).all():
+                break
+        return leaning
 
     def _banners_in_the_way(self, poses: Floats, second: float) -> Floats:
         """A cost for each pose. Banners stand at herds' centres, about as high as a close camera."""
