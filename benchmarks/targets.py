@@ -47,7 +47,7 @@ def all_pairs(gpu):
 
 def magent2(_):
     if not importlib.util.find_spec("magent2"):
-        print("not run: MAgent2 needs `pip install magent2==0.3.4`")
+        print('not run: MAgent2 needs `pip install ".[peers]"`')
         return
     ours = TimedBattle("engaged", 100_000, "cpu")
     with ours.battle, ExitStack() as stack:

@@ -15,7 +15,7 @@ from warherd._render import Camera, Renderer
 from warherd._schema.files import replacing
 from warherd._schema.units import TICKS_PER_SECOND
 
-FOLDER = Path(__file__).with_name("pictures")
+FOLDER = Path(__file__).with_name("images")
 MOST_BYTES = 3_000_000
 
 HERO_SIZE = (1920, 900)
@@ -52,7 +52,6 @@ def make_loop(path: Path) -> None:
 
 
 def main() -> None:
-    FOLDER.mkdir(exist_ok=True)
     total = 0
     for name, make in (("hero.jpg", make_hero), ("battle.gif", make_loop)):
         make(FOLDER / name)
