@@ -10,6 +10,7 @@ from pathlib import Path
 import jsonschema
 import pytest
 
+import warherd as wh
 from warherd._cli import COMMANDS
 from warherd._scenario.catalogue import built_in_scenarios
 
@@ -41,6 +42,17 @@ def test_the_python_examples_run(page, tmp_path, monkeypatch, capsys):
     (example,) = (text for language, text in blocks(page) if language == "python")
     exec(example, {})
     assert re.search("annihilation|rout", capsys.readouterr().out)
+
+
+def test_the_examples_of_films_and_recordings_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    examples = [*blocks(DOCS / "film.md"), *blocks(DOCS / "formats.md")]
+    for language, text in examples:
+        if language == "python":
+            exec(text, {})
+    Path("path.toml").write_text(dict(examples)["toml"])
+    wh.render("clash.recording", "path.png", at=6, size=(160, 90), camera="path.toml")
+    assert {path.name for path in tmp_path.iterdir()} == {"now.png", "clash.recording", "path.toml", "path.png"}
 
 
 def test_the_commander_turns_a_defeat_into_a_victory():

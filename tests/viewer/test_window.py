@@ -217,7 +217,7 @@ def test_the_camera_on_a_dense_display(tmp_path):
             user.press(*FASTEST)
             play_until(user, "np.hypot(*np.subtract(rig.camera.target[:2], (0, 25))) < 3")
             user.press("l")
-            assert user.ask("rig.camera.eye[2]") < 2.5
+            user.until("rig.camera.eye[2] < 2.5")  # `press` does not wait for a camera that follows a herd
             user.press("m")
             corners = np.array([user.pixel_of(x, y) for x in (-60, 60) for y in (-50, 50)])
             assert ((corners > 0) & (corners < (640, 360))).all()
