@@ -110,11 +110,6 @@ def test_varying_what_changes_nothing_is_warned_of(idle):
     assert [idle in str(each.message) for each in heard] == [True]
 
 
-def test_letters_that_a_chart_lacks_are_warned_of_once(cli):
-    outcome = cli("run", "duel.toml", "--set", "name=\U00013000\U00013001", "--plot", "a.png", "--device", "cpu")
-    assert (outcome.status, outcome.err.count("show as boxes")) == (0, 1)
-
-
 @posix
 def test_an_odd_shell_is_no_matter():
     name = os.fsdecode(b"caf\xe9.toml")

@@ -8,7 +8,7 @@ from warherd._battle.result import Result
 from warherd._scenario.scenario import Scenario
 from warherd._schema.errors import InputError
 from warherd._schema.files import replacing
-from warherd._schema.lettering import font_families, one_warning_for_missing_letters
+from warherd._schema.lettering import save_chart
 from warherd._schema.spreadsheet import text_cell
 
 _MOST_KILL_BARS = 12
@@ -35,8 +35,7 @@ def write_casualty_chart(path: Path, result: Result, scenario: Scenario) -> None
 
     colors = dict(zip(scenario.sides, scenario._plan.colors, strict=True))
     style: Any = {"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False}
-    style["font.family"] = font_families()
-    with matplotlib.rc_context(style), one_warning_for_missing_letters(), replacing(path) as temporary:
+    with matplotlib.rc_context(style), replacing(path) as temporary:
         figure = Figure(figsize=(11, 4.5), layout="constrained")
         figure.suptitle(f"{scenario.name}: {result._headline()}")
         strength, kills = figure.subplots(1, 2, width_ratios=(3, 2))
@@ -54,4 +53,4 @@ def write_casualty_chart(path: Path, result: Result, scenario: Scenario) -> None
         kills.set_yticks(range(len(rows)), pairs)
         kills.set(xlabel="kills")
         kills.margins(x=0.15)
-        figure.savefig(temporary, dpi=130)
+        save_chart(figure, temporary)

@@ -1,7 +1,6 @@
 """The sides' strength, the clock and the result, drawn over a picture."""
 
 import functools
-import importlib.util
 import unicodedata
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
 from warherd._render.camera import Size
+from warherd._schema.lettering import dejavu, further_fonts
 from warherd._schema.scenery import Scenery
 
 # In pixels of a picture 800 high.
@@ -23,6 +23,8 @@ _INK, _FAINT_INK, _PANEL, _TROUGH = (255, 255, 255), (205, 210, 216), (14, 17, 2
 class Overlay:
     def __init__(self, scenery: Scenery, size: Size) -> None:
         self._sides = scenery.sides
+        # Pillow draws a text in one font.
+        self._faces = [(side.name, file) for side in self._sides for file in further_fonts(side.name)[:1]]
         self._side_of = np.array([herd.side for herd in scenery.herds])
         self._starts = np.bincount(self._side_of, [herd.count for herd in scenery.herds], len(scenery.sides))
         self._columns = min(len(self._sides), _COLUMNS if size[0] > size[1] else _COLUMNS // 2)
@@ -48,9 +50,10 @@ class Overlay:
     def _painted(self, alive: list[int], seconds: int, caption: str) -> Image.Image:
         scale, top = self._scale * _OVERSAMPLING, _CAPTION_HEIGHT if caption else 0
         panel = Image.new("RGBA", (round(self._width * scale), round((top + self._height) * scale)))
-        pen, font = ImageDraw.Draw(panel), _font(max(2, round(15 * scale)))
+        pen, pixels = ImageDraw.Draw(panel), max(2, round(15 * scale))
 
         def write(x: float, y: float, text: str, anchor: str, room: float, ink: tuple[int, int, int] = _INK) -> None:
+            font = _font(next((file for name, file in self._faces if name in text), dejavu("Sans-Bold")), pixels)
             pen.text((x * scale, y * scale), _fitted(text, font, room * scale), ink, font, anchor)
 
         def bar(x: float, y: float, width: float, color: tuple[int, ...]) -> None:
@@ -72,11 +75,8 @@ class Overlay:
 
 
 @functools.cache
-def _font(pixels: int) -> ImageFont.FreeTypeFont:
-    """Matplotlib's copy of DejaVu, which has Greek and Cyrillic. Importing Matplotlib itself would take long."""
-    package = importlib.util.find_spec("matplotlib")
-    assert package and package.origin
-    return ImageFont.truetype(Path(package.origin).parent / "mpl-data/fonts/ttf/DejaVuSans-Bold.ttf", pixels)
+def _font(file: Path, pixels: int) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(file, pixels)
 
 
 def _fitted(text: str, font: ImageFont.FreeTypeFont, room: float) -> str:

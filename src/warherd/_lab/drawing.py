@@ -14,7 +14,7 @@ from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
 
 from warherd._schema.files import replacing
-from warherd._schema.lettering import font_families, one_warning_for_missing_letters
+from warherd._schema.lettering import save_chart
 
 INK, FAINT, RULE, NEUTRAL = "#1f242b", "#667080", "#e3e6ea", "#f3f1ec"
 _STYLE: Any = {
@@ -48,14 +48,14 @@ def new_figure(width: float, height: float) -> Iterator[Figure]:
     """Draw and save within the block. The user's own matplotlib settings neither apply nor change."""
     with matplotlib.rc_context(), warnings.catch_warnings():
         matplotlib.rcdefaults()
-        matplotlib.rcParams.update(_STYLE | {"font.family": font_families()})
+        matplotlib.rcParams.update(_STYLE)
         warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
         yield Figure(figsize=(width, height), layout="constrained")
 
 
 def save(figure: Figure, path: Path) -> None:
-    with replacing(path) as temporary, one_warning_for_missing_letters():
-        figure.savefig(temporary, dpi=130)
+    with replacing(path) as temporary:
+        save_chart(figure, temporary)
 
 
 def as_svg(figure: Figure) -> str:

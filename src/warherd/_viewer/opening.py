@@ -32,7 +32,9 @@ def show(
     paused: bool,
     setup: bool,
 ) -> Result | None:
-    name = source.name if isinstance(source, Scenario | Recording) else source.scenario.name
+    scenery = (source if isinstance(source, Scenario | Recording) else source.scenario)._scenery
+    named: tuple[Any, ...] = (scenery, *scenery.sides, *scenery.kinds, *scenery.herds)
+    names = "".join(each.name for each in named)
     connect_to_display()
     with ExitStack() as stack:
 
@@ -45,9 +47,10 @@ def show(
                 return Timeline(stack.enter_context(Battle._from_checkpoint(source, device)))
             return Timeline(stack.enter_context(Battle(source, seed=seed, device=device)))
 
-        window = stack.enter_context(closing(Window(f"{name} - warherd", size, opengl=needs_opengl_window(gpu))))
+        title = f"{scenery.name} - warherd"
+        window = stack.enter_context(closing(Window(title, size, opengl=needs_opengl_window(gpu))))
         screen = stack.enter_context(closing(Screen(window, gpu)))
-        stage = stack.enter_context(closing(Stage(window, screen, gpu, quality)))
+        stage = stack.enter_context(closing(Stage(window, screen, gpu, quality, names)))
         course = stage.work(open_course, "Mustering the armies")
         session = stack.enter_context(closing(Session(stage, course, device)))
         stack.enter_context(warnings.catch_warnings())

@@ -30,9 +30,9 @@ T = TypeVar("T")
 class Stage:
     renderer: Renderer
 
-    def __init__(self, window: Window, screen: Screen, gpu: Gpu, quality: str | None) -> None:
+    def __init__(self, window: Window, screen: Screen, gpu: Gpu, quality: str | None, names: str) -> None:
         self.window, self.screen, self.gpu = window, screen, gpu
-        self.fonts = theme.install_theme()
+        self.fonts = theme.install_theme(names)
         self.progress: float | None = None  # of what is being waited for, from 0 to 1
         self.map: imgui.ImTextureRef | None = None
         self.fraction = 1.0  # how far between ticks the picture is

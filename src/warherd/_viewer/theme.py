@@ -1,13 +1,13 @@
 """The colours, type and icons of the panels: dark slate, parchment and brass."""
 
 import functools
-import importlib.util
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
 from imgui_bundle import imgui
 
+from warherd._schema.lettering import dejavu, further_fonts, package_folder
 from warherd._schema.scenery import KindLook
 
 Rgb = tuple[int, int, int]
@@ -106,22 +106,23 @@ class Fonts:
     icons: imgui.ImFont
 
 
-def install_theme() -> Fonts:
-    """Style the current Dear ImGui context. The type comes with the packages that we depend on."""
-    bundled, plotting = _package("imgui_bundle") / "assets/fonts", _package("matplotlib") / "mpl-data/fonts/ttf"
+def install_theme(names: str) -> Fonts:
+    """Style the current Dear ImGui context, with type for the letters of the `names`."""
+    bundled, fallbacks = package_folder("imgui_bundle") / "assets/fonts", (dejavu(), *further_fonts(names))
     atlas = imgui.get_io().fonts
 
     def font(file: Path) -> imgui.ImFont:
         loaded = atlas.add_font_from_file_ttf(str(file), 15)
         more_scripts = imgui.ImFontConfig()
         more_scripts.merge_mode = True
-        atlas.add_font_from_file_ttf(str(plotting / "DejaVuSans.ttf"), 15, more_scripts)
+        for fallback in fallbacks:
+            atlas.add_font_from_file_ttf(str(fallback), 15, more_scripts)
         return loaded
 
     fonts = Fonts(
         plain=font(bundled / "Roboto/Roboto-Regular.ttf"),
         bold=font(bundled / "Roboto/Roboto-Bold.ttf"),
-        heading=font(plotting / "DejaVuSerif-Bold.ttf"),
+        heading=font(dejavu("Serif-Bold")),
         icons=atlas.add_font_from_file_ttf(str(bundled / "Font_Awesome_6_Free-Solid-900.otf"), 15),
     )
     style = imgui.get_style()
@@ -142,9 +143,3 @@ def install_theme() -> Fonts:
     for role, color in colors.items():
         style.set_color_(role, imgui.color_convert_u32_to_float4(color))
     return fonts
-
-
-def _package(name: str) -> Path:
-    spec = importlib.util.find_spec(name)
-    assert spec and spec.origin
-    return Path(spec.origin).parent
