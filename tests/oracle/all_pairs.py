@@ -1,17 +1,22 @@
-"""docs/rules.md in plain Python: every soldier looks at every other, every tick. It shares no code with the engines.
+"""docs/rules.md and docs/terrain.md in plain Python: every soldier looks at every other, every tick.
 
-It covers melee on open ground under every order, with reinforcements. Round herds (`circle`, `mob`) have no places
-here, so they only hold, advance or, as a mob, attack.
+It shares no code with the engines. It leaves out the end, who gets a kill and changes of formation. Round herds
+(`circle`, `mob`) have no places here, so they only hold, advance or, as a mob, attack.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from copy import copy
 
-from oracle.arithmetic import METRE, Dice, bearing, minus, mix, scaled, squared
-from oracle.armies import ATTACK, DEATH, IDLE, PAIN, TICK, Herd, Kind, Man, fine, heading_of
+from oracle.arithmetic import METRE, Dice, minus, mix
+from oracle.armies import DEATH, IDLE, PAIN, TICK, Herd, Kind, Man, fine, heading_of
+from oracle.blows import attack, victims_of
+from oracle.ground import Heights, Plots
+from oracle.missiles import is_free_to_shoot, shoot
+from oracle.morale import gets_away, waver
 from oracle.muster import muster
 from oracle.ranks import give_order, march
-from oracle.walking import walk
+from oracle.walking import stagger, walk
+from oracle.ways import Ways
 
 
 class AllPairs:
@@ -20,12 +25,17 @@ class AllPairs:
         self.dice = Dice(data["seed"])
         self.tick = 0
         self.events = Counter()
+        self.landing = defaultdict(Counter)  # damage, by tick and then by id
         self.men, self.named = [], {}
         half_field = fine([side / 2 for side in data["field"]["size"]])
+        half = [part >> 8 for part in half_field]
+        self.heights = Heights(data["field"].get("greys"), data["field"].get("height", 0), half)
+        self.plots = Plots(data["field"].get("features", []), half)
+        self.ways = Ways(self.plots)
         for entry in data["herds"]:
-            kind, half_spacing = Kind(**data["kinds"][entry["kind"]]), round(entry["spacing"] / 2 * METRE)
-            shape = entry["formation"], entry.get("width"), half_spacing
-            herd = Herd(entry["side"], kind, *shape, half_field, heading_of(entry["facing"]), fine(entry["at"]))
+            kind, half_spacing = Kind(entry["kind"], data["kinds"]), round(entry["spacing"] / 2 * METRE)
+            shape, heading = (entry["formation"], entry.get("width"), half_spacing), heading_of(entry["facing"])
+            herd = Herd(entry["side"], kind, *shape, half_field, fine(entry["at"]), heading, heading, heading)
             for number in range(len(self.men), len(self.men) + entry["count"]):
                 herd.men.append(
                     Man(number, herd, tuple(positions[number]), headings[number], kind.health, kind.wind_up)
@@ -33,6 +43,7 @@ class AllPairs:
             self.men += herd.men
             self.named[entry["name"]] = herd
         self.herds = list(self.named.values())
+        self.longest_range = max((herd.kind.bow.range for herd in self.herds if herd.kind.bow), default=0)
         self.orders = [
             entry | {"herd": entry["name"], "time": entry["arrives"], "facing": None} for entry in data["herds"]
         ]
@@ -49,70 +60,71 @@ class AllPairs:
                 herd.order = entry["order"]
                 for man in herd.men:
                     man.position, man.since = tuple(positions[man.id]), self.tick
+            if not herd.living():
+                continue
             self.events["late order"] += self.tick > 0
+            self.events["order in a rout"] += herd.routing
             facing = None if entry.get("facing") is None else heading_of(entry["facing"])
-            to = fine(entry["to"]) if "to" in entry else None
+            to = self.plots.reachable(fine(entry["to"]), herd.living()) if "to" in entry else None
+            self.events["unreachable"] += to is not None and to != fine(entry["to"])
             give_order(
                 herd, self.herds, entry["order"], facing=facing, to=to, target=self.named.get(entry.get("target"))
             )
 
     def step(self):
+        for part in (waver, muster) if self.tick % 10 == 0 else ():
+            for herd in self.herds:
+                part(self, herd)
         for herd in self.herds:
-            if self.tick % 10 == 0:
-                muster(self, herd)
             march(herd)
             self.events["marching"] += herd.moved
         living = [man for herd in self.herds for man in herd.living()]
         before = [(copy(man), man.spot) for man in living]
-        wounds = Counter()
+        self.wounds, self.pushes = self.landing[self.tick], defaultdict(list)
         for man in living:
             here = man.spot
-            self.act(man, [(other, minus(spot, here)) for other, spot in before if other.id != man.id], wounds)
+            self.act(man, [(other, minus(spot, here)) for other, spot in before if other.id != man.id])
         for man in living:
-            if wounds[man.id]:
-                self.wound(man, wounds[man.id])
+            if gets_away(man):
+                man.fled = True
+                self.events["fled"] += 1
+            elif self.wounds[man.id]:
+                self.wound(man)
         self.tick += 1
 
     def show(self, man, state):
         if man.state != state:
             man.state, man.since = state, self.tick + 1
 
-    def act(self, man, others, wounds):
+    def act(self, man, others):
         herd, kind = man.herd, man.herd.kind
         man.pain = max(man.pain - 1, 0)
-        in_reach = [
-            other
-            for other, offset in others
-            if other.herd.side != herd.side
-            and squared(offset) <= (kind.radius + other.herd.kind.radius + kind.reach) ** 2
-        ]
-        if in_reach and kind.damage and herd.order != "withdraw":
-            state = self.attack(man, man.nearest(in_reach, self.dice, self.tick), wounds)
+        man.shooting = man.stepped = False
+        man.routing = herd.routing
+        if victims := victims_of(self, man, others):
+            state = attack(self, man, victims)
+        elif is_free_to_shoot(man):
+            state = shoot(self, man, others)
         else:
             man.timer = max(man.timer - TICK, kind.wind_up)
-            holds = kind.step == 0 or herd.order == "hold"
-            asleep = man.blocked and (self.tick + mix(self.dice.key ^ man.id >> 3)) & 7
-            man.settled |= holds
-            state = IDLE if holds or asleep or man.pain > 14 else walk(self, man, others)
+            state = stagger(self, man, others) if man.stagger else self.stand_or_walk(man, others)
+        if not man.stepped:
+            man.momentum = max(man.momentum - 2, 0)
         self.show(man, PAIN if man.pain > 14 else state)
 
-    def attack(self, man, target, wounds):
-        kind = man.herd.kind
-        man.heading = bearing(*minus(target.spot, man.spot))
-        man.settled = man.blocked = False
-        man.timer = min(man.timer, kind.interval) - TICK
-        if man.timer <= 0:
-            man.timer += kind.interval
-            hits = self.dice.roll(self.tick, man.id, 2) < kind.hit_chance
-            wounds[target.id] += hits * scaled(kind.damage, target.herd.kind.exposure)
-            self.events["hit" if hits else "miss"] += 1
-        return ATTACK
+    def stand_or_walk(self, man, others):
+        holds = man.herd.kind.step == 0 or man.order == "hold"
+        asleep = man.blocked and (self.tick + mix(self.dice.key ^ man.id >> 3)) & 7
+        man.settled |= holds
+        return IDLE if holds or asleep or man.pain > 14 else walk(self, man, others)
 
-    def wound(self, man, damage):
-        man.health = max(man.health - damage, 0)
+    def wound(self, man):
+        man.health = max(man.health - self.wounds[man.id], 0)
         if man.health == 0:
             self.events["death"] += 1
             self.show(man, DEATH)
         elif man.pain == 0:
             man.pain = 20
             self.show(man, PAIN)
+        if pushes := self.pushes[man.id]:
+            man.stagger, man.stagger_heading = max(pushes)

@@ -4,10 +4,11 @@ from math import isqrt
 
 WORD = 2**32 - 1
 METRE, NARROW_METRE = 65536, 256
+MOST_DAMAGE = 2**30 - 1
 
 
-def narrow(fine):
-    return (fine + 128) >> 8
+def narrowed(fine):
+    return fine[0] + 128 >> 8, fine[1] + 128 >> 8
 
 
 def as_seen(heading):
@@ -15,7 +16,7 @@ def as_seen(heading):
 
 
 def scaled(amount, factor):
-    return min(amount * factor // 10000, 2**30 - 1)
+    return min(amount * factor // 10000, MOST_DAMAGE)
 
 
 def sine(heading):
@@ -33,10 +34,13 @@ def polar(size, heading):
     return toward_zero(size * sine(heading + 16384), 16384), toward_zero(size * sine(heading), 16384)
 
 
-def bearing(x, y):
-    long, short = max(abs(x), abs(y)), min(abs(x), abs(y))
+def ratio(short, long):
     shift = 14 if long >= 2**23 else 7 if long >= 2**17 else 0
-    t = (short >> shift << 14) // max(long >> shift, 1)
+    return (short >> shift << 14) // max(long >> shift, 1)
+
+
+def bearing(x, y):
+    t = ratio(min(abs(x), abs(y)), max(abs(x), abs(y)))
     q = t * t >> 14
     angle = (41689 - ((13400 - ((6102 - (1623 * q >> 14)) * q >> 14)) * q >> 14)) * t >> 16
     if abs(y) > abs(x):
@@ -78,6 +82,11 @@ def plus(start, offset):
 
 def squared(offset):
     return offset[0] ** 2 + offset[1] ** 2
+
+
+def within(offset, limit):
+    unit = 1 if limit < 2**15 else 32
+    return squared([-(-abs(part) // unit) for part in offset]) <= (limit // unit) ** 2
 
 
 def clamped(amount, most):

@@ -1,34 +1,52 @@
 """Fight one scenario by the page and on the engines, and compare every soldier after every tick."""
 
 from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from oracle.all_pairs import AllPairs
 from oracle.arithmetic import METRE
+from PIL import Image
 
 import warherd as wh
 
-COLUMNS = ("x", "y", "heading", "state", "ticks in state", "health")
+COLUMNS = ("x", "y", "heading", "state", "ticks in state", "health", "ammo", "routing", "fled")
 
 
 def engine_rows(battle):
     soldiers = battle.soldiers()
     x, y = soldiers.direction.T
     heading = np.rint(np.arctan2(y, x) / (2 * np.pi) * 65536) % 65536
-    ticks = np.rint(soldiers.state_time * 20)
-    return np.column_stack([soldiers.position * METRE, heading, soldiers.state, ticks, soldiers.health * 1024])
+    ticks, fled = np.rint(soldiers.state_time * 20), soldiers.presence == wh.Presence.FLED
+    columns = heading, soldiers.state, ticks, soldiers.health * 1024, soldiers.ammo, soldiers.routing, fled
+    return np.column_stack([soldiers.position * METRE, *columns])
 
 
 def page_rows(page):
-    return np.array([(*man.position, man.heading, man.state, page.tick - man.since, man.health) for man in page.men])
+    def row(man):
+        ammo = man.herd.kind.bow.ammo - man.shots if man.herd.kind.bow else 0
+        return *man.position, man.heading, man.state, page.tick - man.since, man.health, ammo, man.routing, man.fled
+
+    return np.array([row(man) for man in page.men])
+
+
+def scenario_of(data):
+    """The field may hold its heightmap's `greys` in place of a file."""
+    field = dict(data["field"])
+    with TemporaryDirectory() as folder:
+        if "greys" in field:
+            field["heightmap"] = "hills.png"
+            Image.fromarray(np.array(field.pop("greys"), np.uint16)).save(Path(folder, "hills.png"))
+        return wh.Scenario.from_dict(data | {"field": field}, folder=folder)
 
 
 def fight_in_lockstep(data, ticks, devices):
     """Returns how often each kind of event happened."""
-    scenario = wh.Scenario.from_dict(data)
+    scenario = scenario_of(data)
     with ExitStack() as stack:
         battles = [stack.enter_context(wh.Battle(scenario, device=device)) for device in devices]
-        start = engine_rows(battles[0]).astype(int)
+        start = engine_rows(battles[0])[:, :3].astype(int)
         page = AllPairs(data, start[:, :2].tolist(), start[:, 2].tolist())
         for tick in range(ticks):
             for battle in battles:
@@ -43,4 +61,8 @@ def fight_in_lockstep(data, ticks, devices):
                     for row, column in np.argwhere(rows != expected)
                 ]
                 assert not differences, f"{device}, tick {tick}: " + "; ".join(differences[:6])
+            # Shock shows in the soldiers only if it tips a herd over.
+            for device, battle in zip(devices, battles, strict=True) if tick % 10 == 0 else ():
+                shocks = battle._arena.state(0).herds["shock"].tolist()
+                assert shocks == [herd.shock for herd in page.herds], f"{device}, tick {tick}: shock is {shocks}"
     return page.events

@@ -47,25 +47,27 @@ def is_far(herd, distance):
 
 def give_order(herd, herds, order, *, facing=None, to=None, target=None):
     men = herd.living()
-    if not men:
-        return
     scattered = herd.loose or 2 * sum(man.loose for man in men) > len(men)
     herd.order, herd.target, herd.goal = order, target, to
-    herd.loose = order == "attack" and herd.formation == "mob"
+    herd.loose = herd.routing or (order == "attack" and herd.formation == "mob")
     herd.halted, herd.pace, herd.detours = False, 100, 0
     for man in men:
-        man.settled = man.blocked = man.loose = False
-        man.patience, man.aim = 3, man.position
+        man.settled, man.blocked, man.patience = False, False, 3
+        if not herd.routing:
+            man.loose, man.aim, man.waypoint = False, man.position, None
     if order in ("hold", "advance"):
         if facing is not None:
+            herd.facing = facing
             for turned in (herd, *men):
                 turned.heading = facing
         return
 
     centre = mean([man.position for man in men])
     if order == "attack":
-        wanted = herd.course = toward_foe(herd, centre, [target] if target else herds) if facing is None else facing
-        if herd.loose:
+        wanted = toward_foe(herd, centre, [target] if target else herds) if facing is None else facing
+        if not herd.routing:
+            herd.course = wanted
+        if herd.formation == "mob":
             herd.heading = wanted
             return
     places = lay_out(herd.formation, len(men), herd.width)
@@ -113,8 +115,8 @@ def place_now(man):
 def close_up(men):
     """Returns how many changed place."""
     led = [man for man in men if man.leader]
-    following = [man for man in led if man.leader.health > 0 and man.leader.place[0] - man.place[0] > 2]
-    replacing = [man for man in led if man.leader.health == 0]
+    following = [man for man in led if man.leader.is_on_field and man.leader.place[0] - man.place[0] > 2]
+    replacing = [man for man in led if not man.leader.is_on_field]
     for man in following:
         man.place = plus(man.place, (2, 0))
     for man in replacing:

@@ -54,11 +54,11 @@ def orders_for(draw, herd, herds, centre, words):
 
 
 @st.composite
-def skirmishes(draw, *, words, formations, apart=(0, 5), eventful=False, most=14):
+def skirmishes(draw, *, words, formations, apart=(0, 5), eventful=False, most=14, fars=(0, 30, 7000), margins=None):
     """Herds of up to `most` men, under the orders in `words`. An `eventful` one has reinforcements and later orders."""
     stats = {f"kind {number}": draw(kinds) for number in range(draw(st.integers(1, 3)))}
     sides = draw(st.integers(2, 4))
-    far = draw(st.sampled_from([0, 30, 7000]))
+    far = draw(st.sampled_from(fars))
     centre = draw(decimals(-far, far)), draw(decimals(-far, far))
     herds, circles = [], []
     for number in range(draw(st.integers(max(sides, 3), 5))):
@@ -87,7 +87,7 @@ def skirmishes(draw, *, words, formations, apart=(0, 5), eventful=False, most=14
             distance += 0.5
         herds.append(herd)
         circles.append((herd["at"], size))
-    margin = draw(st.sampled_from([0, 0, 40, MOST_FIELD]))
+    margin = draw(st.sampled_from(margins or [0, 0, 40, MOST_FIELD]))
     half = [max(abs(centre[axis]), *(abs(at[axis]) + size for at, size in circles)) + margin for axis in (0, 1)]
     orders = []
     for herd in herds:

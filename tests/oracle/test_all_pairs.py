@@ -1,9 +1,10 @@
-"""Both engines against the all-pairs statement of docs/rules.md, exactly and tick by tick."""
+"""Both engines against the all-pairs statement of docs/rules.md and docs/terrain.md, exactly and tick by tick."""
 
 from collections import Counter
 
 import pytest
 from hypothesis import HealthCheck, given, settings
+from oracle.arms import CHARGES, MISSILES, MORALE, armed, on_ground
 from oracle.lockstep import fight_in_lockstep
 from oracle.skirmishes import BLOCKS, skirmishes
 from staging import ENGINES
@@ -12,9 +13,16 @@ TICKS = 100
 FIGHTING = {"hit", "miss", "death"}
 CROWDING = {"blocked", "step at 30", "step at 60", "step at 90"}
 EVERY_ORDER = ("attack", "move", "advance", "withdraw", "hold")
+ANY_SHAPE = (*BLOCKS, "mob", "circle")
+
+
+def mixed(apart, **more):
+    return skirmishes(words=("attack", *EVERY_ORDER), formations=ANY_SHAPE, apart=apart, eventful=True, most=8, **more)
+
+
 FAMILIES = {
     "hold and advance": (
-        skirmishes(words=("advance", "hold"), formations=(*BLOCKS, "mob", "circle")),
+        skirmishes(words=("advance", "hold"), formations=ANY_SHAPE),
         FIGHTING | {"queuing", "running on the spot"},
     ),
     "mobs": (
@@ -30,11 +38,29 @@ FAMILIES = {
         FIGHTING | CROWDING | {"late order", "marching", "settling"},
     ),
 }
+ARMED_FAMILIES = {
+    "missiles": (
+        armed(mixed((0, 25)), MISSILES),
+        {"arrow", "bullet", "shield", "bonus", "last shot", "last dart", "no victim", "second look"},
+    ),
+    "charges": (
+        armed(skirmishes(words=("attack", "advance", "hold"), formations=ANY_SHAPE, apart=(4, 12), most=8), CHARGES),
+        {"charge", "braced", "stagger", "cleave", "front", "flank", "rear", "bonus"},
+    ),
+    "morale": (armed(mixed((0, 8)), MORALE), {"rout", "panic", "fled", "order in a rout"}),
+    "every rule": (
+        on_ground(armed(mixed((8, 16), fars=(0, 30), margins=(10, 25)), MISSILES | CHARGES | MORALE)),
+        {"drag", "shot from a height", "blow from a height", "mark behind a wall", "impassable", "lane"},
+    ),
+}
 
 
-@pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.filterwarnings("ignore:.*cannot reach")
+@pytest.mark.parametrize("family", FAMILIES | ARMED_FAMILIES)
 def test_the_engines_follow_the_page(family, sized):
-    scenarios, expected_events = FAMILIES[family]
+    scenarios, expected_events = (FAMILIES | ARMED_FAMILIES)[family]
+    # Reading the shaders' state back on every tick is most of the cost.
+    one_in = sized(4, 1) if family in ARMED_FAMILIES else 1
     events = Counter()
 
     @settings(
@@ -42,7 +68,9 @@ def test_the_engines_follow_the_page(family, sized):
     )
     @given(scenarios)
     def compare(data):
-        events.update(fight_in_lockstep(data, TICKS, ENGINES))
+        devices = ENGINES if data["seed"] % one_in == 0 else ("cpu",)
+        events.update(fight_in_lockstep(data, TICKS, devices))
+        events.update(devices)
 
     compare()
-    assert expected_events <= set(+events)
+    assert expected_events | set(ENGINES) <= set(+events)

@@ -2,7 +2,20 @@
 
 from math import inf, isqrt
 
-from oracle.arithmetic import METRE, as_seen, bearing, clamped, length, minus, plus, polar, squared, toward_zero, turn
+from oracle.arithmetic import (
+    METRE,
+    as_seen,
+    bearing,
+    clamped,
+    length,
+    minus,
+    narrowed,
+    plus,
+    polar,
+    squared,
+    toward_zero,
+    turn,
+)
 from oracle.armies import IDLE, LEFT, RIGHT, RUN
 from oracle.ranks import place_now
 
@@ -14,7 +27,7 @@ ROTATIONS = {0: (256, 0), 1: (222, 128), -1: (222, -128), 2: (128, 222), -2: (12
 def walk(battle, man, others):
     """`others` are pairs of a soldier as he stood, and the narrow offset to him. Returns the state."""
     herd = man.herd
-    steers = herd.order != "advance"
+    steers = man.order != "advance"
     way, remaining = herd.heading, inf
     if steers:
         offset = minus(man.aim if man.is_loose else place_now(man), man.position)
@@ -24,11 +37,11 @@ def walk(battle, man, others):
             turn_toward(man, herd.heading if herd.order == "attack" else herd.facing)
             battle.events["settling"] += 1
             return IDLE
-    stride = min(remaining, herd.kind.step)
-    size = max(-(-stride // 256), 16, min(40, remaining >> 8) if man.blocked else 0)
+    stride = min(remaining, herd.kind.step * (100 - man.drag) // 100)
+    size = max(-(-stride // 256), 16, min(40, remaining >> 8) if steers and man.blocked else 0)
 
     barred, in_the_way, passing = look_ahead(man, others, way, size)
-    closes = herd.kind.damage and herd.order != "withdraw"
+    closes = herd.kind.damage and man.order != "withdraw"
     while closes and size > 16 and any(other.herd.side != herd.side for other in in_the_way):
         size = max(size >> 1, 16)
         stride = min(stride, size << 8)
@@ -47,10 +60,10 @@ def walk(battle, man, others):
     man.settled = False
     for sidestep in [man.favoured * each for each in (0, 1, -1, 2, -2, 3)] if steers else [0]:
         end = plus(man.position, polar(stride, way + sidestep * THIRTY_DEGREES))
-        if herd.on_field(end) != end:
-            battle.events["edge"] += 1
-        elif sidestep not in barred:
-            man.position, man.blocked, man.patience = end, False, 3
+        if sidestep not in barred and step_to(battle, man, end):
+            man.blocked, man.patience = False, 3
+            if herd.kind.force:
+                man.momentum = min(max(man.momentum + 1 - abs(sidestep), 0), 31)
             if sidestep:
                 man.favoured = LEFT if sidestep > 0 else RIGHT
             turn_toward(man, way + toward_zero(sidestep * THIRTY_DEGREES, 4))
@@ -66,10 +79,26 @@ def walk(battle, man, others):
     if traffic and not man.blocked:
         battle.events["waiting for traffic"] += 1
         return IDLE
-    if steers:
-        man.blocked, man.settled = True, remaining < 2 * herd.half_spacing
+    man.blocked, man.settled = steers, remaining < 2 * herd.half_spacing
     battle.events["blocked" if steers else "queuing"] += 1
     return IDLE
+
+
+def stagger(battle, man, others):
+    if 0 not in look_ahead(man, others, man.stagger_heading, 39)[0]:
+        battle.events["stagger"] += step_to(battle, man, plus(man.position, polar(9830, man.stagger_heading)))
+    man.stagger -= 1
+    return IDLE
+
+
+def step_to(battle, man, end):
+    if man.herd.on_field(end) != end:
+        battle.events["edge"] += 1
+    elif not battle.plots.is_clear(man.spot, narrowed(end)):
+        battle.events["impassable"] += 1
+    else:
+        man.position, man.stepped = end, True
+    return man.stepped
 
 
 def turn_toward(man, heading):
@@ -90,7 +119,7 @@ def look_ahead(man, others, way, size):
 
 
 def is_traffic(man, other, angle):
-    return man.herd.order in ("move", "withdraw") and other.herd is not man.herd and abs(angle) > 10922
+    return man.order in ("move", "withdraw") and other.herd is not man.herd and abs(angle) > 10922
 
 
 def barred_by(man, other, offset, way, size):
@@ -109,9 +138,12 @@ def barred_by(man, other, offset, way, size):
 
 
 def may_brush_past(man, other, way, *, is_ahead):
-    if man.herd.order == "advance" or other.herd.side != man.herd.side:
+    if man.stagger:
+        return True
+    if man.order == "advance" or other.herd.side != man.herd.side:
         return False
     crossing = abs(turn(way, as_seen(other.heading))) > 10922
-    if man.herd.order == "attack":
+    if man.order == "attack" and not man.waypoint:
         return other.settled or (crossing and other.state == RUN)
-    return not (other.herd is man.herd and is_ahead and not crossing and not other.settled)
+    is_comrade = other.herd is man.herd or man.order == "attack"
+    return not (is_comrade and is_ahead and not crossing and not other.settled)

@@ -1,0 +1,86 @@
+"""The "Blows" and "Charges" of docs/rules.md. A victim is a copy of a man as he stood before anybody acted."""
+
+from oracle.arithmetic import MOST_DAMAGE, as_seen, bearing, clamped, minus, scaled, squared, turn
+from oracle.armies import ATTACK, RUN, TICK
+
+
+def quarter_hit(attacker, victim):
+    angle = abs(turn(as_seen(victim.heading), bearing(*minus(attacker.spot, victim.spot))))
+    return "front" if angle <= 10922 else "flank" if angle <= 21845 else "rear"
+
+
+def against(battle, attacker, victim, damage):
+    """After the bonus and armour."""
+    bonus, kind = attacker.herd.kind.bonus, victim.herd.kind
+    name = next((name for name in kind.lineage if name in bonus), None)
+    battle.events["bonus"] += name is not None
+    return scaled(scaled(damage, bonus.get(name, 10000)), kind.exposure)
+
+
+def victims_of(battle, man, others):
+    herd, kind = man.herd, man.herd.kind
+    if not kind.damage or herd.order == "withdraw" or herd.routing or man.stagger:
+        return []
+    in_reach = [
+        (squared(offset), battle.dice.tie(battle.tick, other.id), other)
+        for other, offset in others
+        if other.herd.side != herd.side and squared(offset) <= (kind.radius + other.herd.kind.radius + kind.reach) ** 2
+    ]
+    victims, walled_off = [], 0
+    for *_, other in sorted(in_reach):
+        if battle.plots.is_clear(man.spot, other.spot, feet=False):
+            victims.append(other)
+            walled_off = 0
+        else:
+            walled_off += 1
+            battle.events["walled off"] += 1
+            if walled_off == 9:
+                break
+    return victims[: kind.cleave]
+
+
+def attack(battle, man, victims):
+    kind = man.herd.kind
+    charges = man.state == RUN and man.momentum >= 16
+    man.heading = bearing(*minus(victims[0].spot, man.spot))
+    man.settled = man.blocked = False
+    man.timer = 0 if charges else min(man.timer, kind.interval) - TICK
+    if man.timer <= 0:
+        man.timer += kind.interval
+        for number, victim in enumerate(victims):
+            hits = battle.dice.roll(battle.tick, man.id, 15 + number if number else 2) < kind.hit_chance
+            battle.events.update(["hit" if hits else "miss"] + ["cleave"] * number)
+            battle.events["blow at bay"] += hits and man.herd.at_bay
+            impact = charge(battle, man, victim) if charges and number == 0 else 0
+            if damage := min((hits * kind.damage >> man.herd.at_bay) + impact, MOST_DAMAGE):
+                land(battle, man, victim, damage)
+    return ATTACK
+
+
+def land(battle, man, victim, damage):
+    quarter, above = quarter_hit(man, victim), battle.heights.above(man, victim)
+    victim.herd.shaken += quarter != "front"
+    damage = scaled(scaled(damage, victim.herd.kind.facing[quarter]), 10000 + clamped(16 * above, 2500))
+    battle.wounds[victim.id] += against(battle, man, victim, damage)
+    battle.events[quarter] += 1
+    battle.events["blow from a height"] += above != 0
+
+
+def charge(battle, man, target):
+    """Returns the impact on the target."""
+    kind, other = man.herd.kind, target.herd.kind
+    vigour = man.momentum * (100 - man.drag) * 100 // 31
+    impact = scaled(kind.force, vigour)
+    push = min((scaled(kind.step, vigour) * 20 >> 8) * kind.mass // (kind.mass + other.mass) >> 7, 15)
+    man.momentum >>= 1
+    if other.brace and target.state != RUN and quarter_hit(man, target) == "front":
+        battle.wounds[man.id] += against(battle, target, man, scaled(impact, other.brace))
+        man.momentum = 0
+        battle.events["braced"] += 1
+        return 0
+    target.herd.shaken += 1
+    if push and other.step:
+        battle.wounds[target.id] += 1
+        battle.pushes[target.id].append((push, as_seen(bearing(*minus(target.spot, man.spot)))))
+    battle.events["charge"] += 1
+    return impact

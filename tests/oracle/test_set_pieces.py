@@ -1,0 +1,133 @@
+"""Battles staged for the rules of missiles, charges, morale and ground that chance seldom reaches."""
+
+import pytest
+from oracle.staged import fight, herd
+
+import warherd as wh
+
+BOW = {"range": 30, "damage": 8, "interval": 0.33, "hit_chance": 0.8}
+POST = {"health": 5000, "damage": 0, "speed": 0}
+HILLS = {"greys": [[0, 9000, 65535, 300], [40000, 0, 21000, 65535], [700, 52000, 0, 33000]], "height": 9}
+
+
+def test_archers_halt_shoot_and_go_on():
+    bow = {"ranged": BOW | {"ammo": 9, "speed": 35}, "speed": 6}
+    lines = herd("red", 20, [-36, 0], 0, kind="bow", width=5, spacing=2), herd("blue", 6, [0, 0], 180, "hold")
+    hunters = herd("red", 4, [-34, 22], 0, kind="bow", target="herd 3")
+    events = fight(*lines, hunters, herd("blue", 12, [2, 19], 0, "hold", spacing=3), ticks=130, bow=bow)
+    assert events["halted in range"] and events["last shot"] and events["hunt"] and events["death"]
+
+
+@pytest.mark.parametrize("reach", [60, 1996.1])
+def test_the_edge_of_the_range(reach):
+    archers = herd("red", 24, [2, 4], 0, "hold", kind="bow", formation="square", spacing=0.9)
+    east = herd("blue", 10, [reach + 3, 0], 90, "advance", width=2, spacing=1.1)
+    west = herd("blue", 20, [1.5 - reach, 9], 2, "hold", width=20, spacing=2.1)
+    hunters = herd("red", 4, [1.5, 7.3], 0, kind="bow", target="herd 1", width=1, spacing=0.7)
+    events = fight(archers, east, west, hunters, ticks=40, size=(4100, 400), bow={"ranged": BOW | {"range": reach}})
+    assert events["second look"] and events["bullet"]
+
+
+def test_riders_strike_one_man_together():
+    rider = {"speed": 9, "radius": 0.6, "mass": 5, "charge": 0.3, "cleave": 2}
+    riders = [herd("red", 1, at, way, kind="rider", spacing=2) for at, way in (([-12, 0], 0), ([0, -12], 90))]
+    riders += [herd("red", 1, [-18, 30], 0, kind="rider", spacing=2)]
+    victims = herd("blue", 1, [0, 0], 0, "hold", kind="tough"), herd("blue", 1, [0, 30], 0, "hold", kind="post")
+    events = fight(
+        *riders, *victims, ticks=60, rider=rider, tough={"health": 900, "ranged": BOW | {"damage": 0}}, post=POST
+    )
+    assert events["charge"] == 3 and events["stagger"]
+
+
+def test_the_beset_break_and_a_circle_holds():
+    herds = []
+    for y, shape in ((0, "square"), (30, "circle")):
+        herds += [herd("red", 9, [0, y], 0, "hold", kind="timid", formation=shape)]
+        herds += [herd("blue", 5, [x, y], way, kind="tough") for x, way in ((-4, 0), (4, 180))]
+    events = fight(*herds, ticks=180, timid={"morale": 20, "health": 3000, "speed": 0}, tough={"health": 3000})
+    assert events["beset"] and events["at bay"] and events["blow at bay"]
+
+
+def test_the_routed_rally_and_take_up_their_orders():
+    """One blow in the back routs each herd. One then waits for time to pass, one for distance and one for spirit."""
+    kinds = {"timid": {"morale": 10}, "slow": {"morale": 10, "speed": 1.3}, "frail": {"morale": 5.5}}
+    kinds["goad"] = {"reach": 20, "attack_interval": 99, "hit_chance": 1, "speed": 0}
+    herds = [
+        herd("red", 5, [-200, 0], 90, "advance", kind="timid"),
+        herd("red", 5, [0, 0], 90, "move", kind="slow", to=[0, 9]),
+        herd("red", 5, [200, 0], 90, kind="frail", target="herd 3"),
+        *(herd("blue", 1, [x + 5, -18], 0, "hold", kind="goad") for x in (-200, 0, 200)),
+        herd("red", 2, [34, 44], 0, "hold", kind="timid", arrives=2),
+    ]
+    orders = [{"time": 3.3, "herd": "herd 1", "order": "move", "to": [-4, 6]}]
+    events = fight(*herds, ticks=310, size=(800, 400), orders=orders, **kinds)
+    assert events["rout"] == events["rally"] == 3 and events["order in a rout"] and events["panic"]
+
+
+def test_ways_round_walls_and_over_water():
+    features = [
+        {"type": "wall", "polygon": [[-9, -7], [-2, -7], [-2, 6], [-9, 6], [-9, 5.8], [-2.3, 5.7], [-2.3, -6.5]]},
+        {"type": "water", "rect": [5, -20, 8, -1.1]},
+        {"type": "water", "rect": [8, 20, 5, 1.1]},
+        {"type": "rock", "circle": [14, 4, 2]},
+        {"type": "forest", "circle": [13, -5, 6]},
+    ]
+    herds = [
+        herd("red", 16, [-6, 0], 0, "move", width=4, to=[14, 4.5]),
+        herd("red", 9, [-14, -12], 0, width=3),
+        herd("red", 4, [-1, 15], 0, kind="bow"),
+        herd("blue", 4, [19, 11], 180, "withdraw", kind="tough", to=[17, -12]),
+    ]
+    kinds = {"man": {"speed": 7}, "tough": {"health": 400, "morale": 999}, "bow": {"ranged": BOW, "charge": 1}}
+    with pytest.warns(wh.BattleWarning, match="cannot reach"):
+        events = fight(*herds, ticks=220, size=(50, 40), ground=HILLS | {"features": features}, **kinds)
+    assert events["lane"] and events["waypoint"] and events["cover"] and events["unreachable"] and events["hit"]
+
+
+def test_a_blow_passes_over_eight_behind_a_wall_but_not_nine():
+    herds, features = [], []
+    for y, hidden in ((-12, 8), (12, 9)):
+        herds += [herd("red", 1, [-1, y], 0, "hold", kind="pike"), herd("blue", 1, [-6, y], 0, "hold", kind="post")]
+        herds += [herd("blue", hidden, [2, y], 0, "hold", kind="post", width=3, spacing=0.7)]
+        features += [{"type": "wall", "rect": [0, y - 4, 0.1, y + 4]}]
+    pike = {"reach": 6, "hit_chance": 1, "morale": 999, "charge": 1, "ranged": BOW | {"range": 4}}
+    events = fight(*herds, ticks=10, size=(40, 40), ground=HILLS | {"features": features}, pike=pike, post=POST)
+    assert events["walled off"] == 170 and events["hit"] == 1
+
+
+def test_charges_on_a_slope_from_every_quarter():
+    rider = {"speed": 14, "mass": 9, "charge": 0.5, "damage": 40, "cleave": 2, "bonus": {"pike": 1.7}, "health": 900}
+    pike = {"health": 900, "brace": 0.3, "flank": 1.3, "rear": 1.9, "morale": 999, "reach": 0.3, "shield": 50}
+    kinds = {"rider": rider, "pike": pike, "heir": pike | {"base": "pike"}, "straw": {"health": 1, "damage": 0}}
+    kinds["bow"] = {"ranged": BOW | {"range": 12}, "damage": 0, "health": 900}
+    herds = []
+    for lane, (way, order) in enumerate([(180, "advance"), *((180 - off, "hold") for off in (57, 63, 117, 123))]):
+        herds += [herd("red", 1, [-22, 20 * lane - 60], 0, "advance", kind="rider")]
+        herds += [herd("blue", 2, [0, 20 * lane - 60], way, order, kind="heir", spacing=0.7)]
+    # One rides through a man and into the next, and one is stung on the way.
+    herds += [herd("red", 1, [-22, y], 0, "advance", kind="rider") for y in (40, 60)]
+    herds += [herd("blue", 1, [x, 40], 0, "hold", kind=kind) for x, kind in ((0, "straw"), (5, "pike"))]
+    herds += [herd("blue", 1, [0, 60], 0, "hold", kind="bow")]
+    slope = {"greys": [[0, 65535]] * 2, "height": 12, "features": [{"type": "forest", "rect": [-9, -25, 9, -15]}]}
+    events = fight(*herds, ticks=70, size=(90, 150), ground=slope, **kinds)
+    assert all(events[each] for each in ("charge", "braced", "bonus", "cleave", "flank", "rear", "drag"))
+
+
+def test_herds_run_from_what_they_can_see():
+    """Arrows from a cliff rout a herd that cannot see the archers, and one that has another enemy 78 m off."""
+    bow = {"ranged": BOW | {"range": 150, "damage": 50, "interval": 0.3, "ammo": 9}, "charge": 1}
+    herds = [herd("red", 6, [x, 0], 40, "hold", kind="timid") for x in (-300, 300)]
+    herds += [herd("blue", 4, [x, 120], 0, "hold", kind="bow") for x in (-300, 300)]
+    herds += [herd("blue", 1, [378, 0], 0, "hold"), herd("red", 2, [0, 170], 0, "advance", kind="timid")]
+    cliff = {"greys": [[65535] * 2, [0] * 2, [0] * 2, [0] * 2], "height": 300}
+    events = fight(*herds, ticks=70, size=(900, 350), ground=cliff, bow=bow, timid={"morale": 60, "health": 200})
+    assert events["rout"] == 2 and events["shot from a height"]
+
+
+def test_when_archers_in_ranks_halt():
+    """A deep column halts at half its range, and a line stays halted while its enemy backs out of range."""
+    bow = {"ranged": BOW | {"damage": 0}, "speed": 5}
+    column = herd("red", 16, [-47, -100], 0, kind="bow", width=1, spacing=3), herd("blue", 1, [0, -100], 0, "hold")
+    line = herd("red", 12, [-26, 100], 0, kind="bow", width=3, spacing=2), herd("blue", 1, [0, 100], 0, "advance")
+    events = fight(*column, *line, ticks=70, bow=bow, man={"speed": 2})
+    assert events["halted in range"]
