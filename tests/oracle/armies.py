@@ -7,6 +7,7 @@ from oracle.arithmetic import METRE, MOST_DAMAGE, NARROW_METRE, clamped, narrowe
 
 IDLE, RUN, ATTACK, DEATH, PAIN = range(5)
 TICK = 4096
+SQUARE = 8 * NARROW_METRE
 LEFT, RIGHT = 1, -1
 
 
@@ -138,6 +139,14 @@ class Man:
     @property
     def spot(self):
         return narrowed(self.position)
+
+    @property
+    def square(self):
+        return self.spot[0] // SQUARE, self.spot[1] // SQUARE
+
+    def nearest_spot_in(self, square):
+        axes = zip(self.spot, square, strict=True)
+        return tuple(min(max(here, part * SQUARE), (part + 1) * SQUARE - 1) for here, part in axes)
 
     @property
     def is_loose(self):

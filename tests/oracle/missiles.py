@@ -1,19 +1,21 @@
 """The "Missiles" of docs/rules.md. Every shooter weighs every enemy."""
 
 from oracle.arithmetic import NARROW_METRE, bearing, clamped, divided, length, minus, mix, plus, scaled, within
-from oracle.armies import ATTACK, TICK
+from oracle.armies import ATTACK, SQUARE, TICK
 from oracle.blows import against, quarter_hit
 
 
 def take_mark(battle, man, enemy, enemies):
     """`enemy` is a spot, or None. A man with no mark is not in range."""
-    man.mark = None
+    last_mark, man.mark = man.mark, None
     if not man.has_shots or enemy is None:
         return
     bow = man.herd.kind.bow
     if not within(minus(enemy, man.spot), bow.range):
-        in_range = [other for other in enemies if within(minus(other.spot, man.spot), bow.range)]
-        if man.herd.hunted() or not in_range:
+        about = None if man.herd.hunted() else last_mark or square_by_lot(battle, man, enemies)
+        near = [other for other in enemies if about and max(map(abs, minus(other.spot, about))) <= SQUARE // 2]
+        in_range = [other for other in near if within(minus(other.spot, man.spot), bow.range)]
+        if not in_range:
             return
         enemy = min(in_range, key=lambda other: battle.dice.tie(battle.tick, other.id)).spot
         battle.events["second look"] += 1
@@ -21,6 +23,14 @@ def take_mark(battle, man, enemy, enemies):
         man.mark = divided(enemy[0], 256) * 256, divided(enemy[1], 256) * 256
     else:
         battle.events["mark behind a wall"] += 1
+
+
+def square_by_lot(battle, man, enemies):
+    """Its centre, or None."""
+    lot, reach = battle.dice.hash(battle.tick, man.id, 11), man.herd.kind.bow.range
+    squares = {other.square for other in enemies if within(minus(man.nearest_spot_in(other.square), man.spot), reach)}
+    square = min(squares, key=lambda square: mix(lot ^ (square[0] & 65535 | square[1] << 16)), default=None)
+    return square and [part * SQUARE + SQUARE // 2 for part in square]
 
 
 def is_free_to_shoot(man):

@@ -14,18 +14,13 @@ from oracle.arithmetic import (
     turn,
     within,
 )
-from oracle.armies import RUN
+from oracle.armies import RUN, SQUARE
 from oracle.ground import drag_of
 from oracle.missiles import take_mark
 from oracle.morale import count_beset, refuge_of
 from oracle.ranks import close_up, place_about, place_now
 
-SQUARE = 8 * NARROW_METRE
 CONTACT = 12 * NARROW_METRE
-
-
-def square_of(man):
-    return man.spot[0] // SQUARE, man.spot[1] // SQUARE
 
 
 def widened(spot):
@@ -128,16 +123,18 @@ def find_enemy(battle, man, enemies):
 
     if not hunted and within(minus(nearest := nearest_of(enemies), man.spot), 4 * NARROW_METRE):
         return nearest
-    squares = {square_of(enemy) for enemy in enemies}
+    squares = {enemy.square for enemy in enemies}
     if hunted:
-        columns, rows = (range(min(axis), max(axis) + 1) for axis in zip(*map(square_of, hunted), strict=True))
-        squares = {square_of(enemy) for enemy in enemies if enemy.herd.side == herd.target.side}
+        columns, rows = (
+            range(min(axis), max(axis) + 1) for axis in zip(*(enemy.square for enemy in hunted), strict=True)
+        )
+        squares = {enemy.square for enemy in enemies if enemy.herd.side == herd.target.side}
         squares = {(x, y) for x, y in squares if x in columns and y in rows}
         battle.events["hunt"] += 1
 
     def remoteness(square):
         lot = battle.dice.hash(battle.tick >> 7, square[0] & 65535 | square[1] << 16, 10)
-        return squared(minus(square, square_of(man))), lot
+        return squared(minus(square, man.square)), lot
 
     square = min(squares, key=remoteness)
     apart, own_range = remoteness(square)[0], herd.kind.bow.range if herd.kind.bow else 0
@@ -145,12 +142,12 @@ def find_enemy(battle, man, enemies):
     if herd.order != "attack" and apart > lookout**2:
         return None
     corner = square[0] * SQUARE, square[1] * SQUARE
-    edge = tuple(min(max(here, low), low + SQUARE - 1) for here, low in zip(man.spot, corner, strict=True))
+    edge = man.nearest_spot_in(square)
     at_range = 0 <= own_range - length(*minus(edge, man.spot)) <= 2896
     if apart > 2 and not at_range and not (apart < 128**2 and battle.plots.is_near_obstacle(edge)):
         battle.events["far enemy"] += 1
         return edge
-    inside = [enemy for enemy in enemies if square_of(enemy) == square]
+    inside = [enemy for enemy in enemies if enemy.square == square]
     is_far = max(map(abs, minus(corner, man.spot))) >= 32 * NARROW_METRE
     return nearest_of([enemy for enemy in inside if enemy in hunted] or inside, 6 if is_far else 0)
 

@@ -55,7 +55,7 @@ ARMED_FAMILIES = {
 }
 
 
-@pytest.mark.filterwarnings("ignore:.*cannot reach")
+@pytest.mark.filterwarnings("ignore:.*(cannot reach|has no way)")
 @pytest.mark.parametrize("family", FAMILIES | ARMED_FAMILIES)
 def test_the_engines_follow_the_page(family, sized):
     scenarios, expected_events = (FAMILIES | ARMED_FAMILIES)[family]

@@ -114,13 +114,14 @@ def test_charges_on_a_slope_from_every_quarter():
 
 
 def test_herds_run_from_what_they_can_see():
-    """Arrows from a cliff rout a herd that cannot see the archers, and one that has another enemy 78 m off."""
+    """Under arrows from a cliff, one has time to look for the archers. The other knows only of a man 78 m off."""
     bow = {"ranged": BOW | {"range": 150, "damage": 50, "interval": 0.3, "ammo": 9}, "charge": 1}
-    herds = [herd("red", 6, [x, 0], 40, "hold", kind="timid") for x in (-300, 300)]
+    herds = [herd("red", 6, [x, 0], 40, "hold", kind=kind) for x, kind in ((-300, "timid"), (300, "frail"))]
     herds += [herd("blue", 4, [x, 120], 0, "hold", kind="bow") for x in (-300, 300)]
-    herds += [herd("blue", 1, [378, 0], 0, "hold"), herd("red", 2, [0, 170], 0, "advance", kind="timid")]
+    herds += [herd("blue", 1, [378, 0], 0, "hold"), herd("red", 2, [0, 170], 0, "advance")]
     cliff = {"greys": [[65535] * 2, [0] * 2, [0] * 2, [0] * 2], "height": 300}
-    events = fight(*herds, ticks=70, size=(900, 350), ground=cliff, bow=bow, timid={"morale": 60, "health": 200})
+    kinds = {"bow": bow, "timid": {"morale": 60, "health": 200}, "frail": {"morale": 1}}
+    events = fight(*herds, ticks=70, size=(900, 350), ground=cliff, **kinds)
     assert events["rout"] == 2 and events["shot from a height"]
 
 

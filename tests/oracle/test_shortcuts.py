@@ -67,7 +67,7 @@ def test_friends_pass_head_on_and_find_their_places():
     west = herd("red", 16, [-3, 0], 0, "move", width=4, spacing=0.7, to=[3, 0])
     east = herd("red", 16, [3, 0], 180, "move", width=4, spacing=0.7, to=[-3, 0])
     events = fight(west, east, herd("blue", 1, [90, 0], 0, "hold"), ticks=200)
-    assert events["keeping right"] and events["detour"]
+    assert events["keeping right"]
 
 
 def test_friends_cross_at_right_angles():
@@ -75,3 +75,9 @@ def test_friends_cross_at_right_angles():
     north = herd("red", 16, [0, -4], 90, "move", width=4, spacing=0.8, to=[0, 6])
     events = fight(east, north, herd("blue", 1, [90, 0], 0, "hold"), ticks=60)
     assert events["passing behind"] and events["waiting for traffic"]
+
+
+def test_a_herd_is_sent_to_where_another_stands():
+    herds = herd("red", 12, [-4, 0], 0, "move", to=[0.2, 0.1]), herd("red", 3, [0, 0], 0, "hold")
+    events = fight(*herds, herd("blue", 1, [90, 0], 0, "hold"), ticks=70)
+    assert events["place taken"] and events["detour"]

@@ -57,8 +57,11 @@ def walk(battle, man, others):
         man.favoured = RIGHT if max(traffic) > 0 else LEFT
         battle.events["passing behind"] += 1
 
+    arriving = herd.order in ("move", "withdraw") and not (herd.routing or herd.moved or man.waypoint)
+    is_taken = arriving and any(remaining >> 8 <= isqrt(squared(minus(other.spot, man.spot))) for other in in_the_way)
+    battle.events["place taken"] += is_taken
     man.settled = False
-    for sidestep in [man.favoured * each for each in (0, 1, -1, 2, -2, 3)] if steers else [0]:
+    for sidestep in [man.favoured * each for each in (0, 1, -1, 2, -2, 3)] if steers and not is_taken else [0]:
         end = plus(man.position, polar(stride, way + sidestep * THIRTY_DEGREES))
         if sidestep not in barred and step_to(battle, man, end):
             man.blocked, man.patience = False, 3

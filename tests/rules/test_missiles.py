@@ -30,8 +30,20 @@ def test_an_archer_shoots_the_one_enemy_in_range_though_a_nearer_square_holds_ot
     beyond, within = herd("blue", "target", 1, (reach + 3, 4)), herd("blue", "target", 1, (1 - reach, 4))
     archer = herd("red", "bow", 1, (0.5, 4), order="hold")
     with wh.Battle(scenario(archer, beyond, within, kinds=kinds), device=device) as battle:
-        battle.step(40)
-        assert (1e6 - battle.soldiers().health[1:]).tolist() == [0, 40]
+        battle.step(100)
+        before = battle.soldiers().health
+        battle.step(100)
+        assert (before - battle.soldiers().health).tolist() == [0, 0, 100]
+
+
+def test_a_long_dense_line_at_the_edge_of_the_longest_range_is_within_a_shaders_loops():
+    kinds = {"bow": {"ranged": {"range": 2000}, "radius": 0.2}, "target": TARGET | {"radius": 0.2}}
+    line = herd("blue", "target", 12_000, (1737, 1003), facing=210, width=1000)
+    with wh.Battle(
+        scenario(herd("red", "bow", 256, (0, 0), order="hold", width=16), line, kinds=kinds), device="gpu:vulkan"
+    ) as battle:
+        battle.step(11)
+        assert 0 < (battle.soldiers().state[:256] == wh.State.ATTACK).sum() < 256
 
 
 @pytest.mark.parametrize("device", ENGINES)

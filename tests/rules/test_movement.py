@@ -151,6 +151,17 @@ def test_arrived_and_waiting_soldiers_stand_still():
     assert after.state_time.min() >= 10
 
 
+@pytest.mark.parametrize("other", [going(200, (0, -30), (0, 0)), herd("red", "man", 200, (0, 0), order="hold")])
+def test_men_whose_places_are_taken_come_to_rest_beside_them(other, sized):
+    for seed in range(sized(1, 20)):
+        with wh.Battle(scenario(going(200, (-30, 0), (0, 0)), other), seed=seed) as battle:
+            battle.step(150 * 20)
+            soldiers = battle.soldiers()
+        # Now and then one paces in a pocket of the crowd.
+        assert ((soldiers.state != wh.State.IDLE) | (soldiers.state_time < 10)).sum() <= 2
+        assert share_in_place(soldiers.position[:200], places(200, (0, 0), 0), within=3) == 1
+
+
 def test_a_moving_queue_does_not_flicker():
     with wh.Battle(scenario(going(1000, (-18, 0), (40, 0)), size=[300, 300], features=RIVER)) as battle:
         battle.step(40 * 20)

@@ -7,7 +7,7 @@ from warherd._scenario.plan import Plan
 from warherd._schema.enums import Order
 
 # Raise a rule's revision whenever its results change. Recordings keep the revisions of the rules that they used.
-REVISIONS = {"base": 1, "formations": 2, "terrain": 1, "ranged": 2, "shock": 1, "morale": 2, "reinforcements": 1}
+REVISIONS = {"base": 1, "formations": 3, "terrain": 1, "ranged": 3, "shock": 1, "morale": 2, "reinforcements": 1}
 
 
 @dataclass(frozen=True)

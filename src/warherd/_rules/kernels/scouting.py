@@ -19,16 +19,16 @@ from warherd._rules.kernels.arithmetic import (
     turn_between,
 )
 from warherd._rules.kernels.formation import close_gap, is_loose, keeps_ranks, place_about, place_now
-from warherd._rules.kernels.grid import is_standing, offset_to, spot_of
-from warherd._rules.kernels.ranged import has_ammo
+from warherd._rules.kernels.grid import is_standing, offset_to, spot_of, ties_at
+from warherd._rules.kernels.ranged import enemy_by_lot, has_ammo, mark_of
 from warherd._rules.kernels.sighting import (
-    enemy_in_range,
     enemy_spot,
     hunted_herd,
     is_plain_about,
     least_distance,
     look_close,
     sight_enemy,
+    square_in_range,
 )
 from warherd._rules.kernels.squares import Sighting, nearest_square, square_of
 from warherd._rules.kernels.terrain import drag_at, find_way, is_clear, lane_spot, open_spot
@@ -158,8 +158,12 @@ def choose_mark(s: Buffers, i: int, h: int, enemy: Vec, sighting: Sighting, quar
     ready = sighting.apart != c.FAR and has_ammo(s, i, h)
     in_range = ready and is_within(enemy.x - spot.x, enemy.y - spot.y, herd.shot_range)
     if ready and not in_range and quarry == c.NONE and least_distance(sighting) <= herd.shot_range:
-        # The nearest square need not hold the nearest man.
-        other = enemy_in_range(s, h, spot, tick)
+        # The nearest square need not hold the nearest man. One more at each muster keeps the cost bounded.
+        lot = hash_of(herd.seed, tick, i - herd.world_first, c.STREAM_SECOND_LOOK)
+        about = mark_of(s, i) if route.in_range(mind.route) else square_in_range(s, h, spot, lot, tick)
+        other = c.NONE
+        if about.x != c.FAR:
+            other = enemy_by_lot(s, h, spot, about, c.SQUARE >> 1, ties_at(s, h, tick))
         in_range = other != c.NONE
         if in_range:
             mark = offset_to(s, other, vec(0, 0))

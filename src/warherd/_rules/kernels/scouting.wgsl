@@ -129,8 +129,16 @@ fn choose_mark(i: i32, h: i32, enemy: vec2i, sighting: Sighting, quarry: i32, ti
     let ready = sighting.apart != FAR && has_ammo(i, h);
     var in_range = ready && is_within(enemy.x - spot.x, enemy.y - spot.y, herd.shot_range);
     if ready && !in_range && quarry == NONE && least_distance(sighting) <= herd.shot_range {
-        // The nearest square need not hold the nearest man.
-        let other = enemy_in_range(h, spot, tick);
+        // The nearest square need not hold the nearest man. One more at each muster keeps the cost bounded.
+        let lot = hash_of(herd.seed, tick, i - herd.world_first, STREAM_SECOND_LOOK);
+        var about = mark_of(i);
+        if !route_in_range(mind.route) {
+            about = square_in_range(h, spot, lot, tick);
+        }
+        var other = NONE;
+        if about.x != FAR {
+            other = enemy_by_lot(h, spot, about, SQUARE >> 1, ties_at(h, tick));
+        }
         in_range = other != NONE;
         if in_range {
             mark = offset_to(other, vec2i(0, 0));

@@ -6,6 +6,7 @@ from warherd._rules.kernels.arithmetic import (
     clamped,
     is_within,
     length_of,
+    pair_of,
     root,
     scramble,
     square_of_short,
@@ -17,10 +18,8 @@ from warherd._rules.kernels.grid import (
     offset_to,
     seen_from,
     spot_of,
-    tie_of,
     ties_at,
 )
-from warherd._rules.kernels.ranged import enemy_by_lot
 from warherd._rules.kernels.squares import Sighting, is_marked, map_origin, map_word, nearest_square, stamp_of
 from warherd._rules.kernels.terrain import is_near_obstacle
 
@@ -180,12 +179,12 @@ def enemy_spot(s: Buffers, i: int, h: int, sighting: Sighting, quarry: int, tick
 
 
 @twin
-def enemy_in_range(s: Buffers, h: int, spot: Vec, tick: int) -> int:
-    """One of all the enemies in range, by lot. It reads every square in range, so it is for when few can hold any."""
+def square_in_range(s: Buffers, h: int, spot: Vec, lot: int, tick: int) -> Vec:
+    """The centre of an enemy's square that is partly in range, by lot; or FAR. It is for when there are few."""
     herd = s.herds[h]
     origin = map_origin(s, h)
-    ties = ties_at(s, h, tick)
-    best = c.NONE
+    best = vec(c.FAR, c.FAR)
+    least = 0
     level = herd.top_level
     column = 0
     row = 0
@@ -200,11 +199,10 @@ def enemy_in_range(s: Buffers, h: int, spot: Vec, tick: int) -> int:
             column *= 2
             row *= 2
             continue
-        if holds:
-            half = c.SQUARE >> 1
-            found = enemy_by_lot(s, h, spot, vec(corner.x + half, corner.y + half), half, ties)
-            if found != c.NONE and (best == c.NONE or tie_of(s, ties, found) < tie_of(s, ties, best)):
-                best = found
+        draw = scramble(lot ^ pair_of(column - origin.x, row - origin.y))
+        if holds and (best.x == c.FAR or draw < least):
+            best = vec(corner.x + (c.SQUARE >> 1), corner.y + (c.SQUARE >> 1))
+            least = draw
         while (column & row & 1) != 0:
             level += 1
             column >>= 1

@@ -163,12 +163,12 @@ fn enemy_spot(i: i32, h: i32, sighting: Sighting, quarry: i32, tick: i32) -> vec
     return edge;
 }
 
-// One of all the enemies in range, by lot. It reads every square in range, so it is for when few can hold any.
-fn enemy_in_range(h: i32, spot: vec2i, tick: i32) -> i32 {
+// The centre of an enemy's square that is partly in range, by lot; or FAR. It is for when there are few.
+fn square_in_range(h: i32, spot: vec2i, lot: i32, tick: i32) -> vec2i {
     let herd = &herds[h];
     let origin = map_origin(h);
-    let ties = ties_at(h, tick);
-    var best = NONE;
+    var best = vec2i(FAR, FAR);
+    var least = 0;
     var level = herd.top_level;
     var column = 0;
     var row = 0;
@@ -185,12 +185,10 @@ fn enemy_in_range(h: i32, spot: vec2i, tick: i32) -> i32 {
             row *= 2;
             continue;
         }
-        if holds {
-            let half = SQUARE >> 1;
-            let found = enemy_by_lot(h, spot, vec2i(corner.x + half, corner.y + half), half, ties);
-            if found != NONE && (best == NONE || tie_of(ties, found) < tie_of(ties, best)) {
-                best = found;
-            }
+        let draw = scramble(lot ^ pair_of(column - origin.x, row - origin.y));
+        if holds && (best.x == FAR || draw < least) {
+            best = vec2i(corner.x + (SQUARE >> 1), corner.y + (SQUARE >> 1));
+            least = draw;
         }
         while (column & row & 1) != 0 {
             level += 1;

@@ -22,7 +22,10 @@ from warherd._rules.kernels.wounds import set_state
 
 
 class Walker(NamedTuple):
-    """What decides how near he may go to others. `first` and `members` are his herd's ids."""
+    """What decides how near he may go to others. `first` and `members` are his herd's ids.
+
+    `remaining` is the narrowed distance to his final place, or FAR if he has none.
+    """
 
     order: int
     side: int
@@ -30,6 +33,7 @@ class Walker(NamedTuple):
     members: int
     heading: int
     radius: int
+    remaining: int
 
 
 @twin
@@ -86,6 +90,8 @@ def barred_by(s: Buffers, n: int, other: Seen, walker: Walker, probe: Vec, size:
         ways |= c.BARRED_FIRMLY
     if (ways & 1) != 0 and manner.side(other.manner) != walker.side:
         ways |= c.BARRED_BY_ENEMY
+    if (ways & 1) != 0 and walker.remaining <= apart:
+        ways |= c.SIDESTEPS  # his place is taken, and he would circle it for ever
     if (ways & 1) != 0 and brushes and not manner.settled(other.manner):
         turn = turn_between(walker.heading, identity.heading(who) << 8)
         traffic = walker.order > c.ATTACK and abs(turn) > c.FRONT_ARC and is_stranger(who, walker)
@@ -175,7 +181,9 @@ def walk(s: Buffers, i: int, h: int, heading: int, remaining: int, staggering: b
     if order == c.ATTACK and route.waypoint(plan) != 0:
         order = c.ATTACK_ROUND
     first = herd.first - herd.world_first
-    walker = Walker(widened(order), widened(herd.side), first, widened(herd.count), heading, widened(herd.radius))
+    arriving = order > c.ATTACK and herd.marching == 0 and not look.routing(word) and route.waypoint(plan) == 0
+    left = remaining >> 8 if arriving else c.FAR
+    walker = Walker(widened(order), widened(herd.side), first, widened(herd.count), heading, widened(herd.radius), left)
     closes = herd.damage != 0 and order != c.WITHDRAW and not staggering
     # For one who is blocked already and far from the enemy, nothing matters but whether any heading is open.
     enough = -1

@@ -1,6 +1,8 @@
 // Steps. Six headings are tried at once against every body near by, so the order of neighbours cannot matter.
 
 // What decides how near he may go to others. `first` and `members` are his herd's ids.
+//
+// `remaining` is the narrowed distance to his final place, or FAR if he has none.
 struct Walker {
     order: i32,
     side: i32,
@@ -8,6 +10,7 @@ struct Walker {
     members: i32,
     heading: i32,
     radius: i32,
+    remaining: i32,
 }
 
 // A bit for each heading whose step closes on a body by more than the allowance: straight, then left and right.
@@ -66,6 +69,9 @@ fn barred_by(n: i32, other: Seen, walker: Walker, probe: vec2i, size: i32) -> i3
     }
     if (ways & 1) != 0 && manner_side(other.manner) != walker.side {
         ways |= BARRED_BY_ENEMY;
+    }
+    if (ways & 1) != 0 && walker.remaining <= apart {
+        ways |= SIDESTEPS; // his place is taken, and he would circle it for ever
     }
     if (ways & 1) != 0 && brushes && !manner_settled(other.manner) {
         let turn = turn_between(walker.heading, identity_heading(who) << 8);
@@ -162,7 +168,9 @@ fn walk(i: i32, h: i32, heading: i32, remaining: i32, staggering: bool, tick: i3
         order = ATTACK_ROUND;
     }
     let first = herd.first - herd.world_first;
-    let walker = Walker(order, herd.side, first, herd.count, heading, herd.radius);
+    let arriving = order > ATTACK && herd.marching == 0 && !look_routing(word) && route_waypoint(plan) == 0;
+    let left = select(FAR, remaining >> 8, arriving);
+    let walker = Walker(order, herd.side, first, herd.count, heading, herd.radius, left);
     let closes = herd.damage != 0 && order != WITHDRAW && !staggering;
     // For one who is blocked already and far from the enemy, nothing matters but whether any heading is open.
     var enough = -1;
