@@ -1,7 +1,11 @@
 """Battles staged for the rules of missiles, charges, morale and ground that chance seldom reaches."""
 
+from functools import partial
+
 import pytest
-from oracle.staged import fight, herd
+from oracle import staged
+from oracle.staged import herd
+from staging import ENGINES
 
 import warherd as wh
 
@@ -10,7 +14,13 @@ POST = {"health": 5000, "damage": 0, "speed": 0}
 HILLS = {"greys": [[0, 9000, 65535, 300], [40000, 0, 21000, 65535], [700, 52000, 0, 33000]], "height": 9}
 
 
-def test_archers_halt_shoot_and_go_on():
+@pytest.fixture
+def fight(sized):
+    """The shaders join in only at full size, since each mix of rules costs a compile."""
+    return partial(staged.fight, devices=sized(("cpu",), ENGINES))
+
+
+def test_archers_halt_shoot_and_go_on(fight):
     bow = {"ranged": BOW | {"ammo": 9, "speed": 35}, "speed": 6}
     lines = herd("red", 20, [-36, 0], 0, kind="bow", width=5, spacing=2), herd("blue", 6, [0, 0], 180, "hold")
     hunters = herd("red", 4, [-34, 22], 0, kind="bow", target="herd 3")
@@ -19,7 +29,7 @@ def test_archers_halt_shoot_and_go_on():
 
 
 @pytest.mark.parametrize("reach", [60, 1996.1])
-def test_the_edge_of_the_range(reach):
+def test_the_edge_of_the_range(fight, reach):
     archers = herd("red", 24, [2, 4], 0, "hold", kind="bow", formation="square", spacing=0.9)
     east = herd("blue", 10, [reach + 3, 0], 90, "advance", width=2, spacing=1.1)
     west = herd("blue", 20, [1.5 - reach, 9], 2, "hold", width=20, spacing=2.1)
@@ -28,7 +38,7 @@ def test_the_edge_of_the_range(reach):
     assert events["second look"] and events["bullet"]
 
 
-def test_riders_strike_one_man_together():
+def test_riders_strike_one_man_together(fight):
     rider = {"speed": 9, "radius": 0.6, "mass": 5, "charge": 0.3, "cleave": 2}
     riders = [herd("red", 1, at, way, kind="rider", spacing=2) for at, way in (([-12, 0], 0), ([0, -12], 90))]
     riders += [herd("red", 1, [-18, 30], 0, kind="rider", spacing=2)]
@@ -39,7 +49,7 @@ def test_riders_strike_one_man_together():
     assert events["charge"] == 3 and events["stagger"]
 
 
-def test_the_beset_break_and_a_circle_holds():
+def test_the_beset_break_and_a_circle_holds(fight):
     herds = []
     for y, shape in ((0, "square"), (30, "circle")):
         herds += [herd("red", 9, [0, y], 0, "hold", kind="timid", formation=shape)]
@@ -48,7 +58,7 @@ def test_the_beset_break_and_a_circle_holds():
     assert events["beset"] and events["at bay"] and events["blow at bay"]
 
 
-def test_the_routed_rally_and_take_up_their_orders():
+def test_the_routed_rally_and_take_up_their_orders(fight):
     """One blow in the back routs each herd. One then waits for time to pass, one for distance and one for spirit."""
     kinds = {"timid": {"morale": 10}, "slow": {"morale": 10, "speed": 1.3}, "frail": {"morale": 5.5}}
     kinds["goad"] = {"reach": 20, "attack_interval": 99, "hit_chance": 1, "speed": 0}
@@ -64,7 +74,7 @@ def test_the_routed_rally_and_take_up_their_orders():
     assert events["rout"] == events["rally"] == 3 and events["order in a rout"] and events["panic"]
 
 
-def test_ways_round_walls_and_over_water():
+def test_ways_round_walls_and_over_water(fight):
     features = [
         {"type": "wall", "polygon": [[-9, -7], [-2, -7], [-2, 6], [-9, 6], [-9, 5.8], [-2.3, 5.7], [-2.3, -6.5]]},
         {"type": "water", "rect": [5, -20, 8, -1.1]},
@@ -84,7 +94,7 @@ def test_ways_round_walls_and_over_water():
     assert events["lane"] and events["waypoint"] and events["cover"] and events["unreachable"] and events["hit"]
 
 
-def test_a_blow_passes_over_eight_behind_a_wall_but_not_nine():
+def test_a_blow_passes_over_eight_behind_a_wall_but_not_nine(fight):
     herds, features = [], []
     for y, hidden in ((-12, 8), (12, 9)):
         herds += [herd("red", 1, [-1, y], 0, "hold", kind="pike"), herd("blue", 1, [-6, y], 0, "hold", kind="post")]
@@ -95,7 +105,7 @@ def test_a_blow_passes_over_eight_behind_a_wall_but_not_nine():
     assert events["walled off"] == 170 and events["hit"] == 1
 
 
-def test_charges_on_a_slope_from_every_quarter():
+def test_charges_on_a_slope_from_every_quarter(fight):
     rider = {"speed": 14, "mass": 9, "charge": 0.5, "damage": 40, "cleave": 2, "bonus": {"pike": 1.7}, "health": 900}
     pike = {"health": 900, "brace": 0.3, "flank": 1.3, "rear": 1.9, "morale": 999, "reach": 0.3, "shield": 50}
     kinds = {"rider": rider, "pike": pike, "heir": pike | {"base": "pike"}, "straw": {"health": 1, "damage": 0}}
@@ -113,19 +123,19 @@ def test_charges_on_a_slope_from_every_quarter():
     assert all(events[each] for each in ("charge", "braced", "bonus", "cleave", "flank", "rear", "drag"))
 
 
-def test_herds_run_from_what_they_can_see():
+def test_herds_run_from_what_they_can_see(fight):
     """Under arrows from a cliff, one has time to look for the archers. The other knows only of a man 78 m off."""
     bow = {"ranged": BOW | {"range": 150, "damage": 50, "interval": 0.3, "ammo": 9}, "charge": 1}
-    herds = [herd("red", 6, [x, 0], 40, "hold", kind=kind) for x, kind in ((-300, "timid"), (300, "frail"))]
+    herds = [herd("red", 16, [x, 0], 40, "hold", kind=kind) for x, kind in ((-300, "timid"), (300, "frail"))]
     herds += [herd("blue", 4, [x, 120], 0, "hold", kind="bow") for x in (-300, 300)]
     herds += [herd("blue", 1, [378, 0], 0, "hold"), herd("red", 2, [0, 170], 0, "advance")]
     cliff = {"greys": [[65535] * 2, [0] * 2, [0] * 2, [0] * 2], "height": 300}
-    kinds = {"bow": bow, "timid": {"morale": 60, "health": 200}, "frail": {"morale": 1}}
+    kinds = {"bow": bow, "timid": {"morale": 50}, "frail": {"morale": 1}}
     events = fight(*herds, ticks=70, size=(900, 350), ground=cliff, **kinds)
     assert events["rout"] == 2 and events["shot from a height"]
 
 
-def test_when_archers_in_ranks_halt():
+def test_when_archers_in_ranks_halt(fight):
     """A deep column halts at half its range, and a line stays halted while its enemy backs out of range."""
     bow = {"ranged": BOW | {"damage": 0}, "speed": 5}
     column = herd("red", 16, [-47, -100], 0, kind="bow", width=1, spacing=3), herd("blue", 1, [0, -100], 0, "hold")
