@@ -1,47 +1,74 @@
-"""Files written by the first release. Whatever the rules become, they must open, play and resume."""
+"""Files written by each release. Whatever the rules become, they must open, play and resume."""
 
 import json
+import warnings
 from pathlib import Path
 
 import numpy as np
 import pytest
+from archive.battles import manifest_of
 from PIL import Image
 
 import warherd as wh
+from warherd._battle.stored_state import revised_since
 from warherd._film.keyframes import read_keyframes
+from warherd._rules.state import WorldState
 from warherd._schema.frame import LOOK
 from warherd._schema.units import METRE
 
 FOLDER = Path(__file__).with_name("stored")
-# What the battle held when each file was written: of every sixth soldier, and of all.
-FACTS = json.loads((FOLDER / "skirmish-1.json").read_text())
+FACTS = {name: facts for path in FOLDER.glob("facts-*.json") for name, facts in json.loads(path.read_text()).items()}
+SNAPSHOTS, RECORDINGS = ([name for name in FACTS if name.endswith(suffix)] for suffix in (".snapshot", ".recording"))
 
 
-def test_the_snapshot_resumes():
-    then = FACTS["snapshot"]
-    with wh.Battle.load(FOLDER / "skirmish-1.snapshot", device="cpu") as battle:
-        soldiers = battle.soldiers()
-        assert (battle.tick, battle.seed, soldiers.health.sum()) == (then["tick"], 3, then["health"])
-        assert np.allclose(soldiers.position[::6], then["position"], atol=0.001)
-        assert soldiers.state[::6].tolist() == then["state"]
-        assert battle._checkpoint().state.arrows["timing"].any()
-        assert (soldiers.presence[-8:] == wh.Presence.WAITING).all()
-        battle.step(100)
-        assert (battle.soldiers().presence[-8:] == wh.Presence.ON_FIELD).all()
-        assert battle.run().reason and battle.soldiers().health.sum() < then["health"]
+def facts_of(battle):
+    """What a battle held when its file was written: of all soldiers, and of every sixth."""
+    soldiers = battle.soldiers()
+    sums = {name: float(getattr(soldiers, name).sum()) for name in ("health", "presence", "routing", "ammo")}
+    sampled = {name: getattr(soldiers, name)[::6].round(3).tolist() for name in ("position", "direction", "state")}
+    return {"tick": battle.tick, "seed": battle.seed, "decided": battle.result is not None} | sums | sampled
 
 
-def test_the_recording_holds_its_frames():
-    then = FACTS["recording"]
-    with wh.Recording.load(FOLDER / "skirmish-1.recording") as recording:
-        assert (recording.name, recording.last_tick, recording.result.sides) == (
-            "Skirmish",
-            then["tick"],
-            then["sides"],
-        )
+def all_columns(scenario):
+    for name, _, flags in WorldState.blank(scenario._plan)._fields():
+        yield from (f"{name}.{field}" for field in flags.spans) if flags else [name]
+
+
+def loaded(name):
+    with warnings.catch_warnings(action="ignore", category=wh.BattleWarning):
+        return wh.Battle.load(FOLDER / name, device="cpu")
+
+
+@pytest.mark.parametrize("name", SNAPSHOTS)
+def test_a_snapshot_resumes(name):
+    then = dict(FACTS[name])
+    ending = then.pop("ending")
+    with loaded(name) as battle:
+        assert facts_of(battle) == then
+        result = battle.run()
+    assert result.reason and not any(side["waiting"] for side in result.sides.values())
+    assert result.digest == ending or revised_since(manifest_of(FOLDER / name)["rules"])
+
+
+def test_every_column_is_in_some_snapshot():
+    """So none can be renamed, or change its unit, unnoticed."""
+    held = set()
+    for name in SNAPSHOTS:
+        with loaded(name) as battle:
+            held |= dict(battle._checkpoint().state.columns()).keys()
+    assert set(all_columns(battle.scenario)) - held == set()
+
+
+@pytest.mark.parametrize("name", RECORDINGS)
+def test_a_recording_holds_its_frames_and_never_diverges(name):
+    then = FACTS[name]
+    with wh.Recording.load(FOLDER / name) as recording:
+        result = recording.result
+        assert (recording.last_tick, result.sides, result.reason) == (then["tick"], then["sides"], then["reason"])
         rows = recording._frame(recording.last_tick).soldiers[::6]
         assert np.allclose(np.stack([rows["x"], rows["y"]], axis=1) / METRE, then["position"], atol=0.009)
         assert LOOK.read(rows["look"], "state").tolist() == then["state"]
+        assert recording.verify(device="cpu").status in ("agrees", "different_rules")
 
 
 def test_the_recording_plays_along_the_keyframes(tmp_path, monkeypatch):

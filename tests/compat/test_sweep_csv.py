@@ -1,20 +1,21 @@
-"""A sweep's CSV in format 1. Every later version goes on from it, while the rules are at the same revisions."""
+"""A sweep's CSV in format 1. Every later version reads it, and goes on from it while the rules are the same."""
 
 import csv
 import shutil
 from pathlib import Path
 
+import pytest
+
 import warherd as wh
 from warherd._rules.schedule import REVISIONS
 
 FROZEN = Path(__file__).with_name("sweep")
-FOUGHT_UNDER = {"base": 1, "formations": 1, "ranged": 1}
+FOUGHT_UNDER = {"base": 1, "formations": 3, "ranged": 3}
 DESIGN = {"vary": {"herds.left.count": "4:12", "kinds.slinger.hit_chance": "0.2:0.8"}, "samples": 3}
 
 
+@pytest.mark.filterwarnings("ignore:.*under different rules")
 def test_a_frozen_sweep_is_read_and_extended(tmp_path, monkeypatch):
-    for rule, revision in FOUGHT_UNDER.items():
-        monkeypatch.setitem(REVISIONS, rule, revision)
     table = Path(shutil.copy(FROZEN / "format-1.csv", tmp_path))
     frozen = table.read_bytes()
     stored = {row["digest"]: row for row in csv.DictReader(frozen.decode().splitlines())}
@@ -26,5 +27,7 @@ def test_a_frozen_sweep_is_read_and_extended(tmp_path, monkeypatch):
         cells = {key.lstrip("'"): cell.lstrip("'") for key, cell in stored[row["digest"]].items()}
         assert all(cells[key] == ("" if value is None else str(value)) for key, value in row.items())
 
+    for rule, revision in FOUGHT_UNDER.items():
+        monkeypatch.setitem(REVISIONS, rule, revision)
     assert len(wh.sweep(FROZEN / "ford.toml", seeds=3, **DESIGN, output=table).rows) == 9
     assert table.read_bytes().startswith(frozen)

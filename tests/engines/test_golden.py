@@ -3,11 +3,11 @@ import json
 import numba
 import pytest
 from engines import golden
-from staging import DEVICES
+from staging import DEVICES, herd, scenario
 
 import warherd as wh
 from warherd._engine import cpu
-from warherd._rules.schedule import REVISIONS
+from warherd._rules.schedule import REVISIONS, revisions_in_use
 
 GOLDEN = json.loads(golden.FILE.read_text())
 
@@ -50,3 +50,10 @@ def test_every_rule_has_a_golden_battle(staged):
     for rule in REVISIONS:
         assert rule in GOLDEN[rule]["revisions"]
     assert GOLDEN["base"]["revisions"].keys() == {"base"}
+
+
+def test_forming_up_on_the_spot_uses_the_rule_of_formations():
+    for change, used in (({}, False), ({"formation": "square"}, True), ({"width": 2}, True)):
+        orders = [{"herd": "red-1", "order": "hold"} | change]
+        plan = scenario(herd("red", "man", 4, (0, 0), order="hold"), orders=orders)._plan
+        assert ("formations" in revisions_in_use(plan, commanded=False)) == used

@@ -153,16 +153,8 @@ WORLD_WORDS = WORLD_STANDING + 16
 # A frame's herds are summed with atomics, so they are written as words.
 FRAME_LOOK_MASK = (1 << 23) - 1
 FRAME_HERD_WORDS = FRAME_HERD.words
-(
-    FRAME_HERD_X,
-    FRAME_HERD_Y,
-    FRAME_HERD_HEADING,
-    FRAME_HERD_ALIVE,
-    FRAME_HERD_FIGHTING,
-    FRAME_HERD_ORDER,
-    FRAME_HERD_GOAL_X,
-    FRAME_HERD_GOAL_Y,
-    FRAME_HERD_TARGET,
-    FRAME_HERD_MORALE,
-    FRAME_HERD_ROUTING,
-) = range(FRAME_HERD_WORDS)
+_word = list(FRAME_HERD.fields).index
+FRAME_HERD_X, FRAME_HERD_Y, FRAME_HERD_HEADING = map(_word, ("x", "y", "heading"))
+FRAME_HERD_ALIVE, FRAME_HERD_FIGHTING, FRAME_HERD_ORDER = map(_word, ("alive", "fighting", "order"))
+FRAME_HERD_GOAL_X, FRAME_HERD_GOAL_Y, FRAME_HERD_TARGET = map(_word, ("goal_x", "goal_y", "target"))
+FRAME_HERD_MORALE, FRAME_HERD_ROUTING = map(_word, ("morale", "routing"))

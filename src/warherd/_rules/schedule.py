@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from warherd._rules import constants as c
-from warherd._scenario.plan import Plan
+from warherd._scenario.plan import OrderPlan, Plan
 from warherd._schema.enums import Order
 
 # Raise a rule's revision whenever its results change. Recordings keep the revisions of the rules that they used.
@@ -53,12 +53,17 @@ def passes_for(first_tick: int, ticks: int) -> list[Pass]:
     return passes
 
 
+def _forms_ranks(order: OrderPlan) -> bool:
+    """A `hold` that changes the formation is a `move`."""
+    return order.order >= Order.ATTACK or order.formation is not None or order.width is not None
+
+
 def revisions_in_use(plan: Plan, *, commanded: bool) -> dict[str, int]:
     """The rules that can bear on a battle. One `commanded` live may have been given any order."""
     kinds = [kind.stats for kind in plan.kinds]
     used = {
         "base": True,
-        "formations": commanded or any(o.order >= Order.ATTACK for o in (*plan.first_orders, *plan.orders)),
+        "formations": commanded or any(map(_forms_ranks, (*plan.first_orders, *plan.orders))),
         "terrain": plan.ground.key is not None,
         "ranged": any(kind.ranged for kind in kinds),
         "shock": any(k.charge or k.bonus or k.cleave > 1 or k.flank != 1 or k.rear != 1 for k in kinds),
