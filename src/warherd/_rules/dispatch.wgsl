@@ -27,8 +27,10 @@ fn queue_word(stage: i32, place: i32) -> i32 {
     return tables[QUEUES] + select(shared_place, place, stage == STAGE_ENGAGE);
 }
 
-fn enqueue(i: i32, stage: i32) {
-    if stage != DONE {
+fn pass_on(i: i32, stage: i32) {
+    if stage == DONE {
+        finish(i);
+    } else {
         atomicStore(&counters[queue_word(stage, atomicAdd(&counters[CURSOR + stage], 1))], i);
     }
 }
@@ -99,7 +101,7 @@ fn run_march(invocation: Invocation) {
 fn run_begin(invocation: Invocation) {
     let item = item_of(invocation, SOLDIER_COUNT, 1);
     if item != NONE {
-        enqueue(item, begin(item));
+        pass_on(item, begin(item));
     }
 }
 
@@ -108,40 +110,26 @@ fn run_engage(invocation: Invocation) {
     let waiting = atomicLoad(&counters[CURSOR + STAGE_ENGAGE]);
     for (var place = index_of(invocation); place < waiting; place += width_of(invocation)) {
         let i = atomicLoad(&counters[queue_word(STAGE_ENGAGE, place)]);
-        enqueue(i, engage(i));
+        pass_on(i, engage(i));
     }
     check_loops_ran();
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn run_strike(invocation: Invocation) {
-    let waiting = atomicLoad(&counters[CURSOR + STAGE_STRIKE]);
-    for (var place = index_of(invocation); place < waiting; place += width_of(invocation)) {
+fn run_strike_or_go(invocation: Invocation) {
+    let strikers = atomicLoad(&counters[CURSOR + STAGE_STRIKE]);
+    for (var place = index_of(invocation); place < strikers; place += width_of(invocation)) {
         let i = atomicLoad(&counters[queue_word(STAGE_STRIKE, place)]);
         strike(i);
+        finish(i);
     }
-    check_loops_ran();
-}
-
-@compute @workgroup_size(WORKGROUP)
-fn run_go(invocation: Invocation) {
-    let waiting = atomicLoad(&counters[CURSOR + STAGE_WALK]);
-    for (var place = index_of(invocation); place < waiting; place += width_of(invocation)) {
+    let walkers = atomicLoad(&counters[CURSOR + STAGE_WALK]);
+    for (var place = index_of(invocation); place < walkers; place += width_of(invocation)) {
         let i = atomicLoad(&counters[queue_word(STAGE_WALK, place)]);
         go(i);
+        finish(i);
     }
     check_loops_ran();
-}
-
-@compute @workgroup_size(WORKGROUP)
-fn run_finish(invocation: Invocation) {
-    let item = item_of(invocation, SOLDIER_COUNT, 1);
-    if item != NONE {
-        finish(item);
-    }
-    if index_of(invocation) <= STAGE_WALK {
-        atomicStore(&counters[CURSOR + index_of(invocation)], 0);
-    }
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -149,6 +137,11 @@ fn run_scan(invocation: Invocation) {
     let item = item_of(invocation, CHUNK_COUNT, 1);
     if item != NONE {
         scan(item);
+    }
+    if item == 0 {
+        for (var stage = STAGE_ENGAGE; stage <= STAGE_WALK; stage++) {
+            atomicStore(&counters[CURSOR + stage], 0);
+        }
     }
 }
 

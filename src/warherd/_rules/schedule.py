@@ -31,8 +31,8 @@ ENROL = Pass("enrol", c.SOLDIER_COUNT)
 RESEAT = Pass("reseat", c.SOLDIER_COUNT)
 
 # A GPU runs ACT as these, so that soldiers who do the same thing do it side by side.
-QUEUED_STAGES = ("engage", "strike", "go")
-ACT_STAGES = ("begin", *QUEUED_STAGES, "finish")
+QUEUED_STAGES = ("engage", "strike_or_go")
+ACT_STAGES = ("begin", *QUEUED_STAGES)
 
 MUSTER = (WAVER, ROLL, SUM_UP, SCOUT, COMMAND)
 TICK = (MARCH, ACT, SCAN, SETTLE, JUDGE)
