@@ -1,8 +1,8 @@
 """The Numba engine. It has its own threads: Numba's default pool aborts when two battles use it at once."""
 
+import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from itertools import groupby
 from typing import Any
 
 import numba
@@ -16,8 +16,10 @@ from warherd._rules.layouts import BUFFERS
 from warherd._rules.schedule import PASSES, Pass
 from warherd._schema.frame import FRAME_ARROW, FRAME_HERD, FRAME_SOLDIER, Frame
 
-_SOLDIERS_PER_THREAD = 6000  # fewer do not repay waking it
-_SOLDIERS_PER_CLAIM = 1024
+_SOLDIERS_PER_THREAD = 2048  # fewer do not repay it
+_PASSES_PER_WAKING = 15  # nor does less than so many passes over them
+_SOLDIERS_PER_CLAIM = 512
+_REST = 50e-6  # seconds; it gives the core to a thread that has lost its own
 
 
 class CpuEngine:
@@ -27,7 +29,7 @@ class CpuEngine:
         self._buffers = buffers
         self._addresses = np.array([buffers[name].ctypes.data for name in BUFFERS], np.int64)
         sizes = buffers["tables"]
-        soldiers = int(sizes[c.SOLDIER_COUNT])
+        soldiers = self._soldiers = int(sizes[c.SOLDIER_COUNT])
         self.threads = max(1, min(numba.config.NUMBA_NUM_THREADS, soldiers // _SOLDIERS_PER_THREAD))
         self._pool = ThreadPoolExecutor(max(1, self.threads - 1), "warherd")
         self._rows = {}
@@ -38,23 +40,22 @@ class CpuEngine:
             self._rows[each.name] = (number, invocations, claim)
         run_passes.load()
 
-    def _is_shared(self, row: tuple[int, int, int]) -> bool:
-        return self.threads > 1 and row[2] < row[1]
-
     def run(self, passes: Sequence[Pass]) -> None:
-        for is_shared, group in groupby((self._rows[each.name] for each in passes), self._is_shared):
-            rows = np.array(list(group), np.int64)
-            if not is_shared:
-                run_passes(self._addresses, rows, np.zeros(len(rows), np.int32))
-                continue
-            for index in range(len(rows)):
-                arguments = self._addresses, rows[index : index + 1], np.zeros(1, np.int32)
-                helpers = [self._pool.submit(run_passes, *arguments) for _ in range(self.threads - 1)]
-                try:
-                    run_passes(*arguments)
-                finally:
-                    # A helper that has not started by now has nothing left to do.
-                    wait([helper for helper in helpers if not helper.cancel()])
+        """Threads stay in compiled code from pass to pass, since waking one can take longer than a pass does."""
+        rows = np.array([self._rows[each.name] for each in passes], np.int64)
+        tickets, done = np.zeros((2, len(rows)), np.int32)
+
+        def join_in() -> None:
+            while not run_passes(self._addresses, rows, tickets, done):
+                time.sleep(_REST)
+
+        repaid = self._soldiers * len(passes) // (_SOLDIERS_PER_THREAD * _PASSES_PER_WAKING)
+        helpers = [self._pool.submit(join_in) for _ in range(min(self.threads, repaid) - 1)]
+        try:
+            join_in()
+        finally:
+            # A helper that has not started by now has nothing left to do.
+            wait([helper for helper in helpers if not helper.cancel()])
 
     def read(self, buffer: str, rows: slice) -> NDArray[Any]:
         part = self._buffers[buffer][rows]

@@ -5,7 +5,7 @@ from typing import Any
 from warherd._rules import constants as c
 from warherd._rules import schedule
 from warherd._rules.compiling import Compiled
-from warherd._rules.jit import Buffers, atomic_add, buffers_at, twin
+from warherd._rules.jit import Buffers, atomic_add, buffers_at, published, publishing_add, twin
 from warherd._rules.kernels.export import export_centres, export_herd, export_soldier
 from warherd._rules.kernels.formation import march
 from warherd._rules.kernels.grid import enrol, reseat, scan
@@ -15,6 +15,8 @@ from warherd._rules.kernels.outcome import judge
 from warherd._rules.kernels.scouting import scout
 from warherd._rules.kernels.soldier import begin, engage, finish, go, settle, strike
 from warherd._schema.frame import FRAME_ARROW, FRAME_SOLDIER
+
+_PATIENCE = 150_000  # spins, which last about as long as one claim
 
 _number = schedule.PASSES.index
 WAVER, ROLL, SUM_UP = _number(schedule.WAVER), _number(schedule.ROLL), _number(schedule.SUM_UP)
@@ -34,12 +36,15 @@ def act(s: Buffers, i: int) -> None:
         go(s, i)
 
 
-def _run_passes(addresses: Any, passes: Any, ticket: Any) -> None:
-    """Each row of `passes` is a kernel, its invocations and how many to claim at once. Several rows need one thread."""
+def _run_passes(addresses: Any, passes: Any, ticket: Any, done: Any) -> bool:
+    """Each row of `passes` is a kernel, its invocations and how many to claim at once.
+
+    Any number of threads may join in at any time. False if another is slow to finish its claim: rest, and call again.
+    """
     s = buffers_at(addresses)
     for row in range(len(passes)):
         kernel, count, claim = passes[row, 0], passes[row, 1], passes[row, 2]
-        while True:
+        while published(ticket, row) < count:
             first = atomic_add(ticket, row, claim)
             if first >= count:
                 break
@@ -75,6 +80,13 @@ def _run_passes(addresses: Any, passes: Any, ticket: Any) -> None:
                         enrol(s, i)
                     else:
                         reseat(s, i)
+            publishing_add(done, row, end - first)
+        spins = 0
+        while published(done, row) < count:
+            spins += 1
+            if spins > _PATIENCE:
+                return False
+    return True
 
 
 def _export_frame(addresses: Any, frame_soldiers: Any, frame_arrows: Any, frame_herds: Any) -> None:
@@ -87,5 +99,5 @@ def _export_frame(addresses: Any, frame_soldiers: Any, frame_arrows: Any, frame_
         export_soldier(s, frame_soldiers, frame_arrows, i)
 
 
-run_passes = Compiled(_run_passes, ["i8[::1]", "i8[:, ::1]", "i4[::1]"], "the CPU engine", calls_twins=True)
+run_passes = Compiled(_run_passes, ["i8[::1]", "i8[:, ::1]", "i4[::1]", "i4[::1]"], "the CPU engine", calls_twins=True)
 export_frame = Compiled(_export_frame, ["i8[::1]", FRAME_SOLDIER, FRAME_ARROW, "i4[::1]"])

@@ -99,13 +99,13 @@ def widened(_: Any, word: Any) -> Any:
     return types.int64(types.int64), lambda _context, _builder, _, arguments: arguments[0]
 
 
-def _atomic(operation: str) -> Callable[[Any, int, int], int]:
+def _atomic(operation: str, ordering: str = "monotonic") -> Callable[[Any, int, int], int]:
     def typed(_: Any, words: Any, index: Any, value: Any) -> Any:
         def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
             first = arguments[0]
             if isinstance(words, types.Array):
                 first = context.make_array(words)(context, builder, first).data
-            return builder.atomic_rmw(operation, builder.gep(first, [arguments[1]]), arguments[2], "monotonic")
+            return builder.atomic_rmw(operation, builder.gep(first, [arguments[1]]), arguments[2], ordering)
 
         return types.int32(words, types.int64, types.int32), generate
 
@@ -113,6 +113,20 @@ def _atomic(operation: str) -> Callable[[Any, int, int], int]:
 
 
 atomic_add, atomic_max, atomic_or = _atomic("add"), _atomic("max"), _atomic("or")
+# This also hands over whatever the thread wrote before, to whoever reads the word after.
+publishing_add = _atomic("add", "acq_rel")
+
+
+@_intrinsic
+def _acquire(_: Any, words: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        first = context.make_array(words)(context, builder, arguments[0]).data
+        return builder.load_atomic(builder.gep(first, [arguments[1]]), "acquire", 4)
+
+    return types.int32(words, types.int64), generate
+
+
+published = cast(Callable[[Any, int], int], _acquire)
 
 
 def _field_access(shift: int, mask: int) -> tuple[Any, Any]:
