@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from warherd._characters.character import Action, Atlas, Character, Clip, Figure
 from warherd._characters.fitting import Notes
-from warherd._schema.errors import BattleWarning, InputError
+from warherd._schema.errors import BattleWarning, InputError, WriteError
 from warherd._schema.files import cache_folder, replacing
 
 MOST_BYTES = 1 << 30
@@ -75,6 +75,8 @@ def store(key: str, facts: Facts, arrays: Arrays) -> None:
             for name, array in arrays.items():
                 with archive.open(f"{name}.npy", "w") as member:
                     np.save(member, array, allow_pickle=False)
+    except WriteError:
+        pass  # another process is reading the same entry
     except (OSError, InputError):
         message = f"sprites cannot be kept in {entry.parent}, so they are baked each time; WARHERD_CACHE moves it"
         warnings.warn(message, BattleWarning, stacklevel=1)
