@@ -19,7 +19,7 @@ from warherd._gpu.adapters import adapter_for_drawing
 from warherd._gpu.device import open_gpu
 from warherd._lab.bench.timing import TimedBattle, take_turns
 
-ROUNDS = 5
+ROUNDS = 11
 
 
 def verdict(measure, value, working, *, least=None, most=None):
@@ -38,7 +38,7 @@ def compare(first, second, rounds=ROUNDS):
 
 
 def all_pairs(gpu):
-    for soldiers, least, rounds in ((8192, 100, ROUNDS), (32_768, 400, 2)):
+    for soldiers, least, rounds in ((8192, 100, ROUNDS), (32_768, 400, 5)):
         ours = TimedBattle("engaged", soldiers, gpu)
         with ours.battle:
             seconds = take_turns({0: TextbookBattle(ours.battle).seconds_a_tick, 1: ours.seconds_a_tick}, rounds)
@@ -69,7 +69,7 @@ def magent2(_):
 
 def million(gpu):
     for device in ("cpu", gpu):
-        seconds = compare(TimedBattle("engaged", 1_000_000, device), TimedBattle("engaged", 100_000, device), 3)
+        seconds = compare(TimedBattle("engaged", 1_000_000, device), TimedBattle("engaged", 100_000, device), 5)
         verdict(
             f"cost per soldier, 1,000,000 / 100,000, {device}", seconds[0] / seconds[1] / 10, ms(seconds), most=1.25
         )

@@ -122,6 +122,7 @@ def test_a_crush_at_a_gate_keeps_everyone_apart_and_out_of_the_walls(sized):
 
 @pytest.mark.parametrize("device", ENGINES)
 @pytest.mark.parametrize("facing", [0, 17, 45, -71])
+@pytest.mark.filterwarnings("ignore:.*has no way to the enemy")
 def test_the_fastest_never_pass_through_a_thin_wall(device, facing):
     thin = {"type": "wall", "polygon": [[-20, -200], [-19.99, -200], [20.01, 200], [20, 200]]}
     herds = [herd("red", "bolt", 20, (-40, y), order=o, facing=facing) for y, o in ((30, "advance"), (-30, "attack"))]

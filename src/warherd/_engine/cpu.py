@@ -18,7 +18,8 @@ from warherd._schema.frame import FRAME_ARROW, FRAME_HERD, FRAME_SOLDIER, Frame
 
 _SOLDIERS_PER_THREAD = 2048  # fewer do not repay it
 _PASSES_PER_WAKING = 15  # nor does less than so many passes over them
-_SOLDIERS_PER_CLAIM = 512
+_SOLDIERS_PER_CLAIM = 512, 4096  # small claims end a pass evenly, and large ones stream through memory
+_CLAIMS_PER_THREAD = 32
 _REST = 50e-6  # seconds; it gives the core to a thread that has lost its own
 
 
@@ -32,11 +33,12 @@ class CpuEngine:
         soldiers = self._soldiers = int(sizes[c.SOLDIER_COUNT])
         self.threads = max(1, min(numba.config.NUMBA_NUM_THREADS, soldiers // _SOLDIERS_PER_THREAD))
         self._pool = ThreadPoolExecutor(max(1, self.threads - 1), "warherd")
+        claimed = int(np.clip(soldiers // (self.threads * _CLAIMS_PER_THREAD), *_SOLDIERS_PER_CLAIM))
         self._rows = {}
         for number, each in enumerate(PASSES):
             invocations = -(-int(sizes[each.count]) // each.group)
             is_heavy = each.count in (c.SOLDIER_COUNT, c.CHUNK_COUNT)
-            claim = max(1, invocations * _SOLDIERS_PER_CLAIM // soldiers) if is_heavy else invocations
+            claim = max(1, invocations * claimed // soldiers) if is_heavy else invocations
             self._rows[each.name] = (number, invocations, claim)
         run_passes.load()
 

@@ -16,7 +16,7 @@ from warherd._rules.kernels.scouting import scout
 from warherd._rules.kernels.soldier import begin, engage, finish, go, settle, strike
 from warherd._schema.frame import FRAME_ARROW, FRAME_SOLDIER
 
-_PATIENCE = 150_000  # spins, which last about as long as one claim
+_PATIENCE = 150_000  # spins, which last about as long as a small claim
 
 _number = schedule.PASSES.index
 WAVER, ROLL, SUM_UP = _number(schedule.WAVER), _number(schedule.ROLL), _number(schedule.SUM_UP)
