@@ -38,7 +38,7 @@ def test_single_steps_give_the_same_battle(staged, size, device):
 def test_cpu_threads_give_the_same_battle(staged, name, threads, monkeypatch):
     monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", threads)
     monkeypatch.setattr(cpu, "_SOLDIERS_PER_THREAD", 1)
-    monkeypatch.setattr(cpu, "_SOLDIERS_PER_CLAIM", 16)
+    monkeypatch.setattr(cpu, "_SOLDIERS_PER_CLAIM", (16, 16))
     with wh.Battle(staged[name], device="cpu") as battle:
         assert battle._arena.engine.threads == threads
         battle.step(golden.TICKS)
