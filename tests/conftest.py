@@ -1,8 +1,10 @@
 import os
 import signal
 from dataclasses import dataclass
+from unittest import mock
 
 import pytest
+from hypothesis.internal.conjecture import providers
 
 from warherd._cli import main
 
@@ -39,3 +41,10 @@ def cli(capsys):
 def ctrl_c_is_heard():
     """A shell starts a background job with Ctrl-C ignored."""
     signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def examples_depend_on_no_other_test():
+    """Hypothesis also draws on the constants of whichever modules happen to be loaded, even when derandomized."""
+    with mock.patch.object(providers, "_get_local_constants", providers.Constants):
+        yield
