@@ -35,7 +35,7 @@ def write_casualty_chart(path: Path, result: Result, scenario: Scenario) -> None
 
     colors = dict(zip(scenario.sides, scenario._plan.colors, strict=True))
     style: Any = {"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False}
-    with matplotlib.rc_context(style), replacing(path) as temporary:
+    with matplotlib.rc_context(style):
         figure = Figure(figsize=(11, 4.5), layout="constrained")
         figure.suptitle(f"{scenario.name}: {result._headline()}")
         strength, kills = figure.subplots(1, 2, width_ratios=(3, 2))
@@ -53,4 +53,4 @@ def write_casualty_chart(path: Path, result: Result, scenario: Scenario) -> None
         kills.set_yticks(range(len(rows)), pairs)
         kills.set(xlabel="kills")
         kills.margins(x=0.15)
-        save_chart(figure, temporary)
+        save_chart(figure, path)

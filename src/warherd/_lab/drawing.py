@@ -5,16 +5,12 @@ import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import matplotlib
 import numpy as np
 from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
-
-from warherd._schema.files import replacing
-from warherd._schema.lettering import save_chart
 
 INK, FAINT, RULE, NEUTRAL = "#1f242b", "#667080", "#e3e6ea", "#f3f1ec"
 _STYLE: Any = {
@@ -51,11 +47,6 @@ def new_figure(width: float, height: float) -> Iterator[Figure]:
         matplotlib.rcParams.update(_STYLE)
         warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
         yield Figure(figsize=(width, height), layout="constrained")
-
-
-def save(figure: Figure, path: Path) -> None:
-    with replacing(path) as temporary:
-        save_chart(figure, temporary)
 
 
 def as_svg(figure: Figure) -> str:

@@ -6,9 +6,10 @@ import numpy as np
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.ticker import PercentFormatter
 
-from warherd._lab.drawing import NEUTRAL, ink_on, new_figure, save, shortened
+from warherd._lab.drawing import NEUTRAL, ink_on, new_figure, shortened
 from warherd._lab.matchups import Matchups
 from warherd._lab.notation import printable
+from warherd._schema.lettering import save_chart
 
 _MOST_LABELLED_KINDS = 16
 _COLORS = LinearSegmentedColormap.from_list("matchups", ["#b4531f", NEUTRAL, "#1b6f73"])
@@ -38,4 +39,4 @@ def write_matchup_chart(path: Path, table: Matchups) -> None:
         axes.set_xlabel("Small figures: its army left standing, less its foe's")
         bar = figure.colorbar(mesh, format=PercentFormatter(1), shrink=0.6, aspect=25)
         bar.outline.set(visible=False)
-        save(figure, path)
+        save_chart(figure, path)

@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from warherd._schema.errors import BattleWarning
+from warherd._schema.files import replacing
 
 _PAST_CYRILLIC = "\u0500"
 
 
+@functools.cache
 def package_folder(name: str) -> Path:
     """Found without importing it, which would take long."""
     package = importlib.util.find_spec(name)
@@ -64,6 +66,6 @@ def save_chart(figure: Any, path: Path) -> None:
         font_manager.fontManager.addfont(file)
         for text in texts:
             text.set_fontfamily([*text.get_fontfamily(), font_manager.get_font(file).family_name])
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), replacing(path) as temporary:
         warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
-        figure.savefig(path, dpi=130)
+        figure.savefig(temporary, dpi=130)

@@ -6,9 +6,10 @@ from pathlib import Path
 import numpy as np
 from matplotlib.axes import Axes
 
-from warherd._lab.drawing import FAINT, INK, RULE, new_figure, save
+from warherd._lab.drawing import FAINT, INK, RULE, new_figure
 from warherd._lab.validation import theory
 from warherd._lab.validation.checks import LARGER, SMALLER, Finding
+from warherd._schema.lettering import save_chart
 
 _RED, _BLUE = "#c0392b", "#2a62c9"
 
@@ -21,7 +22,7 @@ def write_validation_figure(path: Path, findings: Mapping[str, Finding]) -> None
         _laws(laws, findings)
         _island(island, findings["Iwo Jima"])
         _checks(below.subplots(), findings)
-        save(figure, path)
+        save_chart(figure, path)
 
 
 def _laws(axes: Axes, findings: Mapping[str, Finding]) -> None:
