@@ -12,9 +12,9 @@ from PIL import Image
 import warherd as wh
 from warherd._battle.stored_state import revised_since
 from warherd._film.keyframes import read_keyframes
-from warherd._rules.state import WorldState
 from warherd._schema.frame import LOOK
 from warherd._schema.units import METRE
+from warherd._state.state import WorldState
 
 FOLDER = Path(__file__).with_name("stored")
 FACTS = {name: facts for path in FOLDER.glob("facts-*.json") for name, facts in json.loads(path.read_text()).items()}

@@ -97,7 +97,7 @@ def test_an_interrupted_battle_goes_on_unharmed(monkeypatch):
 
 SMALL_KERNEL = """
 import numpy as np
-from warherd._rules.rasters import spread_room
+from warherd._ground.rasters import spread_room
 room = np.pad(np.array([[0, 255, 255]], np.int32), 1, constant_values=255)
 spread_room(room)
 print(room[1, 1:4], sum(spread_room.load().stats.cache_hits.values()))

@@ -14,17 +14,21 @@ from hypothesis import strategies as st
 from staging import DEVICES, herd, least_separation, results, scenario
 
 import warherd as wh
+from warherd import _rules as kernels
 from warherd._battle.many import fight_many
 from warherd._engine.gpu import shader_parts
 from warherd._gpu.adapters import adapter_for_simulation
 from warherd._gpu.device import open_gpu, workgroups
-from warherd._rules import kernels
 from warherd._schema import angles, limits
 
 KERNELS = Path(kernels.__file__).parent
 
 
-@pytest.mark.parametrize("source", sorted(KERNELS.glob("[a-z]*.py")), ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "source",
+    [path for path in sorted(KERNELS.rglob("*.py")) if path.with_suffix(".wgsl").exists()],
+    ids=lambda path: path.stem,
+)
 def test_twins_have_the_same_functions_in_the_same_order(source):
     in_python = [node.name for node in ast.parse(source.read_text()).body if isinstance(node, ast.FunctionDef)]
     assert in_python == re.findall(r"^fn (\w+)", source.with_suffix(".wgsl").read_text(), re.MULTILINE)

@@ -13,12 +13,12 @@ from warherd._engine.engine import open_engine
 from warherd._gpu.adapters import Adapter
 from warherd._rules import constants as c
 from warherd._rules.layouts import SCRATCH
-from warherd._rules.orders import give_order
-from warherd._rules.packing import Slot, pack
 from warherd._rules.schedule import REGRID, passes_for
-from warherd._rules.state import TALLIES, WorldState, put
 from warherd._scenario.plan import OrderPlan
 from warherd._schema.errors import DeviceError
+from warherd._state.orders import give_order
+from warherd._state.packing import Slot, pack
+from warherd._state.state import TALLIES, WorldState, put
 
 _LONGEST_BATCH = 10 * c.SECOND  # within the history that the device keeps
 _STAMP_PERIOD = c.STAMPS * c.MUSTER_TICKS

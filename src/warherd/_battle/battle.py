@@ -14,7 +14,6 @@ from warherd._battle.soldiers import Soldiers
 from warherd._battle.world import World
 from warherd._gpu.adapters import adapter_for_simulation
 from warherd._gpu.device import Gpu
-from warherd._rules.state import WorldState
 from warherd._scenario.checking import checked, plain_data
 from warherd._scenario.compiler import Roster
 from warherd._scenario.scenario import Scenario, as_scenario
@@ -24,6 +23,7 @@ from warherd._schema.arguments import Progress, check_progress, whole_number
 from warherd._schema.errors import Error
 from warherd._schema.frame import Frame
 from warherd._schema.units import TICKS_PER_SECOND
+from warherd._state.state import WorldState
 
 _LAST_TICK = 1 << 30
 

@@ -8,9 +8,9 @@ from warherd._battle.result import Result
 from warherd._battle.world import World
 from warherd._gpu.adapters import Adapter, adapter_for_simulation
 from warherd._gpu.device import open_gpu
-from warherd._rules.packing import world_bytes
-from warherd._rules.survey import survey_of
+from warherd._ground.survey import survey_of
 from warherd._scenario.scenario import Scenario
+from warherd._state.packing import world_bytes
 
 _BUFFER_BYTES = 64 << 20  # in the largest buffer: within every adapter's limit
 

@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from warherd._ground.survey import survey_of
 from warherd._rules import constants as c
 from warherd._rules.layouts import FILE, HERD_STATE, LOOK, ROUTE, TIMING
-from warherd._rules.state import WorldState, is_standing
-from warherd._rules.survey import survey_of
 from warherd._scenario.plan import Plan
 from warherd._schema import limits
 from warherd._schema.enums import Formation, Order, Presence, State
 from warherd._schema.errors import InputError
+from warherd._state.state import WorldState, is_standing
 
 _FINE = limits.MAX_FIELD * c.METRE  # twice as far as any field reaches
 _NARROW = limits.MAX_FIELD * c.NEAR_METRE

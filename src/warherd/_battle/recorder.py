@@ -15,10 +15,10 @@ from warherd._battle.replay import Replay, device_of, opening_of, standing_of
 from warherd._battle.result import Result
 from warherd._battle.stored_scenario import check_looks, store_scenario, store_scenery
 from warherd._battle.stored_state import store_inputs, store_result, store_state
-from warherd._rules.quantise import constants_of
 from warherd._schema.arguments import Progress
 from warherd._schema.errors import BattleWarning
 from warherd._schema.units import TICKS_PER_SECOND
+from warherd._state.quantise import constants_of
 
 _DIGEST_TICKS = 5 * TICKS_PER_SECOND
 

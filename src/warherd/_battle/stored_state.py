@@ -15,7 +15,6 @@ from warherd._battle.replay import opening_of
 from warherd._battle.result import Result
 from warherd._battle.world import World
 from warherd._rules.schedule import REVISIONS, revisions_in_use
-from warherd._rules.state import WorldState
 from warherd._scenario.checking import checked
 from warherd._scenario.compiler import Roster
 from warherd._scenario.plan import OrderPlan, Plan
@@ -25,6 +24,7 @@ from warherd._schema.arguments import whole_number
 from warherd._schema.errors import InputError
 from warherd._schema.units import METRE, TICKS_PER_SECOND, TURN
 from warherd._schema.version import __version__
+from warherd._state.state import WorldState
 
 
 def store_inputs(world: World) -> dict[str, Any]:

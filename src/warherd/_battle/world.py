@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from warherd._battle.result import COUNTS, REASONS, Result
+from warherd._ground.survey import survey_of
 from warherd._rules import constants as c
-from warherd._rules.arrivals import Arrivals
-from warherd._rules.orders import give_order
-from warherd._rules.state import WorldState
-from warherd._rules.survey import survey_of
 from warherd._scenario.plan import OrderPlan, Plan
+from warherd._state.arrivals import Arrivals
+from warherd._state.orders import give_order
+from warherd._state.state import WorldState
 
 _openings: weakref.WeakKeyDictionary[Plan, WorldState] = weakref.WeakKeyDictionary()
 _LARGEST_KEPT_OPENING = 100_000

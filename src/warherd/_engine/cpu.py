@@ -9,9 +9,9 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from warherd._engine.dispatch import export_frame, run_passes
 from warherd._gpu.device import Gpu
 from warherd._rules import constants as c
-from warherd._rules.dispatch import export_frame, run_passes
 from warherd._rules.layouts import BUFFERS
 from warherd._rules.schedule import PASSES, Pass
 from warherd._schema.frame import FRAME_ARROW, FRAME_HERD, FRAME_SOLDIER, Frame

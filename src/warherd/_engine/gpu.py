@@ -45,7 +45,7 @@ def shader_parts(uses: frozenset[str]) -> list[str | Path]:
     constants = {name: value for name, value in vars(c).items() if name.isupper() and isinstance(value, int)}
     constants |= {name: name in uses for name in constants if name.startswith("USES_")}
     declared = (*layouts.LAYOUTS, *layouts.FLAGS, FRAME_SOLDIER, FRAME_ARROW)
-    kernels = [_RULES / "kernels" / f"{name}.wgsl" for name in (*KERNELS, "export")]
+    kernels = [next(_RULES.rglob(f"{name}.wgsl")) for name in (*KERNELS, "export")]
     declarations = wgsl_constants(constants | {"WORKGROUP": WORKGROUP}) + "".join(each.wgsl() for each in declared)
     return [declarations, _RULES / "bindings.wgsl", *kernels]
 
@@ -59,7 +59,7 @@ def _group_layout(gpu: Gpu, names: tuple[str, ...]) -> Any:
 
 @functools.cache
 def _pipeline(gpu: Gpu, uses: frozenset[str], kernel: str, names: tuple[str, ...]) -> Any:
-    module = gpu.shader(*shader_parts(uses), _RULES / "dispatch.wgsl")
+    module = gpu.shader(*shader_parts(uses), Path(__file__).with_name("dispatch.wgsl"))
     layout = gpu.device.create_pipeline_layout(bind_group_layouts=[_group_layout(gpu, names)])
     return gpu.device.create_compute_pipeline(layout=layout, compute={"module": module, "entry_point": f"run_{kernel}"})
 

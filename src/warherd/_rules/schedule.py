@@ -41,7 +41,7 @@ PASSES = (*MUSTER, *TICK, ENROL, RESEAT)
 
 # Callees first, as both languages want them.
 KERNELS = (
-    *("arithmetic", "grid", "terrain", "wounds", "melee", "ranged", "walking", "formation", "soldier"),
+    *("arithmetic", "grid", "terrain", "wounds", "melee", "ranged", "walking", "formations", "soldier"),
     *("squares", "sighting", "scouting", "muster", "morale", "outcome"),
 )
 

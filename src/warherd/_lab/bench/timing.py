@@ -14,10 +14,10 @@ from warherd._battle.battle import Battle
 from warherd._gpu.adapters import adapter_for_drawing
 from warherd._gpu.device import open_gpu
 from warherd._lab.bench.scenes import SCENES, stage
-from warherd._rules.packing import world_bytes
 from warherd._rules.schedule import passes_for
 from warherd._schema.arguments import Progress
 from warherd._schema.errors import Error, InputError, did_you_mean
+from warherd._state.packing import world_bytes
 
 Key = TypeVar("Key")
 TICKS = 20  # two musters

@@ -3,11 +3,11 @@
 from typing import Any
 
 from warherd._rules import constants as c
+from warherd._rules.core.arithmetic import divided, scramble, slope_of
+from warherd._rules.core.grid import is_standing
 from warherd._rules.jit import Buffers, atomic_add, look, scratch, timing, wear
 from warherd._rules.jit import untyped_twin as twin
-from warherd._rules.kernels.arithmetic import divided, scramble, slope_of
-from warherd._rules.kernels.grid import is_standing
-from warherd._rules.kernels.ranged import arrows_of
+from warherd._rules.ranged import arrows_of
 
 
 @twin

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from warherd._ground.survey import survey_of
 from warherd._rules import constants as c
 from warherd._rules import layouts
-from warherd._rules.quantise import constants_of
-from warherd._rules.state import TALLIES, WorldState
-from warherd._rules.survey import survey_of
 from warherd._scenario.plan import Plan
+from warherd._state.quantise import constants_of
+from warherd._state.state import TALLIES, WorldState
 
 _QUEUE_WORDS = 2  # a soldier; see dispatch.wgsl
 

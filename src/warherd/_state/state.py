@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 
 from warherd._rules import constants as c
 from warherd._rules import layouts
-from warherd._rules.quantise import constants_of
 from warherd._scenario.plan import Plan
 from warherd._schema.angles import bearing
 from warherd._schema.enums import Formation
 from warherd._schema.layout import Flags
+from warherd._state.quantise import constants_of
 
 TALLIES = ("alive", "dead", "fled", "shaken")  # the first words of a herd's tally
 _PACKED: dict[str, Flags] = {flags.name: flags for flags in layouts.FLAGS}

@@ -3,8 +3,7 @@
 from typing import NamedTuple
 
 from warherd._rules import constants as c
-from warherd._rules.jit import Buffers, Vec, identity, look, manner, route, scratch, twin, vec, wear, widened
-from warherd._rules.kernels.arithmetic import (
+from warherd._rules.core.arithmetic import (
     clamped,
     hash_of,
     narrowed,
@@ -15,10 +14,11 @@ from warherd._rules.kernels.arithmetic import (
     square_of_short,
     turn_between,
 )
-from warherd._rules.kernels.grid import Seen, grid_of, run_at, seen_from, spot_of
-from warherd._rules.kernels.melee import widest_near
-from warherd._rules.kernels.terrain import is_clear
-from warherd._rules.kernels.wounds import set_state
+from warherd._rules.core.grid import Seen, grid_of, run_at, seen_from, spot_of
+from warherd._rules.core.wounds import set_state
+from warherd._rules.jit import Buffers, Vec, identity, look, manner, route, scratch, twin, vec, wear, widened
+from warherd._rules.terrain import is_clear
+from warherd._rules.tick.melee import widest_near
 
 
 class Walker(NamedTuple):

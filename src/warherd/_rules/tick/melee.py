@@ -1,9 +1,8 @@
 """Blows: who is in reach, and what facing, height and a charge make of them."""
 
 from warherd._rules import constants as c
-from warherd._rules.jit import Buffers, Vec, atomic_add, atomic_max, identity, look, manner, route, scratch, twin, vec
-from warherd._rules.kernels.arithmetic import bearing, roll_of, scaled, square_of_short, turn_between
-from warherd._rules.kernels.grid import (
+from warherd._rules.core.arithmetic import bearing, roll_of, scaled, square_of_short, turn_between
+from warherd._rules.core.grid import (
     enemy_run_at,
     friends_of,
     grid_of,
@@ -13,8 +12,9 @@ from warherd._rules.kernels.grid import (
     tie_of,
     ties_at,
 )
-from warherd._rules.kernels.terrain import height_factor, is_clear
-from warherd._rules.kernels.wounds import against, herd_of, inbox_of, note_action, set_state, wound
+from warherd._rules.core.wounds import against, herd_of, inbox_of, note_action, set_state, wound
+from warherd._rules.jit import Buffers, Vec, atomic_add, atomic_max, identity, look, manner, route, scratch, twin, vec
+from warherd._rules.terrain import height_factor, is_clear
 
 
 @twin

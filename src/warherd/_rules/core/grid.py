@@ -7,8 +7,8 @@ compact army hardly collides with itself. A cell may still hold far-off soldiers
 from typing import NamedTuple
 
 from warherd._rules import constants as c
+from warherd._rules.core.arithmetic import hash_of, narrowed, scramble
 from warherd._rules.jit import Buffers, Vec, atomic_add, identity, look, manner, scratch, twin, vec, widened
-from warherd._rules.kernels.arithmetic import hash_of, narrowed, scramble
 
 
 class Grid(NamedTuple):

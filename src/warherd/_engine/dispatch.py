@@ -5,15 +5,15 @@ from typing import Any
 from warherd._rules import constants as c
 from warherd._rules import schedule
 from warherd._rules.compiling import Compiled
+from warherd._rules.core.grid import enrol, reseat, scan
+from warherd._rules.formations import march
 from warherd._rules.jit import Buffers, atomic_add, buffers_at, published, publishing_add, twin
-from warherd._rules.kernels.export import export_centres, export_herd, export_soldier
-from warherd._rules.kernels.formation import march
-from warherd._rules.kernels.grid import enrol, reseat, scan
-from warherd._rules.kernels.morale import waver
-from warherd._rules.kernels.muster import command, roll, sum_up
-from warherd._rules.kernels.outcome import judge
-from warherd._rules.kernels.scouting import scout
-from warherd._rules.kernels.soldier import begin, engage, finish, go, settle, strike
+from warherd._rules.morale import waver
+from warherd._rules.tick.export import export_centres, export_herd, export_soldier
+from warherd._rules.tick.muster import command, roll, sum_up
+from warherd._rules.tick.outcome import judge
+from warherd._rules.tick.scouting import scout
+from warherd._rules.tick.soldier import begin, engage, finish, go, settle, strike
 from warherd._schema.frame import FRAME_ARROW, FRAME_SOLDIER
 
 _PATIENCE = 150_000  # spins, which last about as long as a small claim

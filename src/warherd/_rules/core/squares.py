@@ -6,8 +6,8 @@ A word carries the muster that wrote it, so the map is never cleared and costs n
 from typing import NamedTuple
 
 from warherd._rules import constants as c
+from warherd._rules.core.arithmetic import clamped, hash_of, pair_of
 from warherd._rules.jit import Buffers, Vec, atomic_max, atomic_or, twin, vec
-from warherd._rules.kernels.arithmetic import clamped, hash_of, pair_of
 
 
 class Sighting(NamedTuple):

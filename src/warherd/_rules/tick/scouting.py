@@ -1,8 +1,7 @@
 """Twice a second each soldier looks about him: for the enemy, for a way there, and at the ground under his feet."""
 
 from warherd._rules import constants as c
-from warherd._rules.jit import Buffers, Vec, atomic_add, atomic_max, look, route, scratch, twin, vec
-from warherd._rules.kernels.arithmetic import (
+from warherd._rules.core.arithmetic import (
     bearing,
     clamped,
     direction_of,
@@ -18,10 +17,8 @@ from warherd._rules.kernels.arithmetic import (
     signed_like,
     turn_between,
 )
-from warherd._rules.kernels.formation import close_gap, is_loose, keeps_ranks, place_about, place_now
-from warherd._rules.kernels.grid import is_standing, offset_to, spot_of, ties_at
-from warherd._rules.kernels.ranged import enemy_by_lot, has_ammo, mark_of
-from warherd._rules.kernels.sighting import (
+from warherd._rules.core.grid import is_standing, offset_to, spot_of, ties_at
+from warherd._rules.core.sighting import (
     enemy_spot,
     hunted_herd,
     is_plain_about,
@@ -30,9 +27,12 @@ from warherd._rules.kernels.sighting import (
     sight_enemy,
     square_in_range,
 )
-from warherd._rules.kernels.squares import Sighting, nearest_square, square_of
-from warherd._rules.kernels.terrain import drag_at, find_way, is_clear, lane_spot, open_spot
-from warherd._rules.kernels.wounds import tick_of
+from warherd._rules.core.squares import Sighting, nearest_square, square_of
+from warherd._rules.core.wounds import tick_of
+from warherd._rules.formations import close_gap, is_loose, keeps_ranks, place_about, place_now
+from warherd._rules.jit import Buffers, Vec, atomic_add, atomic_max, look, route, scratch, twin, vec
+from warherd._rules.ranged import enemy_by_lot, has_ammo, mark_of
+from warherd._rules.terrain import drag_at, find_way, is_clear, lane_spot, open_spot
 
 
 @twin

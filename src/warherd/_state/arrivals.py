@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from warherd._ground.survey import GroundMap
 from warherd._rules import constants as c
 from warherd._rules.layouts import LOOK
-from warherd._rules.state import is_standing, put
-from warherd._rules.survey import GroundMap
 from warherd._scenario.checking import dotted
 from warherd._scenario.placement import Positions, box_of, crowded, touching, within
 from warherd._scenario.plan import Plan
 from warherd._schema.angles import Integers
 from warherd._schema.errors import InputError
+from warherd._state.state import is_standing, put
 
 
 class Arrivals:

@@ -1,9 +1,9 @@
 """Morale belongs to the herd: losses wear it down for good, and shock for a while."""
 
 from warherd._rules import constants as c
+from warherd._rules.core.arithmetic import share_of
+from warherd._rules.core.wounds import tick_of
 from warherd._rules.jit import Buffers, atomic_add, twin
-from warherd._rules.kernels.arithmetic import share_of
-from warherd._rules.kernels.wounds import tick_of
 
 
 @twin

@@ -1,8 +1,7 @@
 """Missiles. A shooter throws darts at the map round his mark until one finds a man, so a shot's cost is bounded."""
 
 from warherd._rules import constants as c
-from warherd._rules.jit import Buffers, Vec, identity, look, manner, route, timing, twin, vec, wear
-from warherd._rules.kernels.arithmetic import (
+from warherd._rules.core.arithmetic import (
     bearing,
     hash_of,
     is_within,
@@ -12,10 +11,11 @@ from warherd._rules.kernels.arithmetic import (
     scramble,
     unpaired,
 )
-from warherd._rules.kernels.grid import enemy_run_at, friends_of, grid_of, offset_to, seen_from, spot_of, tie_of
-from warherd._rules.kernels.melee import exposure_of
-from warherd._rules.kernels.terrain import height_factor, in_forest, is_clear
-from warherd._rules.kernels.wounds import against, herd_of, note_action, wound
+from warherd._rules.core.grid import enemy_run_at, friends_of, grid_of, offset_to, seen_from, spot_of, tie_of
+from warherd._rules.core.wounds import against, herd_of, note_action, wound
+from warherd._rules.jit import Buffers, Vec, identity, look, manner, route, timing, twin, vec, wear
+from warherd._rules.terrain import height_factor, in_forest, is_clear
+from warherd._rules.tick.melee import exposure_of
 
 
 @twin

@@ -1,8 +1,8 @@
 """The ground: what can be crossed and seen, the way round the rest, and heights. Positions here are narrowed."""
 
 from warherd._rules import constants as c
+from warherd._rules.core.arithmetic import clamped, is_within, polar, signed_like, slope_of, times_unit
 from warherd._rules.jit import Buffers, Vec, plot, twin, vec
-from warherd._rules.kernels.arithmetic import clamped, is_within, polar, signed_like, slope_of, times_unit
 
 
 @twin

@@ -6,7 +6,7 @@ import numpy as np
 
 from warherd._rules.compiling import Compiled
 from warherd._rules.jit import buffers_at, vec
-from warherd._rules.kernels.terrain import is_clear
+from warherd._rules.terrain import is_clear
 
 NO_WAY = 1 << 29
 

@@ -4,14 +4,14 @@ Others are read only through the last tick's neighbour records, so a soldier may
 """
 
 from warherd._rules import constants as c
+from warherd._rules.core.arithmetic import bearing, length_of, scramble, unpaired
+from warherd._rules.core.grid import is_standing, sit_down, take_seat
+from warherd._rules.core.wounds import leave_the_fight, set_state, take_wounds, tick_of
+from warherd._rules.formations import is_loose, place_now
 from warherd._rules.jit import Buffers, file, look, route, scratch, twin, vec
-from warherd._rules.kernels.arithmetic import bearing, length_of, scramble, unpaired
-from warherd._rules.kernels.formation import is_loose, place_now
-from warherd._rules.kernels.grid import is_standing, sit_down, take_seat
-from warherd._rules.kernels.melee import enemy_in_reach, face_enemy, swing
-from warherd._rules.kernels.ranged import draw_bow, fly_arrows, has_ammo, shoot
-from warherd._rules.kernels.walking import turned, walk
-from warherd._rules.kernels.wounds import leave_the_fight, set_state, take_wounds, tick_of
+from warherd._rules.ranged import draw_bow, fly_arrows, has_ammo, shoot
+from warherd._rules.tick.melee import enemy_in_reach, face_enemy, swing
+from warherd._rules.tick.walking import turned, walk
 
 
 @twin

@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from warherd._ground.survey import GroundMap, survey_of
 from warherd._rules import constants as c
 from warherd._rules.layouts import FILE, LOOK, ROUTE
-from warherd._rules.state import is_standing, put
-from warherd._rules.survey import GroundMap, survey_of
 from warherd._scenario.formations import Places, is_round, lay_out
 from warherd._scenario.plan import OrderPlan, Plan
 from warherd._schema.angles import Integers, bearing, rotate
 from warherd._schema.enums import Formation, Order
 from warherd._schema.errors import BattleWarning
+from warherd._state.state import is_standing, put
 
 Rows = NDArray[Any]
 

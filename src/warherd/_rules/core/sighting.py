@@ -1,8 +1,7 @@
 """Finding the enemy: the nearest square of the coarse map, then the nearest man in it."""
 
 from warherd._rules import constants as c
-from warherd._rules.jit import Buffers, Vec, identity, look, manner, scratch, twin, vec
-from warherd._rules.kernels.arithmetic import (
+from warherd._rules.core.arithmetic import (
     clamped,
     is_within,
     length_of,
@@ -11,7 +10,7 @@ from warherd._rules.kernels.arithmetic import (
     scramble,
     square_of_short,
 )
-from warherd._rules.kernels.grid import (
+from warherd._rules.core.grid import (
     enemy_run_at,
     friends_of,
     grid_of,
@@ -20,8 +19,9 @@ from warherd._rules.kernels.grid import (
     spot_of,
     ties_at,
 )
-from warherd._rules.kernels.squares import Sighting, is_marked, map_origin, map_word, nearest_square, stamp_of
-from warherd._rules.kernels.terrain import is_near_obstacle
+from warherd._rules.core.squares import Sighting, is_marked, map_origin, map_word, nearest_square, stamp_of
+from warherd._rules.jit import Buffers, Vec, identity, look, manner, scratch, twin, vec
+from warherd._rules.terrain import is_near_obstacle
 
 
 @twin

@@ -9,9 +9,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from warherd._ground.waypoints import narrowed_outline, spots_around
 from warherd._rules import constants as c
 from warherd._rules.layouts import BUFFERS, PLOT
-from warherd._rules.waypoints import narrowed_outline, spots_around
 from warherd._scenario.plan import GroundPlan
 from warherd._schema.angles import Integers
 from warherd._schema.errors import BattleWarning, InputError
@@ -31,7 +31,7 @@ class GroundMap:
     """Obstacles and forest. Every waypoint knows its next toward every other, so a moving goal costs no new search."""
 
     def __init__(self, ground: GroundPlan) -> None:
-        from warherd._rules import rasters  # here, so that shaders on open ground never load Numba
+        from warherd._ground import rasters  # here, so that shaders on open ground never load Numba
 
         self._half_field = np.array(ground.half_size) >> 8
         corners = np.concatenate([narrowed_outline(feature) for feature in ground.features])
@@ -78,7 +78,7 @@ class GroundMap:
         self.words = self._with_flow_fields(ground, wide, np.concatenate([header, plots.view(np.int32).ravel()]))
 
     def _with_flow_fields(self, ground: GroundPlan, wide: Integers, words: Words) -> Words:
-        from warherd._rules import rasters
+        from warherd._ground import rasters
 
         # Tight ones lead through narrow gates. They cost extra, so that elsewhere men keep off the corners.
         tight = self._waypoints(ground, _SKIN + (3 << self.shift) // 4)[: MAX_WAYPOINTS - len(wide)]
@@ -127,7 +127,7 @@ class GroundMap:
 
     @cached_property
     def _regions(self) -> Words:
-        from warherd._rules import rasters
+        from warherd._ground import rasters
 
         regions = np.zeros(self.solid.shape, np.int32)
         rasters.flood(regions, ~self.solid, True)

@@ -1,12 +1,12 @@
 """The roll call before scouting, and what each herd makes of it after."""
 
 from warherd._rules import constants as c
+from warherd._rules.core.arithmetic import bearing, divided, is_within, length_of, narrowed, polar, turn_between
+from warherd._rules.core.grid import is_standing, spot_of
+from warherd._rules.core.squares import mark_square, square_of
+from warherd._rules.core.wounds import note_action, tick_of
+from warherd._rules.formations import keeps_ranks, notice_gap, place_now
 from warherd._rules.jit import Buffers, atomic_add, atomic_max, look, route, twin, vec
-from warherd._rules.kernels.arithmetic import bearing, divided, is_within, length_of, narrowed, polar, turn_between
-from warherd._rules.kernels.formation import keeps_ranks, notice_gap, place_now
-from warherd._rules.kernels.grid import is_standing, spot_of
-from warherd._rules.kernels.squares import mark_square, square_of
-from warherd._rules.kernels.wounds import note_action, tick_of
 
 
 @twin

@@ -1,8 +1,8 @@
 """Damage: sent to the victim's inbox during a tick, and taken all together at its end."""
 
 from warherd._rules import constants as c
+from warherd._rules.core.arithmetic import roll_of, scaled
 from warherd._rules.jit import Buffers, atomic_add, atomic_max, file, look, route, twin
-from warherd._rules.kernels.arithmetic import roll_of, scaled
 
 
 @twin

@@ -1,8 +1,7 @@
 """Ranks. A herd's anchor marches and wheels, and each soldier makes for his place about it."""
 
 from warherd._rules import constants as c
-from warherd._rules.jit import Buffers, Vec, file, route, scratch, twin, vec
-from warherd._rules.kernels.arithmetic import (
+from warherd._rules.core.arithmetic import (
     bearing,
     clamped,
     direction_of,
@@ -12,8 +11,9 @@ from warherd._rules.kernels.arithmetic import (
     turn_between,
     unpaired,
 )
-from warherd._rules.kernels.grid import is_standing
-from warherd._rules.kernels.wounds import tick_of
+from warherd._rules.core.grid import is_standing
+from warherd._rules.core.wounds import tick_of
+from warherd._rules.jit import Buffers, Vec, file, route, scratch, twin, vec
 
 
 @twin

@@ -1,0 +1,1 @@
+"""Kernels that every rule builds on: finding others, and wounding them."""

@@ -1,0 +1,1 @@
+"""The passes of the base rule, from which the other rules are called."""
