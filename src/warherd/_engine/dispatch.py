@@ -5,12 +5,12 @@ from typing import Any
 from warherd._rules import constants as c
 from warherd._rules import schedule
 from warherd._rules.compiling import Compiled
-from warherd._rules.core.grid import enrol, reseat, scan
+from warherd._rules.core.grid import recount, rewrite, scan
 from warherd._rules.formations import march
 from warherd._rules.jit import Buffers, atomic_add, buffers_at, published, publishing_add, twin
-from warherd._rules.morale import waver
+from warherd._rules.morale import update_morale
 from warherd._rules.tick.export import export_centres, export_herd, export_soldier
-from warherd._rules.tick.muster import command, roll, sum_up
+from warherd._rules.tick.muster import command, count_herds, sum_up
 from warherd._rules.tick.outcome import judge
 from warherd._rules.tick.scouting import scout
 from warherd._rules.tick.soldier import begin, engage, finish, go, settle, strike
@@ -19,10 +19,14 @@ from warherd._schema.frame import FRAME_ARROW, FRAME_SOLDIER
 _PATIENCE = 150_000  # spins, which last about as long as a small claim
 
 _number = schedule.PASSES.index
-WAVER, ROLL, SUM_UP = _number(schedule.WAVER), _number(schedule.ROLL), _number(schedule.SUM_UP)
+UPDATE_MORALE, COUNT_HERDS, SUM_UP = (
+    _number(schedule.UPDATE_MORALE),
+    _number(schedule.COUNT_HERDS),
+    _number(schedule.SUM_UP),
+)
 SCOUT, COMMAND, MARCH = _number(schedule.SCOUT), _number(schedule.COMMAND), _number(schedule.MARCH)
 ACT, SCAN, SETTLE = _number(schedule.ACT), _number(schedule.SCAN), _number(schedule.SETTLE)
-JUDGE, ENROL = _number(schedule.JUDGE), _number(schedule.ENROL)
+JUDGE, RECOUNT = _number(schedule.JUDGE), _number(schedule.RECOUNT)
 
 
 @twin
@@ -64,22 +68,22 @@ def _run_passes(addresses: Any, passes: Any, ticket: Any, done: Any) -> bool:
                         scan(s, i)
                     elif kernel == SCOUT:
                         scout(s, i)
-                    elif kernel == ROLL:
-                        roll(s, i)
+                    elif kernel == COUNT_HERDS:
+                        count_herds(s, i)
                     elif kernel == MARCH:
                         march(s, i)
                     elif kernel == JUDGE:
                         judge(s, i)
-                    elif kernel == WAVER:
-                        waver(s, i)
+                    elif kernel == UPDATE_MORALE:
+                        update_morale(s, i)
                     elif kernel == SUM_UP:
                         sum_up(s, i)
                     elif kernel == COMMAND:
                         command(s, i)
-                    elif kernel == ENROL:
-                        enrol(s, i)
+                    elif kernel == RECOUNT:
+                        recount(s, i)
                     else:
-                        reseat(s, i)
+                        rewrite(s, i)
             publishing_add(done, row, end - first)
         spins = 0
         while published(done, row) < count:
@@ -93,7 +97,7 @@ def _export_frame(addresses: Any, frame_soldiers: Any, frame_arrows: Any, frame_
     s = buffers_at(addresses)
     for h in range(s.tables[c.HERD_COUNT]):
         export_herd(s, frame_herds, h)
-    for group in range(len(frame_soldiers) // c.ROLL_GROUP + 1):
+    for group in range(len(frame_soldiers) // c.COUNT_GROUP + 1):
         export_centres(s, frame_herds, group)
     for i in range(len(frame_soldiers)):
         export_soldier(s, frame_soldiers, frame_arrows, i)

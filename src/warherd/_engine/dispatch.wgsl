@@ -48,19 +48,19 @@ fn check_loops_ran() {
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn run_waver(invocation: Invocation) {
+fn run_update_morale(invocation: Invocation) {
     let item = item_of(invocation, HERD_COUNT, 1);
     if item != NONE {
-        waver(item);
+        update_morale(item);
         check_loops_ran();
     }
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn run_roll(invocation: Invocation) {
-    let item = item_of(invocation, SOLDIER_COUNT, ROLL_GROUP);
+fn run_count_herds(invocation: Invocation) {
+    let item = item_of(invocation, SOLDIER_COUNT, COUNT_GROUP);
     if item != NONE {
-        roll(item);
+        count_herds(item);
     }
 }
 
@@ -162,18 +162,18 @@ fn run_judge(invocation: Invocation) {
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn run_enrol(invocation: Invocation) {
+fn run_recount(invocation: Invocation) {
     let item = item_of(invocation, SOLDIER_COUNT, 1);
     if item != NONE {
-        enrol(item);
+        recount(item);
     }
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn run_reseat(invocation: Invocation) {
+fn run_rewrite(invocation: Invocation) {
     let item = item_of(invocation, SOLDIER_COUNT, 1);
     if item != NONE {
-        reseat(item);
+        rewrite(item);
     }
 }
 
@@ -187,7 +187,7 @@ fn run_export_herd(invocation: Invocation) {
 
 @compute @workgroup_size(WORKGROUP)
 fn run_export_centres(invocation: Invocation) {
-    let item = item_of(invocation, SOLDIER_COUNT, ROLL_GROUP);
+    let item = item_of(invocation, SOLDIER_COUNT, COUNT_GROUP);
     if item != NONE {
         export_centres(item);
     }

@@ -23,7 +23,7 @@ _EXPORT_BINDINGS = tuple(name for name in _BINDINGS if name not in ("neighbours"
 # With the buffers that each needs, since all together are more than a stage may bind.
 _EXPORTS = {
     Pass("export_herd", c.HERD_COUNT): ("herds", "tables", "counters", "frame_herds"),
-    Pass("export_centres", c.SOLDIER_COUNT, c.ROLL_GROUP): ("bodies", "herds", "tables", "counters", "frame_herds"),
+    Pass("export_centres", c.SOLDIER_COUNT, c.COUNT_GROUP): ("bodies", "herds", "tables", "counters", "frame_herds"),
     Pass("export_soldier", c.SOLDIER_COUNT): _EXPORT_BINDINGS[:-1],
 }
 

@@ -72,7 +72,7 @@ LOOKOUT_SQUARES = 10  # as far as anybody is wary, so that the sizes of other ki
 BULKY_BIT = 1 << 16
 STAMP_SHIFT = 20
 STAMPS = 2047
-ROLL_GROUP = 32
+COUNT_GROUP = 32
 SCOUT_GROUP = 8
 
 # Melee and missiles.

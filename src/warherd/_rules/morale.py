@@ -20,7 +20,7 @@ def sees_friends_run(s: Buffers, h: int) -> bool:
 
 
 @twin
-def waver(s: Buffers, h: int) -> None:
+def update_morale(s: Buffers, h: int) -> None:
     herd = s.herds[h]
     tick = tick_of(s, h)
     alive = s.counters[herd.tally + c.TALLY_ALIVE]

@@ -15,7 +15,7 @@ fn sees_friends_run(h: i32) -> bool {
     return false;
 }
 
-fn waver(h: i32) {
+fn update_morale(h: i32) {
     let herd = &herds[h];
     let tick = tick_of(h);
     let alive = atomicLoad(&counters[herd.tally + TALLY_ALIVE]);

@@ -99,7 +99,7 @@ def arrows_of(s: Buffers, i: int, h: int) -> int:
 
 
 @twin
-def loose_shot(s: Buffers, i: int, h: int, tick: int) -> bool:
+def release_shot(s: Buffers, i: int, h: int, tick: int) -> bool:
     """False if he finds nobody to shoot at."""
     herd = s.herds[h]
     number = i - herd.world_first
@@ -142,7 +142,7 @@ def draw_bow(s: Buffers, i: int) -> bool:
 def shoot(s: Buffers, i: int, h: int, tick: int) -> None:
     me = s.bodies[i]
     mind = s.minds[i]
-    if loose_shot(s, i, h, tick):
+    if release_shot(s, i, h, tick):
         me.timer += s.herds[h].shot_interval
         mind.wear = wear.with_shots(mind.wear, wear.shots(mind.wear) + 1)
         note_action(s, h, tick)

@@ -84,7 +84,7 @@ fn arrows_of(i: i32, h: i32) -> i32 {
 }
 
 // False if he finds nobody to shoot at.
-fn loose_shot(i: i32, h: i32, tick: i32) -> bool {
+fn release_shot(i: i32, h: i32, tick: i32) -> bool {
     let herd = &herds[h];
     let number = i - herd.world_first;
     let hits = roll_of(herd.seed, tick, number, STREAM_SHOT) < herd.shot_chance;
@@ -128,7 +128,7 @@ fn draw_bow(i: i32) -> bool {
 fn shoot(i: i32, h: i32, tick: i32) {
     let me = &bodies[i];
     let mind = &minds[i];
-    if loose_shot(i, h, tick) {
+    if release_shot(i, h, tick) {
         me.timer += herds[h].shot_interval;
         mind.wear = wear_with_shots(mind.wear, wear_shots(mind.wear) + 1);
         note_action(h, tick);

@@ -17,8 +17,8 @@ class Pass:
     group: int = 1  # items to an invocation
 
 
-WAVER = Pass("waver", c.HERD_COUNT)
-ROLL = Pass("roll", c.SOLDIER_COUNT, c.ROLL_GROUP)
+UPDATE_MORALE = Pass("update_morale", c.HERD_COUNT)
+COUNT_HERDS = Pass("count_herds", c.SOLDIER_COUNT, c.COUNT_GROUP)
 SUM_UP = Pass("sum_up", c.HERD_COUNT)
 SCOUT = Pass("scout", c.SOLDIER_COUNT, c.SCOUT_GROUP)
 COMMAND = Pass("command", c.HERD_COUNT)
@@ -27,17 +27,17 @@ ACT = Pass("act", c.SOLDIER_COUNT)
 SCAN = Pass("scan", c.CHUNK_COUNT)
 SETTLE = Pass("settle", c.SOLDIER_COUNT)
 JUDGE = Pass("judge", c.WORLD_COUNT)
-ENROL = Pass("enrol", c.SOLDIER_COUNT)
-RESEAT = Pass("reseat", c.SOLDIER_COUNT)
+RECOUNT = Pass("recount", c.SOLDIER_COUNT)
+REWRITE = Pass("rewrite", c.SOLDIER_COUNT)
 
 # A GPU runs ACT as these, so that soldiers who do the same thing do it side by side.
 QUEUED_STAGES = ("engage", "strike_or_go")
 ACT_STAGES = ("begin", *QUEUED_STAGES)
 
-MUSTER = (WAVER, ROLL, SUM_UP, SCOUT, COMMAND)
+MUSTER = (UPDATE_MORALE, COUNT_HERDS, SUM_UP, SCOUT, COMMAND)
 TICK = (MARCH, ACT, SCAN, SETTLE, JUDGE)
-REGRID = (ENROL, SCAN, RESEAT)
-PASSES = (*MUSTER, *TICK, ENROL, RESEAT)
+REGRID = (RECOUNT, SCAN, REWRITE)
+PASSES = (*MUSTER, *TICK, RECOUNT, REWRITE)
 
 # Callees first, as both languages want them.
 KERNELS = (

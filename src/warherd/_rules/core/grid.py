@@ -118,7 +118,7 @@ def tie_of(s: Buffers, ties: int, n: int) -> int:
 
 
 @twin
-def take_seat(s: Buffers, i: int, h: int) -> None:
+def count_in_cell(s: Buffers, i: int, h: int) -> None:
     odd = s.herds[h].side & 1
     seat = atomic_add(s.counters, c.CELL_COUNTS + cell_of(s, h, spot_of(s, i)), 1 + (odd << 20))
     s.bodies[i].scratch = scratch.with_seat(s.bodies[i].scratch, seat & c.COUNT_MASK)
@@ -146,7 +146,7 @@ def scan(s: Buffers, chunk: int) -> None:
 
 
 @twin
-def sit_down(s: Buffers, i: int, h: int) -> None:
+def write_neighbour(s: Buffers, i: int, h: int) -> None:
     """Write the record by which others know him in the next tick."""
     me = s.bodies[i]
     herd = s.herds[h]
@@ -161,15 +161,15 @@ def sit_down(s: Buffers, i: int, h: int) -> None:
 
 
 @twin
-def enrol(s: Buffers, i: int) -> None:
-    """With `scan` and `reseat`, rebuilds the grid outside a tick."""
+def recount(s: Buffers, i: int) -> None:
+    """With `scan` and `rewrite`, rebuilds the grid outside a tick."""
     if is_standing(s.bodies[i].look):
-        take_seat(s, i, s.bodies[i].herd)
+        count_in_cell(s, i, s.bodies[i].herd)
 
 
 @twin
-def reseat(s: Buffers, i: int) -> None:
+def rewrite(s: Buffers, i: int) -> None:
     if i == 0:
         s.counters[c.CURSOR] = 0
     if is_standing(s.bodies[i].look):
-        sit_down(s, i, s.bodies[i].herd)
+        write_neighbour(s, i, s.bodies[i].herd)

@@ -94,7 +94,7 @@ fn tie_of(ties: i32, n: i32) -> i32 {
     return scramble(ties ^ identity_id(neighbours[n].identity));
 }
 
-fn take_seat(i: i32, h: i32) {
+fn count_in_cell(i: i32, h: i32) {
     let odd = herds[h].side & 1;
     let seat = atomicAdd(&counters[CELL_COUNTS + cell_of(h, spot_of(i))], 1 + (odd << 20));
     bodies[i].scratch = scratch_with_seat(bodies[i].scratch, seat & COUNT_MASK);
@@ -124,7 +124,7 @@ fn scan(chunk: i32) {
 }
 
 // Write the record by which others know him in the next tick.
-fn sit_down(i: i32, h: i32) {
+fn write_neighbour(i: i32, h: i32) {
     let me = &bodies[i];
     let herd = &herds[h];
     let spot = spot_of(i);
@@ -137,18 +137,18 @@ fn sit_down(i: i32, h: i32) {
     record.identity = identity_with_heading(i - herd.world_first, (look_heading(word) + 128) >> 8);
 }
 
-// With `scan` and `reseat`, rebuilds the grid outside a tick.
-fn enrol(i: i32) {
+// With `scan` and `rewrite`, rebuilds the grid outside a tick.
+fn recount(i: i32) {
     if is_standing(bodies[i].look) {
-        take_seat(i, bodies[i].herd);
+        count_in_cell(i, bodies[i].herd);
     }
 }
 
-fn reseat(i: i32) {
+fn rewrite(i: i32) {
     if i == 0 {
         atomicStore(&counters[CURSOR], 0);
     }
     if is_standing(bodies[i].look) {
-        sit_down(i, bodies[i].herd);
+        write_neighbour(i, bodies[i].herd);
     }
 }

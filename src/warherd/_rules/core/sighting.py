@@ -128,7 +128,7 @@ def is_plain_about(s: Buffers, h: int, home: Vec, tick: int) -> bool:
 
 
 @twin
-def look_close(s: Buffers, i: int, h: int, sighting: Sighting, plain: bool, tick: int) -> int:
+def search_close(s: Buffers, i: int, h: int, sighting: Sighting, plain: bool, tick: int) -> int:
     """The nearest enemy within CLOSE, if any. Also notes whether he can skip looking for one until the next muster."""
     me = s.bodies[i]
     spot = spot_of(s, i)

@@ -111,7 +111,7 @@ fn is_plain_about(h: i32, home: vec2i, tick: i32) -> bool {
 }
 
 // The nearest enemy within CLOSE, if any. Also notes whether he can skip looking for one until the next muster.
-fn look_close(i: i32, h: i32, sighting: Sighting, plain: bool, tick: i32) -> i32 {
+fn search_close(i: i32, h: i32, sighting: Sighting, plain: bool, tick: i32) -> i32 {
     let me = &bodies[i];
     let spot = spot_of(i);
     let wary = wary_distance(h, plain);

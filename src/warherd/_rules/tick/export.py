@@ -32,8 +32,8 @@ def export_herd(s: Buffers, frame_herds: Any, h: int) -> None:
 
 @twin
 def export_centres(s: Buffers, frame_herds: Any, group: int) -> None:
-    first = group * c.ROLL_GROUP
-    end = min(first + c.ROLL_GROUP, s.tables[c.SOLDIER_COUNT])
+    first = group * c.COUNT_GROUP
+    end = min(first + c.COUNT_GROUP, s.tables[c.SOLDIER_COUNT])
     while first < end:
         h = s.bodies[first].herd
         herd_end = min(end, s.herds[h].first + s.herds[h].count)

@@ -20,8 +20,8 @@ fn export_herd(h: i32) {
 }
 
 fn export_centres(group: i32) {
-    var first = group * ROLL_GROUP;
-    let end = min(first + ROLL_GROUP, tables[SOLDIER_COUNT]);
+    var first = group * COUNT_GROUP;
+    let end = min(first + COUNT_GROUP, tables[SOLDIER_COUNT]);
     while first < end {
         let h = bodies[first].herd;
         let herd_end = min(end, herds[h].first + herds[h].count);

@@ -17,7 +17,7 @@ def is_lagging(s: Buffers, i: int, h: int) -> bool:
 
 
 @twin
-def call_roll(s: Buffers, h: int, first: int, end: int, tick: int) -> None:
+def count_some(s: Buffers, h: int, first: int, end: int, tick: int) -> None:
     """Add some soldiers of one herd to its tallies, and mark their squares."""
     herd = s.herds[h]
     alive = s.counters[herd.tally + c.TALLY_ALIVE]
@@ -80,16 +80,16 @@ def call_roll(s: Buffers, h: int, first: int, end: int, tick: int) -> None:
 
 
 @twin
-def roll(s: Buffers, group: int) -> None:
+def count_herds(s: Buffers, group: int) -> None:
     """A group of soldiers at a time, so that a herd's tallies are not fought over."""
-    first = group * c.ROLL_GROUP
-    end = min(first + c.ROLL_GROUP, s.tables[c.SOLDIER_COUNT])
+    first = group * c.COUNT_GROUP
+    end = min(first + c.COUNT_GROUP, s.tables[c.SOLDIER_COUNT])
     while first < end:
         h = s.bodies[first].herd
         herd_end = min(end, s.herds[h].first + s.herds[h].count)
         tick = tick_of(s, h)
         if tick != c.NONE:
-            call_roll(s, h, first, herd_end, tick)
+            count_some(s, h, first, herd_end, tick)
         first = herd_end
 
 

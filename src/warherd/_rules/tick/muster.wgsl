@@ -7,7 +7,7 @@ fn is_lagging(i: i32, h: i32) -> bool {
 }
 
 // Add some soldiers of one herd to its tallies, and mark their squares.
-fn call_roll(h: i32, first: i32, end: i32, tick: i32) {
+fn count_some(h: i32, first: i32, end: i32, tick: i32) {
     let herd = &herds[h];
     let alive = atomicLoad(&counters[herd.tally + TALLY_ALIVE]);
     var centre = vec2i(0, 0);
@@ -77,15 +77,15 @@ fn call_roll(h: i32, first: i32, end: i32, tick: i32) {
 }
 
 // A group of soldiers at a time, so that a herd's tallies are not fought over.
-fn roll(group: i32) {
-    var first = group * ROLL_GROUP;
-    let end = min(first + ROLL_GROUP, tables[SOLDIER_COUNT]);
+fn count_herds(group: i32) {
+    var first = group * COUNT_GROUP;
+    let end = min(first + COUNT_GROUP, tables[SOLDIER_COUNT]);
     while first < end {
         let h = bodies[first].herd;
         let herd_end = min(end, herds[h].first + herds[h].count);
         let tick = tick_of(h);
         if tick != NONE {
-            call_roll(h, first, herd_end, tick);
+            count_some(h, first, herd_end, tick);
         }
         first = herd_end;
     }

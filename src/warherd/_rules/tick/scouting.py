@@ -23,7 +23,7 @@ from warherd._rules.core.sighting import (
     hunted_herd,
     is_plain_about,
     least_distance,
-    look_close,
+    search_close,
     sight_enemy,
     square_in_range,
 )
@@ -180,7 +180,7 @@ def scout_soldier(s: Buffers, i: int, h: int, nearest: Sighting, hunted: Sightin
     herd = s.herds[h]
     spot = spot_of(s, i)
     quarry = hunted_herd(s, h)
-    close = look_close(s, i, h, nearest, plain, tick)
+    close = search_close(s, i, h, nearest, plain, tick)
     enemy = spot
     if close != c.NONE and quarry == c.NONE:
         enemy = offset_to(s, close, vec(0, 0))

@@ -156,7 +156,7 @@ fn scout_soldier(i: i32, h: i32, nearest: Sighting, hunted: Sighting, plain: boo
     let herd = &herds[h];
     let spot = spot_of(i);
     let quarry = hunted_herd(h);
-    let close = look_close(i, h, nearest, plain, tick);
+    let close = search_close(i, h, nearest, plain, tick);
     var enemy = spot;
     if close != NONE && quarry == NONE {
         enemy = offset_to(close, vec2i(0, 0));

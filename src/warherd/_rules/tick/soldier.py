@@ -5,7 +5,7 @@ Others are read only through the last tick's neighbour records, so a soldier may
 
 from warherd._rules import constants as c
 from warherd._rules.core.arithmetic import bearing, length_of, scramble, unpaired
-from warherd._rules.core.grid import is_standing, sit_down, take_seat
+from warherd._rules.core.grid import count_in_cell, is_standing, write_neighbour
 from warherd._rules.core.wounds import leave_the_fight, set_state, take_wounds, tick_of
 from warherd._rules.formations import is_loose, place_now
 from warherd._rules.jit import Buffers, file, look, route, scratch, twin, vec
@@ -154,7 +154,7 @@ def finish(s: Buffers, i: int) -> None:
         me.look = look.with_presence(word, c.FLED)
         leave_the_fight(s, h, c.TALLY_FLED)
     else:
-        take_seat(s, i, h)
+        count_in_cell(s, i, h)
 
 
 @twin
@@ -165,4 +165,4 @@ def settle(s: Buffers, i: int) -> None:
     tick = tick_of(s, h)
     if tick != c.NONE and is_standing(s.bodies[i].look):
         take_wounds(s, i, h, tick)
-        sit_down(s, i, h)
+        write_neighbour(s, i, h)

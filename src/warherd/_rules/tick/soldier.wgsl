@@ -146,7 +146,7 @@ fn finish(i: i32) {
         me.look = look_with_presence(word, FLED);
         leave_the_fight(h, TALLY_FLED);
     } else {
-        take_seat(i, h);
+        count_in_cell(i, h);
     }
 }
 
@@ -158,6 +158,6 @@ fn settle(i: i32) {
     let tick = tick_of(h);
     if tick != NONE && is_standing(bodies[i].look) {
         take_wounds(i, h, tick);
-        sit_down(i, h);
+        write_neighbour(i, h);
     }
 }
