@@ -8,7 +8,6 @@ import tempfile
 from dataclasses import dataclass
 from typing import Any
 
-from warherd._gpu.c_types import parse_only_named_types
 from warherd._schema.errors import DeviceError, InputError, did_you_mean
 
 INSTALL_HINT = (
@@ -38,9 +37,7 @@ def list_adapters() -> tuple[Adapter, ...]:
         # Mesa's Vulkan driver complains on stderr without it.
         os.environ.setdefault("XDG_RUNTIME_DIR", tempfile.gettempdir())
     import wgpu
-    from wgpu.backends.wgpu_native import ffi
 
-    parse_only_named_types(ffi)
     # Probing logs a warning for each backend that the machine lacks.
     logger = logging.getLogger("wgpu")
     level = logger.level
