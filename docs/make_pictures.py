@@ -12,8 +12,8 @@ from warherd._film.encoder import encoding
 from warherd._gpu.adapters import adapter_for_drawing
 from warherd._gpu.device import open_gpu
 from warherd._render import Camera, Renderer
-from warherd._schema.files import replacing
 from warherd._schema.units import TICKS_PER_SECOND
+from warherd._support.files import replacing
 
 FOLDER = Path(__file__).with_name("images")
 MOST_BYTES = 3_000_000

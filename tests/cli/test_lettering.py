@@ -7,7 +7,7 @@ from fontTools.pens.ttGlyphPen import TTGlyphPen
 from matplotlib import font_manager
 from PIL import Image
 
-from warherd._schema import lettering
+from warherd._support.fonts import _fonts_with
 
 NAME = "\u7d05" * 4
 COMMANDS = ["run lone.toml --ticks 1 --plot a.png", "render lone.toml --overlay --size 480x270 --quality low -o a.png"]
@@ -43,10 +43,10 @@ def test_a_font_of_the_machine_is_used_and_the_lack_of_one_is_warned_of(cli, tmp
     inked = []
     for fonts, warnings in (([], 1), ([str(tmp_path / "damaged.ttf"), slab_font(tmp_path / "slab.ttf")], 0)):
         monkeypatch.setattr(font_manager, "findSystemFonts", lambda fonts=fonts: fonts)
-        lettering._fonts_with.cache_clear()
+        _fonts_with.cache_clear()
         outcome = cli(*line.split(), "--device", "cpu")
         assert (outcome.status, outcome.err.count("no font on this machine")) == (0, warnings)
         with Image.open("a.png") as picture:
             inked.append((np.asarray(picture.convert("L")) == ink).sum())
-    lettering._fonts_with.cache_clear()
+    _fonts_with.cache_clear()
     assert inked[1] > inked[0] + 150

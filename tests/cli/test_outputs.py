@@ -9,7 +9,7 @@ from characters.modelling import dummy
 from PIL import Image
 
 import warherd as wh
-from warherd._schema.files import replacing
+from warherd._support.files import replacing
 
 SCENARIO = """
 kinds_file = "units.csv"

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from warherd._archive.migrations import RECORDING, SNAPSHOT, Format
 from warherd._schema.errors import Error, InputError, WriteError
-from warherd._schema.files import read_input, replacing
+from warherd._support.files import read_input, replacing
 
 MANIFEST = "manifest.json"
 _MOST_JSON_BYTES = 48 << 20

@@ -7,7 +7,6 @@ from types import TracebackType
 from typing import Self
 
 from warherd._battle.arena import Arena
-from warherd._battle.interruption import Interruption
 from warherd._battle.outputs import check_outputs_of
 from warherd._battle.result import Result
 from warherd._battle.soldiers import Soldiers
@@ -19,11 +18,12 @@ from warherd._scenario.compiler import Roster
 from warherd._scenario.scenario import Scenario, as_scenario
 from warherd._scenario.spec import OrderSpec
 from warherd._schema import limits
-from warherd._schema.arguments import Progress, check_progress, whole_number
 from warherd._schema.errors import Error
 from warherd._schema.frame import Frame
 from warherd._schema.units import TICKS_PER_SECOND
 from warherd._state.state import WorldState
+from warherd._support.arguments import Progress, check_progress, whole_number
+from warherd._support.interruption import Interruption
 
 _LAST_TICK = 1 << 30
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from warherd._scenario.scenario import Scenario
 from warherd._schema.errors import InputError
-from warherd._schema.files import check_outputs
+from warherd._support.files import check_outputs
 
 
 def check_outputs_of(scenario: Scenario, outputs: Iterable[str | os.PathLike[str] | None]) -> None:

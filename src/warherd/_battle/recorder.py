@@ -9,16 +9,16 @@ from warherd._archive.container import Writer, writing
 from warherd._archive.frames import ChunkWriter, chunk_ticks
 from warherd._archive.migrations import RECORDING
 from warherd._battle.battle import Battle, Checkpoint
-from warherd._battle.interruption import Interruption
 from warherd._battle.recording import chunk_member
 from warherd._battle.replay import Replay, device_of, opening_of, standing_of
 from warherd._battle.result import Result
 from warherd._battle.stored_scenario import check_looks, store_scenario, store_scenery
 from warherd._battle.stored_state import store_inputs, store_result, store_state
-from warherd._schema.arguments import Progress
 from warherd._schema.errors import BattleWarning
 from warherd._schema.units import TICKS_PER_SECOND
 from warherd._state.quantise import constants_of
+from warherd._support.arguments import Progress
+from warherd._support.interruption import Interruption
 
 _DIGEST_TICKS = 5 * TICKS_PER_SECOND
 

@@ -16,11 +16,11 @@ from warherd._battle.result import Result
 from warherd._battle.stored_scenario import check_scenery, restore_scenario, restore_scenery
 from warherd._battle.stored_state import restore_orders, restore_result, restore_state, revised_since
 from warherd._scenario.scenario import Scenario
-from warherd._schema.arguments import Progress, as_path, check_progress
 from warherd._schema.errors import InputError
 from warherd._schema.frame import Frame
 from warherd._schema.scenery import Scenery
 from warherd._schema.units import TICKS_PER_SECOND
+from warherd._support.arguments import Progress, as_path, check_progress
 
 
 def chunk_member(number: int) -> str:

@@ -9,8 +9,8 @@ from warherd._battle.battle import Checkpoint
 from warherd._battle.manifest import SnapshotManifest, naming, parsed
 from warherd._battle.stored_scenario import restore_scenario, store_scenario
 from warherd._battle.stored_state import restore_orders, restore_state, revised_since, store_inputs, store_state
-from warherd._schema.arguments import as_path
 from warherd._schema.errors import BattleWarning
+from warherd._support.arguments import as_path
 
 
 def write_snapshot(path: str | os.PathLike[str], checkpoint: Checkpoint) -> None:

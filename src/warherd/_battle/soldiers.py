@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from warherd._rules import constants as c
 from warherd._rules.layouts import LOOK, WEAR
-from warherd._schema.arguments import whole_number
 from warherd._schema.errors import InputError
 from warherd._schema.units import HEALTH_POINT
 from warherd._state.state import WorldState
+from warherd._support.arguments import whole_number
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

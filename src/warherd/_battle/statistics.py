@@ -7,9 +7,9 @@ from typing import Any
 from warherd._battle.result import Result
 from warherd._scenario.scenario import Scenario
 from warherd._schema.errors import InputError
-from warherd._schema.files import replacing
-from warherd._schema.lettering import save_chart
-from warherd._schema.spreadsheet import text_cell
+from warherd._support.charts import save_chart
+from warherd._support.files import replacing
+from warherd._support.spreadsheet import text_cell
 
 _MOST_KILL_BARS = 12
 

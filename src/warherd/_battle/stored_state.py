@@ -20,11 +20,11 @@ from warherd._scenario.compiler import Roster
 from warherd._scenario.plan import OrderPlan, Plan
 from warherd._scenario.scenario import Scenario
 from warherd._scenario.spec import OrderSpec
-from warherd._schema.arguments import whole_number
 from warherd._schema.errors import InputError
 from warherd._schema.units import METRE, TICKS_PER_SECOND, TURN
 from warherd._schema.version import __version__
 from warherd._state.state import WorldState
+from warherd._support.arguments import whole_number
 
 
 def store_inputs(world: World) -> dict[str, Any]:

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from warherd._characters.character import Action, Atlas, Character, Clip, Figure
 from warherd._characters.fitting import Notes
 from warherd._schema.errors import BattleWarning, InputError, WriteError
-from warherd._schema.files import cache_folder, replacing
+from warherd._support.files import cache_folder, replacing
 
 MOST_BYTES = 1 << 30
 

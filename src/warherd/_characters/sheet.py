@@ -19,8 +19,8 @@ from warherd._characters.quality import default_quality
 from warherd._gpu.adapters import Adapter
 from warherd._gpu.device import open_gpu
 from warherd._schema.errors import InputError
-from warherd._schema.files import check_output, replacing
 from warherd._schema.scenery import ModelSpec
+from warherd._support.files import check_output, replacing
 
 SHEET_FORMAT = 1
 

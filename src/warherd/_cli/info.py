@@ -9,7 +9,7 @@ def info(as_json: options.Json = False) -> None:
 
     import warherd
     from warherd._gpu.adapters import INSTALL_HINT, adapter_for_simulation, list_adapters
-    from warherd._schema.files import cache_folder
+    from warherd._support.files import cache_folder
 
     versions = {"warherd": warherd.__version__, "python": platform.python_version()}
     versions |= {package: version(package) for package in ("wgpu", "numba", "numpy")}

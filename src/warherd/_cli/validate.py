@@ -16,7 +16,7 @@ def validate(
     from warherd._battle.statistics import check_chart_path
     from warherd._lab.validation.checks import run_trials
     from warherd._schema.errors import Error
-    from warherd._schema.files import check_outputs
+    from warherd._support.files import check_outputs
 
     check_outputs([plot])
     if plot:

@@ -17,7 +17,7 @@ from PIL import Image
 
 from warherd._render.camera import Size
 from warherd._schema.errors import BattleWarning, Error
-from warherd._schema.files import replacing
+from warherd._support.files import replacing
 
 SUFFIXES = (".mp4", ".gif", ".png")
 

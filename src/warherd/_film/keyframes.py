@@ -18,7 +18,7 @@ from warherd._scenario.checking import checked
 from warherd._scenario.spec import Seconds, Table
 from warherd._scenario.text import decode_text, parse_toml
 from warherd._schema.errors import InputError
-from warherd._schema.files import read_input, replacing
+from warherd._support.files import read_input, replacing
 
 _MOST_BYTES = 4 << 20
 _Point = Annotated[list[Annotated[float, Field(ge=-100_000, le=100_000)]], Field(min_length=3, max_length=3)]

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
 from warherd._render.camera import Size
-from warherd._schema.lettering import dejavu, further_fonts
 from warherd._schema.scenery import Scenery
+from warherd._support.fonts import dejavu, further_fonts
 
 # In pixels of a picture 800 high.
 _CELL_WIDTH, _CELL_HEIGHT, _PADDING, _MARGIN, _CLOCK_WIDTH, _CAPTION_HEIGHT = 210, 34, 16, 14, 52, 30

@@ -15,7 +15,6 @@ from typing import Any
 import numpy as np
 
 from warherd._battle.battle import Battle, Checkpoint
-from warherd._battle.interruption import Interruption
 from warherd._battle.outputs import check_outputs_of
 from warherd._battle.recording import Recording
 from warherd._battle.replay import opening_of
@@ -36,11 +35,12 @@ from warherd._render import Renderer
 from warherd._render.camera import Size
 from warherd._scenario.scenario import Scenario
 from warherd._schema import limits
-from warherd._schema.arguments import Progress, as_path, check_progress, whole_number
 from warherd._schema.errors import BattleWarning, InputError
-from warherd._schema.files import check_outputs
 from warherd._schema.frame import Frame
 from warherd._schema.units import TICKS_PER_SECOND
+from warherd._support.arguments import Progress, as_path, check_progress, whole_number
+from warherd._support.files import check_outputs
+from warherd._support.interruption import Interruption
 
 LONGEST_FILM = 4 * 3600
 _GLIMPSES_PER_SECOND = 2  # of film

@@ -13,8 +13,8 @@ from warherd._lab.statistics import Outcomes, wilson
 from warherd._lab.study import Design, fight_points, seeds_from
 from warherd._lab.summary import SweepResult
 from warherd._scenario.checking import find_name
-from warherd._schema.arguments import Progress
 from warherd._schema.errors import InputError
+from warherd._support.arguments import Progress
 
 _MOST_VALUES = SCAN_VALUES + 3 * MOST_ROUNDS
 _USUAL_VALUES = 16

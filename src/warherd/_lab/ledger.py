@@ -18,8 +18,8 @@ from warherd._lab.notation import label_of
 from warherd._lab.points import Point, fingerprint
 from warherd._lab.rows import STRENGTH_SAMPLES, Row, Tally
 from warherd._schema.errors import InputError
-from warherd._schema.files import check_output
-from warherd._schema.spreadsheet import text_cell
+from warherd._support.files import check_output
+from warherd._support.spreadsheet import text_cell
 
 FORMAT = 1
 _IDENTITY = re.compile(rb"v(\d{1,9})-([0-9a-f]{16})-([0-9a-f]{8})\r?\n?\Z")

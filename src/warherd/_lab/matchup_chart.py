@@ -9,7 +9,7 @@ from matplotlib.ticker import PercentFormatter
 from warherd._lab.drawing import NEUTRAL, ink_on, new_figure, shortened
 from warherd._lab.matchups import Matchups
 from warherd._lab.notation import printable
-from warherd._schema.lettering import save_chart
+from warherd._support.charts import save_chart
 
 _MOST_LABELLED_KINDS = 16
 _COLORS = LinearSegmentedColormap.from_list("matchups", ["#b4531f", NEUTRAL, "#1b6f73"])

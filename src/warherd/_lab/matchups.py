@@ -17,8 +17,8 @@ from warherd._lab.study import fight_points, seeds_from
 from warherd._scenario.checking import find_name, folded
 from warherd._scenario.kinds import Kind, resolve_kinds
 from warherd._scenario.scenario import Scenario
-from warherd._schema.arguments import Progress
 from warherd._schema.errors import InputError
+from warherd._support.arguments import Progress
 
 _SHEETS = (".csv", ".tsv", ".txt")
 _SIDES = ("red", "blue")

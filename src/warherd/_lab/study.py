@@ -18,8 +18,8 @@ from warherd._lab.points import Point, Subject, check_budget
 from warherd._lab.rows import Row
 from warherd._lab.statistics import Outcomes, outcomes_by_point
 from warherd._schema import limits
-from warherd._schema.arguments import Progress, whole_number
 from warherd._schema.errors import BattleWarning, InputError
+from warherd._support.arguments import Progress, whole_number
 
 _log = logging.getLogger("warherd")
 

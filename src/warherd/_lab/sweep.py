@@ -11,9 +11,9 @@ from warherd._lab.points import Subject
 from warherd._lab.study import Design, design_sweep, fight_points
 from warherd._lab.summary import SweepResult
 from warherd._scenario.scenario import Scenario
-from warherd._schema.arguments import Progress, check_progress
 from warherd._schema.errors import InputError
-from warherd._schema.files import check_outputs
+from warherd._support.arguments import Progress, check_progress
+from warherd._support.files import check_outputs
 
 
 def sweep(

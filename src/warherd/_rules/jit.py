@@ -15,8 +15,8 @@ from numba import types
 from numba.extending import intrinsic, models, overload, register_model
 
 from warherd._rules import layouts
-from warherd._schema.files import cache_folder
 from warherd._schema.layout import Flags
+from warherd._support.files import cache_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _intrinsic = cast(Callable[[Callable[..., Any]], Any], intrinsic)

@@ -4,7 +4,7 @@ import tomllib
 from pathlib import Path
 
 from warherd._schema.errors import InputError, did_you_mean
-from warherd._schema.files import check_output, replacing
+from warherd._support.files import check_output, replacing
 
 _FOLDER = Path(__file__).with_name("built_in")
 

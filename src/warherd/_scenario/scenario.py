@@ -18,11 +18,11 @@ from warherd._scenario.kinds import Kind, built_in_kinds, merged
 from warherd._scenario.settings import set_value, set_values
 from warherd._scenario.text import decode_text, parse_toml
 from warherd._schema import limits
-from warherd._schema.arguments import as_path
 from warherd._schema.errors import InputError, did_you_mean
-from warherd._schema.files import read_input
 from warherd._schema.scenery import BUILT_IN_FIGURES, Feature, HerdLook, KindLook, ModelSpec, Scenery, SideLook
 from warherd._schema.units import METRE
+from warherd._support.arguments import as_path
+from warherd._support.files import read_input
 
 
 @dataclass(frozen=True)

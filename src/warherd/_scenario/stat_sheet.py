@@ -16,8 +16,8 @@ from warherd._scenario.sheet_numbers import decimal_marks
 from warherd._scenario.text import decode_text
 from warherd._schema import limits
 from warherd._schema.errors import InputError
-from warherd._schema.files import read_input
-from warherd._schema.spreadsheet import text_cell
+from warherd._support.files import read_input
+from warherd._support.spreadsheet import text_cell
 
 MAX_KINDS = 1024
 MAX_COLUMNS = 256

@@ -14,8 +14,8 @@ from warherd._battle.stored_scenario import has_unpacked_models
 from warherd._scenario.catalogue import built_in_scenarios
 from warherd._scenario.checking import folded
 from warherd._scenario.scenario import Scenario, resolve_path
-from warherd._schema.files import replacing
 from warherd._schema.scenery import BUILT_IN_FIGURES
+from warherd._support.files import replacing
 
 _NUMBERS = re.compile(r"\[\n((?: +[-+\d.e]+,\n)+) *\]")  # a list of them, one to a line
 

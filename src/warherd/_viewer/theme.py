@@ -7,8 +7,8 @@ from pathlib import Path
 
 from imgui_bundle import imgui
 
-from warherd._schema.lettering import dejavu, further_fonts, package_folder
 from warherd._schema.scenery import KindLook
+from warherd._support.fonts import dejavu, further_fonts, package_folder
 
 Rgb = tuple[int, int, int]
 

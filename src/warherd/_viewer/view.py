@@ -18,8 +18,8 @@ from warherd._gpu.adapters import adapter_for_drawing, adapter_for_simulation
 from warherd._gpu.device import open_gpu
 from warherd._scenario.scenario import Scenario
 from warherd._schema import limits
-from warherd._schema.arguments import whole_number
 from warherd._schema.errors import DeviceError, Error, InputError
+from warherd._support.arguments import whole_number
 
 
 def view(

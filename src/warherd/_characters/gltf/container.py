@@ -18,7 +18,7 @@ from pydantic import ValidationError
 from warherd._characters import limits
 from warherd._characters.gltf.document import Document, MalformedError, Resources, item
 from warherd._schema.errors import InputError
-from warherd._schema.files import read_input
+from warherd._support.files import read_input
 
 _Shape = TypeVar("_Shape", bound=Resources)
 

@@ -15,9 +15,9 @@ from warherd._gpu.adapters import adapter_for_drawing
 from warherd._gpu.device import open_gpu
 from warherd._lab.bench.scenes import SCENES, stage
 from warherd._rules.schedule import passes_for
-from warherd._schema.arguments import Progress
 from warherd._schema.errors import Error, InputError, did_you_mean
 from warherd._state.packing import world_bytes
+from warherd._support.arguments import Progress
 
 Key = TypeVar("Key")
 TICKS = 20  # two musters

@@ -16,8 +16,8 @@ from warherd._lab.report.markup import Markup, data_address, tag
 from warherd._lab.statistics import Outcomes, rate_text
 from warherd._lab.study import Design
 from warherd._lab.summary import SweepResult
-from warherd._schema.files import replacing
 from warherd._schema.version import __version__
+from warherd._support.files import replacing
 
 _MOST_TABS = 7  # as in report.css
 _MOST_KILL_ROWS = 16

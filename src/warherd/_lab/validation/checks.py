@@ -12,7 +12,7 @@ from warherd._gpu.adapters import adapter_for_simulation, list_adapters
 from warherd._lab.validation import scenarios, theory
 from warherd._lab.validation.theory import Floats
 from warherd._scenario.scenario import Scenario
-from warherd._schema.arguments import Progress
+from warherd._support.arguments import Progress
 
 LARGER, SMALLER = 1000, 600
 DUELS = ((2, 1), (6, 5), (55, 50))

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from warherd._lab.drawing import FAINT, INK, RULE, new_figure
 from warherd._lab.validation import theory
 from warherd._lab.validation.checks import LARGER, SMALLER, Finding
-from warherd._schema.lettering import save_chart
+from warherd._support.charts import save_chart
 
 _RED, _BLUE = "#c0392b", "#2a62c9"
 

@@ -7,7 +7,7 @@ from imgui_bundle import imgui
 
 from warherd._battle.result import Result
 from warherd._schema.errors import InputError, WriteError
-from warherd._schema.files import check_output
+from warherd._support.files import check_output
 from warherd._viewer import saving, theme
 from warherd._viewer.hud.top import clock
 from warherd._viewer.pen import CENTRE, RIGHT, Box, Pen, panel

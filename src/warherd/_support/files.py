@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from warherd._schema.arguments import as_path
 from warherd._schema.errors import InputError, WriteError
+from warherd._support.arguments import as_path
 
 
 def cache_folder() -> Path:

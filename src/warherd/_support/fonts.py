@@ -4,10 +4,8 @@ import functools
 import importlib.util
 import warnings
 from pathlib import Path
-from typing import Any
 
 from warherd._schema.errors import BattleWarning
-from warherd._schema.files import replacing
 
 _PAST_CYRILLIC = "\u0500"
 
@@ -55,17 +53,3 @@ def _fonts_with(letters: frozenset[str]) -> tuple[tuple[Path, ...], frozenset[st
         chosen.append(max(offers, key=lambda file: len(offers[file] & lacking)))
         lacking -= offers[chosen[-1]]
     return tuple(chosen), lacking
-
-
-def save_chart(figure: Any, path: Path) -> None:
-    from matplotlib import font_manager
-    from matplotlib.text import Text
-
-    texts = figure.findobj(Text)
-    for file in further_fonts("".join(text.get_text() for text in texts)):
-        font_manager.fontManager.addfont(file)
-        for text in texts:
-            text.set_fontfamily([*text.get_fontfamily(), font_manager.get_font(file).family_name])
-    with warnings.catch_warnings(), replacing(path) as temporary:
-        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
-        figure.savefig(temporary, dpi=130)

@@ -1,0 +1,1 @@
+"""Files, fonts, charts and checks of arguments: helpers that know nothing of battles."""
