@@ -7,6 +7,7 @@ import numpy as np
 
 import warherd as wh
 from warherd._gpu.device import open_gpu
+from warherd._scenario.scenario import compiled_of
 from warherd._schema.layout import wgsl_constants
 
 SOLDIER = np.dtype(
@@ -17,7 +18,7 @@ SOLDIER = np.dtype(
 class TextbookBattle:
     def __init__(self, battle):
         gpu = self.gpu = open_gpu(battle._adapter)
-        soldiers, plan = battle.soldiers(), battle.scenario._plan
+        soldiers, plan = battle.soldiers(), compiled_of(battle.scenario).plan
         self.rows = np.zeros(len(soldiers), SOLDIER)
         for field in ("position", "direction", "health", "state", "herd"):
             self.rows[field] = getattr(soldiers, field)

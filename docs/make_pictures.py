@@ -12,6 +12,7 @@ from warherd._film.encoder import encoding
 from warherd._gpu.adapters import adapter_for_drawing
 from warherd._gpu.device import open_gpu
 from warherd._render import Camera, Renderer
+from warherd._scenario.scenario import compiled_of
 from warherd._schema.units import TICKS_PER_SECOND
 from warherd._support.files import replacing
 
@@ -27,7 +28,10 @@ LEAST_CHANGE = 12
 def pictures(scenario: str, ticks: Iterable[int], size, eye, target, fov: float) -> Iterator:
     """A picture at each tick, from one camera. The heights of `eye` and `target` are above the ground."""
     gpu = open_gpu(adapter_for_drawing("gpu"))
-    with wh.Battle(scenario, device="cpu") as battle, Renderer(gpu, battle.scenario._scenery, size, "high") as renderer:
+    with (
+        wh.Battle(scenario, device="cpu") as battle,
+        Renderer(gpu, compiled_of(battle.scenario).scenery, size, "high") as renderer,
+    ):
         camera = Camera(*((x, y, z + float(renderer.ground.height(x, y))) for x, y, z in (eye, target)), fov)
         for tick in ticks:
             battle.step(tick - battle.tick)

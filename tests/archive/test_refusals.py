@@ -10,6 +10,7 @@ import pytest
 from archive.battles import manifest_of, members_of, repack
 
 import warherd as wh
+from warherd._scenario.scenario import compiled_of
 from warherd._state.state import WorldState
 
 ODD_VALUES = (None, True, -1, 0, 1, 7, 2**31, 10**30, 0.5, -1e308, "", "x", "../x", "\ud800", [], [[]], {}, {"a": 1})
@@ -130,7 +131,7 @@ def test_fuzzed_columns(snapshot, scenario, tmp_path, sized):
     chance, stored = random.Random(3), members_of(snapshot)
     lengths = {
         f"{name}.{field}" if flags else name: len(values)
-        for name, values, flags in WorldState.blank(scenario._plan)._fields()
+        for name, values, flags in WorldState.blank(compiled_of(scenario).plan)._fields()
         for field in (flags.spans if flags else [""])
     }
 

@@ -13,6 +13,7 @@ from warherd._battle.plausibility import check_state
 from warherd._characters.loading import load_figure
 from warherd._rules.layouts import HERD_STATE
 from warherd._scenario.kinds import built_in_kinds
+from warherd._scenario.scenario import compiled_of
 
 
 def story(result):
@@ -64,7 +65,7 @@ def test_no_state_that_the_rules_reach_is_refused(scenario, sized):
             command(battle)
             for _ in range(150):
                 battle.step(7)
-                check_state(scenario._plan, battle._checkpoint().state)
+                check_state(compiled_of(scenario).plan, battle._checkpoint().state)
 
 
 def test_equal_battles_make_equal_files(snapshot, tmp_path):
@@ -90,14 +91,21 @@ def test_it_holds_its_models_and_heightmap_and_no_path(tmp_path):
     with wh.Battle(original, device="cpu") as battle:
         battle.save(tmp_path / "a")
         battle.run(ticks=1, record=tmp_path / "b")
-    figure = load_figure(original._scenery.kinds[0].model)
+    figure = load_figure(compiled_of(original).scenery.kinds[0].model)
     shutil.rmtree(home)
     with wh.Battle.load(tmp_path / "a", device="cpu") as battle, wh.Recording.load(tmp_path / "b") as recording:
         battle.save(tmp_path / "c")
-        for scenery in (battle.scenario._scenery, recording._scenery, recording.scenario._scenery):
+        for scenery in (
+            compiled_of(battle.scenario).scenery,
+            recording._scenery,
+            compiled_of(recording.scenario).scenery,
+        ):
             assert np.array_equal(load_figure(scenery.kinds[0].model).vertices, figure.vertices)
-            assert np.allclose(scenery.heights, original._scenery.heights)
-            assert (scenery.herds, scenery.sides) == (original._scenery.herds, original._scenery.sides)
+            assert np.allclose(scenery.heights, compiled_of(original).scenery.heights)
+            assert (scenery.herds, scenery.sides) == (
+                compiled_of(original).scenery.herds,
+                compiled_of(original).scenery.sides,
+            )
     for name in "abc":
         assert not any(b"private-home" in content for content in members_of(tmp_path / name).values())
 

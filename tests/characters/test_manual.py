@@ -8,6 +8,7 @@ from characters.modelling import dummy
 
 import warherd as wh
 from warherd._characters.loading import load_figure
+from warherd._scenario.scenario import compiled_of
 
 MANUAL = Path(__file__).parents[2] / "docs" / "models.md"
 EXAMPLES = re.findall(r"```toml\n(.*?)```", MANUAL.read_text(encoding="utf-8"), re.DOTALL)
@@ -39,6 +40,8 @@ def test_an_example_makes_a_kind_with_its_model(example, tmp_path):
         model.box(name, (1, 4, 0), (2, 5, 3))
     file = model.save(tmp_path / "Knight.glb")
     (tmp_path / "battle.toml").write_text(example + ARMIES, encoding="utf-8")
-    knight = next(kind for kind in wh.Scenario.load(tmp_path / "battle.toml")._scenery.kinds if kind.name == "knight")
+    knight = next(
+        kind for kind in compiled_of(wh.Scenario.load(tmp_path / "battle.toml")).scenery.kinds if kind.name == "knight"
+    )
     assert Path(knight.model.source) == Path(file).resolve()
     assert load_figure(knight.model).height == pytest.approx(1.9 if "height" in example else 1.8, rel=0.01)

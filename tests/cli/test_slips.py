@@ -11,6 +11,7 @@ import pytest
 from staging import herd, scenario
 
 import warherd as wh
+from warherd._scenario.scenario import compiled_of
 
 DUEL = """
 [[herds]]
@@ -99,7 +100,7 @@ def test_a_loaded_stat_sheet_is_not_silently_kept():
 
 def test_false_takes_away_what_a_base_gives():
     kinds = {"steady": {"base": "archer", "morale": False, "ranged": False}}
-    (kind,) = scenario(herd("red", "steady", 1, (0, 0)), kinds=kinds)._plan.kinds
+    (kind,) = compiled_of(scenario(herd("red", "steady", 1, (0, 0)), kinds=kinds)).plan.kinds
     assert (kind.stats.morale, kind.stats.ranged, kind.stats.health) == (None, None, 80)
 
 

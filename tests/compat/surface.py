@@ -15,6 +15,7 @@ from warherd._cli import build_app
 from warherd._scenario import spec
 from warherd._scenario.catalogue import built_in_scenarios
 from warherd._scenario.kinds import built_in_kinds
+from warherd._scenario.scenario import compiled_of
 from warherd._schema.enums import Formation
 
 
@@ -77,7 +78,7 @@ def format_1():
         scenario = wh.Scenario.from_dict({"herds": herds})
         with wh.Battle(scenario, device="cpu") as battle:
             drawn_up = short_hash(battle.soldiers().position.astype("<f8").tobytes())
-        yield f"formation {formation}", [drawn_up, *scenario._plan.ground.half_size, *scenario.herds]
+        yield f"formation {formation}", [drawn_up, *compiled_of(scenario).plan.ground.half_size, *scenario.herds]
 
 
 def surface():

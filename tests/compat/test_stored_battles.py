@@ -12,6 +12,7 @@ from PIL import Image
 import warherd as wh
 from warherd._battle.stored_state import revised_since
 from warherd._film.keyframes import read_keyframes
+from warherd._scenario.scenario import compiled_of
 from warherd._schema.frame import LOOK
 from warherd._schema.units import METRE
 from warherd._state.state import WorldState
@@ -30,7 +31,7 @@ def facts_of(battle):
 
 
 def all_columns(scenario):
-    for name, _, flags in WorldState.blank(scenario._plan)._fields():
+    for name, _, flags in WorldState.blank(compiled_of(scenario).plan)._fields():
         yield from (f"{name}.{field}" for field in flags.spans) if flags else [name]
 
 

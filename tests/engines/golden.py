@@ -12,6 +12,7 @@ from engines import battles
 
 import warherd as wh
 from warherd._rules.schedule import revisions_in_use
+from warherd._scenario.scenario import compiled_of
 
 FILE = Path(__file__).with_name("golden.json")
 SIZES = (2, 63, 65, 1001, 8191)
@@ -26,7 +27,7 @@ def staged(folder):
 def entry(scenario, device):
     with wh.Battle(scenario, device=device) as battle:
         battle.step(TICKS)
-        return {"digest": battle.digest(), "revisions": revisions_in_use(scenario._plan, commanded=False)}
+        return {"digest": battle.digest(), "revisions": revisions_in_use(compiled_of(scenario).plan, commanded=False)}
 
 
 def entries(device):

@@ -8,6 +8,7 @@ from staging import DEVICES, herd, scenario
 import warherd as wh
 from warherd._engine import cpu
 from warherd._rules.schedule import REVISIONS, revisions_in_use
+from warherd._scenario.scenario import compiled_of
 
 GOLDEN = json.loads(golden.FILE.read_text())
 
@@ -55,5 +56,5 @@ def test_every_rule_has_a_golden_battle(staged):
 def test_forming_up_on_the_spot_uses_the_rule_of_formations():
     for change, used in (({}, False), ({"formation": "square"}, True), ({"width": 2}, True)):
         orders = [{"herd": "red-1", "order": "hold"} | change]
-        plan = scenario(herd("red", "man", 4, (0, 0), order="hold"), orders=orders)._plan
+        plan = compiled_of(scenario(herd("red", "man", 4, (0, 0), order="hold"), orders=orders)).plan
         assert ("formations" in revisions_in_use(plan, commanded=False)) == used

@@ -15,9 +15,10 @@ from warherd._film.cameras import choose_camera
 from warherd._film.footage import LiveFootage
 from warherd._film.shots import Shooting
 from warherd._render import Ground
+from warherd._scenario.scenario import compiled_of
 
 FPS, SIZE = 30, (1280, 720)
-ground_of = cache(lambda scenario: Ground(scenario._scenery))
+ground_of = cache(lambda scenario: Ground(compiled_of(scenario).scenery))
 
 
 @cache
@@ -25,7 +26,7 @@ def filmed(scenario, camera, seconds, size=SIZE, speed=1):
     """A camera for each frame."""
     with closing(LiveFootage(opening_of(scenario, scenario.seed), "cpu")) as footage:
         seen = glimpses.glimpse_through(footage, 0, lambda: seconds * speed * 20, 10 * speed, lambda tick: None)
-    stage = crane.Stage(scenario._scenery, ground_of(scenario), size)
+    stage = crane.Stage(compiled_of(scenario).scenery, ground_of(scenario), size)
     film = np.arange(seconds * crane.POSES_PER_SECOND + 1) / crane.POSES_PER_SECOND
     path = crane.carry(stage, choose_camera(camera, stage.scenery)(Shooting(stage, seen, film, film * speed)), FPS)
     return [path(frame) for frame in range(seconds * FPS + 1)]
@@ -120,7 +121,7 @@ def test_a_still_picture_has_the_fighting_well_inside_it(onlookers):
     scenario = wh.Scenario.from_dict({"herds": herds})
     with closing(LiveFootage(opening_of(scenario, 1), "cpu")) as footage:
         seen = glimpses.glimpse_through(footage, 60, lambda: 60, 10, lambda tick: None)
-    stage = crane.Stage(scenario._scenery, ground_of(scenario), SIZE)
+    stage = crane.Stage(compiled_of(scenario).scenery, ground_of(scenario), SIZE)
     poses = choose_camera("auto", stage.scenery)(Shooting(stage, seen, np.zeros(1), np.full(1, 3.0)))
     place = crane.carry(stage, poses, FPS)(0).project((0, 0, 1), SIZE)[:2] / SIZE
     assert np.abs(place - 0.5).max() < 0.3

@@ -17,6 +17,7 @@ from warherd._film.keyframes import Keyframe, write_keyframes
 from warherd._film.notebook import battle_png
 from warherd._film.overlay import Overlay
 from warherd._render import Camera, Renderer
+from warherd._scenario.scenario import compiled_of
 from warherd._schema.frame import FRAME_HERD
 
 SIZE = (192, 108)
@@ -42,7 +43,9 @@ def red_and_blue(picture):
 
 @pytest.fixture(scope="module")
 def duel_renderer(duel):
-    with Renderer(rendering.open_gpu(rendering.adapter_for_drawing("auto")), duel._scenery, SIZE) as renderer:
+    with Renderer(
+        rendering.open_gpu(rendering.adapter_for_drawing("auto")), compiled_of(duel).scenery, SIZE
+    ) as renderer:
         yield renderer
 
 
@@ -53,7 +56,7 @@ def drawn(duel, duel_renderer, monkeypatch):
 
     class Lent:
         def __init__(self, gpu, scenery, size, quality, announce):
-            assert (scenery.herds, size) == (duel._scenery.herds, SIZE)
+            assert (scenery.herds, size) == (compiled_of(duel).scenery.herds, SIZE)
             self.gpu, self.ground = duel_renderer.gpu, duel_renderer.ground
 
         def __enter__(self):
@@ -202,12 +205,12 @@ def test_bad_options_are_refused_before_any_work(cli, tmp_path, monkeypatch, arg
 
 def test_a_picture_never_replaces_the_heightmap(mixed):
     with pytest.raises(wh.InputError, match="already an input"):
-        wh.render(mixed, mixed._sources.folder / "hills.png")
+        wh.render(mixed, compiled_of(mixed).sources.folder / "hills.png")
 
 
 @pytest.mark.parametrize("size", [(1280, 720), (540, 960), (3840, 2160)])
 def test_the_overlay_shows_each_side_s_share(duel, size):
-    overlay, herds = Overlay(duel._scenery, size), FRAME_HERD.zeros(2)
+    overlay, herds = Overlay(compiled_of(duel).scenery, size), FRAME_HERD.zeros(2)
     bars = []
     for herds["alive"] in ((12, 6), (3, 0)):
         bars.append(red_and_blue(overlay.draw(np.full((*size[::-1], 4), 255, np.uint8), herds, 61, "\n$x^\0 wins")))

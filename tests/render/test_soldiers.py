@@ -9,6 +9,7 @@ from render.staging import block, frame, soldiers
 import warherd as wh
 from warherd._characters.character import Action
 from warherd._render import Camera
+from warherd._scenario.scenario import compiled_of
 from warherd._schema.enums import Presence, State
 
 
@@ -50,7 +51,10 @@ def test_angle_index_names_the_baked_view_that_is_drawn(gpu, with_signposts, dra
         {"side": "blue", "kind": "swordsman", "count": 1, "at": [55, 55], "order": "hold"},
     ]
     scenario = wh.Scenario.from_dict({"field": {"size": [120, 120]}, "herds": herds})
-    with wh.Battle(scenario, device="cpu") as battle, with_signposts(gpu, scenario._scenery, (320, 240)) as renderer:
+    with (
+        wh.Battle(scenario, device="cpu") as battle,
+        with_signposts(gpu, compiled_of(scenario).scenery, (320, 240)) as renderer,
+    ):
         draw_as(renderer, "billboard", alone=True)
         for bearing in range(3, 360, 15):
             camera = seen_from(bearing)

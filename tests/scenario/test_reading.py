@@ -12,6 +12,7 @@ from staging import herd, scenario
 
 import warherd as wh
 from warherd._scenario.catalogue import built_in_scenarios
+from warherd._scenario.scenario import compiled_of
 
 CLEAN = """name = "Сражение"
 [kinds."garde à pied"]
@@ -69,8 +70,8 @@ def test_values_change_a_copy():
     values = {"herds.左翼.count": np.int64(9), 'kinds."garde à pied".armor': 50, "kinds.swordsman.ranged.range": 9}
     second = first.with_values(values | {"herds.2.at": (7, 1), "herds.左翼.formation": None})
     assert first.to_dict() == tomllib.loads(CLEAN)
-    assert [(h.count, h.formation) for h in second._plan.herds] == [(9, 0), (20, 0)]
-    guard, swordsman = (kind.stats for kind in second._plan.kinds)
+    assert [(h.count, h.formation) for h in compiled_of(second).plan.herds] == [(9, 0), (20, 0)]
+    guard, swordsman = (kind.stats for kind in compiled_of(second).plan.kinds)
     assert (guard.armor, guard.reach, swordsman.ranged.range, swordsman.shield) == (50, 1.5, 9, 60)
 
 
@@ -78,7 +79,7 @@ def test_a_scenario_travels_without_its_files(tmp_path):
     Image.fromarray(np.array([[0, 9000], [65_535, 500]], np.uint16)).save(tmp_path / "h.png")
     herds = herd("a", "man", 5, (-9, 0)), herd("b", "man", 5, (9, 0))
     staged = scenario(*herds, field={"heightmap": "h.png", "height": 100}, folder=tmp_path)
-    np.testing.assert_allclose(staged._scenery.heights, [[100, 0.763], [0, 13.733]], atol=1e-3)
+    np.testing.assert_allclose(compiled_of(staged).scenery.heights, [[100, 0.763], [0, 13.733]], atol=1e-3)
     (tmp_path / "h.png").unlink()
     assert (
         digest(pickle.loads(pickle.dumps(staged)).with_values({"seed": 1}))

@@ -9,6 +9,7 @@ from PIL import Image
 from viewer.skirmish import SKIRMISH
 
 import warherd as wh
+from warherd._scenario.scenario import compiled_of
 from warherd._schema.enums import Formation
 from warherd._viewer.blocks import Block, along_front
 from warherd._viewer.draft import Draft
@@ -30,7 +31,7 @@ def test_an_untouched_draft_is_the_same_battle():
     scenario = wh.Scenario.from_dict({"herds": herds, "sides": {"B": {}}})
     draft = Draft(scenario, scenario.seed)
     assert digest_of(draft.scenario) == digest_of(scenario)
-    assert draft.scenario._plan.colors == scenario._plan.colors
+    assert compiled_of(draft.scenario).plan.colors == compiled_of(scenario).plan.colors
 
 
 def test_the_others_stay_as_they_were_when_a_herd_comes_or_goes():
@@ -41,8 +42,8 @@ def test_the_others_stay_as_they_were_when_a_herd_comes_or_goes():
     draft.add("yellow", "giant", replace(BLOCK, count=1))
     draft.remove([0])
     assert draft.scenario.herds == ("red-2", "blue-1", "yellow-1")
-    assert draft.scenario._plan.herds[:2] == scenario._plan.herds[1:]
-    assert draft.scenario._scenery.size == scenario._scenery.size
+    assert compiled_of(draft.scenario).plan.herds[:2] == compiled_of(scenario).plan.herds[1:]
+    assert compiled_of(draft.scenario).scenery.size == compiled_of(scenario).scenery.size
     assert draft.scenario.to_dict()["orders"] == [{"herd": "blue-1", "order": "attack"}]
 
 
@@ -101,7 +102,7 @@ def test_models_that_came_in_a_snapshot_are_saved_beside_the_scenario(tmp_path):
     (tmp_path / "new").mkdir()
     with wh.Battle.load(tmp_path / "a.snapshot", device="cpu") as battle:
         write_scenario(tmp_path / "new/copy.toml", battle.scenario, 1)
-    (copy,) = wh.Scenario.load(tmp_path / "new/copy.toml")._model_files()
+    (copy,) = compiled_of(wh.Scenario.load(tmp_path / "new/copy.toml")).model_files()
     assert copy.resolve().is_relative_to(tmp_path / "new") and copy.read_bytes() == model.read_bytes()
 
 

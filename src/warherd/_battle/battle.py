@@ -15,7 +15,7 @@ from warherd._gpu.adapters import adapter_for_simulation
 from warherd._gpu.device import Gpu
 from warherd._scenario.checking import checked, plain_data
 from warherd._scenario.compiler import Roster
-from warherd._scenario.scenario import Scenario, as_scenario
+from warherd._scenario.scenario import Scenario, as_scenario, compiled_of
 from warherd._scenario.spec import OrderSpec
 from warherd._schema import limits
 from warherd._schema.errors import Error
@@ -50,8 +50,8 @@ class Battle:
         seed = scenario.seed if seed is None else whole_number("the seed", seed, limits.MAX_SEED)
         self._adapter = adapter_for_simulation(device)
         self._opened: Arena | None = None
-        with scenario._named_in_errors():
-            opening = World.opening(scenario._plan, seed)
+        with compiled_of(scenario).named_in_errors():
+            opening = World.opening(compiled_of(scenario).plan, seed)
         self._go_to(Checkpoint(scenario, *opening))
 
     @classmethod
@@ -109,7 +109,7 @@ class Battle:
         `record` names a recording to write, from the battle's start. `progress` gets the tick reached and the last.
         """
         check_progress(progress)
-        end = self._scenario._plan.time_limit
+        end = compiled_of(self._scenario).plan.time_limit
         if ticks is not None:
             end = min(end, self.tick + whole_number("ticks", ticks, _LAST_TICK))
         self._check_not_running()
@@ -188,7 +188,7 @@ class Battle:
         arena = self._arena
         with Interruption():
             try:
-                with self._scenario._named_in_errors():
+                with compiled_of(self._scenario).named_in_errors():
                     arena.advance(most)
             except BaseException:
                 # Its state may be part-way through a tick: better none than a wrong one.
@@ -213,5 +213,5 @@ class Battle:
         """Drop the present, and stand where the checkpoint was taken."""
         self.close()
         self._scenario, self._world = checkpoint.scenario, checkpoint.world.copy()
-        self._roster = Roster(self._scenario._plan.herds, self._scenario._plan.ground)
+        self._roster = Roster(compiled_of(self._scenario).plan.herds, compiled_of(self._scenario).plan.ground)
         self._opened = Arena(self._adapter, [(self._world, checkpoint.state)])

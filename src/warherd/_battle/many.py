@@ -9,7 +9,7 @@ from warherd._battle.world import World
 from warherd._gpu.adapters import Adapter, adapter_for_simulation
 from warherd._gpu.device import open_gpu
 from warherd._ground.survey import survey_of
-from warherd._scenario.scenario import Scenario
+from warherd._scenario.scenario import Scenario, compiled_of
 from warherd._state.packing import world_bytes
 
 _BUFFER_BYTES = 64 << 20  # in the largest buffer: within every adapter's limit
@@ -26,8 +26,8 @@ def fight_many(battles: Sequence[tuple[Scenario, int]], *, device: str = "auto")
     used: Counter[str] = Counter()
     grounds: set[object] = set()
     for index, (scenario, _) in enumerate(battles):
-        with scenario._named_in_errors():
-            plan = scenario._plan
+        with compiled_of(scenario).named_in_errors():
+            plan = compiled_of(scenario).plan
             needs, survey = Counter(world_bytes(plan)), survey_of(plan.ground)
         ground = sum(words.nbytes for words in (survey.plots, survey.relief) if words is not None)
         grown = used + needs + Counter(tables=0 if plan.ground.key in grounds else ground, soldiers=plan.soldiers)
@@ -44,7 +44,7 @@ def fight_many(battles: Sequence[tuple[Scenario, int]], *, device: str = "auto")
 def _fight_batch(
     battles: Sequence[tuple[Scenario, int]], indices: list[int], adapter: Adapter | None
 ) -> Iterator[tuple[int, Result]]:
-    worlds = [World.opening(battles[index][0]._plan, battles[index][1]) for index in indices]
+    worlds = [World.opening(compiled_of(battles[index][0]).plan, battles[index][1]) for index in indices]
     while worlds:
         arena = Arena(adapter, worlds)
         try:

@@ -14,6 +14,7 @@ from warherd._battle.replay import Replay, device_of, opening_of, standing_of
 from warherd._battle.result import Result
 from warherd._battle.stored_scenario import check_looks, store_scenario, store_scenery
 from warherd._battle.stored_state import store_inputs, store_result, store_state
+from warherd._scenario.scenario import compiled_of
 from warherd._schema.errors import BattleWarning
 from warherd._schema.units import TICKS_PER_SECOND
 from warherd._state.quantise import constants_of
@@ -81,7 +82,7 @@ class _Recorder:
         self._archive, self._end, self._progress, self._stop = archive, end, progress, stop
         scenario, models = store_scenario(archive, battle.scenario)
         self._manifest: dict[str, Any] = {"scenery": store_scenery(battle.scenario, models), "scenario": scenario}
-        plan = battle.scenario._plan
+        plan = compiled_of(battle.scenario).plan
         self._rows = plan.soldiers, constants_of(plan).arrows, len(plan.herds)
         self._chunk_ticks = chunk_ticks(sum(self._rows))
         self._chunk, self._chunks = ChunkWriter(self._rows), 0

@@ -15,7 +15,7 @@ from warherd._battle.replay import Replay, opening_of, standing_of
 from warherd._battle.result import Result
 from warherd._battle.stored_scenario import check_scenery, restore_scenario, restore_scenery
 from warherd._battle.stored_state import restore_orders, restore_result, restore_state, revised_since
-from warherd._scenario.scenario import Scenario
+from warherd._scenario.scenario import Scenario, compiled_of
 from warherd._schema.errors import InputError
 from warherd._schema.frame import Frame
 from warherd._schema.scenery import Scenery
@@ -211,7 +211,7 @@ class Recording:
     def _replay(self, device: str) -> Replay:
         manifest, scenario = self._manifest, self.scenario
         with self._lock, naming(self._path):
-            orders = restore_orders(manifest.orders, scenario._plan, self.last_tick)
+            orders = restore_orders(manifest.orders, compiled_of(scenario).plan, self.last_tick)
             start = manifest.start and restore_state(self._archive, manifest.start, scenario, self.seed, orders)
         return Replay(start or opening_of(scenario, self.seed), orders, device)
 

@@ -8,12 +8,12 @@ from warherd._battle.battle import Battle, Checkpoint
 from warherd._battle.result import Result
 from warherd._battle.world import World
 from warherd._scenario.plan import OrderPlan
-from warherd._scenario.scenario import Scenario
+from warherd._scenario.scenario import Scenario, compiled_of
 
 
 def opening_of(scenario: Scenario, seed: int) -> Checkpoint:
-    with scenario._named_in_errors():
-        return Checkpoint(scenario, *World.opening(scenario._plan, seed))
+    with compiled_of(scenario).named_in_errors():
+        return Checkpoint(scenario, *World.opening(compiled_of(scenario).plan, seed))
 
 
 def device_of(battle: Battle) -> str:

@@ -9,6 +9,7 @@ from warherd._battle.battle import Checkpoint
 from warherd._battle.manifest import SnapshotManifest, naming, parsed
 from warherd._battle.stored_scenario import restore_scenario, store_scenario
 from warherd._battle.stored_state import restore_orders, restore_state, revised_since, store_inputs, store_state
+from warherd._scenario.scenario import compiled_of
 from warherd._schema.errors import BattleWarning
 from warherd._support.arguments import as_path
 
@@ -25,7 +26,7 @@ def read_snapshot(path: str | os.PathLike[str]) -> Checkpoint:
     with Reader(file, SNAPSHOT) as archive, naming(file):
         manifest = parsed(SnapshotManifest, archive.manifest)
         scenario = restore_scenario(archive, manifest.scenario, str(path))
-        orders = restore_orders(manifest.orders, scenario._plan, manifest.state.tick)
+        orders = restore_orders(manifest.orders, compiled_of(scenario).plan, manifest.state.tick)
         checkpoint = restore_state(archive, manifest.state, scenario, manifest.seed, orders)
     if revised := revised_since(manifest.rules):
         message = f"{file}: saved under other rules for {', '.join(revised)}; it goes on under today's"

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from warherd._battle.result import Result
-from warherd._scenario.scenario import Scenario
+from warherd._scenario.scenario import Scenario, compiled_of
 from warherd._schema.errors import InputError
 from warherd._support.charts import save_chart
 from warherd._support.files import replacing
@@ -33,7 +33,7 @@ def write_casualty_chart(path: Path, result: Result, scenario: Scenario) -> None
     import matplotlib
     from matplotlib.figure import Figure
 
-    colors = dict(zip(scenario.sides, scenario._plan.colors, strict=True))
+    colors = dict(zip(scenario.sides, compiled_of(scenario).plan.colors, strict=True))
     style: Any = {"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False}
     with matplotlib.rc_context(style):
         figure = Figure(figsize=(11, 4.5), layout="constrained")

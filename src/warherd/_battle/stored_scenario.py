@@ -5,7 +5,7 @@ import hashlib
 import tempfile
 import threading
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -15,8 +15,9 @@ from warherd._archive.container import Reader, Writer, safe_parts
 from warherd._battle.manifest import StoredModel, StoredScenario, StoredScenery, damage_in
 from warherd._characters.limits import FILE_BYTES
 from warherd._scenario.checking import dotted, folded, plain_data
+from warherd._scenario.compiled import Sources, resolve_path
 from warherd._scenario.ground import read_heightmap
-from warherd._scenario.scenario import Scenario, Sources, resolve_path
+from warherd._scenario.scenario import Scenario, compiled_of
 from warherd._schema import limits
 from warherd._schema.errors import InputError
 from warherd._schema.scenery import BUILT_IN_FIGURES, Feature, HerdLook, KindLook, ModelSpec, Scenery, SideLook
@@ -27,21 +28,22 @@ _unpacking = threading.Lock()
 
 def check_looks(scenario: Scenario) -> None:
     """A recording's models cannot be changed, so one that could not be drawn is refused before it is made."""
-    for look in scenario._kind_looks():
+    compiled = compiled_of(scenario)
+    for look in compiled.kind_looks():
         if isinstance(look.model.source, Path) or look.model.clips or look.model.hide:
             from warherd._characters.fitting import fit_figure
             from warherd._characters.loading import load_model
 
-            with scenario._named_in_errors(dotted(["kinds", look.name, "model"])):
+            with compiled.named_in_errors(dotted(["kinds", look.name, "model"])):
                 fit_figure(load_model(look.model.source), look.model)
 
 
 def store_scenario(archive: Writer, scenario: Scenario) -> tuple[dict[str, Any], dict[Path, str]]:
     """Its part of the manifest, and the member that holds each model."""
-    sources, data = scenario._sources, scenario.to_dict()
+    sources, data = compiled_of(scenario).sources, scenario.to_dict()
     models: dict[Path, str] = {}
     files = []
-    for number, model in enumerate(sorted(scenario._model_files())):
+    for number, model in enumerate(sorted(compiled_of(scenario).model_files())):
         from warherd._characters.gltf.container import referenced_files
 
         for name in dict.fromkeys([model.name, *referenced_files(model)]):
@@ -71,22 +73,22 @@ def restore_scenario(archive: Reader, stored: StoredScenario, label: str) -> Sce
         if any(folded(name) != name for name in kinds):
             raise InputError("built_in_kinds: their names must be in lower case")
         scenario = Scenario(Sources(data, kinds, heightmap, folder, "", stored.default_name))
-        if not scenario._model_files() <= {folder / name for name in stored.files}:
+        if not compiled_of(scenario).model_files() <= {folder / name for name in stored.files}:
             raise InputError("a kind's model is not one of the files that it holds")
-    scenario._sources = replace(scenario._sources, label=label)
+    compiled_of(scenario).relabel(label)
     return scenario
 
 
 def store_scenery(scenario: Scenario, models: Mapping[Path, str]) -> dict[str, Any]:
     """Kept apart from the scenario, so that watching does not depend on how a later version compiles that."""
-    scenery = scenario._scenery
+    scenery = compiled_of(scenario).scenery
     kinds = [asdict(kind) for kind in scenery.kinds]
     for kind in kinds:
         kind["model"]["source"] = models.get(kind["model"]["source"], kind["model"]["source"])
     return {
         "name": scenery.name,
         "size": scenery.size,
-        "height": scenario._plan.ground.height / METRE,
+        "height": compiled_of(scenario).plan.ground.height / METRE,
         "features": [{"type": feature.type, "outline": feature.outline.tolist()} for feature in scenery.features],
         "sides": [asdict(side) for side in scenery.sides],
         "kinds": kinds,
@@ -141,7 +143,8 @@ def _shelf() -> tempfile.TemporaryDirectory[str]:
 
 def has_unpacked_models(scenario: Scenario) -> bool:
     """Whether its models came out of an archive, and so go when the process ends."""
-    return bool(scenario._model_files()) and scenario._sources.folder.parent == Path(_shelf().name)
+    compiled = compiled_of(scenario)
+    return bool(compiled.model_files()) and compiled.sources.folder.parent == Path(_shelf().name)
 
 
 def _unpacked(archive: Reader, files: Iterable[str]) -> Path:

@@ -18,7 +18,7 @@ from warherd._rules.schedule import REVISIONS, revisions_in_use
 from warherd._scenario.checking import checked
 from warherd._scenario.compiler import Roster
 from warherd._scenario.plan import OrderPlan, Plan
-from warherd._scenario.scenario import Scenario
+from warherd._scenario.scenario import Scenario, compiled_of
 from warherd._scenario.spec import OrderSpec
 from warherd._schema.errors import InputError
 from warherd._schema.units import METRE, TICKS_PER_SECOND, TURN
@@ -100,7 +100,7 @@ def restore_state(
     archive: Reader, stored: StoredState, scenario: Scenario, seed: int, orders: Sequence[OrderPlan]
 ) -> Checkpoint:
     """`orders` are those given live, of which the state may have had only the first."""
-    plan, world = scenario._plan, opening_of(scenario, seed).world
+    plan, world = compiled_of(scenario).plan, opening_of(scenario, seed).world
     state = _read_state(archive, stored, plan)
     world.live_orders = list(orders[: stored.given])
     # Orders are carried out in the order of this list, so those still pending are its end.

@@ -22,13 +22,14 @@ def demo(
     """See a battle: in a window, or in battle.mp4 where there is no display."""
     from warherd._film.display import has_display
     from warherd._gpu.adapters import adapter_for_drawing, adapter_for_simulation
+    from warherd._scenario.scenario import compiled_of
 
     if output and output.suffix.lower() not in (".mp4", ".gif"):
         raise InputError(f"{output}: name an .mp4 or a .gif to write")
     scenario = options.load_scenario("clash", settings)
     drawing, fighting = adapter_for_drawing(device), adapter_for_simulation(device)
     engine = f"in compute shaders on {fighting.label}" if fighting else f"on the CPU engine, drawn by {drawing.label}"
-    show(f"{scenario.name}: {scenario._plan.soldiers:,} soldiers, simulated {engine}")
+    show(f"{scenario.name}: {compiled_of(scenario).plan.soldiers:,} soldiers, simulated {engine}")
     if output is None and has_display():
         from warherd._viewer.view import view
 

@@ -8,6 +8,7 @@ from warherd._battle.recording import Recording
 from warherd._battle.replay import Replay, opening_of, standing_of
 from warherd._battle.result import Result
 from warherd._gpu.device import Gpu
+from warherd._scenario.scenario import compiled_of
 from warherd._schema.errors import InputError
 from warherd._schema.frame import Frame
 from warherd._schema.scenery import Scenery
@@ -38,7 +39,7 @@ class Footage(Protocol):
 
 class LiveFootage:
     def __init__(self, present: Checkpoint, device: str) -> None:
-        self.scenery = present.scenario._scenery
+        self.scenery = compiled_of(present.scenario).scenery
         self._present = self._start = present
         self._device = device
         self._replay: Replay | None = None

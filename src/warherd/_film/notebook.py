@@ -14,13 +14,14 @@ from warherd._film.shots import Shooting
 from warherd._gpu.adapters import adapter_for_drawing
 from warherd._gpu.device import open_gpu
 from warherd._render import Renderer
+from warherd._scenario.scenario import compiled_of
 
 _SIZE = (960, 540)
 
 
 def battle_png(battle: Battle) -> bytes:
     """Every living soldier as he stands now, with the sides' strength."""
-    scenery, frame = battle.scenario._scenery, battle._frame()
+    scenery, frame = compiled_of(battle.scenario).scenery, battle._frame()
     with Renderer(open_gpu(battle._adapter or adapter_for_drawing("auto")), scenery, _SIZE) as renderer:
         stage = Stage(scenery, renderer.ground, _SIZE)
         poses = overview(Shooting(stage, glimpse_of(frame), np.zeros(1), np.array([battle.seconds])))

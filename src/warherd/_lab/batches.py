@@ -8,7 +8,8 @@ from typing import Protocol, cast
 from warherd._gpu.adapters import adapter_for_simulation
 from warherd._lab.points import Point
 from warherd._lab.rows import Row
-from warherd._scenario.scenario import Scenario, Sources
+from warherd._scenario.compiled import Sources
+from warherd._scenario.scenario import Scenario
 
 MOST_SOLDIERS = 4_000_000  # twice what `fight_many` gives a GPU at once
 _MOST_BATTLES = 20_000

@@ -16,7 +16,7 @@ from warherd._lab.statistics import Outcomes, wilson
 from warherd._lab.study import fight_points, seeds_from
 from warherd._scenario.checking import find_name, folded
 from warherd._scenario.kinds import Kind, resolve_kinds
-from warherd._scenario.scenario import Scenario
+from warherd._scenario.scenario import Scenario, compiled_of
 from warherd._schema.errors import InputError
 from warherd._support.arguments import Progress
 
@@ -126,9 +126,10 @@ def _kinds_of(source: str | None, settings: Mapping[str, Any], names: Sequence[s
         scenario = Scenario.from_dict({"herds": [stand_in]}).with_values({"kinds_file": source, **settings})
     else:
         scenario = Scenario.load(source, values=settings)
-        fielded = [kind.name for kind in scenario._plan.kinds]
-    own = scenario._sources.data.get("kinds", {})
-    known = resolve_kinds(own, scenario._sources.built_in_kinds)
+        fielded = [kind.name for kind in compiled_of(scenario).plan.kinds]
+    sources = compiled_of(scenario).sources
+    own = sources.data.get("kinds", {})
+    known = resolve_kinds(own, sources.built_in_kinds)
     wanted = [find_name(name, (kind.name for kind in known.values()), "kind", "--kind") for name in names]
     kinds = [known[key] for key in dict.fromkeys(map(folded, wanted or ([*own, *fielded] if source else known)))]
     if len(kinds) < 2:
@@ -144,9 +145,10 @@ def _meeting(scenario: Scenario, duo: tuple[Kind, Kind], counts: Mapping[str, in
         depth = math.sqrt(counts[kind.name]) / 2 * 3 * kind.stats.radius
         at = [way * round(gap / 2 + depth / 2 + kind.stats.radius, 2), 0]
         herds.append({"side": side, "kind": kind.name, "count": counts[kind.name], "at": at})
-    data = {key: value for key, value in scenario._sources.data.items() if key in ("kinds", "time_limit")}
+    sources = compiled_of(scenario).sources
+    data = {key: value for key, value in sources.data.items() if key in ("kinds", "time_limit")}
     label = f"{duo[0].name} against {duo[1].name}"
-    return Point.of(Scenario(replace(scenario._sources, data=data | {"herds": herds}, heightmap=None, label=label)), {})
+    return Point.of(Scenario(replace(sources, data=data | {"herds": herds}, heightmap=None, label=label)), {})
 
 
 def _seen_by(outcomes: Outcomes, side: str, foe: str) -> Matchup:

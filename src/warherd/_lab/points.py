@@ -12,7 +12,8 @@ from warherd._lab.axes import is_number
 from warherd._lab.notation import describe, key_text
 from warherd._rules.schedule import revisions_in_use
 from warherd._scenario.checking import folded, plain_data
-from warherd._scenario.scenario import Scenario, Sources, as_scenario
+from warherd._scenario.compiled import Sources
+from warherd._scenario.scenario import Scenario, as_scenario, compiled_of
 from warherd._scenario.settings import key_path
 from warherd._schema.errors import InputError, shown
 
@@ -35,12 +36,13 @@ class Point:
     def of(cls, scenario: Scenario, values: Mapping[str, Any]) -> "Point":
         from warherd._battle.world import World  # loads Numba, which refusing a sweep should not wait for
 
-        plan = scenario._plan
-        with scenario._named_in_errors():
+        compiled = compiled_of(scenario)
+        plan = compiled.plan
+        with compiled.named_in_errors():
             World.opening(plan, plan.seed)  # some faults show only when the armies are drawn up
         return cls(
             values=dict(values),
-            sources=scenario._sources,
+            sources=compiled.sources,
             colors=dict(zip(plan.sides, plan.colors, strict=True)),
             soldiers=plan.soldiers,
             ground_bytes=0 if plan.ground.greys is None else plan.ground.greys.nbytes,
@@ -61,7 +63,7 @@ class Subject:
     def of(cls, source: Scenario | str | os.PathLike[str], settings: Mapping[str, Any] | None = None) -> "Subject":
         if not isinstance(source, str | os.PathLike):
             scenario = as_scenario(source).with_values(settings) if settings else as_scenario(source)
-            return cls(scenario, scenario._sources.label if _is_as_on_disk(scenario) else None)
+            return cls(scenario, compiled_of(scenario).sources.label if _is_as_on_disk(scenario) else None)
         scenario = Scenario.load(source, values=settings)
         named = {key_text(key_path(key)): plain_data(value) for key, value in (settings or {}).items()}
         # No `--set` unsets a key, so no command can lead from the file to such a scenario.
@@ -112,7 +114,7 @@ def fingerprint(value: Any) -> str:
 
 def _counts_for(scenario: Scenario, budget: float) -> dict[str, int]:
     """Each side spends the budget, and its herds keep their proportions."""
-    plan = scenario._plan
+    plan = compiled_of(scenario).plan
     prices = [0.0] * len(plan.sides)
     for herd in plan.herds:
         prices[herd.side] += herd.count * plan.kinds[herd.kind].stats.cost
@@ -126,10 +128,10 @@ def _counts_for(scenario: Scenario, budget: float) -> dict[str, int]:
 
 def _content_of(scenario: Scenario) -> str:
     """Stored sweeps hold this, so it must not change. Defaults are left out, so that a new key does not change it."""
-    sources = scenario._sources
+    sources = compiled_of(scenario).sources
     kinds = {
         kind.name: [kind.lineage, kind.stats.model_dump(exclude_defaults=True, exclude={"base", "cost", "model"})]
-        for kind in scenario._plan.kinds
+        for kind in compiled_of(scenario).plan.kinds
     }
     tables = {key: value for key, value in sources.data.items() if key not in _NO_BEARING}
     return fingerprint([tables, kinds, sources.heightmap and hashlib.sha256(sources.heightmap).hexdigest()])
@@ -144,7 +146,8 @@ def _whole_as_int(value: Any) -> Any:
 
 
 def _is_as_on_disk(scenario: Scenario) -> bool:
+    sources = compiled_of(scenario).sources
     try:
-        return bool(scenario._sources.label) and Scenario.load(scenario._sources.label)._sources == scenario._sources
+        return bool(sources.label) and compiled_of(Scenario.load(sources.label)).sources == sources
     except InputError:
         return False

@@ -11,7 +11,7 @@ import numpy as np
 from warherd._scenario.checking import folded, plain_data
 from warherd._scenario.compiler import SIDE_COLORS
 from warherd._scenario.kinds import resolve_kinds
-from warherd._scenario.scenario import Scenario
+from warherd._scenario.scenario import Scenario, compiled_of
 from warherd._schema.enums import Formation
 from warherd._schema.limits import MAX_SIDES
 from warherd._schema.units import METRE, TURN
@@ -25,7 +25,7 @@ _FEWEST_SIDES = 4
 
 class Draft:
     def __init__(self, scenario: Scenario, seed: int) -> None:
-        self._sources = replace(scenario._sources, label="")
+        self._sources = replace(compiled_of(scenario).sources, label="")
         self._data: Table = _pinned(scenario) | {"seed": seed}
         self._saved = self._data
         self._earlier: list[Table] = []
@@ -34,7 +34,7 @@ class Draft:
             kind.name: kind
             for kind in resolve_kinds(self._data.get("kinds", {}), self._sources.built_in_kinds).values()
         }
-        self.sides = dict(zip(scenario.sides, scenario._plan.colors, strict=True))
+        self.sides = dict(zip(scenario.sides, compiled_of(scenario).plan.colors, strict=True))
         for name, color in SIDE_COLORS.items():
             is_new = name not in map(folded, self.sides) and all(
                 math.dist(rgb_of(color), rgb_of(other)) > 60 for other in self.sides.values()
@@ -55,7 +55,7 @@ class Draft:
 
     def block(self, herd: int) -> Block:
         assert self.scenario
-        plan = self.scenario._plan.herds[herd]
+        plan = compiled_of(self.scenario).plan.herds[herd]
         at = np.array(plan.at) / METRE
         return Block(
             at, plan.facing * 360 / TURN, plan.count, 2 * plan.half_spacing / METRE, plan.formation, plan.width
@@ -111,8 +111,8 @@ class Draft:
 
 def _pinned(scenario: Scenario) -> Table:
     """Its tables, with the defaults written out that would shift as herds come and go."""
-    data, plan = scenario.to_dict(), scenario._plan
-    data.setdefault("field", {}).setdefault("size", list(scenario._scenery.size))
+    data, plan = scenario.to_dict(), compiled_of(scenario).plan
+    data.setdefault("field", {}).setdefault("size", list(compiled_of(scenario).scenery.size))
     for table, herd in zip(data["herds"], plan.herds, strict=True):
         table.setdefault("name", herd.name)
         table.setdefault("facing", round(herd.facing * 360 / TURN, 3))

@@ -10,7 +10,7 @@ from warherd._battle.result import Result
 from warherd._battle.sources import Source
 from warherd._gpu.device import Gpu
 from warherd._render.camera import Size
-from warherd._scenario.scenario import Scenario
+from warherd._scenario.scenario import Scenario, compiled_of
 from warherd._schema.errors import BattleWarning
 from warherd._viewer.loop import Loop
 from warherd._viewer.playback.reel import Reel
@@ -32,7 +32,10 @@ def show(
     paused: bool,
     setup: bool,
 ) -> Result | None:
-    scenery = (source if isinstance(source, Scenario | Recording) else source.scenario)._scenery
+    if isinstance(source, Recording):
+        scenery = source._scenery
+    else:
+        scenery = compiled_of(source if isinstance(source, Scenario) else source.scenario).scenery
     named: tuple[Any, ...] = (scenery, *scenery.sides, *scenery.kinds, *scenery.herds)
     names = "".join(each.name for each in named)
     connect_to_display()

@@ -13,7 +13,8 @@ import tomli_w
 from warherd._battle.stored_scenario import has_unpacked_models
 from warherd._scenario.catalogue import built_in_scenarios
 from warherd._scenario.checking import folded
-from warherd._scenario.scenario import Scenario, resolve_path
+from warherd._scenario.compiled import resolve_path
+from warherd._scenario.scenario import Scenario, compiled_of
 from warherd._schema.scenery import BUILT_IN_FIGURES
 from warherd._support.files import replacing
 
@@ -22,7 +23,7 @@ _NUMBERS = re.compile(r"\[\n((?: +[-+\d.e]+,\n)+) *\]")  # a list of them, one t
 
 def write_scenario(path: Path, scenario: Scenario, seed: int) -> None:
     """As TOML, with the paths in it leading from where it is written."""
-    data, sources = scenario.to_dict(), scenario._sources
+    data, sources = scenario.to_dict(), compiled_of(scenario).sources
     data = {"format": data.get("format", 1)} | data | {"seed": seed}
     home = _models_beside(path, sources.folder) if has_unpacked_models(scenario) else sources.folder
     for kind in data.get("kinds", {}).values():

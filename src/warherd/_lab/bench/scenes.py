@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from warherd._scenario.kinds import built_in_kinds
-from warherd._scenario.scenario import Scenario
+from warherd._scenario.scenario import Scenario, compiled_of
 
 # Ticks to run before timing, so that each scene is what its name says.
 SCENES = {"marching": 10, "engaged": 40, "mixed": 10, "melee": 40, "combined": 40}
@@ -71,4 +71,4 @@ def _on_hills(scenario: Scenario) -> Scenario:
     Image.fromarray((np.arange(81).reshape(9, 9) * 149 % 256).astype(np.uint8)).save(image, "PNG")
     data = scenario.to_dict()
     data["field"] |= {"heightmap": "hills.png", "height": 4}
-    return Scenario(replace(scenario._sources, data=data, heightmap=image.getvalue()))
+    return Scenario(replace(compiled_of(scenario).sources, data=data, heightmap=image.getvalue()))

@@ -15,6 +15,7 @@ from warherd._gpu.adapters import adapter_for_drawing
 from warherd._gpu.device import open_gpu
 from warherd._lab.bench.scenes import SCENES, stage
 from warherd._rules.schedule import passes_for
+from warherd._scenario.scenario import compiled_of
 from warherd._schema.errors import Error, InputError, did_you_mean
 from warherd._state.packing import world_bytes
 from warherd._support.arguments import Progress
@@ -75,7 +76,7 @@ class TimedBattle:
         return {name: nanoseconds / 1e9 / TICKS for name, nanoseconds in seconds.items()}
 
     def bytes_a_soldier(self) -> float:
-        return sum(world_bytes(self.battle.scenario._plan).values()) / self.soldiers
+        return sum(world_bytes(compiled_of(self.battle.scenario).plan).values()) / self.soldiers
 
     def _rewind(self) -> None:
         self.battle._go_to(self._start)
@@ -92,7 +93,7 @@ def seconds_a_frame(battle: Battle, device: str, quality: str | None, rounds: in
         (x, y, 0) for x in np.percentile(position[:, 0], [0, 100]) for y in np.percentile(position[:, 1], [0, 100])
     ]
     camera = Camera.framing(np.array(corners), FRAME_SIZE, facing=20)
-    with Renderer(gpu, battle.scenario._scenery, FRAME_SIZE, quality) as renderer:
+    with Renderer(gpu, compiled_of(battle.scenario).scenery, FRAME_SIZE, quality) as renderer:
         frame = battle._frame()
         assert isinstance(frame.soldiers, np.ndarray)
         frame.soldiers["look"] = frame.herds["alive"] = 0

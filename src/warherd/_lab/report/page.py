@@ -16,6 +16,7 @@ from warherd._lab.report.markup import Markup, data_address, tag
 from warherd._lab.statistics import Outcomes, rate_text
 from warherd._lab.study import Design
 from warherd._lab.summary import SweepResult
+from warherd._scenario.scenario import compiled_of
 from warherd._schema.version import __version__
 from warherd._support.files import replacing
 
@@ -180,7 +181,7 @@ def _every_point(result: SweepResult) -> Markup:
 def _sources(design: Design) -> Markup:
     """The scenario travels with the report, so that whoever gets it can film its battles."""
     subject = design.subject
-    data, heightmap = subject.scenario.to_dict(), subject.scenario._sources.heightmap
+    data, heightmap = subject.scenario.to_dict(), compiled_of(subject.scenario).sources.heightmap
     files = {}
     if heightmap:
         data["field"]["heightmap"] = PurePosixPath(data["field"]["heightmap"].replace("\\", "/")).name

@@ -5,6 +5,7 @@ from collections.abc import Collection
 import numpy as np
 
 from warherd._scenario.formations import lay_out
+from warherd._scenario.scenario import compiled_of
 from warherd._schema.enums import Formation, Order
 from warherd._schema.units import METRE
 from warherd._viewer import theme
@@ -111,7 +112,7 @@ def _draw_meters(session: Session, pen: Pen) -> None:
 
 def _draw_stats(session: Session, pen: Pen, y: float) -> None:
     assert session.timeline
-    kinds = session.timeline.battle.scenario._plan.kinds
+    kinds = compiled_of(session.timeline.battle.scenario).plan.kinds
     figures = [
         {
             "health": stats.health,

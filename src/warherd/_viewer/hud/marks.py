@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from warherd._scenario.scenario import compiled_of
 from warherd._schema.enums import Order
 from warherd._schema.units import METRE, TURN
 from warherd._viewer import theme
@@ -140,7 +141,10 @@ def _draw_badges(session: Session, pen: Pen) -> None:
     alive, centres = moment.alive, moment.centres
     if session.is_setting_up and session.draft and session.draft.scenario:
         # Reinforcements too, where they will come on.
-        alive, centres = session.counts, np.array([herd.at for herd in session.draft.scenario._plan.herds]) / METRE
+        alive, centres = (
+            session.counts,
+            np.array([herd.at for herd in compiled_of(session.draft.scenario).plan.herds]) / METRE,
+        )
     seen = session.lens.project(centres, _BADGE_LIFT)
     shown = np.flatnonzero((alive > 0) & (seen[:, :2] > 0).all(axis=1) & (seen[:, :2] < session.lens.size).all(axis=1))
     if len(shown) > _MOST_BADGES:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from warherd._battle.battle import Battle, Checkpoint
 from warherd._battle.result import Result
 from warherd._gpu.device import Gpu
+from warherd._scenario.scenario import compiled_of
 from warherd._schema.frame import Frame
 from warherd._schema.units import TICKS_PER_SECOND
 
@@ -26,7 +27,7 @@ class Timeline:
 
     def __init__(self, battle: Battle, *, memory: int = CHECKPOINT_BYTES) -> None:
         self.battle = battle
-        self.scenery = battle.scenario._scenery
+        self.scenery = compiled_of(battle.scenario).scenery
         self.first = self.last = battle.tick
         self.orders = list(battle._world.live_orders)
         self.strength = list(battle._world.history)

@@ -1,0 +1,114 @@
+"""A scenario as the rest of warherd uses it."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from warherd._scenario.checking import folded
+from warherd._scenario.compiler import compile_scenario
+from warherd._scenario.ground import read_heightmap
+from warherd._scenario.kinds import Kind
+from warherd._schema.errors import InputError
+from warherd._schema.scenery import BUILT_IN_FIGURES, Feature, HerdLook, KindLook, ModelSpec, Scenery, SideLook
+from warherd._schema.units import METRE
+
+
+@dataclass(frozen=True)
+class Sources:
+    """All that a scenario is made from. It can be simulated from this alone, on a machine without its files."""
+
+    data: dict[str, Any]  # the TOML's shape, with the stat sheet merged in
+    built_in_kinds: dict[str, Any]  # as they were when it was loaded
+    heightmap: bytes | None
+    folder: Path  # where its models are
+    label: str  # names it in errors
+    default_name: str
+    file: Path | None = None
+    sheet: Path | None = None
+
+
+class Compiled:
+    """What lies behind a `Scenario`: its sources, its plan for the rules, and its scenery for drawing."""
+
+    def __init__(self, sources: Sources) -> None:
+        self.sources = sources
+        with blaming(sources.label):
+            with blaming("field.heightmap"):
+                greys = None if sources.heightmap is None else read_heightmap(sources.heightmap)
+            self.plan = compile_scenario(sources.data, sources.built_in_kinds, greys, sources.default_name)
+
+    def relabel(self, label: str) -> None:
+        """Name it otherwise in the errors to come."""
+        self.sources = replace(self.sources, label=label)
+
+    def named_in_errors(self, key: str = "") -> AbstractContextManager[None]:
+        return blaming(": ".join(filter(None, (self.sources.label, key))))
+
+    def files(self) -> list[Path]:
+        """Those that it names, and its own."""
+        sources, image = self.sources, heightmap_name(self.sources.data)
+        files = sources.file, sources.sheet, resolve_path(sources.folder, image) if image else None
+        return [*filter(None, files), *self.model_files()]
+
+    def model_files(self) -> frozenset[Path]:
+        return frozenset(look.model.source for look in self.kind_looks() if isinstance(look.model.source, Path))
+
+    def kind_looks(self) -> tuple[KindLook, ...]:
+        return tuple(_look_of(kind, self.sources.folder) for kind in self.plan.kinds)
+
+    @cached_property
+    def scenery(self) -> Scenery:
+        plan, ground = self.plan, self.plan.ground
+        metres_per_grey = np.float32(ground.height / METRE / 65_535)
+        features: list[Any] = [(feature.type, np.array(feature.outline) / METRE) for feature in ground.features]
+        colors = [bytes.fromhex(color[1:]) for color in plan.colors]
+        return Scenery(
+            name=plan.name,
+            size=(2 * ground.half_size[0] / METRE, 2 * ground.half_size[1] / METRE),
+            heights=None if ground.greys is None else ground.greys * metres_per_grey,
+            features=tuple(Feature(*feature) for feature in features),
+            sides=tuple(SideLook(name, (c[0], c[1], c[2])) for name, c in zip(plan.sides, colors, strict=True)),
+            kinds=self.kind_looks(),
+            herds=tuple(HerdLook(herd.name, herd.side, herd.kind, herd.count) for herd in plan.herds),
+        )
+
+
+@contextmanager
+def blaming(label: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{label}: {error}" if label else str(error)) from None
+
+
+def resolve_path(folder: Path, name: str) -> Path:
+    """Backslashes part folders everywhere, so that a scenario written on Windows travels."""
+    return folder / name.replace("\\", "/")
+
+
+def heightmap_name(data: dict[str, Any]) -> str | None:
+    name = data["field"].get("heightmap") if isinstance(data.get("field"), dict) else None
+    return name if isinstance(name, str) else None
+
+
+def _look_of(kind: Kind, folder: Path) -> KindLook:
+    stats, model = kind.stats, ModelSpec("swordsman")
+    if stats.model:
+        file = stats.model.file
+        clips = stats.model.clips.model_dump(exclude_none=True) if stats.model.clips else {}
+        model = ModelSpec(
+            source=folded(file) if folded(file) in BUILT_IN_FIGURES else resolve_path(folder, file),
+            height=stats.model.height,
+            forward=stats.model.forward,
+            hide=tuple(stats.model.hide),
+            clips={state: tuple(variants) for state, variants in clips.items()},
+        )
+    elif stats.ranged:
+        model = ModelSpec("archer")
+    shot_interval = stats.ranged.interval if stats.ranged else None
+    return KindLook(kind.name, model, stats.radius, stats.speed, stats.attack_interval, shot_interval)
