@@ -7,9 +7,10 @@ from warherd._schema.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from warherd._battle.battle import Battle
-    from warherd._battle.recording import Recording, Verdict
+    from warherd._battle.recording import Recording
     from warherd._battle.result import Result
     from warherd._battle.soldiers import Soldiers
+    from warherd._battle.verdict import Verdict
     from warherd._film.render import render
     from warherd._lab.summary import SweepResult
     from warherd._lab.sweep import sweep
@@ -51,7 +52,7 @@ _HOMES = {
     "Soldiers": "_battle.soldiers",
     "State": "_schema.enums",
     "SweepResult": "_lab.summary",
-    "Verdict": "_battle.recording",
+    "Verdict": "_battle.verdict",
     "render": "_film.render",
     "sweep": "_lab.sweep",
     "view": "_viewer.view",

@@ -7,6 +7,7 @@ from archive.battles import command, manifest_of, members_of, repack, with_colum
 import warherd as wh
 from warherd._archive.frames import ChunkReader
 from warherd._battle.recorder import write_recording
+from warherd._battle.result import strength_table_of
 from warherd._rules.schedule import REVISIONS
 from warherd._schema.frame import BADGE, BEAT, LOOK, MOTION
 from warherd._schema.units import METRE
@@ -22,7 +23,7 @@ def test_recording_changes_nothing(scenario, tmp_path):
         assert recorded.run(record=tmp_path / "a") == expected
     with wh.Recording.load(tmp_path / "a") as recording:
         assert recording.result == expected
-        assert np.array_equal(recording.result._strength_table(), expected._strength_table())
+        assert np.array_equal(strength_table_of(recording.result), strength_table_of(expected))
         assert (recording.name, recording.seed, recording.last_tick) == ("Skirmish", 3, expected.ticks)
         assert recording.verify(device="cpu").agrees
 

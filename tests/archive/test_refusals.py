@@ -10,6 +10,7 @@ import pytest
 from archive.battles import manifest_of, members_of, repack
 
 import warherd as wh
+from warherd._battle.verdict import explanation_of
 from warherd._scenario.scenario import compiled_of
 from warherd._state.state import WorldState
 
@@ -35,7 +36,7 @@ def use_recording(path):
         recording._frame(min(recording.first_tick + 10, recording.last_tick))
         recording.result._repr_html_()
         if recording.last_tick < 1000:
-            recording.verify(device="cpu")._headline()
+            explanation_of(recording.verify(device="cpu"))
 
 
 @pytest.fixture(params=["snapshot", "recording"])
@@ -131,7 +132,7 @@ def test_fuzzed_columns(snapshot, scenario, tmp_path, sized):
     chance, stored = random.Random(3), members_of(snapshot)
     lengths = {
         f"{name}.{field}" if flags else name: len(values)
-        for name, values, flags in WorldState.blank(compiled_of(scenario).plan)._fields()
+        for name, values, flags in WorldState.blank(compiled_of(scenario).plan).fields()
         for field in (flags.spans if flags else [""])
     }
 

@@ -10,6 +10,7 @@ import warherd as wh
 from warherd._archive import container, migrations
 from warherd._battle import snapshot as snapshots
 from warherd._battle.plausibility import check_state
+from warherd._battle.result import strength_table_of
 from warherd._characters.loading import load_figure
 from warherd._rules.layouts import HERD_STATE
 from warherd._scenario.kinds import built_in_kinds
@@ -17,7 +18,7 @@ from warherd._scenario.scenario import compiled_of
 
 
 def story(result):
-    return result.to_dict() | {"device": None, "strength": result._strength_table().tolist()}
+    return result.to_dict() | {"device": None, "strength": strength_table_of(result).tolist()}
 
 
 @pytest.mark.parametrize(("first", "second"), [("cpu", "gpu"), ("gpu", "cpu")])

@@ -31,7 +31,7 @@ def facts_of(battle):
 
 
 def all_columns(scenario):
-    for name, _, flags in WorldState.blank(compiled_of(scenario).plan)._fields():
+    for name, _, flags in WorldState.blank(compiled_of(scenario).plan).fields():
         yield from (f"{name}.{field}" for field in flags.spans) if flags else [name]
 
 

@@ -16,6 +16,7 @@ from staging import DEVICES, herd, least_separation, results, scenario
 import warherd as wh
 from warherd import _rules as kernels
 from warherd._battle.many import fight_many
+from warherd._battle.result import strength_table_of
 from warherd._engine.gpu import shader_parts
 from warherd._gpu.adapters import adapter_for_simulation
 from warherd._gpu.device import open_gpu, workgroups
@@ -125,7 +126,7 @@ def test_a_worlds_slot_does_not_change_it(device, tmp_path):
         with wh.Battle(each, seed=seed, device="cpu") as battle:
             alone = battle.run()
         assert together[index].to_dict() | {"device": None} == alone.to_dict() | {"device": None}
-        np.testing.assert_array_equal(together[index]._strength_table(), alone._strength_table())
+        np.testing.assert_array_equal(strength_table_of(together[index]), strength_table_of(alone))
 
 
 def test_frames_are_the_same_on_every_device(tmp_path):

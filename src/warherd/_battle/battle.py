@@ -9,7 +9,7 @@ from typing import Self
 from warherd._battle.arena import Arena
 from warherd._battle.outputs import check_outputs_of
 from warherd._battle.result import Result
-from warherd._battle.soldiers import Soldiers
+from warherd._battle.soldiers import Soldiers, soldiers_of
 from warherd._battle.world import World
 from warherd._gpu.adapters import adapter_for_simulation
 from warherd._gpu.device import Gpu
@@ -146,7 +146,7 @@ class Battle:
         self._arena.order(self._roster.plan_order(spec.model_copy(update={"time": self.seconds}), ""))
 
     def soldiers(self) -> Soldiers:
-        return Soldiers._of(self._arena.state(0))
+        return soldiers_of(self._arena.state(0))
 
     def digest(self) -> str:
         """A hash of the whole state, equal on every device."""

@@ -2,9 +2,8 @@
 
 import os
 import threading
-from dataclasses import asdict, dataclass
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import Self
 
 from warherd._archive.container import Reader
 from warherd._archive.frames import ChunkReader, largest_chunk, shows_the_same
@@ -15,6 +14,7 @@ from warherd._battle.replay import Replay, opening_of, standing_of
 from warherd._battle.result import Result
 from warherd._battle.stored_scenario import check_scenery, restore_scenario, restore_scenery
 from warherd._battle.stored_state import restore_orders, restore_result, restore_state, revised_since
+from warherd._battle.verdict import Verdict
 from warherd._scenario.scenario import Scenario, compiled_of
 from warherd._schema.errors import InputError
 from warherd._schema.frame import Frame
@@ -34,40 +34,6 @@ def _bears_out(found: object, stored: object) -> bool:
     if isinstance(found, list) and isinstance(stored, list):
         return len(found) == len(stored) and all(map(_bears_out, found, stored))
     return found == stored
-
-
-@dataclass(frozen=True, kw_only=True)
-class Verdict:
-    """What came of fighting a recording again. The attributes are the keys of `warherd verify --json`."""
-
-    status: Literal["agrees", "diverged", "different_rules"]
-    last_agreed_tick: int | None  # the last tick whose digest matched
-    first_differing_tick: int | None  # the first whose digest did not
-    rules: dict[str, dict[str, int | None]]  # those whose revision has changed, as `recorded` and `current`
-    digest: str  # of the new fight, where it stopped
-    device: dict[str, str | None]
-
-    @property
-    def agrees(self) -> bool:
-        return self.status == "agrees"
-
-    def __bool__(self) -> bool:
-        return self.agrees
-
-    def to_dict(self) -> dict[str, Any]:
-        return {"agrees": self.agrees} | asdict(self)
-
-    def _headline(self) -> str:
-        engine = self.device["adapter"] or "the CPU engine"
-        if self.first_differing_tick is None:
-            despite = ", although under different rules" if self.rules else ""
-            return f"Agrees: fought again on {engine}, all digests match up to tick {self.last_agreed_tick:,}{despite}"
-        since = "" if self.last_agreed_tick is None else f", having matched at tick {self.last_agreed_tick:,}"
-        where = f"the battle differs at tick {self.first_differing_tick:,}{since}"
-        if not self.rules:
-            return f"Does not agree: diverged under the same rules. On {engine}, {where}"
-        changes = ", ".join(f"{rule} {both['recorded']} (now {both['current']})" for rule, both in self.rules.items())
-        return f"Cannot be reproduced: different rules. It was recorded under {changes}, and {where}"
 
 
 class Recording:

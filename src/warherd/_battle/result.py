@@ -1,7 +1,6 @@
 """How a battle stands, or ended."""
 
 import html
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -52,26 +51,23 @@ class Result:
             "kills": [dict(row) for row in self.kills],
         }
 
-    @classmethod
-    def _restore(cls, stored: Mapping[str, Any], strength: NDArray[np.int32]) -> "Result":
-        """From `to_dict` and `_strength_table`."""
-        keys = ("winner", "reason", "ticks", "seed", "digest", "device", "sides", "herds", "kills")
-        return cls(**{key: stored[key] for key in keys}, strength=dict(zip(stored["herds"], strength.T, strict=True)))
-
-    def _strength_table(self) -> NDArray[np.int32]:
-        return np.stack(list(self.strength.values()), axis=1)
-
-    def _headline(self) -> str:
-        after = f"after {self.seconds:g} s"
-        if self.reason is None:
-            return f"Undecided {after}"
-        reason = self.reason.replace("_", " ")
-        return f"No winner: {reason} {after}" if self.winner is None else f"{self.winner} wins by {reason} {after}"
-
     def _repr_html_(self) -> str:
         header = "".join(f"<th>{title}</th>" for title in ("side", *COUNTS))
         rows = "".join(
             f"<tr><th>{html.escape(name)}</th>{''.join(f'<td>{counts[key]:,}</td>' for key in COUNTS)}</tr>"
             for name, counts in self.sides.items()
         )
-        return f"<table><caption>{html.escape(self._headline())}</caption><tr>{header}</tr>{rows}</table>"
+        return f"<table><caption>{html.escape(headline_of(self))}</caption><tr>{header}</tr>{rows}</table>"
+
+
+def strength_table_of(result: Result) -> NDArray[np.int32]:
+    """[time, herd]"""
+    return np.stack(list(result.strength.values()), axis=1)
+
+
+def headline_of(result: Result) -> str:
+    after = f"after {result.seconds:g} s"
+    if result.reason is None:
+        return f"Undecided {after}"
+    reason = result.reason.replace("_", " ")
+    return f"No winner: {reason} {after}" if result.winner is None else f"{result.winner} wins by {reason} {after}"

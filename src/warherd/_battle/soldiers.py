@@ -30,24 +30,6 @@ class Soldiers:
     routing: NDArray[np.bool_]
     ammo: NDArray[np.float64]  # shots left: 0 without a missile weapon, inf if endless
 
-    @classmethod
-    def _of(cls, state: WorldState) -> "Soldiers":
-        bodies, herd = state.bodies, state.bodies["herd"].copy()
-        angle = LOOK.read(bodies["look"], "heading") * (2 * np.pi / c.TURN)
-        ammo = np.where(state.herds["ammo"] == c.NONE, np.inf, state.herds["ammo"])
-        return cls(
-            position=np.stack([bodies["x"], bodies["y"]], axis=1) / c.METRE,
-            direction=np.stack([np.cos(angle), np.sin(angle)], axis=1),
-            state=LOOK.read(bodies["look"], "state"),
-            state_time=(state.tick - bodies["since"]) / c.SECOND,
-            health=bodies["health"] / HEALTH_POINT,
-            herd=herd,
-            side=state.herds["side"][herd],
-            presence=LOOK.read(bodies["look"], "presence"),
-            routing=LOOK.read(bodies["look"], "routing") != 0,
-            ammo=ammo[herd] - WEAR.read(state.minds["wear"], "shots"),
-        )
-
     def __len__(self) -> int:
         return len(self.herd)
 
@@ -66,3 +48,21 @@ class Soldiers:
         to_eye = eye[:2] - self.position
         angle = np.arctan2(to_eye[:, 1], to_eye[:, 0]) - np.arctan2(self.direction[:, 1], self.direction[:, 0])
         return np.asarray(np.floor(angle * (directions / (2 * np.pi)) + 0.5) % directions, np.int32)
+
+
+def soldiers_of(state: WorldState) -> Soldiers:
+    bodies, herd = state.bodies, state.bodies["herd"].copy()
+    angle = LOOK.read(bodies["look"], "heading") * (2 * np.pi / c.TURN)
+    ammo = np.where(state.herds["ammo"] == c.NONE, np.inf, state.herds["ammo"])
+    return Soldiers(
+        position=np.stack([bodies["x"], bodies["y"]], axis=1) / c.METRE,
+        direction=np.stack([np.cos(angle), np.sin(angle)], axis=1),
+        state=LOOK.read(bodies["look"], "state"),
+        state_time=(state.tick - bodies["since"]) / c.SECOND,
+        health=bodies["health"] / HEALTH_POINT,
+        herd=herd,
+        side=state.herds["side"][herd],
+        presence=LOOK.read(bodies["look"], "presence"),
+        routing=LOOK.read(bodies["look"], "routing") != 0,
+        ammo=ammo[herd] - WEAR.read(state.minds["wear"], "shots"),
+    )

@@ -4,7 +4,7 @@ import csv
 from pathlib import Path
 from typing import Any
 
-from warherd._battle.result import Result
+from warherd._battle.result import Result, headline_of, strength_table_of
 from warherd._scenario.scenario import Scenario, compiled_of
 from warherd._schema.errors import InputError
 from warherd._support.charts import save_chart
@@ -20,7 +20,7 @@ def write_strength_csv(path: Path, result: Result) -> None:
     with replacing(path) as temporary, temporary.open("w", newline="", encoding="utf-8") as file:
         writer = csv.writer(file)
         writer.writerow(["seconds", "herd", "side", "kind", "alive"])
-        for time, living in zip(result.times.tolist(), result._strength_table().tolist(), strict=True):
+        for time, living in zip(result.times.tolist(), strength_table_of(result).tolist(), strict=True):
             writer.writerows([time, *label, alive] for label, alive in zip(labels, living, strict=True))
 
 
@@ -37,7 +37,7 @@ def write_casualty_chart(path: Path, result: Result, scenario: Scenario) -> None
     style: Any = {"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False}
     with matplotlib.rc_context(style):
         figure = Figure(figsize=(11, 4.5), layout="constrained")
-        figure.suptitle(f"{scenario.name}: {result._headline()}")
+        figure.suptitle(f"{scenario.name}: {headline_of(result)}")
         strength, kills = figure.subplots(1, 2, width_ratios=(3, 2))
         lines = []
         for side, color in colors.items():

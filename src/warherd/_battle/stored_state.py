@@ -12,7 +12,7 @@ from warherd._battle.battle import Checkpoint
 from warherd._battle.manifest import StoredResult, StoredState, damage_in
 from warherd._battle.plausibility import check_state
 from warherd._battle.replay import opening_of
-from warherd._battle.result import Result
+from warherd._battle.result import Result, strength_table_of
 from warherd._battle.world import World
 from warherd._rules.schedule import REVISIONS, revisions_in_use
 from warherd._scenario.checking import checked
@@ -72,7 +72,7 @@ def restore_orders(tables: Sequence[Mapping[str, Any]], plan: Plan, last_tick: i
 
 
 def store_result(archive: Writer, stem: str, result: Result) -> dict[str, Any]:
-    return result.to_dict() | {"strength": archive.add_words(stem, result._strength_table())}
+    return result.to_dict() | {"strength": archive.add_words(stem, strength_table_of(result))}
 
 
 def restore_result(archive: Reader, stored: StoredResult, herds: Sequence[str], sides: Sequence[str]) -> Result:
@@ -80,7 +80,8 @@ def restore_result(archive: Reader, stored: StoredResult, herds: Sequence[str], 
     if list(stored.herds) != list(herds) or list(stored.sides) != list(sides) or not named <= set(sides):
         raise InputError("is damaged: its result is of other armies")
     strength = _history(archive, stored.strength, _whole_seconds(stored.ticks) + 1, len(herds))
-    return Result._restore(stored.model_dump(), strength)
+    keys = {"winner", "reason", "ticks", "seed", "digest", "device", "sides", "herds", "kills"}
+    return Result(**stored.model_dump(include=keys), strength=dict(zip(herds, strength.T, strict=True)))
 
 
 def store_state(archive: Writer, checkpoint: Checkpoint) -> dict[str, Any]:
@@ -136,7 +137,7 @@ def _read_state(archive: Reader, stored: StoredState, plan: Plan) -> WorldState:
     state = WorldState.blank(plan)
     state.tick, state.busy = stored.tick, stored.busy
     unread = dict(stored.columns)
-    for name, values, flags in state._fields():
+    for name, values, flags in state.fields():
         for field in flags.spans if flags else [""]:
             key = f"{name}.{field}" if flags else name
             if key not in unread:

@@ -43,5 +43,5 @@ def balance(
     if as_json:
         show_json(found.to_dict())
         return
-    show_table(*found.tried._table())
+    show_table(*found.tried.table())
     show("\n".join(["", *found.statement()]))

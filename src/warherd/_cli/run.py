@@ -45,9 +45,9 @@ def run(
 
 
 def show_result(result: "Result") -> None:
-    from warherd._battle.result import COUNTS
+    from warherd._battle.result import COUNTS, headline_of
 
-    show(result._headline())
+    show(headline_of(result))
     show_table(("side", *COUNTS), [(name, *counts.values()) for name, counts in result.sides.items()])
     show(f"seed {result.seed}, to tick {result.ticks:,}, on {result.device['adapter'] or 'the CPU engine'}")
     show(f"digest {result.digest}")

@@ -37,17 +37,20 @@ def sweep(
     from warherd._lab.notable import TITLES
     from warherd._lab.points import Subject
     from warherd._lab.study import design_sweep
+    from warherd._lab.summary import SweepResult
     from warherd._lab.sweep import run_sweep
     from warherd._scenario.settings import parse_settings
 
     subject = Subject.of(scenario, parse_settings(settings))
     with progress_bar(subject.scenario.name) as progress:
         design = design_sweep(subject, parse_variations(vary), seeds=seeds, seed=seed, samples=samples, budget=budget)
-        result = run_sweep(design, device=device, output=output, report=report, scheduler=scheduler, progress=progress)
+        findings = run_sweep(
+            design, device=device, output=output, report=report, scheduler=scheduler, progress=progress
+        )
     if as_json:
-        show_json(result.to_dict())
+        show_json(SweepResult(findings).to_dict())
         return
-    show_table(*result._table())
-    for name, battle in result._notable.items():
+    show_table(*findings.table())
+    for name, battle in findings.notable.items():
         if battle:
             show(f"\n{TITLES[name]}: {battle.story}\n  {battle.command}")

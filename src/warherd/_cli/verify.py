@@ -14,12 +14,13 @@ def verify(
 ) -> None:
     """Fight a recording again and compare digests. The exit status is 1 if they differ."""
     from warherd._battle.recording import Recording
+    from warherd._battle.verdict import explanation_of
 
     with Recording(recording) as opened, progress_bar(opened.name) as progress:
         verdict = opened.verify(device=device, progress=progress)
     if as_json:
         show_json(verdict.to_dict())
     else:
-        show(verdict._headline())
+        show(explanation_of(verdict))
     if not verdict.agrees:
         raise typer.Exit(1)

@@ -6,6 +6,7 @@ import numpy as np
 from PIL import Image
 
 from warherd._battle.battle import Battle
+from warherd._battle.result import headline_of
 from warherd._film.cameras import overview
 from warherd._film.crane import Stage, carry
 from warherd._film.glimpses import glimpse_of
@@ -26,7 +27,7 @@ def battle_png(battle: Battle) -> bytes:
         stage = Stage(scenery, renderer.ground, _SIZE)
         poses = overview(Shooting(stage, glimpse_of(frame), np.zeros(1), np.array([battle.seconds])))
         picture = renderer.picture(frame, carry(stage, poses, 1)(0))
-    caption = battle.result._headline() if battle.result else ""
+    caption = headline_of(battle.result) if battle.result else ""
     picture = Overlay(scenery, _SIZE).draw(picture, frame.herds, battle.seconds, caption)
     content = io.BytesIO()
     Image.fromarray(picture).convert("RGB").save(content, "PNG")

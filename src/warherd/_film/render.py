@@ -18,7 +18,7 @@ from warherd._battle.battle import Battle, Checkpoint
 from warherd._battle.outputs import check_outputs_of
 from warherd._battle.recording import Recording
 from warherd._battle.replay import opening_of
-from warherd._battle.result import Result
+from warherd._battle.result import Result, headline_of
 from warherd._battle.sources import load_source
 from warherd._film import crane
 from warherd._film.cameras import Operator, choose_camera
@@ -180,7 +180,7 @@ class _Take:
                 picture = self.renderer.picture(frame, path(number), fraction)
                 if overlay:
                     result = self.footage.outcome()
-                    caption = result._headline() if result and tick >= result.ticks else ""
+                    caption = headline_of(result) if result and tick >= result.ticks else ""
                     picture = overlay.draw(picture, frame.herds, second, caption)
                 write(picture)
                 with stop.between_frames():

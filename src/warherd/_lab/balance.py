@@ -7,11 +7,11 @@ from typing import Any
 from warherd._lab.axes import Axis, axes_of
 from warherd._lab.break_even import MOST_ROUNDS, SCAN_VALUES, Crossing, find_crossing
 from warherd._lab.cluster import open_venue
+from warherd._lab.findings import Findings
 from warherd._lab.notation import describe, percent, printable
 from warherd._lab.points import Point, Subject, check_budget
 from warherd._lab.statistics import Outcomes, wilson
 from warherd._lab.study import Design, fight_points, seeds_from
-from warherd._lab.summary import SweepResult
 from warherd._scenario.checking import find_name
 from warherd._schema.errors import InputError
 from warherd._support.arguments import Progress
@@ -27,7 +27,7 @@ class Balance:
     share: float
     crossing: Crossing | None
     even: Point | None  # the scenario at the crossing
-    tried: SweepResult
+    tried: Findings
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -36,14 +36,14 @@ class Balance:
             "share": self.share,
             "value": self.crossing.value if self.crossing else None,
             "interval": [self.crossing.low, self.crossing.high] if self.crossing else None,
-            "points": self.tried.points,
+            "points": [each.to_dict() for each in self.tried.outcomes],
         }
 
     def statement(self) -> list[str]:
         assert self.axis.span
         key, (first, last), crossing = self.axis.key, self.axis.span, self.crossing
         goal = f"{printable(self.side)} wins {self.share * 100:g}% of its battles"
-        outcomes = self.tried._outcomes
+        outcomes = self.tried.outcomes
         if crossing is None:
             shares = [each.share(self.side) for each in outcomes]
             lines = [
@@ -115,4 +115,4 @@ def balance(
     outcomes = [tried[value] for value in sorted(tried)]
     design = Design(subject, axes, False, budget, [each.point for each in outcomes], seed_range)
     even = subject.point({axis.key: crossing.value}, budget) if crossing else None
-    return Balance(axis, chosen, share, crossing, even, SweepResult(design, outcomes))
+    return Balance(axis, chosen, share, crossing, even, Findings(design, outcomes))

@@ -7,6 +7,7 @@ from typing import Any
 
 from warherd._battle.outputs import check_outputs_of
 from warherd._lab.cluster import open_venue
+from warherd._lab.findings import Findings
 from warherd._lab.points import Subject
 from warherd._lab.study import Design, design_sweep, fight_points
 from warherd._lab.summary import SweepResult
@@ -41,9 +42,10 @@ def sweep(
     """
     check_progress(progress)
     design = design_sweep(Subject.of(scenario, values), vary, seeds=seeds, seed=seed, samples=samples, budget=budget)
-    return run_sweep(
+    findings = run_sweep(
         design, device=device, output=output, report=report, scheduler=scheduler, client=client, progress=progress
     )
+    return SweepResult(findings)
 
 
 def run_sweep(
@@ -55,7 +57,7 @@ def run_sweep(
     scheduler: str | None,
     client: Any = None,
     progress: Progress | None,
-) -> SweepResult:
+) -> Findings:
     check_outputs_of(design.subject.scenario, [output, report])
     table, page = (None if path is None else Path(path) for path in (output, report))
     check_outputs([table, page], inputs={point.sources.sheet for point in design.points if point.sources.sheet})
@@ -64,9 +66,9 @@ def run_sweep(
     if page and page.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"{page}: a report is an .html file")
     with open_venue(device, scheduler, client) as venue:
-        result = SweepResult(design, fight_points(design.points, design.seeds, venue, output=table, progress=progress))
+        findings = Findings(design, fight_points(design.points, design.seeds, venue, output=table, progress=progress))
     if page:
         from warherd._lab.report.page import write_report
 
-        write_report(page, result)
-    return result
+        write_report(page, findings)
+    return findings

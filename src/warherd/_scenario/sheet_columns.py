@@ -34,7 +34,7 @@ class Column:
     unit: str = ""  # given in the heading
 
     def number_and_unit(self, cell: str) -> tuple[str, str]:
-        for unit in sorted(self._units(), key=len, reverse=True):
+        for unit in sorted(self.units(), key=len, reverse=True):
             if cell.lower().endswith(unit) and len(cell) > len(unit):
                 return cell[: -len(unit)].strip(), unit
             if cell.startswith(unit) and not unit.isalpha():
@@ -65,7 +65,7 @@ class Column:
     def _is_fraction(self) -> bool:
         return self.path[0] == "bonus" or self.path[-1] in _FRACTIONS
 
-    def _units(self) -> tuple[str, ...]:
+    def units(self) -> tuple[str, ...]:
         return ("%",) if self._is_fraction() or self.path[-1] in _IN_PERCENT else _UNITS.get(self.path[-1], ())
 
 
@@ -93,8 +93,8 @@ def column_named(heading: str) -> Column:
     if column is None:
         keys = [".".join(column.path) for column in _columns().values()]
         raise InputError(f"a kind has no such key; {did_you_mean(key, keys)} (a heading that starts with # is skipped)")
-    if unit and unit not in column._units():
-        wanted = f"is in {column._units()[0]}" if column._units() else "has no unit"
+    if unit and unit not in column.units():
+        wanted = f"is in {column.units()[0]}" if column.units() else "has no unit"
         raise InputError(f"{'.'.join(column.path)} {wanted}, not {unit!r}")
     return Column(column.path, column.numeric, unit)
 

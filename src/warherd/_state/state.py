@@ -59,7 +59,7 @@ class WorldState:
             row["anchor_x"], row["anchor_y"] = row["centre_x"], row["centre_y"] = herd.at
         return state
 
-    def _fields(self) -> Iterator[tuple[str, NDArray[Any], Flags | None]]:
+    def fields(self) -> Iterator[tuple[str, NDArray[Any], Flags | None]]:
         for table, rows in (("soldier", self.bodies), ("soldier", self.minds), ("arrow", self.arrows)):
             for field in rows.dtype.names or ():
                 if field not in _NOT_STATE:
@@ -76,7 +76,7 @@ class WorldState:
 
     def columns(self) -> Iterator[tuple[str, NDArray[np.int32]]]:
         """The state by name, leaving out whatever is all zero: so a rule that is not in use leaves no trace."""
-        for name, values, flags in self._fields():
+        for name, values, flags in self.fields():
             if not values.any():
                 continue
             values = np.ascontiguousarray(values)

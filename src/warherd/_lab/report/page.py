@@ -8,6 +8,7 @@ import numpy as np
 import tomli_w
 
 from warherd._lab.drawing import ink_on, legible
+from warherd._lab.findings import Findings
 from warherd._lab.notable import TITLES, UNSAVED_SCENARIO, Notable, most_contested
 from warherd._lab.notation import describe, label_of, percent
 from warherd._lab.report import battle_charts, win_charts
@@ -15,7 +16,6 @@ from warherd._lab.report.headline import headline
 from warherd._lab.report.markup import Markup, data_address, tag
 from warherd._lab.statistics import Outcomes, rate_text
 from warherd._lab.study import Design
-from warherd._lab.summary import SweepResult
 from warherd._scenario.scenario import compiled_of
 from warherd._schema.version import __version__
 from warherd._support.files import replacing
@@ -28,8 +28,8 @@ _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 Colors = Mapping[str, str]
 
 
-def write_report(path: Path, result: SweepResult) -> None:
-    design, outcomes = result._design, result._outcomes
+def write_report(path: Path, findings: Findings) -> None:
+    design, outcomes = findings.design, findings.outcomes
     colors = {side: legible(color) for side, color in design.colors.items()}
     head = tag(
         "head",
@@ -45,10 +45,10 @@ def write_report(path: Path, result: SweepResult) -> None:
         tag(
             "section",
             tag("h2", "Battles to film"),
-            [_notable(*pair, design, colors) for pair in result._notable.items()],
+            [_notable(*pair, design, colors) for pair in findings.notable.items()],
         ),
         _closer_look(design, outcomes, colors),
-        _every_point(result),
+        _every_point(findings),
         _sources(design),
     ]
     page = tag("html", head, tag("body", tag("main", [Markup(f"{section}\n") for section in sections])), lang="en")
@@ -169,8 +169,8 @@ def _kills(outcomes: Outcomes, colors: Colors) -> list[Markup]:
     return [tag("h3", "Who killed whom"), *parts]
 
 
-def _every_point(result: SweepResult) -> Markup:
-    header, rows = result._table()
+def _every_point(findings: Findings) -> Markup:
+    header, rows = findings.table()
     lines = [tag("tr", [tag("th", cell) for cell in header]), *(tag("tr", [tag("td", c) for c in row]) for row in rows)]
     table = tag("div", tag("table", lines, class_="points"), class_="scroll")
     note = tag("p", "Survivors and seconds are means. Every point has the same seeds.", class_="faint")

@@ -1,7 +1,7 @@
 """A recording being played. It answers to what a Timeline does, but takes no orders."""
 
 from warherd._battle.recording import Recording
-from warherd._battle.result import Result
+from warherd._battle.result import Result, strength_table_of
 from warherd._gpu.device import Gpu
 from warherd._scenario.plan import OrderPlan
 from warherd._schema.frame import Frame
@@ -14,7 +14,7 @@ class Reel:
         self.first = self.tick = recording.first_tick
         self.last = recording.last_tick
         self.orders: list[OrderPlan] = []
-        self.strength = list(recording.result._strength_table()[:-1])
+        self.strength = list(strength_table_of(recording.result)[:-1])
 
     @property
     def result(self) -> Result | None:
