@@ -7,7 +7,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.ticker import PercentFormatter
 
 from warherd._lab.drawing import NEUTRAL, ink_on, new_figure, shortened
-from warherd._lab.matchups import Matchups
+from warherd._lab.matchup_table import Matchups
 from warherd._lab.notation import printable
 from warherd._support.charts import save_chart
 

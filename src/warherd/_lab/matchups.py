@@ -3,16 +3,16 @@
 import itertools
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from warherd._battle.outputs import check_outputs_of
 from warherd._lab.axes import MAX_POINTS
 from warherd._lab.cluster import open_venue
-from warherd._lab.notation import printable
+from warherd._lab.matchup_table import Matchup, Matchups
 from warherd._lab.points import Point, affordable, check_budget
-from warherd._lab.statistics import Outcomes, wilson
+from warherd._lab.statistics import Outcomes
 from warherd._lab.study import fight_points, seeds_from
 from warherd._scenario.checking import find_name, folded
 from warherd._scenario.kinds import Kind, resolve_kinds
@@ -24,56 +24,6 @@ _SHEETS = (".csv", ".tsv", ".txt")
 _SIDES = ("red", "blue")
 _LEAST_GAP = 40  # metres: room for a charge
 _FEWEST_OF_THE_DEAREST, _FEWEST_OF_THE_CHEAPEST = 8, 100
-
-
-@dataclass(frozen=True)
-class Matchup:
-    """As one of the two kinds sees it."""
-
-    wins: int
-    runs: int
-    draws: int
-    edge: float  # the mean share of its army still standing, less the same for its foe's: from -1 to 1
-
-    def cell(self) -> str:
-        """Two short lines, so that six kinds fit a narrow terminal."""
-        low, high = wilson(self.wins, self.runs)
-        return f"{self.wins / self.runs:.0%}\n{low * 100:.0f}-{high * 100:.0f}"
-
-
-@dataclass(frozen=True)
-class Matchups:
-    budget: float
-    counts: dict[str, int]  # by kind
-    costs: dict[str, float]
-    pairs: dict[tuple[str, str], Matchup]  # both ways round
-
-    def overall(self, kind: str) -> float:
-        own = [pair for (first, _), pair in self.pairs.items() if first == kind]
-        return sum(pair.wins for pair in own) / sum(pair.runs for pair in own)
-
-    def table(self) -> tuple[list[str], list[list[Any]]]:
-        rows = [
-            [
-                printable(kind),
-                count,
-                *(pair.cell() if (pair := self.pairs.get((kind, foe))) else "" for foe in self.counts),
-                f"{self.overall(kind):.0%}",
-            ]
-            for kind, count in self.counts.items()
-        ]
-        return ["kind", "count", *map(printable, self.counts), "overall"], rows
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "budget": self.budget,
-            "kinds": {kind: {"cost": self.costs[kind], "count": count} for kind, count in self.counts.items()},
-            "matchups": [
-                {"kind": kind, "against": foe, "runs": pair.runs, "wins": pair.wins, "draws": pair.draws}
-                | {"interval": list(wilson(pair.wins, pair.runs)), "edge": pair.edge}
-                for (kind, foe), pair in self.pairs.items()
-            ],
-        }
 
 
 def matchups(
