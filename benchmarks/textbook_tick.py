@@ -17,7 +17,7 @@ SOLDIER = np.dtype(
 
 class TextbookBattle:
     def __init__(self, battle):
-        gpu = self.gpu = open_gpu(battle._adapter)
+        gpu = self.gpu = open_gpu(battle.adapter)
         soldiers, plan = battle.soldiers(), compiled_of(battle.scenario).plan
         self.rows = np.zeros(len(soldiers), SOLDIER)
         for field in ("position", "direction", "health", "state", "herd"):

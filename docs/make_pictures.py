@@ -8,6 +8,7 @@ import numpy as np
 from PIL import Image
 
 import warherd as wh
+from warherd._api.battle import fight_of
 from warherd._film.encoder import encoding
 from warherd._gpu.adapters import adapter_for_drawing
 from warherd._gpu.device import open_gpu
@@ -35,7 +36,7 @@ def pictures(scenario: str, ticks: Iterable[int], size, eye, target, fov: float)
         camera = Camera(*((x, y, z + float(renderer.ground.height(x, y))) for x, y, z in (eye, target)), fov)
         for tick in ticks:
             battle.step(tick - battle.tick)
-            yield renderer.picture(battle._frame(), camera)
+            yield renderer.picture(fight_of(battle).frame(), camera)
 
 
 def make_hero(path: Path) -> None:

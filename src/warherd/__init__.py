@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING
 from warherd._schema.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from warherd._battle.battle import Battle
-    from warherd._battle.recording import Recording
+    from warherd._api.battle import Battle
+    from warherd._api.recording import Recording
+    from warherd._api.render import render
+    from warherd._api.view import view
     from warherd._battle.result import Result
     from warherd._battle.soldiers import Soldiers
     from warherd._battle.verdict import Verdict
-    from warherd._film.render import render
     from warherd._lab.summary import SweepResult
     from warherd._lab.sweep import sweep
     from warherd._scenario.scenario import Scenario
     from warherd._schema.enums import Presence, State
     from warherd._schema.errors import BattleWarning, DeviceError, Error, InputError
-    from warherd._viewer.view import view
 
 __all__ = [
     "Battle",
@@ -40,22 +40,22 @@ __all__ = [
 
 # Names load on first use, so that `warherd --help` pays for neither NumPy nor Numba.
 _HOMES = {
-    "Battle": "_battle.battle",
+    "Battle": "_api.battle",
     "BattleWarning": "_schema.errors",
     "DeviceError": "_schema.errors",
     "Error": "_schema.errors",
     "InputError": "_schema.errors",
     "Presence": "_schema.enums",
-    "Recording": "_battle.recording",
+    "Recording": "_api.recording",
     "Result": "_battle.result",
     "Scenario": "_scenario.scenario",
     "Soldiers": "_battle.soldiers",
     "State": "_schema.enums",
     "SweepResult": "_lab.summary",
     "Verdict": "_battle.verdict",
-    "render": "_film.render",
+    "render": "_api.render",
     "sweep": "_lab.sweep",
-    "view": "_viewer.view",
+    "view": "_api.view",
 }
 
 if not TYPE_CHECKING:

@@ -7,6 +7,7 @@ import numpy as np
 from PIL import Image
 
 import warherd as wh
+from warherd._api.battle import fight_of
 
 
 def herd(name, side, kind, count, x, y, **more):
@@ -77,7 +78,7 @@ def repack(source, target, edit=None, members=()):
 def with_column(source, target, name, change):
     """A copy of a snapshot in which `change(words)` has altered one column."""
     with wh.Battle.load(source, device="cpu") as battle:
-        state = battle._checkpoint().state
+        state = fight_of(battle).checkpoint().state
     rows = {"soldier": state.bodies, "arrow": state.arrows, "herd": state.herds, "troop": state.kills.ravel()}
     words = dict(state.columns()).get(name, np.zeros(len(rows[name.partition(".")[0]]))).astype("<i4")
     change(words)

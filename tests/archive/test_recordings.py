@@ -5,7 +5,10 @@ import pytest
 from archive.battles import command, manifest_of, members_of, repack, with_column
 
 import warherd as wh
+from warherd._api.battle import fight_of
+from warherd._api.recording import file_of
 from warherd._archive.frames import ChunkReader
+from warherd._battle.fight import Fight
 from warherd._battle.recorder import write_recording
 from warherd._battle.result import strength_table_of
 from warherd._rules.schedule import REVISIONS
@@ -34,7 +37,7 @@ def test_frames_show_the_battle(scenario, tmp_path):
     arrows = 0
     with wh.Battle(scenario, device="cpu") as battle, wh.Recording(tmp_path / "a") as recording:
         for tick in range(251):
-            true, stored = battle._frame(), recording._frame(tick)
+            true, stored = fight_of(battle).frame(), file_of(recording).frame(tick)
             battle.step()
             ours, theirs = stored.soldiers, true.soldiers
             assert stored.tick == tick
@@ -56,18 +59,18 @@ def test_frames_show_the_battle(scenario, tmp_path):
 
 def test_seeking_gives_the_same_frames_and_costs_the_same_anywhere(recording, monkeypatch):
     with wh.Recording(recording) as opened:
-        in_order = [opened._frame(tick).soldiers for tick in range(opened.last_tick + 1)]
+        in_order = [file_of(opened).frame(tick).soldiers for tick in range(opened.last_tick + 1)]
         steps, advance = [], ChunkReader.advance
         monkeypatch.setattr(ChunkReader, "advance", lambda self: (steps.append(1), advance(self)))
-        monkeypatch.setattr(wh.Battle, "step", None)
+        monkeypatch.setattr(Fight, "step", None)
         costs = []
         for tick in (200, 40, 120, 215, 0, 79, 160):
             steps.clear()
-            assert np.array_equal(opened._frame(tick).soldiers, in_order[tick])
+            assert np.array_equal(file_of(opened).frame(tick).soldiers, in_order[tick])
             costs.append(len(steps))
         assert costs[0] == costs[1] == costs[2] and max(costs) <= 80
         with pytest.raises(wh.InputError, match="ticks 0 to 215"):
-            opened._frame(216)
+            file_of(opened).frame(216)
 
 
 def test_clash_takes_at_most_8_mb_a_minute(tmp_path, sized):
@@ -91,7 +94,7 @@ def test_it_is_the_same_file_however_it_came_to_be_recorded(recording, snapshot,
     with wh.Battle(scenario, device="cpu") as battle:
         command(battle)
         battle.step(120)
-        write_recording(tmp_path / "afterwards", battle._checkpoint(), "cpu")
+        write_recording(tmp_path / "afterwards", fight_of(battle).checkpoint(), "cpu")
     assert (tmp_path / "resumed").read_bytes() == (tmp_path / "afterwards").read_bytes() == recording.read_bytes()
 
 
@@ -135,10 +138,10 @@ def test_command_can_be_taken_from_any_tick(recording, scenario, tmp_path):
     with wh.Recording(recording) as opened, wh.Battle(scenario, device="cpu") as battle:
         command(battle)
         battle.step(12)
-        assert opened._checkpoint_at(107, "cpu").state.digest() == battle.digest()
+        assert file_of(opened).checkpoint_at(107, "cpu").state.digest() == battle.digest()
     reseeded = repack(recording, tmp_path / "a", lambda m: m.update(seed=4))
     with wh.Recording(reseeded) as other, pytest.raises(wh.InputError, match="only be watched"):
-        other._checkpoint_at(107, "cpu")
+        file_of(other).checkpoint_at(107, "cpu")
 
 
 def test_verify_tells_diverged_from_different_rules(recording, tmp_path, cli, monkeypatch):

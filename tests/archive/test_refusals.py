@@ -10,6 +10,8 @@ import pytest
 from archive.battles import manifest_of, members_of, repack
 
 import warherd as wh
+from warherd._api.battle import fight_of
+from warherd._api.recording import file_of
 from warherd._battle.verdict import explanation_of
 from warherd._scenario.scenario import compiled_of
 from warherd._state.state import WorldState
@@ -26,14 +28,14 @@ def use_snapshot(path):
             battle.order(herd, "move", to=(0, 0))
         battle.run(ticks=100)
         battle.soldiers()
-        battle._frame()
+        fight_of(battle).frame()
 
 
 def use_recording(path):
     with wh.Recording(path) as recording, warnings.catch_warnings():
         warnings.simplefilter("ignore", wh.BattleWarning)
-        assert recording._scenery.herds
-        recording._frame(min(recording.first_tick + 10, recording.last_tick))
+        assert file_of(recording).scenery.herds
+        file_of(recording).frame(min(recording.first_tick + 10, recording.last_tick))
         recording.result._repr_html_()
         if recording.last_tick < 1000:
             explanation_of(recording.verify(device="cpu"))
@@ -157,7 +159,7 @@ def test_fuzzed_frames(recording, tmp_path, sized):
         path = repack(recording, tmp_path / "a", members={"frames/000000": zlib.compress(content)})
         with wh.Recording(path) as opened:
             with contextlib.suppress(wh.InputError):
-                assert (opened._frame(20).herds["alive"] <= [24, 16, 30, 5, 8]).all()
+                assert (file_of(opened).frame(20).herds["alive"] <= [24, 16, 30, 5, 8]).all()
                 shown += 1
-            assert opened._frame(80).tick == 80
+            assert file_of(opened).frame(80).tick == 80
     assert 0 < shown < trials

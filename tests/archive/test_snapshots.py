@@ -7,6 +7,8 @@ from archive.battles import command, manifest_of, members_of, repack, skirmish, 
 from characters.modelling import dummy
 
 import warherd as wh
+from warherd._api.battle import fight_of
+from warherd._api.recording import file_of
 from warherd._archive import container, migrations
 from warherd._battle import snapshot as snapshots
 from warherd._battle.plausibility import check_state
@@ -28,8 +30,8 @@ def test_resumed_on_the_other_engine_it_ends_as_the_unbroken_run(scenario, tmp_p
         expected = unbroken.run()
     with wh.Battle(scenario, device=first) as battle:
         command(battle)
-        assert battle._checkpoint().state.arrows["timing"].any()
-        assert len(battle._world.pending) == 4
+        assert fight_of(battle).checkpoint().state.arrows["timing"].any()
+        assert len(fight_of(battle).world.pending) == 4
         battle.save(tmp_path / "a")
     with wh.Battle.load(tmp_path / "a", device=second) as resumed:
         assert story(resumed.run()) == story(expected)
@@ -52,7 +54,7 @@ def test_saving_and_loading_again_and_again_changes_nothing(scenario, tmp_path):
 
 def test_an_order_due_on_the_deciding_tick_survives(scenario, tmp_path):
     with wh.Battle(scenario.with_values({"time_limit": 8}), device="cpu") as battle:
-        assert battle.run().ticks == battle._world.pending[0].tick
+        assert battle.run().ticks == fight_of(battle).world.pending[0].tick
         battle.save(tmp_path / "a")
         battle.step(20)
         with wh.Battle.load(tmp_path / "a", device="cpu") as resumed:
@@ -66,7 +68,7 @@ def test_no_state_that_the_rules_reach_is_refused(scenario, sized):
             command(battle)
             for _ in range(150):
                 battle.step(7)
-                check_state(compiled_of(scenario).plan, battle._checkpoint().state)
+                check_state(compiled_of(scenario).plan, fight_of(battle).checkpoint().state)
 
 
 def test_equal_battles_make_equal_files(snapshot, tmp_path):
@@ -98,7 +100,7 @@ def test_it_holds_its_models_and_heightmap_and_no_path(tmp_path):
         battle.save(tmp_path / "c")
         for scenery in (
             compiled_of(battle.scenario).scenery,
-            recording._scenery,
+            file_of(recording).scenery,
             compiled_of(recording.scenario).scenery,
         ):
             assert np.array_equal(load_figure(scenery.kinds[0].model).vertices, figure.vertices)
@@ -120,7 +122,7 @@ def test_one_saved_under_other_rules_says_so(snapshot, tmp_path):
 def test_a_missing_column_takes_its_default(snapshot, tmp_path):
     path = repack(snapshot, tmp_path / "a", lambda m: m["state"]["columns"].pop("soldier.odometer"))
     with wh.Battle.load(path, device="cpu") as battle:
-        assert "soldier.odometer" not in dict(battle._checkpoint().state.columns())
+        assert "soldier.odometer" not in dict(fight_of(battle).checkpoint().state.columns())
         assert battle.run().reason
 
 

@@ -10,6 +10,9 @@ from archive.battles import manifest_of
 from PIL import Image
 
 import warherd as wh
+from warherd._api.battle import fight_of
+from warherd._api.recording import file_of
+from warherd._battle.fight import Fight
 from warherd._battle.stored_state import revised_since
 from warherd._film.keyframes import read_keyframes
 from warherd._scenario.scenario import compiled_of
@@ -56,7 +59,7 @@ def test_every_column_is_in_some_snapshot():
     held = set()
     for name in SNAPSHOTS:
         with loaded(name) as battle:
-            held |= dict(battle._checkpoint().state.columns()).keys()
+            held |= dict(fight_of(battle).checkpoint().state.columns()).keys()
     assert set(all_columns(battle.scenario)) - held == set()
 
 
@@ -66,7 +69,7 @@ def test_a_recording_holds_its_frames_and_never_diverges(name):
     with wh.Recording.load(FOLDER / name) as recording:
         result = recording.result
         assert (recording.last_tick, result.sides, result.reason) == (then["tick"], then["sides"], then["reason"])
-        rows = recording._frame(recording.last_tick).soldiers[::6]
+        rows = file_of(recording).frame(recording.last_tick).soldiers[::6]
         assert np.allclose(np.stack([rows["x"], rows["y"]], axis=1) / METRE, then["position"], atol=0.009)
         assert LOOK.read(rows["look"], "state").tolist() == then["state"]
         assert recording.verify(device="cpu").status in ("agrees", "different_rules")
@@ -79,7 +82,7 @@ def test_the_recording_plays_along_the_keyframes(tmp_path, monkeypatch):
         (4, 30, 0.5, False),
         (8, 40, 1, True),
     ]
-    monkeypatch.setattr(wh.Battle, "_go_to", lambda *_: pytest.fail("watching must not simulate"))
+    monkeypatch.setattr(Fight, "go_to", lambda *_: pytest.fail("watching must not simulate"))
     wh.render(FOLDER / "skirmish-1.recording", tmp_path / "a.png", at=4, size=(160, 90), camera=FOLDER / "path-1.toml")
     with Image.open(tmp_path / "a.png") as picture:
         red, _, blue = np.asarray(picture, int).T

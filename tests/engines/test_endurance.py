@@ -15,6 +15,7 @@ from engines import battles
 from staging import DEVICES, ENGINES
 
 import warherd as wh
+from warherd._api.battle import fight_of
 from warherd._gpu.adapters import adapter_for_simulation
 from warherd._gpu.device import open_gpu
 
@@ -62,9 +63,10 @@ def test_an_adapters_limit_is_named(monkeypatch):
 def test_a_lost_device_is_an_error_not_a_result():
     program = """
 import warherd as wh
+from warherd._api.battle import fight_of
 with wh.Battle("clash", device="gpu") as battle:
     battle.step()
-    battle._arena.engine._gpu.device.destroy()
+    fight_of(battle).arena.engine._gpu.device.destroy()
     try:
         battle.step(5)
     except wh.DeviceError:
@@ -76,7 +78,7 @@ with wh.Battle("clash", device="gpu") as battle:
 
 def test_an_interrupted_battle_goes_on_unharmed(monkeypatch):
     with wh.Battle(battles.melee(65), device="cpu") as battle:
-        engine = battle._arena.engine
+        engine = fight_of(battle).arena.engine
         run = engine.run
 
         def interrupted(passes):

@@ -6,6 +6,7 @@ from engines import golden
 from staging import DEVICES, herd, scenario
 
 import warherd as wh
+from warherd._api.battle import fight_of
 from warherd._engine import cpu
 from warherd._rules.schedule import REVISIONS, revisions_in_use
 from warherd._scenario.scenario import compiled_of
@@ -41,7 +42,7 @@ def test_cpu_threads_give_the_same_battle(staged, name, threads, monkeypatch):
     monkeypatch.setattr(cpu, "_SOLDIERS_PER_THREAD", 1)
     monkeypatch.setattr(cpu, "_SOLDIERS_PER_CLAIM", (16, 16))
     with wh.Battle(staged[name], device="cpu") as battle:
-        assert battle._arena.engine.threads == threads
+        assert fight_of(battle).arena.engine.threads == threads
         battle.step(golden.TICKS)
         assert battle.digest() == GOLDEN[name]["digest"]
 

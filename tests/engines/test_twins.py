@@ -15,6 +15,7 @@ from staging import DEVICES, herd, least_separation, results, scenario
 
 import warherd as wh
 from warherd import _rules as kernels
+from warherd._api.battle import fight_of
 from warherd._battle.many import fight_many
 from warherd._battle.result import strength_table_of
 from warherd._engine.gpu import shader_parts
@@ -134,7 +135,7 @@ def test_frames_are_the_same_on_every_device(tmp_path):
     for device in DEVICES:
         with wh.Battle(battles.mirrored_with_every_rule(tmp_path), device=device) as battle:
             battle.step(70)
-            frames.append(battle._frame())
+            frames.append(fight_of(battle).frame())
             position = battle.soldiers().position
     assert frames[0].arrows["flight"].any()
     np.testing.assert_array_equal(frames[0].soldiers["x"], position[:, 0] * 65_536)
@@ -151,7 +152,7 @@ def test_rules_that_are_not_used_change_nothing():
 
 def test_plain_stepping_reads_no_soldier_back_and_allocates_nothing(monkeypatch):
     with wh.Battle(battles.melee(1001), device="gpu") as battle:
-        engine, read, runs = battle._arena.engine, [], []
+        engine, read, runs = fight_of(battle).arena.engine, [], []
         original_read, original_run = engine.read, engine.run
         monkeypatch.setattr(engine, "read", lambda name, rows: read.append(name) or original_read(name, rows))
         monkeypatch.setattr(engine, "run", lambda passes: runs.append(passes) or original_run(passes))

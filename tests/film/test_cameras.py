@@ -9,7 +9,7 @@ import pytest
 from archive.battles import herd
 
 import warherd as wh
-from warherd._battle.replay import opening_of
+from warherd._battle.checkpoint import opening_of
 from warherd._film import crane, glimpses
 from warherd._film.cameras import choose_camera
 from warherd._film.footage import LiveFootage

@@ -10,12 +10,15 @@ import pytest
 from PIL import Image, ImageSequence
 
 import warherd as wh
+from warherd._api.battle import fight_of
 from warherd._cli import demo
 from warherd._film import render as rendering
 from warherd._film.encoder import encoding
 from warherd._film.keyframes import Keyframe, write_keyframes
 from warherd._film.notebook import battle_png
 from warherd._film.overlay import Overlay
+from warherd._gpu.adapters import adapter_for_drawing
+from warherd._gpu.device import open_gpu
 from warherd._render import Camera, Renderer
 from warherd._scenario.scenario import compiled_of
 from warherd._schema.frame import FRAME_HERD
@@ -43,9 +46,7 @@ def red_and_blue(picture):
 
 @pytest.fixture(scope="module")
 def duel_renderer(duel):
-    with Renderer(
-        rendering.open_gpu(rendering.adapter_for_drawing("auto")), compiled_of(duel).scenery, SIZE
-    ) as renderer:
+    with Renderer(open_gpu(adapter_for_drawing("auto")), compiled_of(duel).scenery, SIZE) as renderer:
         yield renderer
 
 
@@ -219,7 +220,7 @@ def test_the_overlay_shows_each_side_s_share(duel, size):
 
 def test_a_notebook_shows_the_battle(duel):
     with wh.Battle(duel, device="cpu") as battle:
-        assert min(red_and_blue(pixels(io.BytesIO(battle_png(battle)))[100:])) > 200
+        assert min(red_and_blue(pixels(io.BytesIO(battle_png(fight_of(battle))))[100:])) > 200
 
 
 def test_demo_films_the_clash_in_shaders_where_there_is_no_display(cli, tmp_path, monkeypatch, sized):
@@ -228,7 +229,7 @@ def test_demo_films_the_clash_in_shaders_where_there_is_no_display(cli, tmp_path
     monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
     monkeypatch.setattr(demo, "SECONDS", seconds := sized(0.1, demo.SECONDS))
     outcome = cli("demo")
-    assert outcome.status == 0 and f"shaders on {rendering.adapter_for_drawing('gpu').label}" in outcome.out
+    assert outcome.status == 0 and f"shaders on {adapter_for_drawing('gpu').label}" in outcome.out
     reader = imageio_ffmpeg.read_frames("battle.mp4")
     assert next(reader)["size"] == (1280, 720)
     reds = [red_and_blue(np.frombuffer(frame, np.uint8).reshape(720, 1280, 3)[100::4, ::4])[0] for frame in reader]
@@ -238,6 +239,6 @@ def test_demo_films_the_clash_in_shaders_where_there_is_no_display(cli, tmp_path
 def test_demo_opens_the_window_where_there_is_a_display(cli, monkeypatch):
     opened = []
     monkeypatch.setenv("DISPLAY", ":never-opened")
-    monkeypatch.setattr("warherd._viewer.view.view", lambda scenario, **options: opened.append((scenario, options)))
+    monkeypatch.setattr("warherd._api.view.view", lambda scenario, **options: opened.append((scenario, options)))
     assert cli("demo", "--seed", 5).status == 0
     assert [(scenario.name, options) for scenario, options in opened] == [("Clash", {"seed": 5, "device": "gpu"})]

@@ -10,6 +10,7 @@ from oracle.arithmetic import METRE
 from PIL import Image
 
 import warherd as wh
+from warherd._api.battle import fight_of
 
 COLUMNS = ("x", "y", "heading", "state", "ticks in state", "health", "ammo", "routing", "fled")
 
@@ -63,6 +64,6 @@ def fight_in_lockstep(data, ticks, devices):
                 assert not differences, f"{device}, tick {tick}: " + "; ".join(differences[:6])
             # Shock shows in the soldiers only if it tips a herd over.
             for device, battle in zip(devices, battles, strict=True) if tick % 10 == 0 else ():
-                shocks = battle._arena.state(0).herds["shock"].tolist()
+                shocks = fight_of(battle).arena.state(0).herds["shock"].tolist()
                 assert shocks == [herd.shock for herd in page.herds], f"{device}, tick {tick}: shock is {shocks}"
     return page.events

@@ -7,6 +7,7 @@ from render.signpost import FACES, MARKER, STRIDE, STRIKE, marker_place
 from render.staging import block, frame, soldiers
 
 import warherd as wh
+from warherd._api.battle import fight_of
 from warherd._characters.character import Action
 from warherd._render import Camera
 from warherd._scenario.scenario import compiled_of
@@ -61,7 +62,7 @@ def test_angle_index_names_the_baked_view_that_is_drawn(gpu, with_signposts, dra
             index = battle.soldiers().angle_index(camera.eye)[0]
             if abs((bearing - 130) % 45 - 22.5) < 5:
                 continue  # each man changes his sprite at an angle of his own
-            picture = renderer.picture(battle._frame(), camera)
+            picture = renderer.picture(fight_of(battle).frame(), camera)
             *_, sprite = gpu.read(renderer._armies._resources["picks"], np.uint32, 5)
             assert sprite % 8 == index
             if index % 2 == 0:

@@ -4,6 +4,7 @@ from PIL import Image
 from staging import ENGINES, herd, results, scenario, win_share
 
 import warherd as wh
+from warherd._api.battle import fight_of
 from warherd._scenario.catalogue import built_in_scenarios
 from warherd._scenario.kinds import built_in_kinds
 
@@ -124,9 +125,9 @@ def test_a_cornered_herd_turns_at_bay():
     ]
     with wh.Battle(sniped(45, 40, RESERVE).with_values({"field.features": pen})) as battle:
         battle.step(4 * 20)
-        assert battle._frame().herds["routing"][0]
+        assert fight_of(battle).frame().herds["routing"][0]
         battle.step(20 * 20)
-        assert not battle._frame().herds["routing"][0]
+        assert not fight_of(battle).frame().herds["routing"][0]
 
 
 @pytest.mark.parametrize(("winner", "loser"), [("spearman", "cavalry"), ("cavalry", "archer")])

@@ -9,6 +9,7 @@ import pytest
 from viewer.skirmish import SKIRMISH
 
 import warherd as wh
+from warherd._battle.fight import Fight
 from warherd._gpu.adapters import adapter_for_drawing
 from warherd._gpu.device import open_gpu
 from warherd._viewer.playback.timeline import Timeline
@@ -22,7 +23,7 @@ ORDERS = {
 
 
 def skirmish(device="cpu"):
-    return wh.Battle(wh.Scenario.from_dict(SKIRMISH), device=device)
+    return Fight.begin(wh.Scenario.from_dict(SKIRMISH), device=device)
 
 
 def plain_digest(tick, orders):

@@ -8,9 +8,10 @@ from typing import Any
 from warherd._archive.container import Writer, writing
 from warherd._archive.frames import ChunkWriter, chunk_ticks
 from warherd._archive.migrations import RECORDING
-from warherd._battle.battle import Battle, Checkpoint
+from warherd._battle.checkpoint import Checkpoint, opening_of
+from warherd._battle.fight import Fight
 from warherd._battle.recording import chunk_member
-from warherd._battle.replay import Replay, device_of, opening_of, standing_of
+from warherd._battle.replay import Replay
 from warherd._battle.result import Result
 from warherd._battle.stored_scenario import check_looks, store_scenario, store_scenery
 from warherd._battle.stored_state import store_inputs, store_result, store_state
@@ -28,7 +29,7 @@ class _OtherPastError(Exception):
     """Fought again, the battle does not come to where it stands: it was saved under other rules."""
 
 
-def run_recorded(battle: Battle, path: str | os.PathLike[str], end: int, progress: Progress | None) -> Result:
+def run_recorded(battle: Fight, path: str | os.PathLike[str], end: int, progress: Progress | None) -> Result:
     """Fight on until it is decided or reaches tick `end`, and record it from its first tick."""
     check_looks(battle.scenario)
     try:
@@ -37,25 +38,25 @@ def run_recorded(battle: Battle, path: str | os.PathLike[str], end: int, progres
         message = f"today's rules do not lead to this battle's state, so it is recorded from {battle.seconds:g} s on"
         warnings.warn(message, BattleWarning, stacklevel=3)
         _record(battle, path, end, progress, from_the_start=False)
-    return standing_of(battle)
+    return battle.standing()
 
 
 def write_recording(
     path: str | os.PathLike[str], checkpoint: Checkpoint, device: str = "auto", progress: Progress | None = None
 ) -> None:
     """Record a battle up to a checkpoint. It is fought on a battle of its own, so any thread may do this."""
-    with Battle._from_checkpoint(checkpoint, device) as battle:
+    with Fight.resume(checkpoint, device) as battle:
         run_recorded(battle, path, battle.tick, progress)
 
 
 def _record(
-    battle: Battle, path: str | os.PathLike[str], end: int, progress: Progress | None, *, from_the_start: bool
+    battle: Fight, path: str | os.PathLike[str], end: int, progress: Progress | None, *, from_the_start: bool
 ) -> None:
     end = battle.tick if battle.result else max(end, battle.tick)
     with Interruption() as stop, writing(path, RECORDING) as archive:
         recorder = _Recorder(archive, battle, end, progress, stop)
-        if from_the_start and (battle.tick or battle._world.live_orders):
-            with Replay(opening_of(battle.scenario, battle.seed), battle._world.live_orders, device_of(battle)) as past:
+        if from_the_start and (battle.tick or battle.world.live_orders):
+            with Replay(opening_of(battle.scenario, battle.seed), battle.world.live_orders, battle.device) as past:
                 while recorder.take(past.battle) and past.battle.tick < battle.tick:
                     past.advance_to(past.battle.tick + 1)
                 if stop.wanted:
@@ -65,20 +66,18 @@ def _record(
                     raise _OtherPastError
         else:
             if not from_the_start:
-                recorder.start_from(battle._checkpoint())
+                recorder.start_from(battle.checkpoint())
             elif opening_of(battle.scenario, battle.seed).state.digest() != battle.digest():
                 raise _OtherPastError
             recorder.take(battle)
         while not stop.wanted and battle.tick < end and not battle.result:
-            battle._advance(1)
+            battle.advance(1)
             recorder.take(battle)
         recorder.finish(battle)
 
 
 class _Recorder:
-    def __init__(
-        self, archive: Writer, battle: Battle, end: int, progress: Progress | None, stop: Interruption
-    ) -> None:
+    def __init__(self, archive: Writer, battle: Fight, end: int, progress: Progress | None, stop: Interruption) -> None:
         self._archive, self._end, self._progress, self._stop = archive, end, progress, stop
         scenario, models = store_scenario(archive, battle.scenario)
         self._manifest: dict[str, Any] = {"scenery": store_scenery(battle.scenario, models), "scenario": scenario}
@@ -93,11 +92,11 @@ class _Recorder:
         self._first = checkpoint.state.tick
         self._manifest["start"] = store_state(self._archive, checkpoint)
 
-    def take(self, battle: Battle) -> bool:
+    def take(self, battle: Fight) -> bool:
         """Add the next tick. False if the user wants it to be the last."""
         if self._chunk.frames == self._chunk_ticks:
             self._close_chunk()
-        self._chunk.add(battle._frame())
+        self._chunk.add(battle.frame())
         if battle.tick % _DIGEST_TICKS == 0:
             self._digests[battle.tick] = battle.digest()
         if self._progress:
@@ -105,15 +104,15 @@ class _Recorder:
                 self._progress(battle.tick, self._end)
         return not self._stop.wanted
 
-    def finish(self, battle: Battle) -> None:
+    def finish(self, battle: Fight) -> None:
         self._close_chunk()
         self._digests[battle.tick] = battle.digest()
         outcome = {
-            "result": store_result(self._archive, "strength", standing_of(battle)),
+            "result": store_result(self._archive, "strength", battle.standing()),
             "frames": {"first": self._first, "last": battle.tick, "chunk": self._chunk_ticks, "arrows": self._rows[1]},
             "digests": [{"tick": tick, "digest": digest} for tick, digest in self._digests.items()],
         }
-        self._archive.finish(store_inputs(battle._world) | outcome | self._manifest)
+        self._archive.finish(store_inputs(battle.world) | outcome | self._manifest)
         if self._stop.wanted:
             logging.getLogger("warherd").info(f"stopped; the recording ends at {battle.seconds:g} s")
 

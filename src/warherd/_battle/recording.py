@@ -1,4 +1,4 @@
-"""The public Recording."""
+"""Reading a recording."""
 
 import os
 import threading
@@ -8,9 +8,9 @@ from typing import Self
 from warherd._archive.container import Reader
 from warherd._archive.frames import ChunkReader, largest_chunk, shows_the_same
 from warherd._archive.migrations import RECORDING
-from warherd._battle.battle import Checkpoint
+from warherd._battle.checkpoint import Checkpoint, opening_of
 from warherd._battle.manifest import RecordingManifest, naming, parsed
-from warherd._battle.replay import Replay, opening_of, standing_of
+from warherd._battle.replay import Replay
 from warherd._battle.result import Result
 from warherd._battle.stored_scenario import check_scenery, restore_scenario, restore_scenery
 from warherd._battle.stored_state import restore_orders, restore_result, restore_state, revised_since
@@ -20,7 +20,7 @@ from warherd._schema.errors import InputError
 from warherd._schema.frame import Frame
 from warherd._schema.scenery import Scenery
 from warherd._schema.units import TICKS_PER_SECOND
-from warherd._support.arguments import Progress, as_path, check_progress
+from warherd._support.arguments import Progress, as_path
 
 
 def chunk_member(number: int) -> str:
@@ -36,11 +36,10 @@ def _bears_out(found: object, stored: object) -> bool:
     return found == stored
 
 
-class Recording:
-    """A recorded battle. `wh.render` and `wh.view` play its frames, and never fight it again."""
+class RecordingFile:
+    """What lies behind a `Recording`. Any thread may use it."""
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
-        """Use `Recording.load`."""
         self._path = as_path(path, "a recording")
         self._archive = Reader(self._path, RECORDING)
         self._lock = threading.RLock()
@@ -55,10 +54,6 @@ class Recording:
             self.close()
             raise
 
-    @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> Self:
-        return cls(path)
-
     @property
     def name(self) -> str:
         return self._manifest.scenery.name
@@ -69,7 +64,6 @@ class Recording:
 
     @property
     def first_tick(self) -> int:
-        """0, unless the battle was resumed from a snapshot of other rules."""
         return self._manifest.frames.first
 
     @property
@@ -82,7 +76,6 @@ class Recording:
 
     @property
     def result(self) -> Result:
-        """How it ended or, with no `reason`, how it stood when the recording stopped."""
         return self._result
 
     @cached_property
@@ -92,7 +85,6 @@ class Recording:
 
     def verify(self, *, device: str = "auto", progress: Progress | None = None) -> Verdict:
         """Check the file, fight the battle again with its orders, and compare digests and frames."""
-        check_progress(progress)
         with naming(self._path):
             for number in range(self._chunks):
                 self._read_chunk(number)
@@ -101,13 +93,13 @@ class Recording:
             for check in self._manifest.digests:
                 replay.advance_to(check.tick)
                 digest = replay.battle.digest()
-                if digest != check.digest or not shows_the_same(self._frame(check.tick), replay.battle._frame()):
+                if digest != check.digest or not shows_the_same(self.frame(check.tick), replay.battle.frame()):
                     first_differing_tick = check.tick
                     break
                 last_agreed_tick = check.tick
                 if progress:
                     progress(check.tick, self.last_tick)
-            standing = standing_of(replay.battle)
+            standing = replay.battle.standing()
         if first_differing_tick is None and not _bears_out(standing.to_dict(), self.result.to_dict() | {"device": {}}):
             first_differing_tick = self.result.ticks
         rules = revised_since(self._manifest.rules)
@@ -131,15 +123,12 @@ class Recording:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def __repr__(self) -> str:
-        return f"<Recording {self.name!r}: {self.seconds:g} s>"
-
     @cached_property
-    def _scenery(self) -> Scenery:
+    def scenery(self) -> Scenery:
         with self._lock, naming(self._path):
             return restore_scenery(self._archive, self._manifest.scenery, self._manifest.scenario)
 
-    def _frame(self, tick: int) -> Frame:
+    def frame(self, tick: int) -> Frame:
         """The next tick costs one step of unpacking, and any other at most a chunk's."""
         self._check_tick(tick)
         frames = self._manifest.frames
@@ -158,13 +147,13 @@ class Recording:
             self._chunk = number, reader
             return reader.frame()
 
-    def _checkpoint_at(self, tick: int, device: str = "auto") -> Checkpoint:
+    def checkpoint_at(self, tick: int, device: str = "auto") -> Checkpoint:
         """To take command from there. It is fought again, as far as the next digest."""
         self._check_tick(tick)
         check = next(check for check in self._manifest.digests if check.tick >= tick)
         with self._replay(device) as replay:
             replay.advance_to(tick)
-            checkpoint = replay.battle._checkpoint()
+            checkpoint = replay.battle.checkpoint()
             replay.advance_to(check.tick)
             if replay.battle.digest() != check.digest:
                 raise InputError(f"{self._path}: today's rules fight this battle otherwise, so it can only be watched")

@@ -5,8 +5,10 @@ import warnings
 
 from warherd._archive.container import Reader, writing
 from warherd._archive.migrations import SNAPSHOT
-from warherd._battle.battle import Checkpoint
+from warherd._battle.checkpoint import Checkpoint
+from warherd._battle.fight import Fight
 from warherd._battle.manifest import SnapshotManifest, naming, parsed
+from warherd._battle.outputs import check_outputs_of
 from warherd._battle.stored_scenario import restore_scenario, store_scenario
 from warherd._battle.stored_state import restore_orders, restore_state, revised_since, store_inputs, store_state
 from warherd._scenario.scenario import compiled_of
@@ -14,7 +16,9 @@ from warherd._schema.errors import BattleWarning
 from warherd._support.arguments import as_path
 
 
-def write_snapshot(path: str | os.PathLike[str], checkpoint: Checkpoint) -> None:
+def write_snapshot(path: str | os.PathLike[str], battle: Fight) -> None:
+    check_outputs_of(battle.scenario, [path])
+    checkpoint = battle.checkpoint()
     with writing(path, SNAPSHOT) as archive:
         scenario, _ = store_scenario(archive, checkpoint.scenario)
         state = store_state(archive, checkpoint)

@@ -7,20 +7,20 @@ from typing import Any
 
 from warherd._archive.container import Reader, is_archive
 from warherd._archive.migrations import RECORDING
-from warherd._battle.battle import Checkpoint
-from warherd._battle.recording import Recording
+from warherd._battle.checkpoint import Checkpoint
+from warherd._battle.recording import RecordingFile
 from warherd._battle.snapshot import read_snapshot
 from warherd._scenario.scenario import Scenario
 from warherd._schema.errors import InputError
 
-Source = Scenario | Recording | Checkpoint
+Source = Scenario | RecordingFile | Checkpoint
 
 
 def load_source(source: Source | str | os.PathLike[str], values: Mapping[str, Any] | None = None) -> Source:
     """`values` change a scenario's keys. A recording that is opened here is the caller's to close."""
     if isinstance(source, Scenario):
         return source.with_values(values) if values else source
-    if not isinstance(source, Recording | Checkpoint | str | os.PathLike):
+    if not isinstance(source, RecordingFile | Checkpoint | str | os.PathLike):
         raise InputError(f"expected a scenario, a battle, a recording or a file, not {type(source).__name__}")
     if isinstance(source, str | os.PathLike):
         path = Path(source)
@@ -28,8 +28,8 @@ def load_source(source: Source | str | os.PathLike[str], values: Mapping[str, An
             return Scenario.load(source, values=values)
     if values:
         raise InputError(f"{next(iter(values))}: only a scenario's keys can be set, and this battle has begun")
-    if isinstance(source, Recording | Checkpoint):
+    if isinstance(source, RecordingFile | Checkpoint):
         return source
     with Reader(path, None) as archive:
         is_recording = archive.format is RECORDING
-    return Recording(path) if is_recording else read_snapshot(path)
+    return RecordingFile(path) if is_recording else read_snapshot(path)

@@ -8,10 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from warherd._archive.container import Reader, Writer
-from warherd._battle.battle import Checkpoint
+from warherd._battle.checkpoint import Checkpoint, opening_of
 from warherd._battle.manifest import StoredResult, StoredState, damage_in
 from warherd._battle.plausibility import check_state
-from warherd._battle.replay import opening_of
 from warherd._battle.result import Result, strength_table_of
 from warherd._battle.world import World
 from warherd._rules.schedule import REVISIONS, revisions_in_use

@@ -31,12 +31,12 @@ def demo(
     engine = f"in compute shaders on {fighting.label}" if fighting else f"on the CPU engine, drawn by {drawing.label}"
     show(f"{scenario.name}: {compiled_of(scenario).plan.soldiers:,} soldiers, simulated {engine}")
     if output is None and has_display():
-        from warherd._viewer.view import view
+        from warherd._api.view import view
 
         view(scenario, seed=seed, device=device)
         return
 
-    from warherd._film.render import render
+    from warherd._api.render import render
 
     output = output or Path("battle.mp4")
     say(f"filming {SECONDS} s of it" + ("; without a GPU this takes a minute or two" if drawing.software else ""))

@@ -24,7 +24,7 @@ def render(
     as_json: options.Json = False,
 ) -> None:
     """Film a battle, or take its picture."""
-    from warherd._film.render import render
+    from warherd._api.render import render
     from warherd._scenario.settings import parse_settings
 
     with progress_bar(output.name) as progress:

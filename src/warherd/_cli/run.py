@@ -30,7 +30,7 @@ def run(
     loaded = options.load_scenario(scenario, settings)
     check_outputs_of(loaded, [record, csv, plot])
 
-    from warherd._battle.battle import Battle
+    from warherd._api.battle import Battle
 
     with Battle(loaded, seed=seed, device=device) as battle, progress_bar(loaded.name) as progress:
         result = battle.run(ticks=ticks, record=record, progress=progress)

@@ -13,7 +13,7 @@ def verify(
     as_json: options.Json = False,
 ) -> None:
     """Fight a recording again and compare digests. The exit status is 1 if they differ."""
-    from warherd._battle.recording import Recording
+    from warherd._api.recording import Recording
     from warherd._battle.verdict import explanation_of
 
     with Recording(recording) as opened, progress_bar(opened.name) as progress:

@@ -16,9 +16,9 @@ def view(
     settings: options.Settings = None,
 ) -> None:
     """Watch, command and rewind a battle in a window."""
+    from warherd._api.view import view
     from warherd._cli.run import show_result
     from warherd._scenario.settings import parse_settings
-    from warherd._viewer.view import view
 
     values = parse_settings(settings)
     result = view(

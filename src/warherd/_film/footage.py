@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Protocol
 
-from warherd._battle.battle import Checkpoint
-from warherd._battle.recording import Recording
-from warherd._battle.replay import Replay, opening_of, standing_of
+from warherd._battle.checkpoint import Checkpoint, opening_of
+from warherd._battle.recording import RecordingFile
+from warherd._battle.replay import Replay
 from warherd._battle.result import Result
 from warherd._gpu.device import Gpu
 from warherd._scenario.scenario import compiled_of
@@ -53,10 +53,10 @@ class LiveFootage:
         for stop in range(first, tick, TICKS_PER_SECOND):
             self._at(stop)
             progress((stop - first) / (tick - first))
-        self._start = self._at(tick).battle._checkpoint()
+        self._start = self._at(tick).battle.checkpoint()
 
     def frame(self, tick: int, gpu: Gpu | None = None) -> Frame:
-        return self._at(tick).battle._frame(gpu)
+        return self._at(tick).battle.frame(gpu)
 
     def last_tick(self) -> int | None:
         result = self.outcome()
@@ -66,7 +66,7 @@ class LiveFootage:
         return self._replay.battle.result if self._replay else None
 
     def standing(self, tick: int) -> Result:
-        return standing_of(self._at(tick).battle)
+        return self._at(tick).battle.standing()
 
     def close(self) -> None:
         if self._replay:
@@ -90,15 +90,15 @@ class LiveFootage:
 
 
 class RecordedFootage:
-    def __init__(self, recording: Recording) -> None:
-        self.scenery = recording._scenery
+    def __init__(self, recording: RecordingFile) -> None:
+        self.scenery = recording.scenery
         self._recording = recording
 
     def cue(self, tick: int, progress: Callable[[float], None]) -> None:
         """A recording is as quick to enter anywhere."""
 
     def frame(self, tick: int, gpu: Gpu | None = None) -> Frame:
-        return self._recording._frame(min(tick, self._recording.last_tick))
+        return self._recording.frame(min(tick, self._recording.last_tick))
 
     def last_tick(self) -> int:
         return self._recording.last_tick

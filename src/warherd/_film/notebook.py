@@ -5,7 +5,7 @@ import io
 import numpy as np
 from PIL import Image
 
-from warherd._battle.battle import Battle
+from warherd._battle.fight import Fight
 from warherd._battle.result import headline_of
 from warherd._film.cameras import overview
 from warherd._film.crane import Stage, carry
@@ -20,10 +20,10 @@ from warherd._scenario.scenario import compiled_of
 _SIZE = (960, 540)
 
 
-def battle_png(battle: Battle) -> bytes:
+def battle_png(battle: Fight) -> bytes:
     """Every living soldier as he stands now, with the sides' strength."""
-    scenery, frame = compiled_of(battle.scenario).scenery, battle._frame()
-    with Renderer(open_gpu(battle._adapter or adapter_for_drawing("auto")), scenery, _SIZE) as renderer:
+    scenery, frame = compiled_of(battle.scenario).scenery, battle.frame()
+    with Renderer(open_gpu(battle.adapter or adapter_for_drawing("auto")), scenery, _SIZE) as renderer:
         stage = Stage(scenery, renderer.ground, _SIZE)
         poses = overview(Shooting(stage, glimpse_of(frame), np.zeros(1), np.array([battle.seconds])))
         picture = renderer.picture(frame, carry(stage, poses, 1)(0))

@@ -4,8 +4,9 @@ import warnings
 from contextlib import ExitStack, closing
 from typing import Any
 
-from warherd._battle.battle import Battle, Checkpoint
-from warherd._battle.recording import Recording
+from warherd._battle.checkpoint import Checkpoint
+from warherd._battle.fight import Fight
+from warherd._battle.recording import RecordingFile
 from warherd._battle.result import Result
 from warherd._battle.sources import Source
 from warherd._gpu.device import Gpu
@@ -22,7 +23,7 @@ from warherd._viewer.window import Window, connect_to_display
 
 
 def show(
-    source: Source | Battle,
+    source: Source | Fight,
     gpu: Gpu,
     seed: int | None,
     device: str,
@@ -32,8 +33,8 @@ def show(
     paused: bool,
     setup: bool,
 ) -> Result | None:
-    if isinstance(source, Recording):
-        scenery = source._scenery
+    if isinstance(source, RecordingFile):
+        scenery = source.scenery
     else:
         scenery = compiled_of(source if isinstance(source, Scenario) else source.scenario).scenery
     named: tuple[Any, ...] = (scenery, *scenery.sides, *scenery.kinds, *scenery.herds)
@@ -42,13 +43,13 @@ def show(
     with ExitStack() as stack:
 
         def open_course() -> Timeline | Reel:
-            if isinstance(source, Recording):
+            if isinstance(source, RecordingFile):
                 return Reel(source)
-            if isinstance(source, Battle):
+            if isinstance(source, Fight):
                 return Timeline(source)
             if isinstance(source, Checkpoint):
-                return Timeline(stack.enter_context(Battle._from_checkpoint(source, device)))
-            return Timeline(stack.enter_context(Battle(source, seed=seed, device=device)))
+                return Timeline(stack.enter_context(Fight.resume(source, device)))
+            return Timeline(stack.enter_context(Fight.begin(source, seed=seed, device=device)))
 
         title = f"{scenery.name} - warherd"
         window = stack.enter_context(closing(Window(title, size, opengl=needs_opengl_window(gpu))))

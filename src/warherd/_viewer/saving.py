@@ -10,6 +10,7 @@ from pathlib import Path
 from PIL import Image
 
 from warherd._battle.recorder import write_recording
+from warherd._battle.snapshot import write_snapshot
 from warherd._film.keyframes import Keyframe, write_keyframes
 from warherd._schema.units import TICKS_PER_SECOND
 from warherd._support.files import replacing
@@ -56,14 +57,14 @@ def add_keyframe(session: Session) -> None:
 def _write_recording(session: Session, path: Path) -> None:
     assert session.timeline
     stage, title = session.stage, "Writing the recording"
-    checkpoint = stage.wait_for(session.transport.submit(session.timeline.battle._checkpoint), title)
+    checkpoint = stage.wait_for(session.transport.submit(session.timeline.battle.checkpoint), title)
     stage.work(lambda: write_recording(path, checkpoint, session.device, stage.report), title)
 
 
 def _write_snapshot(session: Session, path: Path) -> None:
     assert session.timeline
     battle = session.timeline.battle
-    session.stage.wait_for(session.transport.submit(lambda: battle.save(path)), "Writing the snapshot")
+    session.stage.wait_for(session.transport.submit(lambda: write_snapshot(path, battle)), "Writing the snapshot")
 
 
 def _write_scenario(session: Session, path: Path) -> None:

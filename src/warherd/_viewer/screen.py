@@ -87,7 +87,7 @@ class _Surface:
     def close(self) -> None:
         # The surface must go before its window does, so it cannot wait for the collector.
         self._context.unconfigure()
-        self._context._release()
+        self._context._release()  # noqa: SLF001 - wgpu has no public way
 
 
 class _Blitter:

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from warherd._battle.battle import Battle
+from warherd._battle.fight import Fight
 from warherd._film.keyframes import Keyframe
 from warherd._scenario.scenario import Scenario
 from warherd._schema.enums import Formation
@@ -77,7 +77,7 @@ class Session:
         self.badges: dict[int, Box] = {}
 
         self.device = device
-        self._own_battle: Battle | None = None
+        self._own_battle: Fight | None = None
         self._begin(course, "Surveying the field")
         self.rig = Rig(stage.renderer.ground)
         self.show_armies()
@@ -196,8 +196,8 @@ class Session:
         assert isinstance(course, Reel)
         self.transport.play(False)
 
-        def fight_again() -> Battle:
-            return Battle._from_checkpoint(course.recording._checkpoint_at(tick, self.device), self.device)
+        def fight_again() -> Fight:
+            return Fight.resume(course.recording.checkpoint_at(tick, self.device), self.device)
 
         self._go_live(fight_again, "Fighting the battle again up to here")
 
@@ -236,12 +236,12 @@ class Session:
         assert self.draft
         scenario: Scenario | None = self.draft.scenario
         if scenario:
-            self._go_live(lambda: Battle(scenario, device=self.device), "Mustering")
+            self._go_live(lambda: Fight.begin(scenario, device=self.device), "Mustering")
         else:
             self._empty_field = self.moment = self.transport.moment.emptied()
             self.hovered, self.badges = None, {}
 
-    def _go_live(self, open_battle: Callable[[], Battle], title: str) -> None:
+    def _go_live(self, open_battle: Callable[[], Fight], title: str) -> None:
         self.transport.play(False)
         timeline = self.stage.work(lambda: Timeline(open_battle()), title)
         old_transport, old_battle = self.transport, self._own_battle

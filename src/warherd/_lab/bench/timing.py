@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from warherd._battle.battle import Battle
+from warherd._battle.fight import Fight
 from warherd._gpu.adapters import adapter_for_drawing
 from warherd._gpu.device import open_gpu
 from warherd._lab.bench.scenes import SCENES, stage
@@ -44,9 +44,9 @@ class TimedBattle:
         if scene not in SCENES:
             raise InputError(f"there is no scene {scene!r}; {did_you_mean(scene, SCENES)}")
         self.soldiers = soldiers
-        self.battle = Battle(stage(scene, soldiers, field=field), device=device)
+        self.battle = Fight.begin(stage(scene, soldiers, field=field), device=device)
         self.battle.step(SCENES[scene] - 1)
-        self._start = self.battle._checkpoint()
+        self._start = self.battle.checkpoint()
         self.ending: Ending | None = None
 
     def seconds_a_tick(self) -> float:
@@ -66,7 +66,7 @@ class TimedBattle:
     def seconds_by_pass(self) -> dict[str, float]:
         """A tick's share of each pass. Each is waited for, so they add up to more than a tick."""
         self._rewind()
-        engine, seconds = self.battle._arena.engine, Counter[str]()
+        engine, seconds = self.battle.arena.engine, Counter[str]()
         for each in passes_for(self.battle.tick, TICKS):
             start = time.perf_counter_ns()
             engine.run([each])
@@ -79,26 +79,26 @@ class TimedBattle:
         return sum(world_bytes(compiled_of(self.battle.scenario).plan).values()) / self.soldiers
 
     def _rewind(self) -> None:
-        self.battle._go_to(self._start)
+        self.battle.go_to(self._start)
         self.battle.step()  # builds the grid, and touches all the memory
 
 
-def seconds_a_frame(battle: Battle, device: str, quality: str | None, rounds: int) -> dict[str, Any]:
+def seconds_a_frame(battle: Fight, device: str, quality: str | None, rounds: int) -> dict[str, Any]:
     """A 720p overview, read back."""
     from warherd._render import Camera, Renderer
 
-    gpu = open_gpu(battle._adapter or adapter_for_drawing(device))
+    gpu = open_gpu(battle.adapter or adapter_for_drawing(device))
     position = battle.soldiers().position
     corners = [
         (x, y, 0) for x in np.percentile(position[:, 0], [0, 100]) for y in np.percentile(position[:, 1], [0, 100])
     ]
     camera = Camera.framing(np.array(corners), FRAME_SIZE, facing=20)
     with Renderer(gpu, compiled_of(battle.scenario).scenery, FRAME_SIZE, quality) as renderer:
-        frame = battle._frame()
+        frame = battle.frame()
         assert isinstance(frame.soldiers, np.ndarray)
         frame.soldiers["look"] = frame.herds["alive"] = 0
         empty = renderer.picture(frame, camera).copy()
-        frame = battle._frame(gpu)
+        frame = battle.frame(gpu)
         if (renderer.picture(frame, camera) != empty).any(axis=2).sum() < min(len(position) // 10, 1000):
             raise Error(f"{gpu.adapter.label} drew no soldiers")
 
@@ -140,7 +140,7 @@ def benchmark(
                     {
                         "scene": scene,
                         "soldiers": soldiers,
-                        "device": each.battle._arena.device,
+                        "device": each.battle.arena.device,
                         "seconds_per_tick": seconds[device],
                         "passes": [{"name": name, "seconds": time} for name, time in each.seconds_by_pass().items()],
                         "alive": each.ending.alive,

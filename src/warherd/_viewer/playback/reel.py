@@ -1,6 +1,6 @@
 """A recording being played. It answers to what a Timeline does, but takes no orders."""
 
-from warherd._battle.recording import Recording
+from warherd._battle.recording import RecordingFile
 from warherd._battle.result import Result, strength_table_of
 from warherd._gpu.device import Gpu
 from warherd._scenario.plan import OrderPlan
@@ -8,9 +8,9 @@ from warherd._schema.frame import Frame
 
 
 class Reel:
-    def __init__(self, recording: Recording) -> None:
+    def __init__(self, recording: RecordingFile) -> None:
         self.recording = recording
-        self.scenery = recording._scenery
+        self.scenery = recording.scenery
         self.first = self.tick = recording.first_tick
         self.last = recording.last_tick
         self.orders: list[OrderPlan] = []
@@ -25,7 +25,7 @@ class Reel:
         return self.tick == self.last
 
     def frame(self, gpu: Gpu | None) -> Frame:
-        return self.recording._frame(self.tick)
+        return self.recording.frame(self.tick)
 
     def herd_rows(self) -> None:
         return None

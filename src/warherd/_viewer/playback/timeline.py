@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from warherd._battle.battle import Battle, Checkpoint
+from warherd._battle.checkpoint import Checkpoint
+from warherd._battle.fight import Fight
 from warherd._battle.result import Result
 from warherd._gpu.device import Gpu
 from warherd._scenario.scenario import compiled_of
@@ -25,13 +26,13 @@ class Timeline:
     and a new order takes their place.
     """
 
-    def __init__(self, battle: Battle, *, memory: int = CHECKPOINT_BYTES) -> None:
+    def __init__(self, battle: Fight, *, memory: int = CHECKPOINT_BYTES) -> None:
         self.battle = battle
         self.scenery = compiled_of(battle.scenario).scenery
         self.first = self.last = battle.tick
-        self.orders = list(battle._world.live_orders)
-        self.strength = list(battle._world.history)
-        self.checkpoints = [battle._checkpoint()]
+        self.orders = list(battle.world.live_orders)
+        self.strength = list(battle.world.history)
+        self.checkpoints = [battle.checkpoint()]
         size = sum(rows.nbytes for rows in vars(self.checkpoints[0].state).values() if isinstance(rows, np.ndarray))
         self._room = min(MOST_CHECKPOINTS, max(1, memory // size))
         self._interval = TICKS_PER_SECOND
@@ -49,37 +50,37 @@ class Timeline:
         return self.result is not None
 
     def frame(self, gpu: Gpu | None) -> Frame:
-        return self.battle._frame(gpu)
+        return self.battle.frame(gpu)
 
     def herd_rows(self) -> NDArray[Any]:
         """The rules' own rows, for what a frame leaves out: formation, width and the facing ordered."""
-        return self.battle._arena.engine.read("herds", slice(0, len(self.scenery.herds)))
+        return self.battle.arena.engine.read("herds", slice(0, len(self.scenery.herds)))
 
     def advance(self, ticks: int) -> None:
         """Go on, giving again the orders that lie ahead. It stops on the deciding tick."""
         battle, end = self.battle, self.tick + ticks
         while self.tick < end and not self.at_end:
-            ahead = self.orders[len(battle._world.live_orders) :]
+            ahead = self.orders[len(battle.world.live_orders) :]
             while ahead and ahead[0].tick == self.tick:
-                battle._arena.order(ahead.pop(0))
+                battle.arena.order(ahead.pop(0))
             stop = min(end, (self.tick // self._interval + 1) * self._interval, ahead[0].tick if ahead else end)
-            battle._advance(stop - self.tick)
+            battle.advance(stop - self.tick)
             self.last = max(self.last, self.tick)
-            self.strength += battle._world.history[len(self.strength) :]
+            self.strength += battle.world.history[len(self.strength) :]
             self._keep_checkpoint()
 
     def jump_toward(self, tick: int) -> None:
         """Stand as near before a tick as can be had without fighting."""
         checkpoint = self.checkpoints[bisect.bisect_right(self.checkpoints, tick, key=_tick_of) - 1]
-        live_orders = self.battle._world.live_orders
+        live_orders = self.battle.world.live_orders
         has_given_its_orders = len(live_orders) > len(checkpoint.world.live_orders) and live_orders[-1].tick == tick
         if not _tick_of(checkpoint) <= self.tick <= tick or has_given_its_orders:
-            self.battle._go_to(checkpoint)
+            self.battle.go_to(checkpoint)
 
     def order(self, herd: str, order: str, options: Mapping[str, Any]) -> None:
         """Give a new order. Whatever was to come after this tick is forgotten."""
         self.battle.order(herd, order, **options)
-        world = self.battle._world
+        world = self.battle.world
         self.orders, self.strength, self.last = list(world.live_orders), list(world.history), self.tick
         self.checkpoints = [each for each in self.checkpoints if _tick_of(each) <= self.tick]
 
@@ -90,7 +91,7 @@ class Timeline:
             self._interval *= 2
             self.checkpoints[1:] = [each for each in self.checkpoints[1:] if _tick_of(each) % self._interval == 0]
         if self.tick % self._interval == 0:
-            self.checkpoints.append(self.battle._checkpoint())
+            self.checkpoints.append(self.battle.checkpoint())
 
 
 def _tick_of(checkpoint: Checkpoint) -> int:

@@ -39,7 +39,7 @@ class Transport:
         self.camera_is_moving = False
 
         self._gpu, self._wake = gpu, wake
-        self._shares_device = isinstance(course, Timeline) and course.battle._adapter is gpu.adapter
+        self._shares_device = isinstance(course, Timeline) and course.battle.adapter is gpu.adapter
         self.sampler = Sampler(gpu, course.scenery)
         self._requests: deque[int | tuple[Callable[[], Any], Future[Any]]] = deque()
         self._asked = threading.Event()

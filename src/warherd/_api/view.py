@@ -7,13 +7,15 @@ from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from typing import Any
 
-from warherd._battle.battle import Battle
-from warherd._battle.recording import Recording
+from warherd._api.battle import Battle, fight_of
+from warherd._api.recording import Recording
+from warherd._api.sources import opened_source
+from warherd._battle.fight import Fight
+from warherd._battle.recording import RecordingFile
 from warherd._battle.result import Result
-from warherd._battle.sources import load_source
 from warherd._characters.quality import quality_named
 from warherd._film.display import has_display
-from warherd._film.render import parse_size
+from warherd._film.request import parse_size
 from warherd._gpu.adapters import adapter_for_drawing, adapter_for_simulation
 from warherd._gpu.device import open_gpu
 from warherd._scenario.scenario import Scenario
@@ -42,9 +44,7 @@ def view(
     if not (160 <= width <= 8192 and 90 <= height <= 8192):
         raise InputError(f"a window may be from 160x90 to 8192x8192, not {width}x{height}")
     with ExitStack() as stack:
-        loaded = source if isinstance(source, Battle) else load_source(source, values)
-        if isinstance(loaded, Recording) and loaded is not source:
-            stack.callback(loaded.close)
+        loaded = fight_of(source) if isinstance(source, Battle) else stack.enter_context(opened_source(source, values))
         _check(loaded, seed, values, setup)
         if quality is not None:
             quality_named(quality)
@@ -54,8 +54,8 @@ def view(
         if sys.platform == "darwin" and threading.current_thread() is not threading.main_thread():
             raise Error("on macOS a window can be opened only from the main thread")
         adapter = adapter_for_drawing(device)
-        if isinstance(loaded, Battle) and device == "auto":
-            adapter = loaded._adapter or adapter
+        if isinstance(loaded, Fight) and device == "auto":
+            adapter = loaded.adapter or adapter
 
         from warherd._viewer.opening import show
 
@@ -67,7 +67,7 @@ def _check(source: object, seed: int | None, values: object, setup: bool) -> Non
         whole_number("the seed", seed, limits.MAX_SEED)
         if not isinstance(source, Scenario):
             raise InputError("a seed is for a scenario; a battle that has begun keeps its own")
-    if setup and isinstance(source, Recording):
+    if setup and isinstance(source, RecordingFile):
         raise InputError("a recording cannot be set up; open it, and take command first")
-    if values and isinstance(source, Battle):
+    if values and isinstance(source, Fight):
         raise InputError("only a scenario's keys can be set, and this battle has begun")

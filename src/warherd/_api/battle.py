@@ -1,0 +1,125 @@
+"""The public Battle."""
+
+import os
+from collections.abc import Sequence
+from types import TracebackType
+from typing import Self
+
+from warherd._battle.fight import Fight
+from warherd._battle.outputs import check_outputs_of
+from warherd._battle.result import Result
+from warherd._battle.soldiers import Soldiers
+from warherd._scenario.scenario import Scenario, as_scenario
+from warherd._support.arguments import Progress, check_progress
+
+
+class Battle:
+    """A scenario being fought. Its course depends only on the scenario, the seed and the orders given."""
+
+    def __init__(
+        self, scenario: Scenario | str | os.PathLike[str], *, seed: int | None = None, device: str = "auto"
+    ) -> None:
+        self._fight = Fight.begin(as_scenario(scenario), seed=seed, device=device)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str], *, device: str = "auto") -> Self:
+        """Go on from a snapshot, on any device."""
+        from warherd._battle.snapshot import read_snapshot
+
+        battle = super().__new__(cls)
+        battle._fight = Fight.resume(read_snapshot(path), device)
+        return battle
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a snapshot."""
+        from warherd._battle.snapshot import write_snapshot
+
+        write_snapshot(path, self._fight)
+
+    @property
+    def scenario(self) -> Scenario:
+        return self._fight.scenario
+
+    @property
+    def seed(self) -> int:
+        return self._fight.seed
+
+    @property
+    def tick(self) -> int:
+        return self._fight.tick
+
+    @property
+    def seconds(self) -> float:
+        return self._fight.seconds
+
+    @property
+    def result(self) -> Result | None:
+        """How it ended, as of the deciding tick. None until then."""
+        return self._fight.result
+
+    def step(self, ticks: int = 1) -> None:
+        """Advance, decided or not. Returns when the ticks are done."""
+        self._fight.step(ticks)
+
+    def run(
+        self,
+        *,
+        ticks: int | None = None,
+        record: str | os.PathLike[str] | None = None,
+        progress: Progress | None = None,
+    ) -> Result:
+        """Fight to the end, or for at most `ticks` more.
+
+        `record` names a recording to write, from the battle's start. `progress` gets the tick reached and the last.
+        """
+        check_progress(progress)
+        if record is None:
+            return self._fight.run(ticks=ticks, progress=progress)
+        from warherd._battle.recorder import run_recorded
+
+        with self._fight.running(ticks) as end:
+            check_outputs_of(self.scenario, [record])
+            return run_recorded(self._fight, record, end, progress)
+
+    def order(
+        self,
+        herd: str,
+        order: str,
+        *,
+        to: Sequence[float] | None = None,
+        facing: float | None = None,
+        target: str | None = None,
+        formation: str | None = None,
+        width: int | None = None,
+    ) -> None:
+        """Give an order now, as an `[[orders]]` table would at this tick."""
+        self._fight.order(herd, order, to=to, facing=facing, target=target, formation=formation, width=width)
+
+    def soldiers(self) -> Soldiers:
+        return self._fight.soldiers()
+
+    def digest(self) -> str:
+        """A hash of the whole state, equal on every device."""
+        return self._fight.digest()
+
+    def close(self) -> None:
+        """Free its memory on the device."""
+        self._fight.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<Battle {self.scenario.name!r}: {f'tick {self.tick}' if self._fight.is_open else 'closed'}>"
+
+    def _repr_png_(self) -> bytes | None:
+        from warherd._film.notebook import battle_png
+
+        return battle_png(self._fight) if self._fight.is_open else None
+
+
+def fight_of(battle: Battle) -> Fight:
+    return battle._fight  # noqa: SLF001 - the one way behind this face

@@ -1,0 +1,73 @@
+"""The public Recording."""
+
+import os
+from typing import Self
+
+from warherd._battle.recording import RecordingFile
+from warherd._battle.result import Result
+from warherd._battle.verdict import Verdict
+from warherd._scenario.scenario import Scenario
+from warherd._support.arguments import Progress, check_progress
+
+
+class Recording:
+    """A recorded battle. `wh.render` and `wh.view` play its frames, and never fight it again."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        """Use `Recording.load`."""
+        self._file = RecordingFile(path)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        return cls(path)
+
+    @property
+    def name(self) -> str:
+        return self._file.name
+
+    @property
+    def seed(self) -> int:
+        return self._file.seed
+
+    @property
+    def first_tick(self) -> int:
+        """0, unless the battle was resumed from a snapshot of other rules."""
+        return self._file.first_tick
+
+    @property
+    def last_tick(self) -> int:
+        return self._file.last_tick
+
+    @property
+    def seconds(self) -> float:
+        return self._file.seconds
+
+    @property
+    def result(self) -> Result:
+        """How it ended or, with no `reason`, how it stood when the recording stopped."""
+        return self._file.result
+
+    @property
+    def scenario(self) -> Scenario:
+        return self._file.scenario
+
+    def verify(self, *, device: str = "auto", progress: Progress | None = None) -> Verdict:
+        """Check the file, fight the battle again with its orders, and compare digests and frames."""
+        check_progress(progress)
+        return self._file.verify(device=device, progress=progress)
+
+    def close(self) -> None:
+        self._file.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<Recording {self.name!r}: {self.seconds:g} s>"
+
+
+def file_of(recording: Recording) -> RecordingFile:
+    return recording._file  # noqa: SLF001 - the one way behind this face

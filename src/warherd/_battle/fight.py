@@ -1,0 +1,174 @@
+"""One battle on one device."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from types import TracebackType
+from typing import Self
+
+from warherd._battle.arena import Arena
+from warherd._battle.checkpoint import Checkpoint, opening_of
+from warherd._battle.result import Result
+from warherd._battle.soldiers import Soldiers, soldiers_of
+from warherd._gpu.adapters import Adapter, adapter_for_simulation
+from warherd._gpu.device import Gpu
+from warherd._scenario.checking import checked, plain_data
+from warherd._scenario.compiler import Roster
+from warherd._scenario.scenario import Scenario, compiled_of
+from warherd._scenario.spec import OrderSpec
+from warherd._schema import limits
+from warherd._schema.errors import Error
+from warherd._schema.frame import Frame
+from warherd._schema.units import TICKS_PER_SECOND
+from warherd._support.arguments import Progress, whole_number
+from warherd._support.interruption import Interruption
+
+_LAST_TICK = 1 << 30
+
+
+class Fight:
+    """What lies behind a `Battle`. It knows nothing of files or pictures."""
+
+    def __init__(self, checkpoint: Checkpoint, adapter: Adapter | None) -> None:
+        self.adapter = adapter  # None for the CPU engine
+        self._opened: Arena | None = None
+        self._is_running = False
+        self._closed_at = 0
+        self.go_to(checkpoint)
+
+    @classmethod
+    def begin(cls, scenario: Scenario, *, seed: int | None = None, device: str) -> Self:
+        seed = scenario.seed if seed is None else whole_number("the seed", seed, limits.MAX_SEED)
+        adapter = adapter_for_simulation(device)
+        return cls(opening_of(scenario, seed), adapter)
+
+    @classmethod
+    def resume(cls, checkpoint: Checkpoint, device: str) -> Self:
+        return cls(checkpoint, adapter_for_simulation(device))
+
+    @property
+    def is_open(self) -> bool:
+        return self._opened is not None
+
+    @property
+    def arena(self) -> Arena:
+        if self._opened is None:
+            raise Error("this battle is closed")
+        return self._opened
+
+    @property
+    def device(self) -> str:
+        """The `device` that puts another battle where this one is."""
+        return f"gpu:{self.adapter.label}" if self.adapter else "cpu"
+
+    @property
+    def seed(self) -> int:
+        return self.world.seed
+
+    @property
+    def tick(self) -> int:
+        return self._opened.tick if self._opened else self._closed_at
+
+    @property
+    def seconds(self) -> float:
+        return self.tick / TICKS_PER_SECOND
+
+    @property
+    def result(self) -> Result | None:
+        return self.world.result
+
+    def standing(self) -> Result:
+        """How it ended, or else how it stands."""
+        return self.result or self.arena.report(0)
+
+    def step(self, ticks: int = 1) -> None:
+        end = self.arena.tick + whole_number("ticks", ticks, _LAST_TICK - self.tick)
+        self._check_not_running()
+        while self.tick < end:
+            self.arena.resume()
+            self.advance(end - self.tick)
+
+    def run(self, *, ticks: int | None = None, progress: Progress | None = None) -> Result:
+        with self.running(ticks) as end:
+            while self.result is None and self.tick < end:
+                self.advance(end - self.tick)
+                if progress:
+                    progress(self.tick, end)
+            return self.standing()
+
+    @contextmanager
+    def running(self, ticks: int | None) -> Iterator[int]:
+        """Gives the tick at which a run of at most `ticks` stops, and refuses steps and orders until the block ends."""
+        end = self.world.plan.time_limit
+        if ticks is not None:
+            end = min(end, self.tick + whole_number("ticks", ticks, _LAST_TICK))
+        self._check_not_running()
+        self._is_running = True
+        try:
+            yield end
+        finally:
+            self._is_running = False
+
+    def advance(self, most: int) -> None:
+        """One batch, of at most so many ticks."""
+        arena = self.arena
+        with Interruption():
+            try:
+                with compiled_of(self.scenario).named_in_errors():
+                    arena.advance(most)
+            except BaseException:
+                # Its state may be part-way through a tick: better none than a wrong one.
+                self.close()
+                raise
+
+    def frame(self, gpu: Gpu | None = None) -> Frame:
+        """This tick as it is seen. Its rows stay on the device if the battle is being fought on `gpu`."""
+        return self.arena.engine.frame(self.tick, gpu)
+
+    def checkpoint(self) -> Checkpoint:
+        return Checkpoint(self.scenario, self.world.copy(), self.arena.state(0))
+
+    def go_to(self, checkpoint: Checkpoint) -> None:
+        """Drop the present, and stand where the checkpoint was taken."""
+        self.close()
+        self.scenario, self.world = checkpoint.scenario, checkpoint.world.copy()
+        self._roster = Roster(self.world.plan.herds, self.world.plan.ground)
+        self._opened = Arena(self.adapter, [(self.world, checkpoint.state)])
+
+    def order(
+        self,
+        herd: str,
+        order: str,
+        *,
+        to: Sequence[float] | None = None,
+        facing: float | None = None,
+        target: str | None = None,
+        formation: str | None = None,
+        width: int | None = None,
+    ) -> None:
+        self._check_not_running()
+        given = {"to": to, "facing": facing, "target": target, "formation": formation, "width": width}
+        spec = checked(OrderSpec, plain_data({"herd": herd, "order": order} | given))
+        self.arena.order(self._roster.plan_order(spec.model_copy(update={"time": self.seconds}), ""))
+
+    def soldiers(self) -> Soldiers:
+        return soldiers_of(self.arena.state(0))
+
+    def digest(self) -> str:
+        return self.arena.state(0).digest()
+
+    def close(self) -> None:
+        arena, self._opened = self._opened, None
+        if arena:
+            self._closed_at = arena.tick
+            arena.engine.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None) -> None:
+        self.close()
+
+    def _check_not_running(self) -> None:
+        """When `progress` is called depends on the device, and a battle's course must not."""
+        if self._is_running:
+            raise Error("this battle is inside run(); to give orders as it goes, call step() in a loop instead")
