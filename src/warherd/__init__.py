@@ -12,12 +12,12 @@ if TYPE_CHECKING:
     from warherd._api.view import view
     from warherd._battle.result import Result
     from warherd._battle.soldiers import Soldiers
-    from warherd._battle.verdict import Verdict
     from warherd._lab.summary import SweepResult
     from warherd._lab.sweep import sweep
     from warherd._scenario.scenario import Scenario
     from warherd._schema.enums import Presence, State
     from warherd._schema.errors import BattleWarning, DeviceError, Error, InputError
+    from warherd._storage.verdict import Verdict
 
 __all__ = [
     "Battle",
@@ -52,7 +52,7 @@ _HOMES = {
     "Soldiers": "_battle.soldiers",
     "State": "_schema.enums",
     "SweepResult": "_lab.summary",
-    "Verdict": "_battle.verdict",
+    "Verdict": "_storage.verdict",
     "render": "_api.render",
     "sweep": "_lab.sweep",
     "view": "_api.view",

@@ -7,13 +7,13 @@ from archive.battles import command, manifest_of, members_of, repack, with_colum
 import warherd as wh
 from warherd._api.battle import fight_of
 from warherd._api.recording import file_of
-from warherd._archive.frames import ChunkReader
 from warherd._battle.fight import Fight
-from warherd._battle.recorder import write_recording
 from warherd._battle.result import strength_table_of
 from warherd._rules.schedule import REVISIONS
 from warherd._schema.frame import BADGE, BEAT, LOOK, MOTION
 from warherd._schema.units import METRE
+from warherd._storage.frames import ChunkReader
+from warherd._storage.recorder import write_recording
 
 
 def wrapped(difference):

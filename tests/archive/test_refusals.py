@@ -12,9 +12,9 @@ from archive.battles import manifest_of, members_of, repack
 import warherd as wh
 from warherd._api.battle import fight_of
 from warherd._api.recording import file_of
-from warherd._battle.verdict import explanation_of
 from warherd._scenario.scenario import compiled_of
 from warherd._state.state import WorldState
+from warherd._storage.verdict import explanation_of
 
 ODD_VALUES = (None, True, -1, 0, 1, 7, 2**31, 10**30, 0.5, -1e308, "", "x", "../x", "\ud800", [], [[]], {}, {"a": 1})
 ODD_WORDS = (0, 1, -1, 2, 3, 5, 50, 83, 84, 100, 255, 4095, 65_535, 2**20, 2**24 - 1, -(2**27), 2**30 - 1, -(2**31))

@@ -9,14 +9,14 @@ from characters.modelling import dummy
 import warherd as wh
 from warherd._api.battle import fight_of
 from warherd._api.recording import file_of
-from warherd._archive import container, migrations
-from warherd._battle import snapshot as snapshots
-from warherd._battle.plausibility import check_state
 from warherd._battle.result import strength_table_of
 from warherd._characters.loading import load_figure
 from warherd._rules.layouts import HERD_STATE
 from warherd._scenario.kinds import built_in_kinds
 from warherd._scenario.scenario import compiled_of
+from warherd._storage import container, migrations
+from warherd._storage import snapshot as snapshots
+from warherd._storage.plausibility import check_state
 
 
 def story(result):

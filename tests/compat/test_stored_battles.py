@@ -13,12 +13,12 @@ import warherd as wh
 from warherd._api.battle import fight_of
 from warherd._api.recording import file_of
 from warherd._battle.fight import Fight
-from warherd._battle.stored_state import revised_since
 from warherd._film.keyframes import read_keyframes
 from warherd._scenario.scenario import compiled_of
 from warherd._schema.frame import LOOK
 from warherd._schema.units import METRE
 from warherd._state.state import WorldState
+from warherd._storage.stored_state import revised_since
 
 FOLDER = Path(__file__).with_name("stored")
 FACTS = {name: facts for path in FOLDER.glob("facts-*.json") for name, facts in json.loads(path.read_text()).items()}

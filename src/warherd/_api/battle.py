@@ -24,7 +24,7 @@ class Battle:
     @classmethod
     def load(cls, path: str | os.PathLike[str], *, device: str = "auto") -> Self:
         """Go on from a snapshot, on any device."""
-        from warherd._battle.snapshot import read_snapshot
+        from warherd._storage.snapshot import read_snapshot
 
         battle = super().__new__(cls)
         battle._fight = Fight.resume(read_snapshot(path), device)
@@ -32,7 +32,7 @@ class Battle:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a snapshot."""
-        from warherd._battle.snapshot import write_snapshot
+        from warherd._storage.snapshot import write_snapshot
 
         write_snapshot(path, self._fight)
 
@@ -75,7 +75,7 @@ class Battle:
         check_progress(progress)
         if record is None:
             return self._fight.run(ticks=ticks, progress=progress)
-        from warherd._battle.recorder import run_recorded
+        from warherd._storage.recorder import run_recorded
 
         with self._fight.running(ticks) as end:
             check_outputs_of(self.scenario, [record])

@@ -3,10 +3,10 @@
 import os
 from typing import Self
 
-from warherd._battle.recording import RecordingFile
 from warherd._battle.result import Result
-from warherd._battle.verdict import Verdict
 from warherd._scenario.scenario import Scenario
+from warherd._storage.recording import RecordingFile
+from warherd._storage.verdict import Verdict
 from warherd._support.arguments import Progress, check_progress
 
 

@@ -9,12 +9,12 @@ from warherd._api.battle import Battle
 from warherd._api.recording import Recording
 from warherd._api.sources import opened_source
 from warherd._battle.outputs import check_outputs_of
-from warherd._battle.recording import RecordingFile
 from warherd._battle.result import Result
 from warherd._film.render import film
 from warherd._film.request import Output, Span
 from warherd._gpu.adapters import adapter_for_drawing
 from warherd._scenario.scenario import Scenario
+from warherd._storage.recording import RecordingFile
 from warherd._support.arguments import Progress, check_progress
 from warherd._support.files import check_outputs
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from warherd._api.battle import Battle, fight_of
 from warherd._api.recording import Recording, file_of
-from warherd._battle.recording import RecordingFile
-from warherd._battle.sources import Source, load_source
 from warherd._scenario.scenario import Scenario
+from warherd._storage.recording import RecordingFile
+from warherd._storage.sources import Source, load_source
 
 
 @contextmanager

@@ -11,7 +11,6 @@ from warherd._api.battle import Battle, fight_of
 from warherd._api.recording import Recording
 from warherd._api.sources import opened_source
 from warherd._battle.fight import Fight
-from warherd._battle.recording import RecordingFile
 from warherd._battle.result import Result
 from warherd._characters.quality import quality_named
 from warherd._film.display import has_display
@@ -21,6 +20,7 @@ from warherd._gpu.device import open_gpu
 from warherd._scenario.scenario import Scenario
 from warherd._schema import limits
 from warherd._schema.errors import DeviceError, Error, InputError
+from warherd._storage.recording import RecordingFile
 from warherd._support.arguments import whole_number
 
 

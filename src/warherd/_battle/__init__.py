@@ -1,1 +1,1 @@
-"""Battle, Result and Recording: the one stepping loop and the one path for orders."""
+"""A battle being fought, and its result: the one stepping loop and the one path for orders."""

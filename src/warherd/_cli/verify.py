@@ -14,7 +14,7 @@ def verify(
 ) -> None:
     """Fight a recording again and compare digests. The exit status is 1 if they differ."""
     from warherd._api.recording import Recording
-    from warherd._battle.verdict import explanation_of
+    from warherd._storage.verdict import explanation_of
 
     with Recording(recording) as opened, progress_bar(opened.name) as progress:
         verdict = opened.verify(device=device, progress=progress)

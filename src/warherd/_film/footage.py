@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Protocol
 
 from warherd._battle.checkpoint import Checkpoint, opening_of
-from warherd._battle.recording import RecordingFile
 from warherd._battle.replay import Replay
 from warherd._battle.result import Result
 from warherd._gpu.device import Gpu
@@ -13,6 +12,7 @@ from warherd._schema.errors import InputError
 from warherd._schema.frame import Frame
 from warherd._schema.scenery import Scenery
 from warherd._schema.units import TICKS_PER_SECOND
+from warherd._storage.recording import RecordingFile
 
 AFTERMATH_TICKS = 3 * TICKS_PER_SECOND
 

@@ -10,7 +10,6 @@ import numpy as np
 import tomli_w
 from pydantic import Field
 
-from warherd._archive.migrations import KEYFRAMES
 from warherd._film.timeline import FASTEST, SLOWEST
 from warherd._render import Camera
 from warherd._render.noise import Floats
@@ -18,6 +17,7 @@ from warherd._scenario.checking import checked
 from warherd._scenario.spec import Seconds, Table
 from warherd._scenario.text import decode_text, parse_toml
 from warherd._schema.errors import InputError
+from warherd._storage.migrations import KEYFRAMES
 from warherd._support.files import read_input, replacing
 
 _MOST_BYTES = 4 << 20

@@ -10,9 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from warherd._battle.checkpoint import opening_of
-from warherd._battle.recording import RecordingFile
 from warherd._battle.result import Result, headline_of
-from warherd._battle.sources import Source
 from warherd._film import crane
 from warherd._film.cameras import Operator, choose_camera
 from warherd._film.encoder import encoding
@@ -31,6 +29,8 @@ from warherd._schema import limits
 from warherd._schema.errors import BattleWarning, InputError
 from warherd._schema.frame import Frame
 from warherd._schema.units import TICKS_PER_SECOND
+from warherd._storage.recording import RecordingFile
+from warherd._storage.sources import Source
 from warherd._support.arguments import Progress, whole_number
 from warherd._support.interruption import Interruption
 

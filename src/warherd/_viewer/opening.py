@@ -6,13 +6,13 @@ from typing import Any
 
 from warherd._battle.checkpoint import Checkpoint
 from warherd._battle.fight import Fight
-from warherd._battle.recording import RecordingFile
 from warherd._battle.result import Result
-from warherd._battle.sources import Source
 from warherd._gpu.device import Gpu
 from warherd._render.camera import Size
 from warherd._scenario.scenario import Scenario, compiled_of
 from warherd._schema.errors import BattleWarning
+from warherd._storage.recording import RecordingFile
+from warherd._storage.sources import Source
 from warherd._viewer.loop import Loop
 from warherd._viewer.playback.reel import Reel
 from warherd._viewer.playback.timeline import Timeline

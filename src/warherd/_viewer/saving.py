@@ -9,10 +9,10 @@ from pathlib import Path
 
 from PIL import Image
 
-from warherd._battle.recorder import write_recording
-from warherd._battle.snapshot import write_snapshot
 from warherd._film.keyframes import Keyframe, write_keyframes
 from warherd._schema.units import TICKS_PER_SECOND
+from warherd._storage.recorder import write_recording
+from warherd._storage.snapshot import write_snapshot
 from warherd._support.files import replacing
 from warherd._viewer.scenario_file import write_scenario
 from warherd._viewer.session import Session

@@ -10,12 +10,12 @@ from typing import Any
 
 import tomli_w
 
-from warherd._battle.stored_scenario import has_unpacked_models
 from warherd._scenario.catalogue import built_in_scenarios
 from warherd._scenario.checking import folded
 from warherd._scenario.compiled import resolve_path
 from warherd._scenario.scenario import Scenario, compiled_of
 from warherd._schema.scenery import BUILT_IN_FIGURES
+from warherd._storage.stored_scenario import has_unpacked_models
 from warherd._support.files import replacing
 
 _NUMBERS = re.compile(r"\[\n((?: +[-+\d.e]+,\n)+) *\]")  # a list of them, one to a line

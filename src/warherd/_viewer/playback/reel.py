@@ -1,10 +1,10 @@
 """A recording being played. It answers to what a Timeline does, but takes no orders."""
 
-from warherd._battle.recording import RecordingFile
 from warherd._battle.result import Result, strength_table_of
 from warherd._gpu.device import Gpu
 from warherd._scenario.plan import OrderPlan
 from warherd._schema.frame import Frame
+from warherd._storage.recording import RecordingFile
 
 
 class Reel:

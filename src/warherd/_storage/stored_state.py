@@ -7,10 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from warherd._archive.container import Reader, Writer
 from warherd._battle.checkpoint import Checkpoint, opening_of
-from warherd._battle.manifest import StoredResult, StoredState, damage_in
-from warherd._battle.plausibility import check_state
 from warherd._battle.result import Result, strength_table_of
 from warherd._battle.world import World
 from warherd._rules.schedule import REVISIONS, revisions_in_use
@@ -23,6 +20,9 @@ from warherd._schema.errors import InputError
 from warherd._schema.units import METRE, TICKS_PER_SECOND, TURN
 from warherd._schema.version import __version__
 from warherd._state.state import WorldState
+from warherd._storage.container import Reader, Writer
+from warherd._storage.manifest import StoredResult, StoredState, damage_in
+from warherd._storage.plausibility import check_state
 from warherd._support.arguments import whole_number
 
 

@@ -5,20 +5,20 @@ import os
 import warnings
 from typing import Any
 
-from warherd._archive.container import Writer, writing
-from warherd._archive.frames import ChunkWriter, chunk_ticks
-from warherd._archive.migrations import RECORDING
 from warherd._battle.checkpoint import Checkpoint, opening_of
 from warherd._battle.fight import Fight
-from warherd._battle.recording import chunk_member
 from warherd._battle.replay import Replay
 from warherd._battle.result import Result
-from warherd._battle.stored_scenario import check_looks, store_scenario, store_scenery
-from warherd._battle.stored_state import store_inputs, store_result, store_state
 from warherd._scenario.scenario import compiled_of
 from warherd._schema.errors import BattleWarning
 from warherd._schema.units import TICKS_PER_SECOND
 from warherd._state.quantise import constants_of
+from warherd._storage.container import Writer, writing
+from warherd._storage.frames import ChunkWriter, chunk_ticks
+from warherd._storage.migrations import RECORDING
+from warherd._storage.recording import chunk_member
+from warherd._storage.stored_scenario import check_looks, store_scenario, store_scenery
+from warherd._storage.stored_state import store_inputs, store_result, store_state
 from warherd._support.arguments import Progress
 from warherd._support.interruption import Interruption
 

@@ -11,8 +11,6 @@ from typing import Any
 
 import numpy as np
 
-from warherd._archive.container import Reader, Writer, safe_parts
-from warherd._battle.manifest import StoredModel, StoredScenario, StoredScenery, damage_in
 from warherd._characters.limits import FILE_BYTES
 from warherd._scenario.checking import dotted, folded, plain_data
 from warherd._scenario.compiled import Sources, resolve_path
@@ -22,6 +20,8 @@ from warherd._schema import limits
 from warherd._schema.errors import InputError
 from warherd._schema.scenery import BUILT_IN_FIGURES, Feature, HerdLook, KindLook, ModelSpec, Scenery, SideLook
 from warherd._schema.units import METRE
+from warherd._storage.container import Reader, Writer, safe_parts
+from warherd._storage.manifest import StoredModel, StoredScenario, StoredScenery, damage_in
 
 _unpacking = threading.Lock()
 

@@ -5,21 +5,21 @@ import threading
 from functools import cached_property
 from typing import Self
 
-from warherd._archive.container import Reader
-from warherd._archive.frames import ChunkReader, largest_chunk, shows_the_same
-from warherd._archive.migrations import RECORDING
 from warherd._battle.checkpoint import Checkpoint, opening_of
-from warherd._battle.manifest import RecordingManifest, naming, parsed
 from warherd._battle.replay import Replay
 from warherd._battle.result import Result
-from warherd._battle.stored_scenario import check_scenery, restore_scenario, restore_scenery
-from warherd._battle.stored_state import restore_orders, restore_result, restore_state, revised_since
-from warherd._battle.verdict import Verdict
 from warherd._scenario.scenario import Scenario, compiled_of
 from warherd._schema.errors import InputError
 from warherd._schema.frame import Frame
 from warherd._schema.scenery import Scenery
 from warherd._schema.units import TICKS_PER_SECOND
+from warherd._storage.container import Reader
+from warherd._storage.frames import ChunkReader, largest_chunk, shows_the_same
+from warherd._storage.manifest import RecordingManifest, naming, parsed
+from warherd._storage.migrations import RECORDING
+from warherd._storage.stored_scenario import check_scenery, restore_scenario, restore_scenery
+from warherd._storage.stored_state import restore_orders, restore_result, restore_state, revised_since
+from warherd._storage.verdict import Verdict
 from warherd._support.arguments import Progress, as_path
 
 

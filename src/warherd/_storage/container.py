@@ -14,8 +14,8 @@ from typing import Any, NoReturn, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from warherd._archive.migrations import RECORDING, SNAPSHOT, Format
 from warherd._schema.errors import Error, InputError, WriteError
+from warherd._storage.migrations import RECORDING, SNAPSHOT, Format
 from warherd._support.files import read_input, replacing
 
 MANIFEST = "manifest.json"

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from warherd._archive.container import Reader, is_archive
-from warherd._archive.migrations import RECORDING
 from warherd._battle.checkpoint import Checkpoint
-from warherd._battle.recording import RecordingFile
-from warherd._battle.snapshot import read_snapshot
 from warherd._scenario.scenario import Scenario
 from warherd._schema.errors import InputError
+from warherd._storage.container import Reader, is_archive
+from warherd._storage.migrations import RECORDING
+from warherd._storage.recording import RecordingFile
+from warherd._storage.snapshot import read_snapshot
 
 Source = Scenario | RecordingFile | Checkpoint
 

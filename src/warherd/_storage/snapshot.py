@@ -3,16 +3,16 @@
 import os
 import warnings
 
-from warherd._archive.container import Reader, writing
-from warherd._archive.migrations import SNAPSHOT
 from warherd._battle.checkpoint import Checkpoint
 from warherd._battle.fight import Fight
-from warherd._battle.manifest import SnapshotManifest, naming, parsed
 from warherd._battle.outputs import check_outputs_of
-from warherd._battle.stored_scenario import restore_scenario, store_scenario
-from warherd._battle.stored_state import restore_orders, restore_state, revised_since, store_inputs, store_state
 from warherd._scenario.scenario import compiled_of
 from warherd._schema.errors import BattleWarning
+from warherd._storage.container import Reader, writing
+from warherd._storage.manifest import SnapshotManifest, naming, parsed
+from warherd._storage.migrations import SNAPSHOT
+from warherd._storage.stored_scenario import restore_scenario, store_scenario
+from warherd._storage.stored_state import restore_orders, restore_state, revised_since, store_inputs, store_state
 from warherd._support.arguments import as_path
 
 
