@@ -7,11 +7,11 @@ def info(as_json: options.Json = False) -> None:
     import platform
     from importlib.metadata import version
 
-    import warherd
     from warherd._gpu.adapters import INSTALL_HINT, adapter_for_simulation, list_adapters
+    from warherd._schema.version import __version__
     from warherd._support.files import cache_folder
 
-    versions = {"warherd": warherd.__version__, "python": platform.python_version()}
+    versions = {"warherd": __version__, "python": platform.python_version()}
     versions |= {package: version(package) for package in ("wgpu", "numba", "numpy")}
     adapters = list_adapters()
     automatic = adapter_for_simulation("auto")
