@@ -18,11 +18,11 @@ from warherd._gpu.adapters import adapter_for_drawing
 from warherd._gpu.device import open_gpu
 from warherd._render import QUALITIES, Camera, Ground, Renderer
 from warherd._render.cast import Cast
+from warherd._render.character_cache import CharacterCache
 from warherd._render.landscape import Landscape
 from warherd._render.program import COLOR_FORMAT, DEPTH_FORMAT, OVER, Program
 from warherd._render.store import Readback, Store
 from warherd._render.view import SCENE, VIEW, View
-from warherd._render.wardrobe import Wardrobe
 from warherd._schema.enums import Presence, State
 from warherd._schema.frame import (
     BADGE,
@@ -57,11 +57,11 @@ class TextbookRenderer:
         self.gpu, self.size, self.ground = gpu, size, Ground(scenery)
         store = self.store = Store(gpu)
         self.view = store.buffer("the view", VIEW.itemsize, "UNIFORM")
-        self.wardrobe = Wardrobe(gpu, "low")
-        self.cast = Cast(self.wardrobe, scenery)
+        self.character_cache = CharacterCache(gpu, "low")
+        self.cast = Cast(self.character_cache, scenery)
         self.landscape = Landscape(store, scenery, self.ground, QUALITIES["low"], self.view)
         self.dyes = np.array([scenery.sides[herd.side].color for herd in scenery.herds]) ** 2.2 / 255**2.2
-        sheets = [character.atlas.sprites for character in self.wardrobe.characters]
+        sheets = [character.atlas.sprites for character in self.character_cache.characters]
         self.cells = np.array([(s["left"].min(), s["top"].max(), s["right"].max(), s["bottom"].min()) for s in sheets])
         self.color, self.depth = store.texture(*size), store.texture(*size, DEPTH_FORMAT)
         self.readback = Readback(store, self.color)
@@ -83,7 +83,7 @@ class TextbookRenderer:
 
     def close(self):
         self.store.close()
-        self.wardrobe.close()
+        self.character_cache.close()
 
     def picture(self, frame, camera):
         rows = frame.soldiers

@@ -10,7 +10,7 @@ from archive.battles import herd
 
 import warherd as wh
 from warherd._battle.checkpoint import opening_of
-from warherd._film import crane, glimpses
+from warherd._film import camera_path, lookahead
 from warherd._film.cameras import choose_camera
 from warherd._film.footage import LiveFootage
 from warherd._film.shots import Shooting
@@ -25,10 +25,12 @@ ground_of = cache(lambda scenario: Ground(compiled_of(scenario).scenery))
 def filmed(scenario, camera, seconds, size=SIZE, speed=1):
     """A camera for each frame."""
     with closing(LiveFootage(opening_of(scenario, scenario.seed), "cpu")) as footage:
-        seen = glimpses.glimpse_through(footage, 0, lambda: seconds * speed * 20, 10 * speed, lambda tick: None)
-    stage = crane.Stage(compiled_of(scenario).scenery, ground_of(scenario), size)
-    film = np.arange(seconds * crane.POSES_PER_SECOND + 1) / crane.POSES_PER_SECOND
-    path = crane.carry(stage, choose_camera(camera, stage.scenery)(Shooting(stage, seen, film, film * speed)), FPS)
+        seen = lookahead.lookahead_through(footage, 0, lambda: seconds * speed * 20, 10 * speed, lambda tick: None)
+    stage = camera_path.Stage(compiled_of(scenario).scenery, ground_of(scenario), size)
+    film = np.arange(seconds * camera_path.POSES_PER_SECOND + 1) / camera_path.POSES_PER_SECOND
+    path = camera_path.carry(
+        stage, choose_camera(camera, stage.scenery)(Shooting(stage, seen, film, film * speed)), FPS
+    )
     return [path(frame) for frame in range(seconds * FPS + 1)]
 
 
@@ -104,10 +106,10 @@ def test_two_men_who_die_together_come_late_or_never_meet(camera, seconds, more)
     assert all(each.distance < 60 and np.hypot(*each.target[:2]) < 6 for each in filmed(scenario, camera, seconds))
 
 
-def test_a_long_look_keeps_a_bounded_number_of_glimpses(mixed, monkeypatch):
-    monkeypatch.setattr(glimpses, "_MOST_ROWS", 37 * 10)
+def test_a_long_lookahead_keeps_a_bounded_number_of_previews(mixed, monkeypatch):
+    monkeypatch.setattr(lookahead, "_MOST_ROWS", 37 * 10)
     with closing(LiveFootage(opening_of(mixed, 1), "cpu")) as footage:
-        seen = glimpses.glimpse_through(footage, 0, lambda: 600, 2, lambda tick: None)
+        seen = lookahead.lookahead_through(footage, 0, lambda: 600, 2, lambda tick: None)
     assert 5 <= len(seen.seconds) <= 10 and (seen.seconds[0], seen.seconds[-1]) == (0, 30)
 
 
@@ -120,8 +122,8 @@ def test_a_still_picture_has_the_fighting_well_inside_it(onlookers):
     ]
     scenario = wh.Scenario.from_dict({"herds": herds})
     with closing(LiveFootage(opening_of(scenario, 1), "cpu")) as footage:
-        seen = glimpses.glimpse_through(footage, 60, lambda: 60, 10, lambda tick: None)
-    stage = crane.Stage(compiled_of(scenario).scenery, ground_of(scenario), SIZE)
+        seen = lookahead.lookahead_through(footage, 60, lambda: 60, 10, lambda tick: None)
+    stage = camera_path.Stage(compiled_of(scenario).scenery, ground_of(scenario), SIZE)
     poses = choose_camera("auto", stage.scenery)(Shooting(stage, seen, np.zeros(1), np.full(1, 3.0)))
-    place = crane.carry(stage, poses, FPS)(0).project((0, 0, 1), SIZE)[:2] / SIZE
+    place = camera_path.carry(stage, poses, FPS)(0).project((0, 0, 1), SIZE)[:2] / SIZE
     assert np.abs(place - 0.5).max() < 0.3

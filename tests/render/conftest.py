@@ -34,7 +34,7 @@ def with_signposts():
     """Makes a renderer in which every soldier is a signpost, so that no test depends on the built-in figures' art."""
 
     def make(gpu, scenery, size, quality="low"):
-        with mock.patch("warherd._render.wardrobe.load_character", lambda *_, **__: signpost(gpu, quality)):
+        with mock.patch("warherd._render.character_cache.load_character", lambda *_, **__: signpost(gpu, quality)):
             return Renderer(gpu, scenery, size, quality)
 
     return make

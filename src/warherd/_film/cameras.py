@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from warherd._film.crane import ZOOM, smooth_ceiling, smoothed
+from warherd._film.camera_path import ZOOM, smooth_ceiling, smoothed
 from warherd._film.director import direct
 from warherd._film.keyframes import Keyframe, read_keyframes
 from warherd._film.shots import Shooting
@@ -41,7 +41,7 @@ def choose_camera(camera: str | os.PathLike[str], scenery: Scenery) -> Operator 
 
 def overview(shooting: Shooting) -> Floats:
     """Every living soldier: from the south, or from the west if the armies fit the picture much better that way."""
-    stage, outlines = shooting.stage, shooting.glimpses.everyone
+    stage, outlines = shooting.stage, shooting.lookahead.everyone
     south, west = (np.array([stage.framing(each, facing, _OVERVIEW_PITCH) for each in outlines]) for facing in (90, 0))
     framed = west if (south - west)[:, ZOOM].mean() > np.log(1.25) else south
     exact = shooting.sampled(framed, np.arange(len(shooting.film)))
@@ -54,7 +54,7 @@ def overview(shooting: Shooting) -> Floats:
 
 def follow(shooting: Shooting, herd: int) -> Floats:
     """From behind its right shoulder. Before it arrives the camera waits there, and after its end it stays."""
-    track = shooting.glimpses.herds[:, herd]
+    track = shooting.lookahead.herds[:, herd]
     living = np.flatnonzero(track["alive"] > 0)
     if len(living):
         track = track[living[np.searchsorted(living, np.arange(len(track))).clip(max=len(living) - 1)]]

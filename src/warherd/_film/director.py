@@ -6,7 +6,7 @@ from itertools import cycle, pairwise
 import numpy as np
 
 from warherd._film import shots
-from warherd._film.crane import FACING, PITCH, POSES_PER_SECOND, ZOOM, X, Y, smooth_ceiling, smoothed
+from warherd._film.camera_path import FACING, PITCH, POSES_PER_SECOND, ZOOM, X, Y, smooth_ceiling, smoothed
 from warherd._film.shots import Shooting, Shot
 from warherd._render.noise import Floats, ramp
 
@@ -38,20 +38,20 @@ def direct(shooting: Shooting) -> Floats:
 
 def find_impacts(shooting: Shooting) -> list[Impact]:
     """Where a moving herd meets the enemy, in a charge or in a new fight: the hardest that there is time to show."""
-    herds, seconds = shooting.glimpses.herds, shooting.glimpses.seconds
+    herds, seconds = shooting.lookahead.herds, shooting.lookahead.seconds
     engaged = herds["striking"] >= np.clip(0.01 * herds["alive"], 0.5, 20)
     found = []
-    for glimpse, herd in (np.argwhere(engaged[1:] & ~engaged[:-1]) + np.array([1, 0])).tolist():
-        lead_up, now = slice(max(glimpse - 5, 0), glimpse), herds[glimpse, herd]
+    for preview, herd in (np.argwhere(engaged[1:] & ~engaged[:-1]) + np.array([1, 0])).tolist():
+        lead_up, now = slice(max(preview - 5, 0), preview), herds[preview, herd]
         pace = float(herds["pace"][lead_up, herd].max())
-        second = float(np.interp(seconds[glimpse], shooting.battle, shooting.film))
+        second = float(np.interp(seconds[preview], shooting.battle, shooting.film))
         if pace < 0.5 or engaged[lead_up, herd].any() or not _BEFORE_IMPACT < second < shooting.film[-1] - 1:
             continue
         fights = herds[lead_up.start][engaged[lead_up.start]]
         is_new = (np.hypot(fights["x"] - now["hot_x"], fights["y"] - now["hot_y"]) > 30 + 2 * fights["spread"]).all()
         if pace > _CHARGING_PACE or is_new:
             force = pace**2 * shooting.bulk(herd) * float(now["alive"]) ** 0.5
-            found.append(Impact(second, herd, force * (1 if engaged[: glimpse - 1].any() else 3)))
+            found.append(Impact(second, herd, force * (1 if engaged[: preview - 1].any() else 3)))
     chosen: list[Impact] = []
     for each in sorted(found, key=lambda each: -each.force):
         if all(abs(each.second - other.second) > _BEFORE_IMPACT + _AFTER_IMPACT + 2 for other in chosen):

@@ -7,9 +7,9 @@ from PIL import Image
 
 from warherd._battle.fight import Fight
 from warherd._battle.result import headline_of
+from warherd._film.camera_path import Stage, carry
 from warherd._film.cameras import overview
-from warherd._film.crane import Stage, carry
-from warherd._film.glimpses import glimpse_of
+from warherd._film.lookahead import lookahead_of
 from warherd._film.overlay import Overlay
 from warherd._film.shots import Shooting
 from warherd._gpu.adapters import adapter_for_drawing
@@ -25,7 +25,7 @@ def battle_png(battle: Fight) -> bytes:
     scenery, frame = compiled_of(battle.scenario).scenery, battle.frame()
     with Renderer(open_gpu(battle.adapter or adapter_for_drawing("auto")), scenery, _SIZE) as renderer:
         stage = Stage(scenery, renderer.ground, _SIZE)
-        poses = overview(Shooting(stage, glimpse_of(frame), np.zeros(1), np.array([battle.seconds])))
+        poses = overview(Shooting(stage, lookahead_of(frame), np.zeros(1), np.array([battle.seconds])))
         picture = renderer.picture(frame, carry(stage, poses, 1)(0))
     caption = headline_of(battle.result) if battle.result else ""
     picture = Overlay(scenery, _SIZE).draw(picture, frame.herds, battle.seconds, caption)

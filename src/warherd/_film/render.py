@@ -11,12 +11,12 @@ import numpy as np
 
 from warherd._battle.checkpoint import opening_of
 from warherd._battle.result import Result, headline_of
-from warherd._film import crane
+from warherd._film import camera_path
 from warherd._film.cameras import Operator, choose_camera
 from warherd._film.encoder import encoding
 from warherd._film.footage import Footage, LiveFootage, RecordedFootage
-from warherd._film.glimpses import glimpse_through
 from warherd._film.keyframes import Curve
+from warherd._film.lookahead import lookahead_through
 from warherd._film.overlay import Overlay
 from warherd._film.request import LONGEST_FILM, Output, Span
 from warherd._film.shots import Shooting
@@ -34,7 +34,7 @@ from warherd._storage.sources import Source
 from warherd._support.arguments import Progress, whole_number
 from warherd._support.interruption import Interruption
 
-_GLIMPSES_PER_SECOND = 2  # of film
+_PREVIEWS_PER_SECOND = 2  # of film
 _CUED, _PLANNED = 0.04, 0.12  # shares of the progress bar
 
 
@@ -85,30 +85,30 @@ class _Take:
     progress: Progress
 
     def __post_init__(self) -> None:
-        self._stage = crane.Stage(self.footage.scenery, self.renderer.ground, self.output.size)
+        self._stage = camera_path.Stage(self.footage.scenery, self.renderer.ground, self.output.size)
         self._first = tick_showing(self.timeline.start)[0]
         self.footage.cue(self._first, lambda share: self.progress(_CUED * share, 1))
 
-    def planned(self, operator: Operator, speed: float) -> crane.Path:
+    def planned(self, operator: Operator, speed: float) -> camera_path.Path:
         def report(tick: int) -> None:
             done = tick - self._first
             # A battle's length is unknown until it ends.
             share = done / max(done, (self._last_tick() or tick + 1200) - self._first)
             self.progress(_CUED + (_PLANNED - _CUED) * share, 1)
 
-        stride = max(2, round(speed * TICKS_PER_SECOND / _GLIMPSES_PER_SECOND))
-        glimpses = glimpse_through(self.footage, self._first, self._last_tick, stride, report)
-        film = np.arange(math.ceil(self._length() * crane.POSES_PER_SECOND) + 1) / crane.POSES_PER_SECOND
-        poses = operator(Shooting(self._stage, glimpses, film, self.timeline.battle_seconds(film)))
-        return crane.carry(self._stage, poses, self.output.fps)
+        stride = max(2, round(speed * TICKS_PER_SECOND / _PREVIEWS_PER_SECOND))
+        lookahead = lookahead_through(self.footage, self._first, self._last_tick, stride, report)
+        film = np.arange(math.ceil(self._length() * camera_path.POSES_PER_SECOND) + 1) / camera_path.POSES_PER_SECOND
+        poses = operator(Shooting(self._stage, lookahead, film, self.timeline.battle_seconds(film)))
+        return camera_path.carry(self._stage, poses, self.output.fps)
 
-    def keyed(self, curve: Curve) -> crane.Path:
+    def keyed(self, curve: Curve) -> camera_path.Path:
         tick = self._first
         while self._last_tick() is None:
             self.footage.standing(tick := tick + 10 * TICKS_PER_SECOND)
         return lambda frame: self._stage.above_ground(*curve.at(self._second_of(frame)))
 
-    def film(self, path: crane.Path) -> Result:
+    def film(self, path: camera_path.Path) -> Result:
         output, gpu = self.output, self.renderer.gpu
         frames, last = max(1, round(self._length() * output.fps)), self._last_tick() or 0
         overlay = Overlay(self.footage.scenery, output.size) if output.overlay else None

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from warherd._film.crane import FACING, PITCH, ZOOM, Stage, X, Y, smoothed
-from warherd._film.glimpses import Glimpses
+from warherd._film.camera_path import FACING, PITCH, ZOOM, Stage, X, Y, smoothed
+from warherd._film.lookahead import Lookahead
 from warherd._render.noise import Floats
 
 SUN_BEHIND = 70.0  # the facing that sees soldiers best lit
@@ -45,31 +45,31 @@ class Shooting:
     """A film's battle, sampled at POSES_PER_SECOND."""
 
     stage: Stage
-    glimpses: Glimpses
+    lookahead: Lookahead
     film: Floats  # each sample's second of the film
     battle: Floats  # and of the battle
     facings: list[float] = field(default_factory=list)  # of the shots so far
 
-    def glimpse_at(self, second: float) -> int:
-        return self.glimpses.nearest(float(np.interp(second, self.film, self.battle)))
+    def preview_at(self, second: float) -> int:
+        return self.lookahead.nearest(float(np.interp(second, self.film, self.battle)))
 
     def herds_at(self, second: float) -> NDArray[Any]:
-        return np.asarray(self.glimpses.herds[self.glimpse_at(second)])
+        return np.asarray(self.lookahead.herds[self.preview_at(second)])
 
     def bulk(self, herd: int) -> float:
         scenery = self.stage.scenery
         return scenery.kinds[scenery.herds[herd].kind].radius / _COMMON_RADIUS
 
     def sampled(self, values: NDArray[Any], samples: NDArray[np.intp]) -> Floats:
-        """[glimpse, column] at some samples."""
-        return np.stack([np.interp(self.battle[samples], self.glimpses.seconds, each) for each in values.T], axis=1)
+        """[preview, column] at some samples."""
+        return np.stack([np.interp(self.battle[samples], self.lookahead.seconds, each) for each in values.T], axis=1)
 
     def wide(self, middle: float, previous: float | None, nearness: float, push: float) -> Shot:
         """The armies, corner on, so that their lines run away into the picture, and leaning to where they meet."""
         herds = self.herds_at(middle)
         foremost = herds[np.argmin(self.gaps(middle) / (1 + herds["heat"]))]
         meeting = np.array([foremost["front_x"], foremost["front_y"]])
-        outline = np.vstack([self.glimpses.steadfast[self.glimpse_at(middle)], meeting])
+        outline = np.vstack([self.lookahead.steadfast[self.preview_at(middle)], meeting])
         offsets = outline - outline.mean(axis=0)
         length = np.linalg.eigh(offsets.T @ offsets)[1][:, -1]
         facings, awkward = _about(np.degrees(np.arctan2(length[1], length[0])), (30, 40, 140, 150), previous)
@@ -88,11 +88,11 @@ class Shooting:
         self, middle: float, previous: float, framing: Framing, herd: int, spot: str, follows: tuple[float, float]
     ) -> Shot:
         """The herd's "front" or "hot" spot at `middle`. Between the seconds of `follows`, it moves with the herd."""
-        glimpse = self.glimpse_at(middle)
-        track, then = self.glimpses.herds[:, herd], self.glimpses.herds[glimpse, herd]
-        whole = self.stage.framing(self.glimpses.steadfast[glimpse], previous, framing.pitch)[ZOOM]
+        preview = self.preview_at(middle)
+        track, then = self.lookahead.herds[:, herd], self.lookahead.herds[preview, herd]
+        whole = self.stage.framing(self.lookahead.steadfast[preview], previous, framing.pitch)[ZOOM]
         zoom = min(np.log(self._distance(framing) * self.bulk(herd) ** 0.4), max(whole, np.log(9)))
-        facings, awkward = _about(np.degrees(track["heading"][max(glimpse - 2, 0)]), framing.angles, previous)
+        facings, awkward = _about(np.degrees(track["heading"][max(preview - 2, 0)]), framing.angles, previous)
         poses = np.array([(then[f"{spot}_x"], then[f"{spot}_y"], zoom, facing, framing.pitch) for facing in facings])
         pose = self._best(poses, awkward + self._banners_in_the_way(poses, middle), previous, framing.orbit)
         orbit = framing.orbit * (1 if pose[FACING] >= previous else -1)

@@ -13,10 +13,10 @@ import numpy as np
 
 from warherd._lab.axes import MAX_BATTLES, MAX_POINTS, Axis, axes_of, grid, latin_hypercube
 from warherd._lab.batches import Fixture, Venue
-from warherd._lab.ledger import open_ledger
 from warherd._lab.points import Point, Subject, check_budget
 from warherd._lab.rows import Row
 from warherd._lab.statistics import Outcomes, outcomes_by_point
+from warherd._lab.sweep_csv import open_sweep_csv
 from warherd._schema import limits
 from warherd._schema.errors import BattleWarning, InputError
 from warherd._support.arguments import Progress, whole_number
@@ -93,13 +93,13 @@ def fight_points(
     total = len(points) * len(seeds)
     rows: dict[Fixture, Row] = {}
     with ExitStack() as stack:
-        ledger = None if output is None else stack.enter_context(open_ledger(output, points, seeds.start))
-        if ledger:
-            rows = {(row.point, row.seed): row for row in ledger.recover() if row.seed in seeds}
+        sweep_csv = None if output is None else stack.enter_context(open_sweep_csv(output, points, seeds.start))
+        if sweep_csv:
+            rows = {(row.point, row.seed): row for row in sweep_csv.recover() if row.seed in seeds}
         if rows:
             _log.info(f"{output} already holds {len(rows):,} of the {total:,} battles")
         fixtures = [(point, seed) for point in range(len(points)) for seed in seeds if (point, seed) not in rows]
-        if ledger and ledger.is_of_other_rules:
+        if sweep_csv and sweep_csv.is_of_other_rules:
             cause = f"{output}: was fought under different rules, by another warherd"
             if fixtures:
                 lacking = f"it lacks {len(fixtures):,} of these {total:,} battles"
@@ -108,12 +108,12 @@ def fight_points(
         try:
             for row in venue.fight(points, fixtures):
                 rows[row.point, row.seed] = row
-                if ledger:
-                    ledger.append(row)
+                if sweep_csv:
+                    sweep_csv.append(row)
                 if progress:
                     progress(len(rows), total)
         except KeyboardInterrupt:
-            if ledger:
+            if sweep_csv:
                 _log.info(f"stopped; {output} keeps the battles so far, and the same command goes on from them")
             raise
     return outcomes_by_point(points, list(rows.values()))

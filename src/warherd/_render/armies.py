@@ -19,6 +19,7 @@ from warherd._characters.character import CELL_ALIGNMENT, FIGURE_SHADER, PAGE_HE
 from warherd._gpu.device import MAX_GROUPS_PER_DIMENSION, WORKGROUP, Gpu, workgroups
 from warherd._render.camera import Size
 from warherd._render.cast import COLOR, Cast
+from warherd._render.character_cache import SPRITE_MIPS
 from warherd._render.ground import Ground
 from warherd._render.program import Program, Resources, Step, grid_triangles
 from warherd._render.quality import Detail
@@ -26,7 +27,6 @@ from warherd._render.rows import Rows, frame_declarations
 from warherd._render.store import Store, sampler
 from warherd._render.tile_list import TileList, tile_sources
 from warherd._render.view import SCENE, View
-from warherd._render.wardrobe import SPRITE_MIPS
 from warherd._schema.frame import Frame
 from warherd._schema.layout import Layout, wgsl_constants
 

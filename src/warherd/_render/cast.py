@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from warherd._characters.character import SPRITE, Action, Character
-from warherd._render.wardrobe import Wardrobe
+from warherd._render.character_cache import CharacterCache
 from warherd._schema.layout import Bits, Layout, wgsl_constants
 from warherd._schema.scenery import ModelSpec, Scenery
 from warherd._schema.units import TICKS_PER_SECOND
@@ -37,13 +37,13 @@ CLIP = Layout(
 
 
 class Cast:
-    def __init__(self, wardrobe: Wardrobe, scenery: Scenery) -> None:
+    def __init__(self, character_cache: CharacterCache, scenery: Scenery) -> None:
         # Pipelines need some sprites to bind, even over an empty field.
-        wardrobe.load([kind.model for kind in scenery.kinds] or [ModelSpec("swordsman")])
-        characters = wardrobe.characters
-        figure_of_kind = [wardrobe.models.index(kind.model) for kind in scenery.kinds]
+        character_cache.load([kind.model for kind in scenery.kinds] or [ModelSpec("swordsman")])
+        characters = character_cache.characters
+        figure_of_kind = [character_cache.models.index(kind.model) for kind in scenery.kinds]
         self.figures = [character.figure for character in characters]
-        self.sprites = wardrobe.resources
+        self.sprites = character_cache.resources
         self.herds = _herd_table(scenery, figure_of_kind, characters)
         self.clips = _clip_table(scenery, figure_of_kind, characters)
         heights = np.array([figure.height for figure in self.figures])

@@ -11,6 +11,7 @@ from warherd._gpu.device import Gpu
 from warherd._render.armies import Armies
 from warherd._render.camera import Camera, Size
 from warherd._render.cast import Cast
+from warherd._render.character_cache import CharacterCache
 from warherd._render.ground import Ground
 from warherd._render.landscape import Landscape
 from warherd._render.program import DEPTH_FORMAT
@@ -18,7 +19,6 @@ from warherd._render.quality import QUALITIES
 from warherd._render.smoothing import Smoothing
 from warherd._render.store import Readback, Store
 from warherd._render.view import VIEW, View
-from warherd._render.wardrobe import Wardrobe
 from warherd._schema.errors import InputError
 from warherd._schema.frame import Frame
 from warherd._schema.scenery import Scenery
@@ -49,10 +49,10 @@ class Renderer:
         self.ground = Ground(scenery)
         self._detail = QUALITIES[self.quality]
         self._store, self._targets = Store(gpu), Store(gpu)
-        self._wardrobe = Wardrobe(gpu, self.quality, announce)
+        self._character_cache = CharacterCache(gpu, self.quality, announce)
         with gpu.guarded():
             # First, so that a bad model is reported at once.
-            cast = Cast(self._wardrobe, scenery)
+            cast = Cast(self._character_cache, scenery)
             self._view = self._store.buffer("the view", VIEW.itemsize, "UNIFORM")
             self._landscape = Landscape(self._store, scenery, self.ground, self._detail, self._view)
             self._armies = Armies(gpu, cast, self._landscape.field, self.ground, self._detail)
@@ -68,14 +68,16 @@ class Renderer:
     def close(self) -> None:
         with self.gpu.guarded():
             self._armies.close()
-            self._wardrobe.close()
+            self._character_cache.close()
             self._targets.close()
             self._store.close()
 
     def recast(self, scenery: Scenery) -> None:
         """Take on a scenery's herds, kinds and sides, and keep the land."""
         with self.gpu.guarded():
-            armies = Armies(self.gpu, Cast(self._wardrobe, scenery), self._landscape.field, self.ground, self._detail)
+            armies = Armies(
+                self.gpu, Cast(self._character_cache, scenery), self._landscape.field, self.ground, self._detail
+            )
             self._armies.close()
             self._armies = armies
             armies.resize(self.size)

@@ -9,9 +9,9 @@ from warherd._viewer.controls.keys import read_keys
 from warherd._viewer.controls.mouse import Mouse
 from warherd._viewer.hud import bar, card, dialogs, marks, minimap, muster, top
 from warherd._viewer.lens import Lens
-from warherd._viewer.pen import Pen
 from warherd._viewer.session import Session
 from warherd._viewer.theme import MARGIN
+from warherd._viewer.widgets import Widgets
 
 _IDLE_WAIT = 0.25  # seconds
 
@@ -83,7 +83,7 @@ class Loop:
         session.frame_seconds += 0.2 * (time.monotonic() - now - session.frame_seconds)
         session.transport.frame_seconds = max(session.frame_seconds, 1 / 60)
 
-    def _draw_panels(self, backdrop: Pen) -> None:
+    def _draw_panels(self, backdrop: Widgets) -> None:
         session = self.session
         if session.shows_panels:
             marks.draw_marks(session, backdrop)
@@ -109,4 +109,4 @@ class Loop:
             dialogs.draw_help(session)
         elif session.dialog == "quit":
             dialogs.draw_quit(session)
-        top.draw_notices(session, Pen(session.fonts, imgui.get_foreground_draw_list()))
+        top.draw_notices(session, Widgets(session.fonts, imgui.get_foreground_draw_list()))

@@ -19,13 +19,13 @@ from warherd._viewer import theme
 from warherd._viewer.blocks import Block
 from warherd._viewer.draft import Draft
 from warherd._viewer.lens import Floats, Lens
-from warherd._viewer.pen import Box
 from warherd._viewer.playback.moment import Moment
 from warherd._viewer.playback.reel import Reel
 from warherd._viewer.playback.timeline import Timeline
 from warherd._viewer.playback.transport import Transport
 from warherd._viewer.rig import Rig
 from warherd._viewer.stage import Stage
+from warherd._viewer.widgets import Box
 
 Dialog = Literal["help", "save", "quit"]
 _MOST_NOTICES = 4

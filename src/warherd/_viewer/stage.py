@@ -16,9 +16,9 @@ from warherd._render.renderer import LONGEST_SIDE, MOST_PIXELS
 from warherd._render.store import Store
 from warherd._schema.scenery import Scenery
 from warherd._viewer import theme
-from warherd._viewer.pen import CENTRE, Pen, panel
 from warherd._viewer.playback.moment import Moment
 from warherd._viewer.screen import Screen
+from warherd._viewer.widgets import CENTRE, Widgets, panel
 from warherd._viewer.window import Window
 
 _MAP_PIXELS = 384
@@ -79,14 +79,14 @@ class Stage:
             if self._picture is None:
                 self._picture = self.screen.register(texture)
 
-    def backdrop(self) -> Pen:
-        """Lay the picture down, and return the pen that draws on it, under the panels."""
+    def backdrop(self) -> Widgets:
+        """Lay the picture down, and return the widgets that draw on it, under the panels."""
         lines = imgui.get_background_draw_list()
         if self._picture is not None:
             # Half a texel in, since the sampler wraps round.
             across, down = (0.5 / side for side in self.renderer.size) if self._is_stretched() else (0, 0)
             lines.add_image(self._picture, (0, 0), imgui.get_io().display_size, (across, down), (1 - across, 1 - down))
-        return Pen(self.fonts, lines)
+        return Widgets(self.fonts, lines)
 
     def work(self, job: Callable[[], T], title: str, *, holds_device: bool = False) -> T:
         """Do something slow on another thread, while the window keeps answering the desktop."""
@@ -120,13 +120,13 @@ class Stage:
         size = self.window.begin_frame(0.1, listening=False)
         self.backdrop()
         width, height = imgui.get_io().display_size
-        with panel(self.fonts, "waiting", (width / 2 - 190, height / 2 - 36, 380, 72), modal=True) as pen:
+        with panel(self.fonts, "waiting", (width / 2 - 190, height / 2 - 36, 380, 72), modal=True) as widgets:
             if self._picture is None:
-                pen.text(190, -48, "WARHERD", theme.BRASS, 46, "heading", align=CENTRE)
-            pen.text(190, 26, title, size=16, align=CENTRE, room=340)
-            pen.meter((24, 48, 332, 6), self.progress or 0, theme.BRASS)
+                widgets.text(190, -48, "WARHERD", theme.BRASS, 46, "heading", align=CENTRE)
+            widgets.text(190, 26, title, size=16, align=CENTRE, room=340)
+            widgets.meter((24, 48, 332, 6), self.progress or 0, theme.BRASS)
             if self.progress is None:
-                pen.fill((24 + 136 * (1 + math.sin(2.5 * time.monotonic())), 48, 60, 6), theme.BRASS, 1, 3)
+                widgets.fill((24 + 136 * (1 + math.sin(2.5 * time.monotonic())), 48, 60, 6), theme.BRASS, 1, 3)
         self.screen.present(size)
 
     def _is_stretched(self) -> bool:

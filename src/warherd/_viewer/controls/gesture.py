@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from warherd._viewer.lens import Floats, Spot
-from warherd._viewer.pen import Box
 from warherd._viewer.session import Session
+from warherd._viewer.widgets import Box
 
 LEFT, RIGHT, MIDDLE = range(3)
 _SLIP = 7  # points that a click may move

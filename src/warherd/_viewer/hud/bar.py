@@ -6,10 +6,10 @@ from imgui_bundle import imgui
 from warherd._schema.units import TICKS_PER_SECOND
 from warherd._viewer import theme
 from warherd._viewer.hud.top import clock
-from warherd._viewer.pen import CENTRE, Box, Pen, panel
 from warherd._viewer.playback.transport import SPEEDS
 from warherd._viewer.session import Session
 from warherd._viewer.theme import BAR_HEIGHT, MARGIN, Icon
+from warherd._viewer.widgets import CENTRE, Box, Widgets, panel
 
 _GROWTH = 30 * TICKS_PER_SECOND  # a live timeline lengthens by doubling this
 _COLUMNS = 160
@@ -28,31 +28,31 @@ def timeline_span(session: Session) -> int:
 
 def draw_bar(session: Session) -> None:
     transport, box = session.transport, bar_box(session)
-    with panel(session.fonts, "bar", box) as pen:
-        if pen.button("restart", (12, 13, 30, 30), icon=Icon.RESTART, tip="Back to the start (R)"):
+    with panel(session.fonts, "bar", box) as widgets:
+        if widgets.button("restart", (12, 13, 30, 30), icon=Icon.RESTART, tip="Back to the start (R)"):
             session.restart()
-        if pen.button("step back", (46, 13, 30, 30), icon=Icon.STEP_BACK, tip="One tick back (,)"):
+        if widgets.button("step back", (46, 13, 30, 30), icon=Icon.STEP_BACK, tip="One tick back (,)"):
             transport.step(-1)
         icon, tip = (Icon.PAUSE, "Pause (Space)") if transport.playing else (Icon.PLAY, "Play (Space)")
-        if pen.button("play", (80, 10, 48, 36), icon=icon, tip=tip, chosen=not transport.playing):
+        if widgets.button("play", (80, 10, 48, 36), icon=icon, tip=tip, chosen=not transport.playing):
             session.toggle_play()
-        if pen.button("step", (132, 13, 30, 30), icon=Icon.STEP, tip="One tick on (.)"):
+        if widgets.button("step", (132, 13, 30, 30), icon=Icon.STEP, tip="One tick on (.)"):
             transport.step(1)
-        pen.text(202, 28, clock(session.moment.tick), size=20, face="bold", align=CENTRE)
+        widgets.text(202, 28, clock(session.moment.tick), size=20, face="bold", align=CENTRE)
         right = box[2] - 138
-        _draw_timeline(session, pen, (246, 8, right - 262, 40))
+        _draw_timeline(session, widgets, (246, 8, right - 262, 40))
         is_slowest, is_fastest = transport.speed == SPEEDS[0], transport.speed == SPEEDS[-1]
-        if pen.button("slower", (right, 13, 30, 30), icon=Icon.MINUS, tip="Slower (-)", enabled=not is_slowest):
+        if widgets.button("slower", (right, 13, 30, 30), icon=Icon.MINUS, tip="Slower (-)", enabled=not is_slowest):
             transport.change_speed(-1)
-        if pen.button("faster", (right + 96, 13, 30, 30), icon=Icon.PLUS, tip="Faster (+)", enabled=not is_fastest):
+        if widgets.button("faster", (right + 96, 13, 30, 30), icon=Icon.PLUS, tip="Faster (+)", enabled=not is_fastest):
             transport.change_speed(1)
         lags = transport.playing and transport.reached_speed < 0.8 * transport.speed
-        pen.text(right + 63, 28 - 6 * lags, f"{transport.speed:g}\u00d7", size=17, face="bold", align=CENTRE)
+        widgets.text(right + 63, 28 - 6 * lags, f"{transport.speed:g}\u00d7", size=17, face="bold", align=CENTRE)
         if lags:
-            pen.text(right + 63, 39, f"at {transport.reached_speed:.2g}\u00d7", theme.BLOOD, 11, align=CENTRE)
+            widgets.text(right + 63, 39, f"at {transport.reached_speed:.2g}\u00d7", theme.BLOOD, 11, align=CENTRE)
 
 
-def _draw_timeline(session: Session, pen: Pen, box: Box) -> None:
+def _draw_timeline(session: Session, widgets: Widgets, box: Box) -> None:
     transport, moment = session.transport, session.moment
     left, top, width, height = box
     first, span, depth = transport.course.first, timeline_span(session), height - 12
@@ -60,32 +60,32 @@ def _draw_timeline(session: Session, pen: Pen, box: Box) -> None:
     def x_of(tick: float) -> float:
         return left + width * (tick - first) / span
 
-    pen.area("timeline", (left - 6, top, width + 12, height))
-    pointed = min(max(round(first + span * (pen.pointer()[0] - left) / width), first), moment.last)
+    widgets.area("timeline", (left - 6, top, width + 12, height))
+    pointed = min(max(round(first + span * (widgets.pointer()[0] - left) / width), first), moment.last)
     if imgui.is_item_active() or imgui.is_item_deactivated():
         transport.play(False)
         if pointed != (moment.tick if transport.heading_for is None else transport.heading_for):
             transport.seek(pointed)
     elif imgui.is_item_hovered():
         imgui.set_tooltip(clock(pointed))
-    pen.fill((left, top, width, depth), theme.INK, 0.9, 3)
-    _draw_strength(session, pen, (left, top + 2, x_of(moment.last) - left, depth - 2))
-    pen.fill((x_of(moment.tick), top, x_of(moment.last) - x_of(moment.tick), depth), theme.INK, 0.55)
+    widgets.fill((left, top, width, depth), theme.INK, 0.9, 3)
+    _draw_strength(session, widgets, (left, top + 2, x_of(moment.last) - left, depth - 2))
+    widgets.fill((x_of(moment.tick), top, x_of(moment.last) - x_of(moment.tick), depth), theme.INK, 0.55)
     step = TICKS_PER_SECOND * next((s for s in (5, 10, 30, 60, 300, 600) if span <= 240 * s), span // 12_000 * 60 + 60)
     for tick in range(-(-first // step) * step, first + span + 1, step):
-        pen.fill((x_of(tick), top + depth - 3, 1, 5), theme.FADED, 0.6)
-        pen.text(x_of(tick), top + depth + 9, clock(tick), theme.FADED, 11, align=CENTRE)
+        widgets.fill((x_of(tick), top + depth - 3, 1, 5), theme.FADED, 0.6)
+        widgets.text(x_of(tick), top + depth + 9, clock(tick), theme.FADED, 11, align=CENTRE)
     for x in {x_of(order.tick) // 1 for order in moment.orders if order.tick >= first}:
-        pen.polygon([(x - 4, top), (x + 4, top), (x, top + 7)], theme.WHITE)
+        widgets.polygon([(x - 4, top), (x + 4, top), (x, top + 7)], theme.WHITE)
     for key in session.keyframes:
         if first <= key.time * TICKS_PER_SECOND <= first + span:
             x, y = x_of(key.time * TICKS_PER_SECOND), top + depth / 2
-            pen.polygon([(x, y - 5), (x + 5, y), (x, y + 5), (x - 5, y)], theme.FROST)
+            widgets.polygon([(x, y - 5), (x + 5, y), (x, y + 5), (x - 5, y)], theme.FROST)
     head = x_of(moment.tick if transport.heading_for is None else transport.heading_for)
-    pen.fill((head - 2.5, top - 3, 5, depth + 6), theme.BRASS, 1, 2.5)
+    widgets.fill((head - 2.5, top - 3, 5, depth + 6), theme.BRASS, 1, 2.5)
 
 
-def _draw_strength(session: Session, pen: Pen, box: Box) -> None:
+def _draw_strength(session: Session, widgets: Widgets, box: Box) -> None:
     """What is left of each side, stacked, so that the fighting can be found at a glance."""
     left, top, width, height = box
     seconds = session.moment.strength[session.transport.course.first // TICKS_PER_SECOND :]
@@ -95,10 +95,10 @@ def _draw_strength(session: Session, pen: Pen, box: Box) -> None:
     heights = living / session.by_side(session.counts) * height / len(session.scenery.sides)
     tops, scale = top + height - heights.cumsum(axis=1), session.stage.window.scale
     # On whole pixels, or the columns would show their seams.
-    edges = (np.linspace(left, left + width, len(living) + 1) + pen.left) * scale // 1 / scale - pen.left
+    edges = (np.linspace(left, left + width, len(living) + 1) + widgets.left) * scale // 1 / scale - widgets.left
     for index, side in enumerate(session.scenery.sides):
         color = theme.legible(side.color)
         for x, y, wide, tall in np.column_stack(
             [edges[:-1], tops[:, index], np.diff(edges), heights[:, index]]
         ).tolist():
-            pen.fill((x, y, wide, tall), color, 0.7)
+            widgets.fill((x, y, wide, tall), color, 0.7)

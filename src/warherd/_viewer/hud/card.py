@@ -10,9 +10,9 @@ from warherd._schema.enums import Formation, Order
 from warherd._schema.units import METRE
 from warherd._viewer import theme
 from warherd._viewer.controls import commanding, placing
-from warherd._viewer.pen import CENTRE, RIGHT, Pen, panel
 from warherd._viewer.session import Session
 from warherd._viewer.theme import BAR_HEIGHT, MARGIN, Icon
+from warherd._viewer.widgets import CENTRE, RIGHT, Widgets, panel
 
 _WIDTH = 330
 _DOINGS = ("Holding", "Advancing", "Attacking", "Marching", "Withdrawing")
@@ -33,43 +33,43 @@ def draw_card(session: Session, left: float) -> None:
     is_live = session.timeline is not None
     height = 106 + 34 * is_live + 72 * session.takes_orders + 38 * session.is_setting_up
     box = (left, session.lens.size[1] - 2 * MARGIN - BAR_HEIGHT - height, _WIDTH, height)
-    with panel(session.fonts, "card", box) as pen:
-        _draw_heading(session, pen)
-        _draw_meters(session, pen)
+    with panel(session.fonts, "card", box) as widgets:
+        _draw_heading(session, widgets)
+        _draw_meters(session, widgets)
         if is_live:
-            _draw_stats(session, pen, 112)
+            _draw_stats(session, widgets, 112)
         if session.takes_orders:
-            _draw_orders(session, pen, 138)
+            _draw_orders(session, widgets, 138)
         elif session.is_setting_up:
-            _draw_edits(session, pen, 138)
+            _draw_edits(session, widgets, 138)
 
 
-def formation_buttons(pen: Pen, y: float, width: float, chosen: Collection[Formation]) -> Formation | None:
+def formation_buttons(widgets: Widgets, y: float, width: float, chosen: Collection[Formation]) -> Formation | None:
     clicked, pitch = None, (width - 20) / len(Formation)
     for formation, places in _PICTOGRAMS.items():
         x, is_chosen = 12 + pitch * formation, set(chosen) == {formation}
         tip = f"{formation.name.capitalize()} ({formation + 1})"
-        if pen.button(formation.name.lower(), (x, y, pitch - 4, 30), tip=tip, chosen=is_chosen):
+        if widgets.button(formation.name.lower(), (x, y, pitch - 4, 30), tip=tip, chosen=is_chosen):
             clicked = formation
         for across, ahead in zip(places.left.tolist(), places.forward.tolist(), strict=True):
             ink = theme.INK if is_chosen else theme.PARCHMENT
-            pen.dot(x + pitch / 2 - 2 + 2.1 * across, y + 15 - 2.1 * ahead, 1.4, ink)
+            widgets.dot(x + pitch / 2 - 2 + 2.1 * across, y + 15 - 2.1 * ahead, 1.4, ink)
     return clicked
 
 
-def _draw_heading(session: Session, pen: Pen) -> None:
+def _draw_heading(session: Session, widgets: Widgets) -> None:
     herds = [session.scenery.herds[herd] for herd in session.selected]
     kinds = [session.scenery.kinds[kind] for kind in dict.fromkeys(herd.kind for herd in herds)]
     color = session.color(session.selected[0])
-    pen.fill((12, 12, 42, 42), color, 1, 7)
-    pen.icon(33, 33, theme.kind_icon(kinds[0]) if len(kinds) == 1 else Icon.FLAG, theme.ink_on(color), 20)
-    pen.text(64, 23, herds[0].name if len(herds) == 1 else f"{len(herds)} herds", size=17, face="heading", room=215)
-    used = pen.text(64, 44, kinds[0].name if len(kinds) == 1 else f"{len(kinds)} kinds", theme.FADED, 13, room=100)
-    used += pen.text(64 + used, 44, "  \u00b7  ", theme.FADED, 13)
+    widgets.fill((12, 12, 42, 42), color, 1, 7)
+    widgets.icon(33, 33, theme.kind_icon(kinds[0]) if len(kinds) == 1 else Icon.FLAG, theme.ink_on(color), 20)
+    widgets.text(64, 23, herds[0].name if len(herds) == 1 else f"{len(herds)} herds", size=17, face="heading", room=215)
+    used = widgets.text(64, 44, kinds[0].name if len(kinds) == 1 else f"{len(kinds)} kinds", theme.FADED, 13, room=100)
+    used += widgets.text(64 + used, 44, "  \u00b7  ", theme.FADED, 13)
     doing, tone = _doing(session)
-    pen.text(64 + used, 44, doing, tone, 13, room=218 - used)
+    widgets.text(64 + used, 44, doing, tone, 13, room=218 - used)
     is_followed = session.rig.following == session.selected[0]
-    if pen.button("follow", (_WIDTH - 42, 12, 30, 30), icon=Icon.FOLLOW, tip="Follow (F)", chosen=is_followed):
+    if widgets.button("follow", (_WIDTH - 42, 12, 30, 30), icon=Icon.FOLLOW, tip="Follow (F)", chosen=is_followed):
         session.toggle_follow()
 
 
@@ -89,7 +89,7 @@ def _doing(session: Session) -> tuple[str, theme.Rgb]:
     return "In position" if rows["order"][0] >= Order.MOVE and is_there else _DOINGS[rows["order"][0]], theme.PARCHMENT
 
 
-def _draw_meters(session: Session, pen: Pen) -> None:
+def _draw_meters(session: Session, widgets: Widgets) -> None:
     rows, start = session.moment.frame.herds[session.selected], int(session.counts[session.selected].sum())
     alive = start if session.is_setting_up else int(rows["alive"].sum())
     morale = rows["morale"][rows["morale"] >= 0]
@@ -103,14 +103,14 @@ def _draw_meters(session: Session, pen: Pen) -> None:
             theme.BRASS if spirit > 0.3 else theme.BLOOD,
         ),
     )
-    room = max(62, pen.measure(meters[0][2], 13).x)
+    room = max(62, widgets.measure(meters[0][2], 13).x)
     for y, (title, share, figure, color) in zip((70, 90), meters, strict=True):
-        pen.text(14, y, title, theme.FADED, 13)
-        pen.meter((72, y - 4, _WIDTH - 96 - room, 8), share, color)
-        pen.text(_WIDTH - 14, y, figure, size=13, align=RIGHT)
+        widgets.text(14, y, title, theme.FADED, 13)
+        widgets.meter((72, y - 4, _WIDTH - 96 - room, 8), share, color)
+        widgets.text(_WIDTH - 14, y, figure, size=13, align=RIGHT)
 
 
-def _draw_stats(session: Session, pen: Pen, y: float) -> None:
+def _draw_stats(session: Session, widgets: Widgets, y: float) -> None:
     assert session.timeline
     kinds = compiled_of(session.timeline.battle.scenario).plan.kinds
     figures = [
@@ -126,26 +126,26 @@ def _draw_stats(session: Session, pen: Pen, y: float) -> None:
     for index, title in enumerate(figures[0]):
         least, most = (pick(kind[title] for kind in figures) for pick in (min, max))
         x, figure = 44 + 60.5 * index, f"{least:g}" if least == most else f"{least:g}\u2013{most:g}"
-        pen.text(x, y, figure, size=14, face="bold", align=CENTRE, room=58)
-        pen.text(x, y + 14, title, theme.FADED, 12, align=CENTRE)
+        widgets.text(x, y, figure, size=14, face="bold", align=CENTRE, room=58)
+        widgets.text(x, y + 14, title, theme.FADED, 12, align=CENTRE)
 
 
-def _draw_orders(session: Session, pen: Pen, y: float) -> None:
+def _draw_orders(session: Session, widgets: Widgets, y: float) -> None:
     given = set(session.moment.frame.herds["order"][session.selected].tolist())
     for index, (order, icon, tip) in enumerate(_ORDERS):
         name, box = order.name.lower(), (12 + 310 / 3 * index, y, 310 / 3 - 4, 30)
-        if pen.button(name, box, icon=icon, label=name.capitalize(), tip=tip, chosen=given == {order}):
+        if widgets.button(name, box, icon=icon, label=name.capitalize(), tip=tip, chosen=given == {order}):
             commanding.give_plain(session, order)
     assert session.moment.herd_rows is not None
     formations = set(map(Formation, session.moment.herd_rows["formation"][session.selected].tolist()))
-    if (formation := formation_buttons(pen, y + 34, _WIDTH, formations)) is not None:
+    if (formation := formation_buttons(widgets, y + 34, _WIDTH, formations)) is not None:
         commanding.form(session, formation)
 
 
-def _draw_edits(session: Session, pen: Pen, y: float) -> None:
-    if pen.button("turn left", (12, y, 99, 30), label="Turn left", tip=","):
+def _draw_edits(session: Session, widgets: Widgets, y: float) -> None:
+    if widgets.button("turn left", (12, y, 99, 30), label="Turn left", tip=","):
         placing.turn(session, placing.TURN_STEP)
-    if pen.button("turn right", (115, y, 99, 30), label="Turn right", tip="."):
+    if widgets.button("turn right", (115, y, 99, 30), label="Turn right", tip="."):
         placing.turn(session, -placing.TURN_STEP)
-    if pen.button("remove", (218, y, 100, 30), icon=Icon.TRASH, label="Remove", tip="Delete"):
+    if widgets.button("remove", (218, y, 100, 30), icon=Icon.TRASH, label="Remove", tip="Delete"):
         placing.remove(session, session.selected)

@@ -10,9 +10,9 @@ from warherd._schema.errors import InputError, WriteError
 from warherd._support.files import check_output
 from warherd._viewer import saving, theme
 from warherd._viewer.hud.top import clock
-from warherd._viewer.pen import CENTRE, RIGHT, Box, Pen, panel
 from warherd._viewer.session import Session
 from warherd._viewer.theme import Icon
+from warherd._viewer.widgets import CENTRE, RIGHT, Box, Widgets, panel
 
 CONTROLS = {
     "Camera": (
@@ -66,16 +66,16 @@ _MOST_RESULT_ROWS = 8
 
 
 def draw_help(session: Session) -> None:
-    with panel(session.fonts, "help", _middle(session, 900, 484), modal=True) as pen:
-        _draw_title(session, pen, "Controls", 900)
+    with panel(session.fonts, "help", _middle(session, 900, 484), modal=True) as widgets:
+        _draw_title(session, widgets, "Controls", 900)
         for column, titles in enumerate(_HELP_COLUMNS):
             x, y = 26 + 292 * column, 74
             for title in titles:
-                pen.caption(x, y, title)
+                widgets.caption(x, y, title)
                 for keys, meaning in CONTROLS[title]:
                     y += 24
-                    _draw_keys(pen, x, y, keys)
-                    pen.text(x + 100, y, meaning)
+                    _draw_keys(widgets, x, y, keys)
+                    widgets.text(x + 100, y, meaning)
                 y += 38
 
 
@@ -83,41 +83,43 @@ def draw_result(session: Session, result: Result) -> None:
     looks = {side.name: side.color for side in session.scenery.sides}
     sides = sorted(result.sides.items(), key=lambda side: -side[1]["alive"])[:_MOST_RESULT_ROWS]
     height = 206 + 26 * len(sides)
-    with panel(session.fonts, "result", _middle(session, 440, height), in_front=True) as pen:
+    with panel(session.fonts, "result", _middle(session, 440, height), in_front=True) as widgets:
         color = theme.BRASS if result.winner is None else theme.legible(looks[result.winner])
-        pen.icon(220, 30, Icon.FLAG if result.winner is None else Icon.CROWN, color, 22)
+        widgets.icon(220, 30, Icon.FLAG if result.winner is None else Icon.CROWN, color, 22)
         headline = "No winner" if result.winner is None else f"{result.winner[:1].upper()}{result.winner[1:]} wins"
-        pen.text(220, 65, headline, size=30, face="heading", align=CENTRE, room=400)
+        widgets.text(220, 65, headline, size=30, face="heading", align=CENTRE, room=400)
         reason = ("by " if result.winner else "") + (result.reason or "").replace("_", " ")
-        pen.text(220, 94, f"{reason}, after {clock(result.ticks)}", theme.FADED, 15, align=CENTRE)
+        widgets.text(220, 94, f"{reason}, after {clock(result.ticks)}", theme.FADED, 15, align=CENTRE)
         columns = {"start": 224, "alive": 288, "dead": 352, "fled": 416}
         for key, x in columns.items():
-            pen.caption(x, 125, key, RIGHT)
+            widgets.caption(x, 125, key, RIGHT)
         for index, (name, counts) in enumerate(sides):
             y = 150 + 26 * index
-            pen.fill((24, y - 13, 392, 1), theme.WHITE, 0.08)
-            pen.dot(30, y, 5, theme.legible(looks[name]))
-            pen.text(42, y, name, face="bold", room=116)
+            widgets.fill((24, y - 13, 392, 1), theme.WHITE, 0.08)
+            widgets.dot(30, y, 5, theme.legible(looks[name]))
+            widgets.text(42, y, name, face="bold", room=116)
             for key, x in columns.items():
-                pen.text(x, y, f"{counts[key]:,}", align=RIGHT)
+                widgets.text(x, y, f"{counts[key]:,}", align=RIGHT)
         y = height - 52
-        if pen.button("watch again", (24, y, 126, 32), icon=Icon.RESTART, label="Watch again", chosen=True):
+        if widgets.button("watch again", (24, y, 126, 32), icon=Icon.RESTART, label="Watch again", chosen=True):
             session.toggle_play()
-        if pen.button("keep", (157, y, 126, 32), icon=Icon.SAVE, label="Save", enabled=session.timeline is not None):
+        if widgets.button(
+            "keep", (157, y, 126, 32), icon=Icon.SAVE, label="Save", enabled=session.timeline is not None
+        ):
             session.dialog = "save"
-        if pen.button("look round", (290, y, 126, 32), icon=Icon.FOLLOW, label="Look round"):
+        if widgets.button("look round", (290, y, 126, 32), icon=Icon.FOLLOW, label="Look round"):
             session.shows_result = False
 
 
 def draw_quit(session: Session) -> None:
-    with panel(session.fonts, "quit", _middle(session, 440, 148), modal=True) as pen:
-        _draw_title(session, pen, "Leave without saving?", 440)
-        pen.text(24, 68, "The armies that you set up are not in a file yet.", theme.FADED)
-        if pen.button("save first", (24, 96, 126, 32), icon=Icon.SAVE, label="Save", chosen=True):
+    with panel(session.fonts, "quit", _middle(session, 440, 148), modal=True) as widgets:
+        _draw_title(session, widgets, "Leave without saving?", 440)
+        widgets.text(24, 68, "The armies that you set up are not in a file yet.", theme.FADED)
+        if widgets.button("save first", (24, 96, 126, 32), icon=Icon.SAVE, label="Save", chosen=True):
             session.dialog = "save"
-        if pen.button("leave", (157, 96, 126, 32), label="Leave"):
+        if widgets.button("leave", (157, 96, 126, 32), label="Leave"):
             session.is_closing = True
-        if pen.button("stay", (290, 96, 126, 32), label="Stay"):
+        if widgets.button("stay", (290, 96, 126, 32), label="Stay"):
             session.dialog = None
 
 
@@ -134,14 +136,14 @@ class SaveDialog:
         self._choose(session, saving.SCENARIO if has_new_armies else offered[0])
 
     def draw(self, session: Session) -> None:
-        with panel(session.fonts, "saving", _middle(session, 520, 268), modal=True) as pen:
-            _draw_title(session, pen, "Save", 520)
+        with panel(session.fonts, "saving", _middle(session, 520, 268), modal=True) as widgets:
+            _draw_title(session, widgets, "Save", 520)
             for index, each in enumerate(saving.FORMATS):
                 box, is_offered = (24 + 119 * index, 56, 115, 32), each.is_offered(session)
-                if pen.button(each.title, box, label=each.title, chosen=each is self.format, enabled=is_offered):
+                if widgets.button(each.title, box, label=each.title, chosen=each is self.format, enabled=is_offered):
                     self._choose(session, each)
-            pen.paragraph(24, 100, self.format.purpose, theme.FADED, 472)
-            imgui.set_cursor_screen_pos(pen.corners((24, 140, 0, 0))[0])
+            widgets.paragraph(24, 100, self.format.purpose, theme.FADED, 472)
+            imgui.set_cursor_screen_pos(widgets.corners((24, 140, 0, 0))[0])
             imgui.set_next_item_width(472)
             if self._wants_focus:
                 imgui.set_keyboard_focus_here()
@@ -150,14 +152,14 @@ class SaveDialog:
             if is_edited:
                 self.trouble, self.would_replace = "", False
             if self.trouble:
-                pen.paragraph(24, 178, self.trouble, theme.BLOOD, 472)
+                widgets.paragraph(24, 178, self.trouble, theme.BLOOD, 472)
             else:
-                pen.text(24, 185, f"in {self._path().absolute().parent}", theme.FADED, 13, room=472)
+                widgets.text(24, 185, f"in {self._path().absolute().parent}", theme.FADED, 13, room=472)
             is_ready = bool(self.name.strip()) and self.format.is_offered(session)
-            if pen.button("cancel", (262, 216, 115, 32), label="Cancel"):
+            if widgets.button("cancel", (262, 216, 115, 32), label="Cancel"):
                 session.dialog = None
             label = "Replace" if self.would_replace else "Save"
-            is_clicked = pen.button("confirm", (381, 216, 115, 32), label=label, chosen=True, enabled=is_ready)
+            is_clicked = widgets.button("confirm", (381, 216, 115, 32), label=label, chosen=True, enabled=is_ready)
             if is_clicked or (is_ready and not self.would_replace and imgui.is_key_pressed(imgui.Key.enter, False)):
                 session.chores.append(lambda: self._save(session))
 
@@ -187,15 +189,15 @@ def _middle(session: Session, width: float, height: float) -> Box:
     return (session.lens.size[0] - width) / 2, (session.lens.size[1] - height) / 2 - 12, width, height
 
 
-def _draw_title(session: Session, pen: Pen, title: str, width: float) -> None:
-    pen.text(24, 32, title, size=22, face="heading")
-    if pen.button("close", (width - 44, 16, 28, 28), icon=Icon.CLOSE, tip="Esc"):
+def _draw_title(session: Session, widgets: Widgets, title: str, width: float) -> None:
+    widgets.text(24, 32, title, size=22, face="heading")
+    if widgets.button("close", (width - 44, 16, 28, 28), icon=Icon.CLOSE, tip="Esc"):
         session.dialog = None
 
 
-def _draw_keys(pen: Pen, x: float, y: float, keys: str) -> None:
+def _draw_keys(widgets: Widgets, x: float, y: float, keys: str) -> None:
     for key in keys.split():
-        width = max(19, pen.measure(key, 12, "bold").x + 10)
-        pen.fill((x, y - 9.5, width, 19), theme.RAISED, 1, 4)
-        pen.text(x + width / 2, y, key, size=12, face="bold", align=CENTRE)
+        width = max(19, widgets.measure(key, 12, "bold").x + 10)
+        widgets.fill((x, y - 9.5, width, 19), theme.RAISED, 1, 4)
+        widgets.text(x + width / 2, y, key, size=12, face="bold", align=CENTRE)
         x += width + 3

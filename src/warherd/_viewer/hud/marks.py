@@ -12,9 +12,9 @@ from warherd._viewer import theme
 from warherd._viewer.blocks import Block, bearing, direction, outline
 from warherd._viewer.controls.placing import handle
 from warherd._viewer.lens import Floats, Lens
-from warherd._viewer.pen import CENTRE, Pen
 from warherd._viewer.session import Session
 from warherd._viewer.theme import Icon, Rgb
+from warherd._viewer.widgets import CENTRE, Widgets
 
 _MOST_BADGES = 48
 _MOST_MARKED = 40
@@ -25,39 +25,41 @@ _BADGE = (24, 24)
 _BADGE_LIFT = 4.5  # metres, to clear the banner
 
 
-def draw_marks(session: Session, pen: Pen) -> None:
+def draw_marks(session: Session, widgets: Widgets) -> None:
     if session.is_setting_up or session.ghosts:
-        _drape(session.lens, pen, _CORNERS * session.scenery.size, theme.PARCHMENT, 0.45, closed=True)
+        _drape(session.lens, widgets, _CORNERS * session.scenery.size, theme.PARCHMENT, 0.45, closed=True)
     hovered = session.hovered
     if hovered is not None and hovered not in session.selected:
         is_foe = session.takes_orders and any(session.side_of[session.selected] != session.side_of[hovered])
-        _encircle(session, pen, hovered, theme.BLOOD if is_foe else theme.WHITE, 0.75)
+        _encircle(session, widgets, hovered, theme.BLOOD if is_foe else theme.WHITE, 0.75)
     for herd in session.selected[:_MOST_MARKED]:
-        _encircle(session, pen, herd, theme.BRASS, 1)
+        _encircle(session, widgets, herd, theme.BRASS, 1)
         if session.is_setting_up:
-            _draw_handle(session, pen, session.block(herd))
+            _draw_handle(session, widgets, session.block(herd))
         else:
-            _draw_order(session, pen, herd)
+            _draw_order(session, widgets, herd)
     for block, color in session.ghosts[:_MOST_MARKED]:
-        _draw_block(session.lens, pen, block, theme.mixed(color, theme.WHITE, 0.3), has_dots=len(session.ghosts) <= 4)
-    _draw_badges(session, pen)
+        _draw_block(
+            session.lens, widgets, block, theme.mixed(color, theme.WHITE, 0.3), has_dots=len(session.ghosts) <= 4
+        )
+    _draw_badges(session, widgets)
     if session.box:
-        pen.fill(session.box, theme.BRASS, 0.12)
-        pen.border(session.box, theme.BRASS, 0.9, thickness=1.5)
+        widgets.fill(session.box, theme.BRASS, 0.12)
+        widgets.border(session.box, theme.BRASS, 0.9, thickness=1.5)
 
 
-def _encircle(session: Session, pen: Pen, herd: int, color: Rgb, alpha: float) -> None:
+def _encircle(session: Session, widgets: Widgets, herd: int, color: Rgb, alpha: float) -> None:
     # Nothing hides a line, so among the soldiers it would cut through them.
     alpha *= min(1, session.lens.camera.distance / 15 - 1)
     if alpha <= 0:
         return
     if session.is_setting_up:
-        _drape(session.lens, pen, session.block(herd).ring(), color, alpha, closed=True)
+        _drape(session.lens, widgets, session.block(herd).ring(), color, alpha, closed=True)
     elif len(points := session.moment.crowd.of(herd)):
-        _drape(session.lens, pen, outline(points, session.gaps[herd]), color, alpha, closed=True)
+        _drape(session.lens, widgets, outline(points, session.gaps[herd]), color, alpha, closed=True)
 
 
-def _draw_order(session: Session, pen: Pen, herd: int) -> None:
+def _draw_order(session: Session, widgets: Widgets, herd: int) -> None:
     moment, lens = session.moment, session.lens
     row, centre = moment.frame.herds[herd], moment.centres[herd]
     if row["routing"]:
@@ -66,43 +68,45 @@ def _draw_order(session: Session, pen: Pen, herd: int) -> None:
         goal = np.array([row["goal_x"], row["goal_y"]]) / METRE
         color = theme.FROST if row["order"] == Order.WITHDRAW else theme.WHITE
         if np.linalg.norm(goal - centre) > 2:
-            _arrow(lens, pen, centre, goal, color)
+            _arrow(lens, widgets, centre, goal, color)
             if moment.herd_rows is not None:
                 facing = int(moment.herd_rows["goal_heading"][herd]) * 360 / TURN
-                _draw_block(lens, pen, replace(session.block(herd), at=goal, facing=facing), color, has_dots=False)
+                _draw_block(lens, widgets, replace(session.block(herd), at=goal, facing=facing), color, has_dots=False)
     elif row["order"] == Order.ATTACK and row["target"] >= 0 and moment.alive[row["target"]]:
-        _arrow(lens, pen, centre, moment.centres[row["target"]], theme.BLOOD)
-        _encircle(session, pen, int(row["target"]), theme.BLOOD, 0.9)
+        _arrow(lens, widgets, centre, moment.centres[row["target"]], theme.BLOOD)
+        _encircle(session, widgets, int(row["target"]), theme.BLOOD, 0.9)
     elif row["order"] != Order.HOLD and len(points := moment.crowd.of(herd)):
         ahead = direction(int(row["heading"]) * 360 / TURN)
         front = centre + ahead * (((points - centre) @ ahead).max() + session.gaps[herd])
-        _pointer(lens, pen, front, ahead, theme.BLOOD if row["order"] == Order.ATTACK else theme.WHITE)
+        _pointer(lens, widgets, front, ahead, theme.BLOOD if row["order"] == Order.ATTACK else theme.WHITE)
 
 
-def _draw_block(lens: Lens, pen: Pen, block: Block, color: Rgb, *, has_dots: bool) -> None:
+def _draw_block(lens: Lens, widgets: Widgets, block: Block, color: Rgb, *, has_dots: bool) -> None:
     ring = block.ring()
     seen = lens.project(ring)
     if (seen[:, 2] > _NEAREST_DEPTH).all():
-        pen.polygon(seen[::-1, :2], color, 0.16)
-    _drape(lens, pen, ring, color, 0.95, closed=True)
-    _pointer(lens, pen, block.at + direction(block.facing) * block.half_depth, direction(block.facing), color)
+        widgets.polygon(seen[::-1, :2], color, 0.16)
+    _drape(lens, widgets, ring, color, 0.95, closed=True)
+    _pointer(lens, widgets, block.at + direction(block.facing) * block.half_depth, direction(block.facing), color)
     size = 0.25 * block.spacing * lens.camera.focal(lens.size)
     for x, y, depth in lens.project(block.dots()).tolist() if has_dots else ():
         if depth > _NEAREST_DEPTH and size / depth > 0.6:
-            pen.dot(x, y, min(size / depth, 5), color, 0.85)
+            widgets.dot(x, y, min(size / depth, 5), color, 0.85)
 
 
-def _draw_handle(session: Session, pen: Pen, block: Block) -> None:
+def _draw_handle(session: Session, widgets: Widgets, block: Block) -> None:
     knob = handle(session, block)
-    _drape(session.lens, pen, np.array([block.at + direction(block.facing) * block.half_depth, knob]), theme.BRASS, 1)
+    _drape(
+        session.lens, widgets, np.array([block.at + direction(block.facing) * block.half_depth, knob]), theme.BRASS, 1
+    )
     x, y, depth = session.lens.project(knob)[0]
     if depth > _NEAREST_DEPTH:
-        pen.dot(x, y, 10, theme.INK, 0.6)
-        pen.dot(x, y, 9, theme.BRASS)
-        pen.icon(x, y, Icon.RESTART, theme.INK, 10)
+        widgets.dot(x, y, 10, theme.INK, 0.6)
+        widgets.dot(x, y, 9, theme.BRASS)
+        widgets.icon(x, y, Icon.RESTART, theme.INK, 10)
 
 
-def _drape(lens: Lens, pen: Pen, points: Floats, color: Rgb, alpha: float, *, closed: bool = False) -> None:
+def _drape(lens: Lens, widgets: Widgets, points: Floats, color: Rgb, alpha: float, *, closed: bool = False) -> None:
     """A line that follows the ground, with a dark edge so that it shows on any."""
     points = np.vstack([points, points[:1]]) if closed else points
     along = np.append(0, np.linalg.norm(np.diff(points, axis=0), axis=1).cumsum())
@@ -113,30 +117,30 @@ def _drape(lens: Lens, pen: Pen, points: Floats, color: Rgb, alpha: float, *, cl
     for run in np.split(seen, np.flatnonzero(seen[:, 2] < _NEAREST_DEPTH)):
         run = run[run[:, 2] >= _NEAREST_DEPTH, :2]
         if len(run) > 1:
-            pen.path(run, theme.INK, 0.3 * alpha, 4)
-            pen.path(run, color, alpha, 2)
+            widgets.path(run, theme.INK, 0.3 * alpha, 4)
+            widgets.path(run, color, alpha, 2)
 
 
-def _arrow(lens: Lens, pen: Pen, start: Floats, end: Floats, color: Rgb) -> None:
+def _arrow(lens: Lens, widgets: Widgets, start: Floats, end: Floats, color: Rgb) -> None:
     way = direction(bearing(end - start))
     neck = end - way * min(_head_length(lens, end), float(np.linalg.norm(end - start)))
-    _drape(lens, pen, np.array([start, neck]), color, 0.9)
-    _pointer(lens, pen, neck, way, color)
+    _drape(lens, widgets, np.array([start, neck]), color, 0.9)
+    _pointer(lens, widgets, neck, way, color)
 
 
-def _pointer(lens: Lens, pen: Pen, base: Floats, way: Floats, color: Rgb) -> None:
+def _pointer(lens: Lens, widgets: Widgets, base: Floats, way: Floats, color: Rgb) -> None:
     ahead = way * _head_length(lens, base)
     left = 0.7 * np.array([-ahead[1], ahead[0]])
     seen = lens.project([base + ahead, base - left, base + left])
     if (seen[:, 2] > _NEAREST_DEPTH).all():
-        pen.polygon(seen[:, :2], color, 0.95)
+        widgets.polygon(seen[:, :2], color, 0.95)
 
 
 def _head_length(lens: Lens, place: Floats) -> float:
     return max(0.5, 16 * math.dist(lens.camera.eye, (*place, lens.camera.target[2])) / lens.camera.focal(lens.size))
 
 
-def _draw_badges(session: Session, pen: Pen) -> None:
+def _draw_badges(session: Session, widgets: Widgets) -> None:
     moment, scenery = session.moment, session.scenery
     alive, centres = moment.alive, moment.centres
     if session.is_setting_up and session.draft and session.draft.scenario:
@@ -157,15 +161,15 @@ def _draw_badges(session: Session, pen: Pen) -> None:
         box = session.badges[herd] = (x - width / 2, bottom - height, width, height)
         is_routing, is_marked = moment.frame.herds["routing"][herd], herd in session.selected or herd == session.hovered
         edge = theme.BRASS if herd in session.selected else theme.WHITE if is_marked else theme.INK
-        pen.polygon([(x - 4, bottom), (x + 4, bottom), (x, bottom + 6)], edge, 0.85)
-        pen.fill(box, theme.PARCHMENT if is_routing else color, 0.95 if moment.alive[herd] else 0.45, 5)
-        pen.border(box, edge, 1 if is_marked else 0.7, 5, 2 if is_marked else 1)
+        widgets.polygon([(x - 4, bottom), (x + 4, bottom), (x, bottom + 6)], edge, 0.85)
+        widgets.fill(box, theme.PARCHMENT if is_routing else color, 0.95 if moment.alive[herd] else 0.45, 5)
+        widgets.border(box, edge, 1 if is_marked else 0.7, 5, 2 if is_marked else 1)
         ink = theme.mixed(color, theme.INK, 0.3) if is_routing else theme.ink_on(color)
-        pen.icon(x, bottom - 14, Icon.FLAG if is_routing else theme.kind_icon(scenery.kinds[look.kind]), ink, 12)
-        pen.fill((x - 9, bottom - 6, 18, 3), theme.INK, 0.35)
-        pen.fill((x - 9, bottom - 6, 18 * alive[herd] / look.count, 3), ink)
+        widgets.icon(x, bottom - 14, Icon.FLAG if is_routing else theme.kind_icon(scenery.kinds[look.kind]), ink, 12)
+        widgets.fill((x - 9, bottom - 6, 18, 3), theme.INK, 0.35)
+        widgets.fill((x - 9, bottom - 6, 18 * alive[herd] / look.count, 3), ink)
         if herd == session.hovered:
             text = f"{look.name}  \u00b7  {alive[herd]:,}"
-            room = min(pen.measure(text, 13).x, 240)
-            pen.fill((x - room / 2 - 8, bottom - height - 26, room + 16, 21), theme.INK, 0.85, 5)
-            pen.text(x, bottom - height - 15.5, text, size=13, align=CENTRE, room=240)
+            room = min(widgets.measure(text, 13).x, 240)
+            widgets.fill((x - room / 2 - 8, bottom - height - 26, room + 16, 21), theme.INK, 0.85, 5)
+            widgets.text(x, bottom - height - 15.5, text, size=13, align=CENTRE, room=240)

@@ -6,9 +6,9 @@ from imgui_bundle import imgui
 from warherd._viewer import theme
 from warherd._viewer.controls import commanding
 from warherd._viewer.lens import Floats, Lens
-from warherd._viewer.pen import panel
 from warherd._viewer.session import Session
 from warherd._viewer.theme import BAR_HEIGHT, MARGIN
+from warherd._viewer.widgets import panel
 
 _LONGER_SIDE = 184
 _RIM = 6
@@ -22,17 +22,17 @@ def draw_minimap(session: Session) -> None:
     scale, middle = extent / field * (1, -1), _RIM + extent / 2
     width, height = (extent + 2 * _RIM).tolist()
     left, top = session.lens.size[0] - MARGIN - width, session.lens.size[1] - 2 * MARGIN - BAR_HEIGHT - height
-    with panel(session.fonts, "minimap", (left, top, width, height)) as pen:
+    with panel(session.fonts, "minimap", (left, top, width, height)) as widgets:
         box = (_RIM, _RIM, extent[0], extent[1])
-        pen.area("map", box)
-        pointed = (pen.pointer() - middle) / scale
+        widgets.area("map", box)
+        pointed = (widgets.pointer() - middle) / scale
         if imgui.is_item_active():
             session.rig.look_at(pointed)
         elif imgui.is_item_clicked(1):
             commanding.march_to(session, pointed)
         assert session.stage.map is not None
-        pen.lines.add_image(session.stage.map, *pen.corners(box), col=theme.packed((165, 165, 165)))
-        imgui.push_clip_rect(*pen.corners(box), True)
+        widgets.lines.add_image(session.stage.map, *widgets.corners(box), col=theme.packed((165, 165, 165)))
+        imgui.push_clip_rect(*widgets.corners(box), True)
         crowd = session.moment.crowd
         cells = ((crowd.position * scale + middle) // _CELL).astype(np.int64)
         _, firsts = np.unique(cells @ (1, _LONGER_SIDE), return_index=True)
@@ -40,12 +40,12 @@ def draw_minimap(session: Session) -> None:
         colors = [theme.packed(theme.mixed(side.color, theme.WHITE, 0.2)) for side in session.scenery.sides]
         paint = np.array(colors)[session.side_of]
         paint[session.selected] = theme.packed(theme.WHITE)
-        corners = cells[firsts] * _CELL + (pen.left, pen.top)
+        corners = cells[firsts] * _CELL + (widgets.left, widgets.top)
         for (x, y), color in zip(corners.tolist(), paint[crowd.herd[firsts]].tolist(), strict=True):
-            pen.lines.add_rect_filled((x, y), (x + _CELL, y + _CELL), color)
+            widgets.lines.add_rect_filled((x, y), (x + _CELL, y + _CELL), color)
         seen = _footprint(session.lens, 2 * field.max()) * scale + middle
-        pen.polygon(seen, theme.WHITE, 0.08)
-        pen.path(seen, theme.PARCHMENT, 0.8, 1.2, closed=True)
+        widgets.polygon(seen, theme.WHITE, 0.08)
+        widgets.path(seen, theme.PARCHMENT, 0.8, 1.2, closed=True)
         imgui.pop_clip_rect()
 
 

@@ -9,9 +9,9 @@ from warherd._viewer.draft import Draft
 from warherd._viewer.hud.bar import bar_box
 from warherd._viewer.hud.card import formation_buttons
 from warherd._viewer.hud.top import MENU_HEIGHT, SIDE_WIDTH
-from warherd._viewer.pen import RIGHT, Pen, panel
 from warherd._viewer.session import Brush, Session
 from warherd._viewer.theme import MARGIN, Icon
+from warherd._viewer.widgets import RIGHT, Widgets, panel
 
 _COUNTS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000)
 _KINDS_TO_A_PAGE = 8
@@ -23,24 +23,26 @@ def draw_muster(session: Session, draft: Draft) -> None:
     side_rows = -(-len(draft.sides) // _SIDES_TO_A_ROW)
     kind_rows = -(-min(len(draft.kinds), _KINDS_TO_A_PAGE) // 2)
     box = (MARGIN, 2 * MARGIN + MENU_HEIGHT, SIDE_WIDTH, 186 + 34 * (side_rows + kind_rows))
-    with panel(session.fonts, "muster", box) as pen:
-        _draw_sides(session.brush, draft, pen, 18)
+    with panel(session.fonts, "muster", box) as widgets:
+        _draw_sides(session.brush, draft, widgets, 18)
         y = 46 + 34 * side_rows
-        _draw_kinds(session, draft, pen, y)
+        _draw_kinds(session, draft, widgets, y)
         y += 28 + 34 * kind_rows
-        _draw_count(session.brush, pen, y)
-        pen.caption(14, y + 58, "formation")
+        _draw_count(session.brush, widgets, y)
+        widgets.caption(14, y + 58, "formation")
         formations = {draft.block(herd).formation for herd in session.selected} or {session.brush.formation}
-        if (formation := formation_buttons(pen, y + 70, SIDE_WIDTH, formations)) is not None:
+        if (formation := formation_buttons(widgets, y + 70, SIDE_WIDTH, formations)) is not None:
             placing.form(session, formation)
 
 
 def draw_setup_bar(session: Session, draft: Draft) -> None:
     box = bar_box(session)
-    with panel(session.fonts, "set-up bar", box) as pen:
-        if pen.button("undo", (12, 13, 84, 30), icon=Icon.UNDO, label="Undo", tip="Ctrl+Z", enabled=draft.can_undo):
+    with panel(session.fonts, "set-up bar", box) as widgets:
+        if widgets.button("undo", (12, 13, 84, 30), icon=Icon.UNDO, label="Undo", tip="Ctrl+Z", enabled=draft.can_undo):
             session.edit(Draft.undo)
-        if pen.button("clear", (100, 13, 120, 30), icon=Icon.TRASH, label="Clear field", enabled=bool(draft.scenario)):
+        if widgets.button(
+            "clear", (100, 13, 120, 30), icon=Icon.TRASH, label="Clear field", enabled=bool(draft.scenario)
+        ):
             placing.remove(session, range(len(session.scenery.herds)))
         if session.selected:
             hint = "Drag to move. Drag the knob to turn. Right-drag to draw a new front. Click the grass to let go."
@@ -48,28 +50,30 @@ def draw_setup_bar(session: Session, draft: Draft) -> None:
             hint = "Click to place, or drag to draw the front rank. Shift+wheel turns. Right-click a herd to remove it."
         else:
             hint = "Choose a kind to place, or click a herd to change it."
-        pen.text(238, 28, hint, theme.FADED, room=box[2] - 500)
-        if pen.button("save scenario", (box[2] - 250, 13, 104, 30), icon=Icon.SAVE, label="Save", tip="Ctrl+S"):
+        widgets.text(238, 28, hint, theme.FADED, room=box[2] - 500)
+        if widgets.button("save scenario", (box[2] - 250, 13, 104, 30), icon=Icon.SAVE, label="Save", tip="Ctrl+S"):
             session.dialog = "save"
-        if pen.button("fight", (box[2] - 140, 10, 128, 36), icon=Icon.PLAY, label="Fight", tip="Enter", chosen=True):
+        if widgets.button(
+            "fight", (box[2] - 140, 10, 128, 36), icon=Icon.PLAY, label="Fight", tip="Enter", chosen=True
+        ):
             session.fight()
 
 
-def _draw_sides(brush: Brush, draft: Draft, pen: Pen, y: float) -> None:
-    pen.caption(14, y, "side")
-    pen.text(SIDE_WIDTH - 14, y, brush.side, size=13, align=RIGHT, room=180)
+def _draw_sides(brush: Brush, draft: Draft, widgets: Widgets, y: float) -> None:
+    widgets.caption(14, y, "side")
+    widgets.text(SIDE_WIDTH - 14, y, brush.side, size=13, align=RIGHT, room=180)
     pitch = _INNER / min(len(draft.sides), _SIDES_TO_A_ROW)
     for index, (name, color) in enumerate(draft.sides.items()):
         x, top = 12 + pitch * (index % _SIDES_TO_A_ROW), y + 12 + 34 * (index // _SIDES_TO_A_ROW)
-        if pen.button(f"side {index}", (x, top, pitch - 4, 30), tip=name, chosen=name == brush.side):
+        if widgets.button(f"side {index}", (x, top, pitch - 4, 30), tip=name, chosen=name == brush.side):
             brush.side = name
-        pen.fill((x + 3, top + 3, pitch - 10, 24), theme.rgb_of(color), 1, 3)
+        widgets.fill((x + 3, top + 3, pitch - 10, 24), theme.rgb_of(color), 1, 3)
 
 
-def _draw_kinds(session: Session, draft: Draft, pen: Pen, y: float) -> None:
+def _draw_kinds(session: Session, draft: Draft, widgets: Widgets, y: float) -> None:
     brush, pages = session.brush, -(-len(draft.kinds) // _KINDS_TO_A_PAGE)
-    pen.caption(14, y, "kind")
-    if pages > 1 and pen.button(
+    widgets.caption(14, y, "kind")
+    if pages > 1 and widgets.button(
         "more kinds", (SIDE_WIDTH - 92, y - 11, 80, 20), label=f"{brush.page + 1} / {pages}  \u203a"
     ):
         brush.page = (brush.page + 1) % pages
@@ -79,17 +83,17 @@ def _draw_kinds(session: Session, draft: Draft, pen: Pen, y: float) -> None:
         icon = theme.figure_icon(stats.model and stats.model.file, shoots=stats.ranged is not None)
         box = (12 + _INNER / 2 * (index % 2), y + 12 + 34 * (index // 2), _INNER / 2 - 4, 30)
         tip = f"Health {stats.health:g}, damage {stats.damage:g}, speed {stats.speed:g}, cost {stats.cost:g}"
-        if pen.button(f"kind {index}", box, icon=icon, label=kind.name, tip=tip, chosen=is_chosen):
+        if widgets.button(f"kind {index}", box, icon=icon, label=kind.name, tip=tip, chosen=is_chosen):
             brush.kind = None if is_chosen else kind.name
             session.select([])
 
 
-def _draw_count(brush: Brush, pen: Pen, y: float) -> None:
-    pen.caption(14, y, "soldiers")
-    if pen.button("fewer", (12, y + 12, 46, 29), icon=Icon.MINUS):
+def _draw_count(brush: Brush, widgets: Widgets, y: float) -> None:
+    widgets.caption(14, y, "soldiers")
+    if widgets.button("fewer", (12, y + 12, 46, 29), icon=Icon.MINUS):
         brush.count = max((count for count in _COUNTS if count < brush.count), default=1)
-    if pen.button("more", (SIDE_WIDTH - 58, y + 12, 46, 29), icon=Icon.PLUS):
+    if widgets.button("more", (SIDE_WIDTH - 58, y + 12, 46, 29), icon=Icon.PLUS):
         brush.count = min((count for count in _COUNTS if count > brush.count), default=brush.count)
-    imgui.set_cursor_screen_pos(pen.corners((62, y + 12, 0, 0))[0])
+    imgui.set_cursor_screen_pos(widgets.corners((62, y + 12, 0, 0))[0])
     imgui.set_next_item_width(SIDE_WIDTH - 124)
     brush.count = min(max(imgui.input_int("##count", brush.count, 0)[1], 1), MAX_SOLDIERS)

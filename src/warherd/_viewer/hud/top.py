@@ -6,9 +6,9 @@ import numpy as np
 
 from warherd._schema.units import TICKS_PER_SECOND
 from warherd._viewer import saving, theme
-from warherd._viewer.pen import CENTRE, RIGHT, Pen, panel
 from warherd._viewer.session import Session
 from warherd._viewer.theme import MARGIN, Icon
+from warherd._viewer.widgets import CENTRE, RIGHT, Widgets, panel
 
 SIDE_WIDTH = 270  # of the panels at the left and the right
 MENU_HEIGHT = 84
@@ -21,27 +21,29 @@ def clock(tick: float) -> str:
 
 
 def draw_menu(session: Session) -> None:
-    with panel(session.fonts, "menu", (MARGIN, MARGIN, SIDE_WIDTH, MENU_HEIGHT)) as pen:
-        pen.text(14, 23, session.scenery.name, size=19, face="heading", room=165)
+    with panel(session.fonts, "menu", (MARGIN, MARGIN, SIDE_WIDTH, MENU_HEIGHT)) as widgets:
+        widgets.text(14, 23, session.scenery.name, size=19, face="heading", room=165)
         mode = "set-up" if session.is_setting_up else "battle" if session.timeline else "recording"
-        pen.caption(SIDE_WIDTH - 14, 24, mode, RIGHT)
+        widgets.caption(SIDE_WIDTH - 14, 24, mode, RIGHT)
         first = (12, 43, 110, 30)
         if session.timeline is None:
-            if pen.button("take command", first, label="Take command", tip="Fight on from here, live"):
+            if widgets.button("take command", first, label="Take command", tip="Fight on from here, live"):
                 session.chores.append(session.take_command)
         elif session.is_setting_up:
-            if pen.button("leave set-up", first, icon=Icon.PLAY, label="Fight", tip="Enter"):
+            if widgets.button("leave set-up", first, icon=Icon.PLAY, label="Fight", tip="Enter"):
                 session.fight()
-        elif pen.button("set up", first, icon=Icon.SET_UP, label="Set up", tip="Reset, and arrange the armies (F2)"):
+        elif widgets.button(
+            "set up", first, icon=Icon.SET_UP, label="Set up", tip="Reset, and arrange the armies (F2)"
+        ):
             session.chores.append(session.enter_setup)
-        if pen.button("save", (126, 43, 30, 30), icon=Icon.SAVE, tip="Save (Ctrl+S)"):
+        if widgets.button("save", (126, 43, 30, 30), icon=Icon.SAVE, tip="Save (Ctrl+S)"):
             session.dialog = "save"
-        if pen.button("screenshot", (160, 43, 30, 30), icon=Icon.CAMERA, tip="Screenshot (P)"):
+        if widgets.button("screenshot", (160, 43, 30, 30), icon=Icon.CAMERA, tip="Screenshot (P)"):
             saving.take_screenshot(session)
         tip = "Set a camera keyframe (K)"
-        if pen.button("keyframe", (194, 43, 30, 30), icon=Icon.FILM, tip=tip, enabled=not session.is_setting_up):
+        if widgets.button("keyframe", (194, 43, 30, 30), icon=Icon.FILM, tip=tip, enabled=not session.is_setting_up):
             saving.add_keyframe(session)
-        if pen.button("help", (228, 43, 30, 30), icon=Icon.HELP, tip="Controls (F1)"):
+        if widgets.button("help", (228, 43, 30, 30), icon=Icon.HELP, tip="Controls (F1)"):
             session.toggle_dialog("help")
 
 
@@ -51,19 +53,21 @@ def draw_strength(session: Session) -> None:
     columns = 2 if len(sides) in (2, 4) else min(len(sides), 3 if len(sides) <= 6 else 4)
     width, cell = 480, (480 - 16) / columns
     box = ((session.lens.size[0] - width) / 2, MARGIN, width, _strength_height(session))
-    with panel(session.fonts, "strength", box) as pen:
+    with panel(session.fonts, "strength", box) as widgets:
         size = 17 if columns <= 2 else 14
         for index, side in enumerate(sides):
             x, y, color = 16 + cell * (index % columns), 21 + 38 * (index // columns), theme.legible(side.color)
-            used = pen.text(x + cell - 16, y, f"{alive[index]:,.0f}", size=size, face="bold", align=RIGHT)
-            pen.text(x, y, side.name, theme.mixed(color, theme.WHITE, 0.3), size, "heading", room=cell - 24 - used)
-            pen.meter((x, y + 13, cell - 16, 8), alive[index] / start[index], color)
+            used = widgets.text(x + cell - 16, y, f"{alive[index]:,.0f}", size=size, face="bold", align=RIGHT)
+            widgets.text(x, y, side.name, theme.mixed(color, theme.WHITE, 0.3), size, "heading", room=cell - 24 - used)
+            widgets.meter((x, y + 13, cell - 16, 8), alive[index] / start[index], color)
 
 
 def draw_casualties(session: Session) -> None:
     moment, height = session.moment, 152
-    with panel(session.fonts, "casualties", (session.lens.size[0] - MARGIN - SIDE_WIDTH, MARGIN, 270, height)) as pen:
-        pen.caption(14, 19, "casualties")
+    with panel(
+        session.fonts, "casualties", (session.lens.size[0] - MARGIN - SIDE_WIDTH, MARGIN, 270, height)
+    ) as widgets:
+        widgets.caption(14, 19, "casualties")
         history = moment.strength[: -(-moment.tick // TICKS_PER_SECOND)]
         stride = len(history) // _PLOT_POINTS + 1
         living = np.array([*history[::stride], moment.alive])
@@ -73,39 +77,39 @@ def draw_casualties(session: Session) -> None:
         span, most = max(moment.tick, 10 * TICKS_PER_SECOND), _round_up(lost.max())
         left, top, width, depth = 14, 36, SIDE_WIDTH - 28, 72
         for share in (0, 0.5, 1):
-            pen.fill((left, top + depth * share, width, 1), theme.WHITE, 0.25 if share == 1 else 0.08)
-        pen.text(left, top + 9, f"{most:,}", theme.FADED, 11)
-        pen.text(left, top + depth + 9, "0:00", theme.FADED, 11)
-        pen.text(left + width, top + depth + 9, clock(span), theme.FADED, 11, align=RIGHT)
-        pen.text(left + width, 19, f"{lost[-1].sum():,.0f} dead or fled", theme.FADED, 12, align=RIGHT)
+            widgets.fill((left, top + depth * share, width, 1), theme.WHITE, 0.25 if share == 1 else 0.08)
+        widgets.text(left, top + 9, f"{most:,}", theme.FADED, 11)
+        widgets.text(left, top + depth + 9, "0:00", theme.FADED, 11)
+        widgets.text(left + width, top + depth + 9, clock(span), theme.FADED, 11, align=RIGHT)
+        widgets.text(left + width, 19, f"{lost[-1].sum():,.0f} dead or fled", theme.FADED, 12, align=RIGHT)
         for side, losses in zip(session.scenery.sides, lost.T, strict=True):
             points = np.column_stack([left + width * ticks / span, top + depth * (1 - losses / most)])
-            pen.path(points, theme.legible(side.color), 1, 2)
-            pen.dot(points[-1, 0], points[-1, 1], 3, theme.legible(side.color))
-        _draw_timing(session, pen, height - 15)
+            widgets.path(points, theme.legible(side.color), 1, 2)
+            widgets.dot(points[-1, 0], points[-1, 1], 3, theme.legible(side.color))
+        _draw_timing(session, widgets, height - 15)
 
 
-def draw_notices(session: Session, pen: Pen) -> None:
+def draw_notices(session: Session, widgets: Widgets) -> None:
     now, y = time.monotonic(), 2 * MARGIN + _strength_height(session)
     while session.notices and session.notices[0].until < now:
         session.notices.popleft()
     for notice in list(session.notices):
         if notice.until < now:
             continue
-        width, height = pen.measure(notice.text, wrap=440)
+        width, height = widgets.measure(notice.text, wrap=440)
         x, alpha = (session.lens.size[0] - width) / 2, min(1, 3 * (notice.until - now))
         box = (x - 14, y, width + 28, height + 16)
-        pen.fill(box, theme.INK, 0.9 * alpha, 6)
-        pen.border(box, theme.BLOOD if notice.is_trouble else theme.BRASS, 0.7 * alpha, 6)
-        pen.paragraph(x, y + 8, notice.text, theme.PARCHMENT, 440, alpha)
+        widgets.fill(box, theme.INK, 0.9 * alpha, 6)
+        widgets.border(box, theme.BLOOD if notice.is_trouble else theme.BRASS, 0.7 * alpha, 6)
+        widgets.paragraph(x, y + 8, notice.text, theme.PARCHMENT, 440, alpha)
         y += round(height) + 22
 
 
-def _draw_timing(session: Session, pen: Pen, y: float) -> None:
+def _draw_timing(session: Session, widgets: Widgets, y: float) -> None:
     tick = f"tick {session.moment.tick:,}"
     tick += f" in {1000 * session.transport.tick_seconds:.1f} ms" if session.timeline else ""
     text = f"{tick}   \u00b7   frame in {1000 * session.frame_seconds:.0f} ms"
-    pen.text(SIDE_WIDTH / 2, y, text, theme.FADED, 12, align=CENTRE)
+    widgets.text(SIDE_WIDTH / 2, y, text, theme.FADED, 12, align=CENTRE)
 
 
 def _strength_height(session: Session) -> int:

@@ -16,7 +16,7 @@ from warherd._schema.scenery import ModelSpec
 SPRITE_MIPS = 4
 
 
-class Wardrobe:
+class CharacterCache:
     """It only grows, so a change of armies loads nothing twice."""
 
     def __init__(self, gpu: Gpu, quality: str, announce: Callable[[str], None] | None = None) -> None:

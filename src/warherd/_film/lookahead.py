@@ -17,45 +17,45 @@ from warherd._schema.units import METRE, TICKS_PER_SECOND, TURN
 # bodies: how plainly the dead can be seen about `fallen`, as their number over that of the living and a few more.
 _FIELDS = "x y spread heading pace alive striking shooting routing front_x front_y hot_x hot_y heat"
 _FIELDS += " fallen_x fallen_y bodies"
-HERD_GLIMPSE = np.dtype([(name, np.float32) for name in _FIELDS.split()])
+HERD_PREVIEW = np.dtype([(name, np.float32) for name in _FIELDS.split()])
 
 _MOST_SOLDIERS = 60_000  # looked at in a frame
-_MOST_ROWS = 1_000_000  # kept over the film; beyond it, every other glimpse is dropped
+_MOST_ROWS = 1_000_000  # kept over the film; beyond it, every other preview is dropped
 _CELL = 4.0
 _COMPASS = np.array([(np.cos(angle), np.sin(angle)) for angle in np.arange(16) * np.pi / 8])
 
 
 @dataclass(frozen=True)
-class Glimpses:
+class Lookahead:
     seconds: Floats
-    herds: NDArray[Any]  # [glimpse, herd] of HERD_GLIMPSE
-    everyone: Floats  # [glimpse, point, xy]: the outermost of the living
+    herds: NDArray[Any]  # [preview, herd] of HERD_PREVIEW
+    everyone: Floats  # [preview, point, xy]: the outermost of the living
     steadfast: Floats  # the same, without those who run away or stand far out
 
     def nearest(self, seconds: float) -> int:
         return int(np.abs(self.seconds - seconds).argmin())
 
 
-def glimpse_through(
+def lookahead_through(
     footage: Footage, first: int, last: Callable[[], int | None], stride: int, report: Callable[[int], None]
-) -> Glimpses:
+) -> Lookahead:
     """From tick `first` to `last()`, which may become known only on the way."""
-    taken = [_glimpse(footage.frame(first))]
+    taken = [_preview(footage.frame(first))]
     tick = first
     while (end := last()) is None or tick < end:
         tick = tick + stride if end is None else min(tick + stride, end)
-        taken.append(_glimpse(footage.frame(tick)))
+        taken.append(_preview(footage.frame(tick)))
         report(tick)
         if len(taken) * (len(footage.scenery.herds) + 32) > _MOST_ROWS:
             taken, stride = [*taken[:-1:2], taken[-1]], 2 * stride
-    return Glimpses(*map(np.array, zip(*taken, strict=True)))
+    return Lookahead(*map(np.array, zip(*taken, strict=True)))
 
 
-def glimpse_of(frame: Frame) -> Glimpses:
-    return Glimpses(*(np.array([part]) for part in _glimpse(frame)))
+def lookahead_of(frame: Frame) -> Lookahead:
+    return Lookahead(*(np.array([part]) for part in _preview(frame)))
 
 
-def _glimpse(frame: Frame) -> tuple[float, NDArray[Any], Floats, Floats]:
+def _preview(frame: Frame) -> tuple[float, NDArray[Any], Floats, Floats]:
     assert isinstance(frame.soldiers, np.ndarray)
     # At golden-ratio steps, so that the sample does not fall in line with the files of a block.
     count = len(frame.soldiers)
@@ -105,7 +105,7 @@ def _outermost(points: Floats, otherwise: Floats) -> Floats:
 
 
 def _herds(summaries: NDArray[Any], rows: NDArray[Any]) -> NDArray[Any]:
-    herds = np.zeros(len(summaries), HERD_GLIMPSE)
+    herds = np.zeros(len(summaries), HERD_PREVIEW)
     for axis in "xy":
         herds[axis] = herds[f"front_{axis}"] = herds[f"hot_{axis}"] = summaries[axis] / METRE
     herds["alive"], herds["routing"] = summaries["alive"], summaries["routing"] != 0

@@ -29,7 +29,7 @@ _SYNC_SECONDS = 5
 _WAY_OUT = "name another file, or delete this one to start again"
 
 
-class Ledger:
+class SweepCsv:
     def __init__(self, path: Path, file: BinaryIO, points: Sequence[Point], seed: int) -> None:
         self._path, self._file, self._points = path, file, points
         self._keys = list(dict.fromkeys(key for point in points for key in point.values))
@@ -143,7 +143,7 @@ class Ledger:
 
 
 @contextmanager
-def open_ledger(path: str | os.PathLike[str], points: Sequence[Point], seed: int) -> Iterator[Ledger]:
+def open_sweep_csv(path: str | os.PathLike[str], points: Sequence[Point], seed: int) -> Iterator[SweepCsv]:
     target = check_output(path)
     csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_LINE))
     try:
@@ -152,7 +152,7 @@ def open_ledger(path: str | os.PathLike[str], points: Sequence[Point], seed: int
         raise InputError(f"{target}: cannot be written; is it read-only, or open in a spreadsheet?") from None
     with file:
         _lock(file, target)
-        yield Ledger(target, file, points, seed)
+        yield SweepCsv(target, file, points, seed)
         file.flush()
         os.fsync(file.fileno())
 

@@ -21,7 +21,7 @@ _BARE |= imgui.WindowFlags_.no_nav | imgui.WindowFlags_.no_scroll_with_mouse
 
 
 @dataclass(frozen=True)
-class Pen:
+class Widgets:
     """Draws from an origin. Text goes straight to the draw list, so nothing in users' names is taken for markup."""
 
     fonts: Fonts
@@ -138,7 +138,7 @@ class Pen:
 
 
 @contextmanager
-def panel(fonts: Fonts, name: str, box: Box, *, in_front: bool = False, modal: bool = False) -> Iterator[Pen]:
+def panel(fonts: Fonts, name: str, box: Box, *, in_front: bool = False, modal: bool = False) -> Iterator[Widgets]:
     """A slate that keeps the mouse from the field behind it. A `modal` one dims and covers everything else."""
     left, top, width, height = (round(value) for value in box)
     whole = imgui.get_io().display_size
@@ -146,15 +146,15 @@ def panel(fonts: Fonts, name: str, box: Box, *, in_front: bool = False, modal: b
     imgui.set_next_window_size(whole if modal else (width, height))
     behind = imgui.WindowFlags_.no_bring_to_front_on_focus | imgui.WindowFlags_.no_focus_on_appearing
     imgui.begin(name, flags=_BARE | (0 if in_front or modal else behind))
-    pen = Pen(fonts, imgui.get_window_draw_list(), left, top)
+    widgets = Widgets(fonts, imgui.get_window_draw_list(), left, top)
     imgui.push_clip_rect((0, 0), whole, False)
     try:
         if modal:
-            pen.fill((-left, -top, whole.x, whole.y), theme.INK, 0.45)
-        pen.border((-1, 0, width + 2, height + 2), theme.INK, 0.16, 9, 3)
-        pen.fill((0, 0, width, height), theme.SLATE, 0.985 if in_front or modal else 0.93, 8)
-        pen.border((0, 0, width, height), theme.BRASS, 0.28, 8)
-        yield pen
+            widgets.fill((-left, -top, whole.x, whole.y), theme.INK, 0.45)
+        widgets.border((-1, 0, width + 2, height + 2), theme.INK, 0.16, 9, 3)
+        widgets.fill((0, 0, width, height), theme.SLATE, 0.985 if in_front or modal else 0.93, 8)
+        widgets.border((0, 0, width, height), theme.BRASS, 0.28, 8)
+        yield widgets
     finally:
         imgui.pop_clip_rect()
         imgui.end()
