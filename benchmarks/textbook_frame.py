@@ -35,7 +35,7 @@ from warherd._schema.frame import (
     Frame,
     OnDevice,
 )
-from warherd._schema.scenery import HerdLook, KindLook, ModelSpec, Scenery, SideLook
+from warherd._schema.scenery import ModelSpec, Scenery, SceneryHerd, SceneryKind, ScenerySide
 from warherd._schema.units import METRE, TICKS_PER_SECOND, TURN
 
 SIZE = (1280, 720)
@@ -160,9 +160,9 @@ def facing_armies(gpu, count):
         (2.4 * x.max() + 40, 2.4 * y.max() + 40),
         None,
         (),
-        (SideLook("red", (192, 57, 43)), SideLook("blue", (41, 98, 200))),
-        (KindLook("swordsman", ModelSpec("swordsman"), 0.35, 2.2, 1.0, None),),
-        tuple(HerdLook(f"herd-{i}", i % 2, 0, int(members)) for i, members in enumerate(np.bincount(herd))),
+        (ScenerySide("red", (192, 57, 43)), ScenerySide("blue", (41, 98, 200))),
+        (SceneryKind("swordsman", ModelSpec("swordsman"), 0.35, 2.2, 1.0, None),),
+        tuple(SceneryHerd(f"herd-{i}", i % 2, 0, int(members)) for i, members in enumerate(np.bincount(herd))),
     )
     frame = Frame(100, OnDevice(gpu.storage("soldiers", rows), count), FRAME_ARROW.zeros(0), FRAME_HERD.zeros(16))
     corners = [(east * scenery.size[0] / 2, north * scenery.size[1] / 2, 0) for east in (-1, 1) for north in (-1, 1)]

@@ -26,11 +26,9 @@ def filmed(scenario, camera, seconds, size=SIZE, speed=1):
     """A camera for each frame."""
     with closing(LiveFootage(opening_of(scenario, scenario.seed), "cpu")) as footage:
         seen = lookahead.lookahead_through(footage, 0, lambda: seconds * speed * 20, 10 * speed, lambda tick: None)
-    stage = camera_path.Stage(compiled_of(scenario).scenery, ground_of(scenario), size)
+    site = camera_path.Site(compiled_of(scenario).scenery, ground_of(scenario), size)
     film = np.arange(seconds * camera_path.POSES_PER_SECOND + 1) / camera_path.POSES_PER_SECOND
-    path = camera_path.carry(
-        stage, choose_camera(camera, stage.scenery)(Shooting(stage, seen, film, film * speed)), FPS
-    )
+    path = camera_path.carry(site, choose_camera(camera, site.scenery)(Shooting(site, seen, film, film * speed)), FPS)
     return [path(frame) for frame in range(seconds * FPS + 1)]
 
 
@@ -123,7 +121,7 @@ def test_a_still_picture_has_the_fighting_well_inside_it(onlookers):
     scenario = wh.Scenario.from_dict({"herds": herds})
     with closing(LiveFootage(opening_of(scenario, 1), "cpu")) as footage:
         seen = lookahead.lookahead_through(footage, 60, lambda: 60, 10, lambda tick: None)
-    stage = camera_path.Stage(compiled_of(scenario).scenery, ground_of(scenario), SIZE)
-    poses = choose_camera("auto", stage.scenery)(Shooting(stage, seen, np.zeros(1), np.full(1, 3.0)))
-    place = camera_path.carry(stage, poses, FPS)(0).project((0, 0, 1), SIZE)[:2] / SIZE
+    site = camera_path.Site(compiled_of(scenario).scenery, ground_of(scenario), SIZE)
+    poses = choose_camera("auto", site.scenery)(Shooting(site, seen, np.zeros(1), np.full(1, 3.0)))
+    place = camera_path.carry(site, poses, FPS)(0).project((0, 0, 1), SIZE)[:2] / SIZE
     assert np.abs(place - 0.5).max() < 0.3

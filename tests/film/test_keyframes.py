@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import warherd as wh
+from warherd._film.clock import Clock, tick_showing
 from warherd._film.keyframes import Curve, Keyframe, read_keyframes, write_keyframes
-from warherd._film.timeline import Timeline, tick_showing
 from warherd._render import Camera
 
 KEYS = [
@@ -50,9 +50,9 @@ def test_a_bad_file_is_refused(tmp_path, text, message):
 
 
 def test_time_runs_at_the_speed_and_ramps_between_keyframes():
-    assert np.allclose(Timeline(10, 0.25).battle_seconds([0, 2, 8]), [10, 10.5, 12])
-    assert Timeline(0, 8).film_seconds(600) == pytest.approx(75)
-    ramped = Timeline(0, 2, [(1, 1, False), (3, 0.25, False), (4, 1, True)])
+    assert np.allclose(Clock(10, 0.25).battle_seconds([0, 2, 8]), [10, 10.5, 12])
+    assert Clock(0, 8).film_seconds(600) == pytest.approx(75)
+    ramped = Clock(0, 2, [(1, 1, False), (3, 0.25, False), (4, 1, True)])
     rates = [0.01 / (ramped.film_seconds(time + 0.01) - ramped.film_seconds(time)) for time in (0.5, 2, 3.5, 5)]
     assert rates == pytest.approx([2, 1, 0.5, 2], rel=0.06)
 

@@ -15,10 +15,10 @@ from warherd._schema.frame import (
     ODOMETER_METRE,
     Frame,
 )
-from warherd._schema.scenery import Feature, HerdLook, KindLook, ModelSpec, Scenery, SideLook
+from warherd._schema.scenery import Feature, ModelSpec, Scenery, SceneryHerd, SceneryKind, ScenerySide
 from warherd._schema.units import METRE, TURN
 
-SIDES = (SideLook("red", (192, 57, 43)), SideLook("blue", (41, 98, 200)))
+SIDES = (ScenerySide("red", (192, 57, 43)), ScenerySide("blue", (41, 98, 200)))
 
 
 def rect(type, x0, y0, x1, y1):
@@ -33,8 +33,8 @@ def circle(type, x, y, radius):
 def scenery(counts, *, models=("swordsman",), size=(120, 120), heights=None, features=(), sides=SIDES):
     """A herd for each count. Sides and models take turns."""
     specs = [model if isinstance(model, ModelSpec) else ModelSpec(model) for model in models]
-    kinds = tuple(KindLook(f"kind-{index}", spec, 0.35, 2.2, 1.0, 4.0) for index, spec in enumerate(specs))
-    herds = tuple(HerdLook(f"herd-{i}", i % len(sides), i % len(kinds), count) for i, count in enumerate(counts))
+    kinds = tuple(SceneryKind(f"kind-{index}", spec, 0.35, 2.2, 1.0, 4.0) for index, spec in enumerate(specs))
+    herds = tuple(SceneryHerd(f"herd-{i}", i % len(sides), i % len(kinds), count) for i, count in enumerate(counts))
     return Scenery("staged", size, heights, tuple(features), tuple(sides), kinds, herds)
 
 

@@ -11,7 +11,7 @@ from warherd._render import QUALITIES, Camera, Renderer
 from warherd._schema.enums import State
 from warherd._schema.errors import InputError
 from warherd._schema.frame import OnDevice
-from warherd._schema.scenery import SideLook
+from warherd._schema.scenery import ScenerySide
 
 OVERVIEW = Camera.orbit((0, 0, 0), 70, facing=60, pitch=25)
 AMONG_THEM = Camera.orbit((0, 0, 1), 12, facing=60, pitch=15, fov=30)
@@ -119,7 +119,7 @@ def vast(gpu, with_signposts):
     """The largest field, with the most herds and sides, a ridge along x = 0, and a pond."""
     x = np.linspace(-8000, 8000, 801)
     heights = np.tile(200 + 150 * np.exp(-((x / 300) ** 2)) + 0.2 * np.maximum(x - 7000, 0), (2, 1)).astype(np.float32)
-    sides = [SideLook(str(index), (16 * index + 10, 0, 0)) for index in range(16)]
+    sides = [ScenerySide(str(index), (16 * index + 10, 0, 0)) for index in range(16)]
     pond = rect("water", -6000, 2000, -4000, 4000)
     staged = scenery([1] * 4096, size=(16_000, 16_000), heights=heights, sides=sides, features=[pond])
     with with_signposts(gpu, staged, (320, 240)) as renderer:
@@ -157,7 +157,7 @@ def test_recasting_changes_the_armies_and_keeps_the_land(swordsmen):
     before, empty = swordsmen.picture(pair, AMONG_THEM), swordsmen.picture(frame(), AMONG_THEM)
     swordsmen.recast(scenery([], models=()))
     assert np.array_equal(swordsmen.picture(frame(), AMONG_THEM), empty)
-    swordsmen.recast(scenery([1, 1], sides=[SideLook("pink", (255, 0, 255))]))
+    swordsmen.recast(scenery([1, 1], sides=[ScenerySide("pink", (255, 0, 255))]))
     assert hue_mask(swordsmen.picture(pair, AMONG_THEM), (1, 0, 1)).sum() > 100
     with pytest.raises(InputError, match="missing"):
         swordsmen.recast(scenery([1, 1], models=["missing.glb"]))

@@ -30,7 +30,7 @@ Path = Callable[[int], Camera]  # by the film's frame
 
 
 @dataclass(frozen=True)
-class Stage:
+class Site:
     scenery: Scenery
     ground: Ground
     size: Size
@@ -90,10 +90,10 @@ class Stage:
         return Camera((x, y, z), (target[0], target[1], target[2]), fov)
 
 
-def carry(stage: Stage, poses: Floats, fps: float) -> Path:
+def carry(site: Site, poses: Floats, fps: float) -> Path:
     """`poses` come at POSES_PER_SECOND of the film."""
-    eyes, targets = stage.sight_lines(poses, smoothed(stage.ground.height(poses[:, X], poses[:, Y]), 0.4))
-    eyes[:, 2] += smooth_ceiling(stage.lift(eyes, targets), 0.6)
+    eyes, targets = site.sight_lines(poses, smoothed(site.ground.height(poses[:, X], poses[:, Y]), 0.4))
+    eyes[:, 2] += smooth_ceiling(site.lift(eyes, targets), 0.6)
     rows = _extended(np.hstack([eyes, targets]), 3)
 
     def camera(frame: int) -> Camera:
@@ -101,7 +101,7 @@ def carry(stage: Stage, poses: Floats, fps: float) -> Path:
         # A cubic B-spline, so that the camera's speed does not step from one pose to the next.
         weights = np.array([(1 - t) ** 3, 3 * t**3 - 6 * t**2 + 4, 3 * (t + t**2 - t**3) + 1, t**3]) / 6
         row = weights @ rows[int(whole) + 2 : int(whole) + 6]
-        return stage.above_ground(row[:3], row[3:])
+        return site.above_ground(row[:3], row[3:])
 
     return camera
 

@@ -41,14 +41,14 @@ def choose_camera(camera: str | os.PathLike[str], scenery: Scenery) -> Operator 
 
 def overview(shooting: Shooting) -> Floats:
     """Every living soldier: from the south, or from the west if the armies fit the picture much better that way."""
-    stage, outlines = shooting.stage, shooting.lookahead.everyone
-    south, west = (np.array([stage.framing(each, facing, _OVERVIEW_PITCH) for each in outlines]) for facing in (90, 0))
+    site, outlines = shooting.site, shooting.lookahead.everyone
+    south, west = (np.array([site.framing(each, facing, _OVERVIEW_PITCH) for each in outlines]) for facing in (90, 0))
     framed = west if (south - west)[:, ZOOM].mean() > np.log(1.25) else south
     exact = shooting.sampled(framed, np.arange(len(shooting.film)))
     poses = smoothed(exact, 1.5)
     # A view that lags its subject must stand back to keep it in the picture.
     lag = np.hypot(*(poses - exact)[:, :2].T)
-    poses[:, ZOOM] = smooth_ceiling(np.log(np.exp(exact[:, ZOOM]) + 3 * max(1, stage.size[1] / stage.size[0]) * lag), 2)
+    poses[:, ZOOM] = smooth_ceiling(np.log(np.exp(exact[:, ZOOM]) + 3 * max(1, site.size[1] / site.size[0]) * lag), 2)
     return poses
 
 
@@ -58,7 +58,7 @@ def follow(shooting: Shooting, herd: int) -> Floats:
     living = np.flatnonzero(track["alive"] > 0)
     if len(living):
         track = track[living[np.searchsorted(living, np.arange(len(track))).clip(max=len(living) - 1)]]
-    width, height = shooting.stage.size
+    width, height = shooting.site.size
     distance = (9 * shooting.bulk(herd) ** 0.5 + 3 * track["spread"]) * max(1, height / width)
     facing = np.degrees(np.unwrap(track["heading"])) + 25
     columns = track["x"], track["y"], np.log(distance), facing, np.full(len(track), 19.0)

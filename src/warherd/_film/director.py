@@ -66,7 +66,7 @@ class _Director:
         self._shots: list[tuple[float, Shot]] = []
         self._sizes = cycle((shots.CLOSE, shots.HIGH, shots.MEDIUM, None, shots.FALLEN))
         self._shown = dict.fromkeys((shots.CLOSE, shots.VOLLEY, shots.FLIGHT, shots.MARCH), 0.0)
-        self._staleness = np.zeros(len(shooting.stage.scenery.herds))
+        self._staleness = np.zeros(len(shooting.site.scenery.herds))
 
     def poses(self) -> Floats:
         shooting, impacts = self._shooting, find_impacts(self._shooting)

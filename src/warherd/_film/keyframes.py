@@ -10,7 +10,7 @@ import numpy as np
 import tomli_w
 from pydantic import Field
 
-from warherd._film.timeline import FASTEST, SLOWEST
+from warherd._film.clock import FASTEST, SLOWEST
 from warherd._render import Camera
 from warherd._render.noise import Floats
 from warherd._scenario.checking import checked

@@ -7,7 +7,7 @@ from PIL import Image
 
 from warherd._battle.fight import Fight
 from warherd._battle.result import headline_of
-from warherd._film.camera_path import Stage, carry
+from warherd._film.camera_path import Site, carry
 from warherd._film.cameras import overview
 from warherd._film.lookahead import lookahead_of
 from warherd._film.overlay import Overlay
@@ -24,9 +24,9 @@ def battle_png(battle: Fight) -> bytes:
     """Every living soldier as he stands now, with the sides' strength."""
     scenery, frame = compiled_of(battle.scenario).scenery, battle.frame()
     with Renderer(open_gpu(battle.adapter or adapter_for_drawing("auto")), scenery, _SIZE) as renderer:
-        stage = Stage(scenery, renderer.ground, _SIZE)
-        poses = overview(Shooting(stage, lookahead_of(frame), np.zeros(1), np.array([battle.seconds])))
-        picture = renderer.picture(frame, carry(stage, poses, 1)(0))
+        site = Site(scenery, renderer.ground, _SIZE)
+        poses = overview(Shooting(site, lookahead_of(frame), np.zeros(1), np.array([battle.seconds])))
+        picture = renderer.picture(frame, carry(site, poses, 1)(0))
     caption = headline_of(battle.result) if battle.result else ""
     picture = Overlay(scenery, _SIZE).draw(picture, frame.herds, battle.seconds, caption)
     content = io.BytesIO()

@@ -13,6 +13,7 @@ from warherd._battle.checkpoint import opening_of
 from warherd._battle.result import Result, headline_of
 from warherd._film import camera_path
 from warherd._film.cameras import Operator, choose_camera
+from warherd._film.clock import Clock, tick_showing
 from warherd._film.encoder import encoding
 from warherd._film.footage import Footage, LiveFootage, RecordedFootage
 from warherd._film.keyframes import Curve
@@ -20,7 +21,6 @@ from warherd._film.lookahead import lookahead_through
 from warherd._film.overlay import Overlay
 from warherd._film.request import LONGEST_FILM, Output, Span
 from warherd._film.shots import Shooting
-from warherd._film.timeline import Timeline, tick_showing
 from warherd._gpu.adapters import Adapter
 from warherd._gpu.device import open_gpu
 from warherd._render import Renderer
@@ -59,8 +59,8 @@ def film(
         keyframes = () if callable(chosen) else chosen
         if at is None:
             at = max(present / TICKS_PER_SECOND, keyframes[0].time if keyframes else 0)
-        timeline = Timeline(at, speed, [(key.time, key.speed, key.cut) for key in keyframes])
-        end = at if output.is_still else None if duration is None else float(timeline.battle_seconds(duration))
+        clock = Clock(at, speed, [(key.time, key.speed, key.cut) for key in keyframes])
+        end = at if output.is_still else None if duration is None else float(clock.battle_seconds(duration))
         if end is None and keyframes and keyframes[-1].time > at:
             end = keyframes[-1].time
         if isinstance(source, RecordingFile):
@@ -71,7 +71,7 @@ def film(
         renderer = stack.enter_context(
             Renderer(open_gpu(adapter), footage.scenery, output.size, quality, announce=announce)
         )
-        take = _Take(footage, renderer, output, timeline, end, progress or (lambda done, total: None))
+        take = _Take(footage, renderer, output, clock, end, progress or (lambda done, total: None))
         return take.film(take.planned(chosen, speed) if callable(chosen) else take.keyed(Curve(chosen)))
 
 
@@ -80,13 +80,13 @@ class _Take:
     footage: Footage
     renderer: Renderer
     output: Output
-    timeline: Timeline
+    clock: Clock
     end: float | None  # the battle's second, once known
     progress: Progress
 
     def __post_init__(self) -> None:
-        self._stage = camera_path.Stage(self.footage.scenery, self.renderer.ground, self.output.size)
-        self._first = tick_showing(self.timeline.start)[0]
+        self._site = camera_path.Site(self.footage.scenery, self.renderer.ground, self.output.size)
+        self._first = tick_showing(self.clock.start)[0]
         self.footage.cue(self._first, lambda share: self.progress(_CUED * share, 1))
 
     def planned(self, operator: Operator, speed: float) -> camera_path.Path:
@@ -99,14 +99,14 @@ class _Take:
         stride = max(2, round(speed * TICKS_PER_SECOND / _PREVIEWS_PER_SECOND))
         lookahead = lookahead_through(self.footage, self._first, self._last_tick, stride, report)
         film = np.arange(math.ceil(self._length() * camera_path.POSES_PER_SECOND) + 1) / camera_path.POSES_PER_SECOND
-        poses = operator(Shooting(self._stage, lookahead, film, self.timeline.battle_seconds(film)))
-        return camera_path.carry(self._stage, poses, self.output.fps)
+        poses = operator(Shooting(self._site, lookahead, film, self.clock.battle_seconds(film)))
+        return camera_path.carry(self._site, poses, self.output.fps)
 
     def keyed(self, curve: Curve) -> camera_path.Path:
         tick = self._first
         while self._last_tick() is None:
             self.footage.standing(tick := tick + 10 * TICKS_PER_SECOND)
-        return lambda frame: self._stage.above_ground(*curve.at(self._second_of(frame)))
+        return lambda frame: self._site.above_ground(*curve.at(self._second_of(frame)))
 
     def film(self, path: camera_path.Path) -> Result:
         output, gpu = self.output, self.renderer.gpu
@@ -136,7 +136,7 @@ class _Take:
         return self.footage.standing(last)
 
     def _second_of(self, frame: int) -> float:
-        return float(self.timeline.battle_seconds(frame / self.output.fps))
+        return float(self.clock.battle_seconds(frame / self.output.fps))
 
     def _last_tick(self) -> int | None:
         if self.end is None and (last := self.footage.last_tick()) is not None:
@@ -147,7 +147,7 @@ class _Take:
 
     def _length(self) -> float:
         assert self.end is not None
-        length = max(self.timeline.film_seconds(self.end), 0)
+        length = max(self.clock.film_seconds(self.end), 0)
         if length > LONGEST_FILM + 1:
             raise InputError(f"the film would last {length:,.0f} s, and the limit is {LONGEST_FILM:,}; give a duration")
         return round(length, 6)

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
+from warherd._film.clock import FASTEST, SLOWEST
 from warherd._film.encoder import SUFFIXES
-from warherd._film.timeline import FASTEST, SLOWEST
 from warherd._render.camera import Size
 from warherd._schema import limits
 from warherd._schema.errors import InputError

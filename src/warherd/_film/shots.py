@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from warherd._film.camera_path import FACING, PITCH, ZOOM, Stage, X, Y, smoothed
+from warherd._film.camera_path import FACING, PITCH, ZOOM, Site, X, Y, smoothed
 from warherd._film.lookahead import Lookahead
 from warherd._render.noise import Floats
 
@@ -44,7 +44,7 @@ Shot = Callable[[NDArray[np.intp]], Floats]  # poses, for some of the film's sam
 class Shooting:
     """A film's battle, sampled at POSES_PER_SECOND."""
 
-    stage: Stage
+    site: Site
     lookahead: Lookahead
     film: Floats  # each sample's second of the film
     battle: Floats  # and of the battle
@@ -57,7 +57,7 @@ class Shooting:
         return np.asarray(self.lookahead.herds[self.preview_at(second)])
 
     def bulk(self, herd: int) -> float:
-        scenery = self.stage.scenery
+        scenery = self.site.scenery
         return scenery.kinds[scenery.herds[herd].kind].radius / _COMMON_RADIUS
 
     def sampled(self, values: NDArray[Any], samples: NDArray[np.intp]) -> Floats:
@@ -73,12 +73,12 @@ class Shooting:
         offsets = outline - outline.mean(axis=0)
         length = np.linalg.eigh(offsets.T @ offsets)[1][:, -1]
         facings, awkward = _about(np.degrees(np.arctan2(length[1], length[0])), (30, 40, 140, 150), previous)
-        poses = np.array([self.stage.framing(outline, facing, WIDE_PITCH) for facing in facings])
+        poses = np.array([self.site.framing(outline, facing, WIDE_PITCH) for facing in facings])
         poses[:, ZOOM] = np.maximum(poses[:, ZOOM] + np.log(nearness), np.log(CLOSE.distance))
         poses[:, :2] += 0.15 * (meeting - poses[:, :2])
-        eyes, targets = self.stage.sight_lines(poses)
-        targets[:, :2], targets[:, 2] = meeting, self.stage.ground.height(*meeting) + 2
-        hidden = np.minimum(self.stage.lift(eyes, targets) / np.exp(poses[:, ZOOM]), 0.5)
+        eyes, targets = self.site.sight_lines(poses)
+        targets[:, :2], targets[:, 2] = meeting, self.site.ground.height(*meeting) + 2
+        hidden = np.minimum(self.site.lift(eyes, targets) / np.exp(poses[:, ZOOM]), 0.5)
         pose = self._best(poses, awkward + 4 * hidden + _against_light(facings), previous, _WIDE_ORBIT)
         if foremost["heat"]:
             pose = self._leaning_to(meeting, pose)
@@ -90,7 +90,7 @@ class Shooting:
         """The herd's "front" or "hot" spot at `middle`. Between the seconds of `follows`, it moves with the herd."""
         preview = self.preview_at(middle)
         track, then = self.lookahead.herds[:, herd], self.lookahead.herds[preview, herd]
-        whole = self.stage.framing(self.lookahead.steadfast[preview], previous, framing.pitch)[ZOOM]
+        whole = self.site.framing(self.lookahead.steadfast[preview], previous, framing.pitch)[ZOOM]
         zoom = min(np.log(self._distance(framing) * self.bulk(herd) ** 0.4), max(whole, np.log(9)))
         facings, awkward = _about(np.degrees(track["heading"][max(preview - 2, 0)]), framing.angles, previous)
         poses = np.array([(then[f"{spot}_x"], then[f"{spot}_y"], zoom, facing, framing.pitch) for facing in facings])
@@ -125,7 +125,7 @@ class Shooting:
     def gaps(self, second: float) -> Floats:
         """From each herd's front to the nearest enemy herd's."""
         herds = self.herds_at(second)
-        sides = np.array([herd.side for herd in self.stage.scenery.herds])
+        sides = np.array([herd.side for herd in self.site.scenery.herds])
         gaps = np.full(len(herds), _FAR)
         for side in np.unique(sides):
             ours = (sides == side) & (herds["alive"] > 0)
@@ -136,11 +136,11 @@ class Shooting:
 
     def _leaning_to(self, spot: Floats, pose: Floats) -> Floats:
         """The pose, moved toward a spot until that is well inside the picture."""
-        point, size = (*spot, float(self.stage.ground.height(*spot))), self.stage.size
+        point, size = (*spot, float(self.site.ground.height(*spot))), self.site.size
         for share in np.linspace(0, 1, 11):
             leaning = np.concatenate([pose[:2] + share * (spot - pose[:2]), pose[2:]])
-            (eye,), (target,) = self.stage.sight_lines(leaning[None])
-            if (np.abs(self.stage.above_ground(eye, target).project(point, size)[:2] / size - 0.5) < 0.22).all():
+            (eye,), (target,) = self.site.sight_lines(leaning[None])
+            if (np.abs(self.site.above_ground(eye, target).project(point, size)[:2] / size - 0.5) < 0.22).all():
                 break
         return leaning
 
@@ -148,20 +148,20 @@ class Shooting:
         """A cost for each pose. Banners stand at herds' centres, about as high as a close camera."""
         herds = self.herds_at(second)
         centres = np.stack([herds["x"], herds["y"]], axis=1)[herds["alive"] > 0]
-        eyes, targets = self.stage.sight_lines(poses)
+        eyes, targets = self.site.sight_lines(poses)
         offsets = (centres - eyes[:, None, :2]) @ np.array([1, 1j]) * np.exp(-1j * np.radians(poses[:, FACING, None]))
         sizes = (9 / np.hypot(np.abs(offsets), eyes[:, 2:] - targets[:, 2:] - 3).clip(4)) ** 2
         return np.asarray((sizes * np.exp(-((np.angle(offsets) / 0.6) ** 2))).max(axis=1, initial=0))
 
     def _distance(self, framing: Framing) -> float:
         """Farther in an upright picture, which sees less to either side."""
-        width, height = self.stage.size
+        width, height = self.site.size
         return float(framing.distance * max(1, height / width) ** 0.5)
 
     def _best(self, poses: Floats, awkward: Floats, previous: float | None, orbit: float) -> Floats:
         """The one with a clear view throughout its orbit, good light, and a fresh angle that is not far to turn to."""
         swung = np.concatenate([poses + np.eye(5)[FACING] * orbit * seconds for seconds in (-3, 0, 3)])
-        blocked = (self.stage.lift(*self.stage.sight_lines(swung)) / np.exp(swung[:, ZOOM])).reshape(3, -1).max(axis=0)
+        blocked = (self.site.lift(*self.site.sight_lines(swung)) / np.exp(swung[:, ZOOM])).reshape(3, -1).max(axis=0)
         turn = 0 if previous is None else ((np.abs(poses[:, FACING] - previous) - 25) / 110) ** 2
         apart = (poses[:, FACING, None] - self.facings[-4:] + 180) % 360 - 180
         stale = np.exp(-((apart / 50) ** 2)).sum(axis=1)

@@ -14,7 +14,7 @@ from warherd._scenario.compiler import compile_scenario
 from warherd._scenario.ground import read_heightmap
 from warherd._scenario.kinds import Kind
 from warherd._schema.errors import InputError
-from warherd._schema.scenery import BUILT_IN_FIGURES, Feature, HerdLook, KindLook, ModelSpec, Scenery, SideLook
+from warherd._schema.scenery import BUILT_IN_FIGURES, Feature, ModelSpec, Scenery, SceneryHerd, SceneryKind, ScenerySide
 from warherd._schema.units import METRE
 
 
@@ -56,10 +56,10 @@ class Compiled:
         return [*filter(None, files), *self.model_files()]
 
     def model_files(self) -> frozenset[Path]:
-        return frozenset(look.model.source for look in self.kind_looks() if isinstance(look.model.source, Path))
+        return frozenset(kind.model.source for kind in self.scenery_kinds() if isinstance(kind.model.source, Path))
 
-    def kind_looks(self) -> tuple[KindLook, ...]:
-        return tuple(_look_of(kind, self.sources.folder) for kind in self.plan.kinds)
+    def scenery_kinds(self) -> tuple[SceneryKind, ...]:
+        return tuple(_scenery_kind(kind, self.sources.folder) for kind in self.plan.kinds)
 
     @cached_property
     def scenery(self) -> Scenery:
@@ -72,9 +72,9 @@ class Compiled:
             size=(2 * ground.half_size[0] / METRE, 2 * ground.half_size[1] / METRE),
             heights=None if ground.greys is None else ground.greys * metres_per_grey,
             features=tuple(Feature(*feature) for feature in features),
-            sides=tuple(SideLook(name, (c[0], c[1], c[2])) for name, c in zip(plan.sides, colors, strict=True)),
-            kinds=self.kind_looks(),
-            herds=tuple(HerdLook(herd.name, herd.side, herd.kind, herd.count) for herd in plan.herds),
+            sides=tuple(ScenerySide(name, (c[0], c[1], c[2])) for name, c in zip(plan.sides, colors, strict=True)),
+            kinds=self.scenery_kinds(),
+            herds=tuple(SceneryHerd(herd.name, herd.side, herd.kind, herd.count) for herd in plan.herds),
         )
 
 
@@ -96,7 +96,7 @@ def heightmap_name(data: dict[str, Any]) -> str | None:
     return name if isinstance(name, str) else None
 
 
-def _look_of(kind: Kind, folder: Path) -> KindLook:
+def _scenery_kind(kind: Kind, folder: Path) -> SceneryKind:
     stats, model = kind.stats, ModelSpec("swordsman")
     if stats.model:
         file = stats.model.file
@@ -111,4 +111,4 @@ def _look_of(kind: Kind, folder: Path) -> KindLook:
     elif stats.ranged:
         model = ModelSpec("archer")
     shot_interval = stats.ranged.interval if stats.ranged else None
-    return KindLook(kind.name, model, stats.radius, stats.speed, stats.attack_interval, shot_interval)
+    return SceneryKind(kind.name, model, stats.radius, stats.speed, stats.attack_interval, shot_interval)

@@ -110,9 +110,8 @@ class Scenario:
                 with blaming("field.heightmap"):
                     heightmap = read_input(resolve_path(old.folder, name), "heightmap", limits.MAX_IMAGE_BYTES)
         scenario = cls(replace(old, data=data, heightmap=heightmap, sheet=sheet))
-        compiled = compiled_of(scenario)
-        for kind, look in zip(compiled.plan.kinds, compiled.kind_looks(), strict=True):
-            file = look.model.source
+        for kind in compiled_of(scenario).scenery_kinds():
+            file = kind.model.source
             if isinstance(file, Path) and file not in known_models and not os.path.isfile(file):  # noqa: PTH113
                 with blaming(old.label):
                     hint = "" if file.suffix else f"; {did_you_mean(file.name, BUILT_IN_FIGURES)}"

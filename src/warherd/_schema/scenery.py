@@ -25,7 +25,7 @@ class ModelSpec:
 
 
 @dataclass(frozen=True)
-class KindLook:
+class SceneryKind:
     name: str
     model: ModelSpec
     radius: float
@@ -35,13 +35,13 @@ class KindLook:
 
 
 @dataclass(frozen=True)
-class SideLook:
+class ScenerySide:
     name: str
     color: tuple[int, int, int]  # sRGB
 
 
 @dataclass(frozen=True)
-class HerdLook:
+class SceneryHerd:
     name: str
     side: int
     kind: int
@@ -61,6 +61,6 @@ class Scenery:
     # [row, column], south to north and west to east, with the outer samples on the field's edges. None: flat at 0.
     heights: NDArray[np.float32] | None
     features: tuple[Feature, ...]
-    sides: tuple[SideLook, ...]
-    kinds: tuple[KindLook, ...]  # only those in use
-    herds: tuple[HerdLook, ...]
+    sides: tuple[ScenerySide, ...]
+    kinds: tuple[SceneryKind, ...]  # only those in use
+    herds: tuple[SceneryHerd, ...]

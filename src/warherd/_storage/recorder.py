@@ -17,7 +17,7 @@ from warherd._storage.container import Writer, writing
 from warherd._storage.frames import ChunkWriter, chunk_ticks
 from warherd._storage.migrations import RECORDING
 from warherd._storage.recording import chunk_member
-from warherd._storage.stored_scenario import check_looks, store_scenario, store_scenery
+from warherd._storage.stored_scenario import check_models, store_scenario, store_scenery
 from warherd._storage.stored_state import store_inputs, store_result, store_state
 from warherd._support.arguments import Progress
 from warherd._support.interruption import Interruption
@@ -31,7 +31,7 @@ class _OtherPastError(Exception):
 
 def run_recorded(battle: Fight, path: str | os.PathLike[str], end: int, progress: Progress | None) -> Result:
     """Fight on until it is decided or reaches tick `end`, and record it from its first tick."""
-    check_looks(battle.scenario)
+    check_models(battle.scenario)
     try:
         _record(battle, path, end, progress, from_the_start=True)
     except _OtherPastError:

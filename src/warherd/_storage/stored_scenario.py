@@ -18,7 +18,7 @@ from warherd._scenario.ground import read_heightmap
 from warherd._scenario.scenario import Scenario, compiled_of
 from warherd._schema import limits
 from warherd._schema.errors import InputError
-from warherd._schema.scenery import BUILT_IN_FIGURES, Feature, HerdLook, KindLook, ModelSpec, Scenery, SideLook
+from warherd._schema.scenery import BUILT_IN_FIGURES, Feature, ModelSpec, Scenery, SceneryHerd, SceneryKind, ScenerySide
 from warherd._schema.units import METRE
 from warherd._storage.container import Reader, Writer, safe_parts
 from warherd._storage.manifest import StoredModel, StoredScenario, StoredScenery, damage_in
@@ -26,16 +26,16 @@ from warherd._storage.manifest import StoredModel, StoredScenario, StoredScenery
 _unpacking = threading.Lock()
 
 
-def check_looks(scenario: Scenario) -> None:
+def check_models(scenario: Scenario) -> None:
     """A recording's models cannot be changed, so one that could not be drawn is refused before it is made."""
     compiled = compiled_of(scenario)
-    for look in compiled.kind_looks():
-        if isinstance(look.model.source, Path) or look.model.clips or look.model.hide:
+    for kind in compiled.scenery_kinds():
+        if isinstance(kind.model.source, Path) or kind.model.clips or kind.model.hide:
             from warherd._characters.fitting import fit_figure
             from warherd._characters.loading import load_model
 
-            with compiled.named_in_errors(dotted(["kinds", look.name, "model"])):
-                fit_figure(load_model(look.model.source), look.model)
+            with compiled.named_in_errors(dotted(["kinds", kind.name, "model"])):
+                fit_figure(load_model(kind.model.source), kind.model)
 
 
 def store_scenario(archive: Writer, scenario: Scenario) -> tuple[dict[str, Any], dict[Path, str]]:
@@ -123,11 +123,11 @@ def restore_scenery(archive: Reader, scenery: StoredScenery, scenario: StoredSce
         size=(scenery.size[0], scenery.size[1]),
         heights=heights,
         features=tuple(Feature(feature.type, np.array(feature.outline)) for feature in scenery.features),
-        sides=tuple(SideLook(side.name, (side.color[0], side.color[1], side.color[2])) for side in scenery.sides),
+        sides=tuple(ScenerySide(side.name, (side.color[0], side.color[1], side.color[2])) for side in scenery.sides),
         kinds=tuple(
-            KindLook(model=model_of(kind.model), **kind.model_dump(exclude={"model"})) for kind in scenery.kinds
+            SceneryKind(model=model_of(kind.model), **kind.model_dump(exclude={"model"})) for kind in scenery.kinds
         ),
-        herds=tuple(HerdLook(**dict(herd)) for herd in scenery.herds),
+        herds=tuple(SceneryHerd(**dict(herd)) for herd in scenery.herds),
     )
 
 

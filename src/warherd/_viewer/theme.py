@@ -7,7 +7,7 @@ from pathlib import Path
 
 from imgui_bundle import imgui
 
-from warherd._schema.scenery import KindLook
+from warherd._schema.scenery import SceneryKind
 from warherd._support.fonts import dejavu, further_fonts, package_folder
 
 Rgb = tuple[int, int, int]
@@ -66,7 +66,7 @@ def figure_icon(figure: object, *, shoots: bool) -> Icon:
     return Icon.BOW if shoots else _FIGURE_ICONS.get(str(figure), Icon.SHIELD)
 
 
-def kind_icon(kind: KindLook) -> Icon:
+def kind_icon(kind: SceneryKind) -> Icon:
     return figure_icon(kind.model.source, shoots=kind.shot_interval is not None)
 
 

@@ -80,11 +80,11 @@ def draw_help(session: Session) -> None:
 
 
 def draw_result(session: Session, result: Result) -> None:
-    looks = {side.name: side.color for side in session.scenery.sides}
+    colors = {side.name: side.color for side in session.scenery.sides}
     sides = sorted(result.sides.items(), key=lambda side: -side[1]["alive"])[:_MOST_RESULT_ROWS]
     height = 206 + 26 * len(sides)
     with panel(session.fonts, "result", _middle(session, 440, height), in_front=True) as widgets:
-        color = theme.BRASS if result.winner is None else theme.legible(looks[result.winner])
+        color = theme.BRASS if result.winner is None else theme.legible(colors[result.winner])
         widgets.icon(220, 30, Icon.FLAG if result.winner is None else Icon.CROWN, color, 22)
         headline = "No winner" if result.winner is None else f"{result.winner[:1].upper()}{result.winner[1:]} wins"
         widgets.text(220, 65, headline, size=30, face="heading", align=CENTRE, room=400)
@@ -96,7 +96,7 @@ def draw_result(session: Session, result: Result) -> None:
         for index, (name, counts) in enumerate(sides):
             y = 150 + 26 * index
             widgets.fill((24, y - 13, 392, 1), theme.WHITE, 0.08)
-            widgets.dot(30, y, 5, theme.legible(looks[name]))
+            widgets.dot(30, y, 5, theme.legible(colors[name]))
             widgets.text(42, y, name, face="bold", room=116)
             for key, x in columns.items():
                 widgets.text(x, y, f"{counts[key]:,}", align=RIGHT)

@@ -156,7 +156,7 @@ def _draw_badges(session: Session, widgets: Widgets) -> None:
     width, height = _BADGE
     session.badges = {}
     for herd in shown[np.argsort(-seen[shown, 2])].tolist():
-        look, color = scenery.herds[herd], session.color(herd)
+        about, color = scenery.herds[herd], session.color(herd)
         x, bottom = seen[herd, 0], seen[herd, 1] - 8
         box = session.badges[herd] = (x - width / 2, bottom - height, width, height)
         is_routing, is_marked = moment.frame.herds["routing"][herd], herd in session.selected or herd == session.hovered
@@ -165,11 +165,11 @@ def _draw_badges(session: Session, widgets: Widgets) -> None:
         widgets.fill(box, theme.PARCHMENT if is_routing else color, 0.95 if moment.alive[herd] else 0.45, 5)
         widgets.border(box, edge, 1 if is_marked else 0.7, 5, 2 if is_marked else 1)
         ink = theme.mixed(color, theme.INK, 0.3) if is_routing else theme.ink_on(color)
-        widgets.icon(x, bottom - 14, Icon.FLAG if is_routing else theme.kind_icon(scenery.kinds[look.kind]), ink, 12)
+        widgets.icon(x, bottom - 14, Icon.FLAG if is_routing else theme.kind_icon(scenery.kinds[about.kind]), ink, 12)
         widgets.fill((x - 9, bottom - 6, 18, 3), theme.INK, 0.35)
-        widgets.fill((x - 9, bottom - 6, 18 * alive[herd] / look.count, 3), ink)
+        widgets.fill((x - 9, bottom - 6, 18 * alive[herd] / about.count, 3), ink)
         if herd == session.hovered:
-            text = f"{look.name}  \u00b7  {alive[herd]:,}"
+            text = f"{about.name}  \u00b7  {alive[herd]:,}"
             room = min(widgets.measure(text, 13).x, 240)
             widgets.fill((x - room / 2 - 8, bottom - height - 26, room + 16, 21), theme.INK, 0.85, 5)
             widgets.text(x, bottom - height - 15.5, text, size=13, align=CENTRE, room=240)

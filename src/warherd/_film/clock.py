@@ -15,7 +15,7 @@ _FAR = 1e11  # later than any film reaches
 _RAMP_STEPS = 16
 
 
-class Timeline:
+class Clock:
     def __init__(self, start: float, speed: float, ramps: Sequence[tuple[float, float, bool]] = ()) -> None:
         """`ramps` multiply the speed: by a factor at a second of the battle, reached gradually unless at a cut."""
         self.start = start
