@@ -12,6 +12,7 @@ import warherd as wh
 from warherd._battle.fight import Fight
 from warherd._gpu.adapters import adapter_for_drawing
 from warherd._gpu.device import open_gpu
+from warherd._storage.snapshot import write_snapshot
 from warherd._viewer.playback.timeline import Timeline
 from warherd._viewer.playback.transport import Transport
 
@@ -176,6 +177,6 @@ def test_a_full_disk_fails_the_save_and_not_the_battle(transport_of, tmp_path, m
     with skirmish() as battle:
         transport = transport_of(Timeline(battle))
         with pytest.raises(wh.Error, match="No space left"):
-            transport.submit(lambda: battle.save(tmp_path / "a.snapshot")).result(30)
+            transport.submit(lambda: write_snapshot(tmp_path / "a.snapshot", battle)).result(30)
         assert transport.submit(battle.digest).result(30) == plain_digest(0, {})
         assert transport.failure is None
