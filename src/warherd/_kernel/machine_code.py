@@ -1,0 +1,77 @@
+"""From LLVM IR to machine code for this processor. It is kept on disk under a hash of all that it is made from."""
+
+import hashlib
+import logging
+import threading
+import uuid
+import warnings
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import llvmlite
+from llvmlite import binding
+
+from warherd._schema.errors import BattleWarning
+from warherd._support.files import cache_folder
+
+_log = logging.getLogger("warherd")
+_llvm = threading.Lock()
+
+
+def load(text: str, what: str | None, *, speed: int) -> Any:
+    """An engine that holds the code. `what` is announced if it must be compiled, at LLVM's level `speed`."""
+    with _llvm:
+        binding.initialize_native_target()
+        binding.initialize_native_asmprinter()
+        triple, cpu = binding.get_process_triple(), binding.get_host_cpu_name()
+        features = binding.get_host_cpu_features().flatten()
+        machine = binding.Target.from_triple(triple).create_target_machine(cpu, features, opt=speed, jit=True)
+        made_by = llvmlite.__version__, binding.llvm_version_info, triple, cpu, features, speed
+        key = hashlib.sha256(repr(made_by).encode() + Path(__file__).read_bytes() + text.encode()).digest()
+        file = cache_folder() / "kernels" / f"{key.hex()[:32]}.code"
+        code = _kept(file, key)
+        if code is None:
+            if what:
+                _log.info("Compiling %s for this machine; it is done once.", what)
+            code = _compile(text, machine, speed)
+            _keep(file, _seal(key, code) + code)
+        engine = binding.create_mcjit_compiler(binding.parse_assembly(""), machine)
+        engine.add_object_file(binding.ObjectFileRef.from_data(code))
+        engine.finalize_object()
+        return engine
+
+
+def _compile(text: str, machine: Any, speed: int) -> bytes:
+    module = binding.parse_assembly(f'target datalayout = "{machine.target_data}"\n{text}')
+    module.triple = machine.triple
+    module.verify()
+    passes = binding.create_pass_builder(machine, binding.create_pipeline_tuning_options(speed_level=speed))
+    passes.getModulePassManager().run(module, passes)
+    return bytes(machine.emit_object(module))
+
+
+def _seal(key: bytes, code: bytes) -> bytes:
+    """Damaged machine code, or another program's, would crash rather than fail."""
+    return hashlib.sha256(key + code).digest()
+
+
+def _kept(file: Path, key: bytes) -> bytes | None:
+    try:
+        content = file.read_bytes()
+    except OSError:
+        return None
+    return content[32:] if content[:32] == _seal(key, content[32:]) else None
+
+
+def _keep(file: Path, content: bytes) -> None:
+    """Written aside and then renamed, so that another process never sees half of it."""
+    draft = file.with_name(f"draft-{uuid.uuid4().hex}")
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_bytes(content)
+        draft.replace(file)
+    except OSError as error:
+        warnings.warn(f"compiled code cannot be kept in {file.parent}: {error.strerror}", BattleWarning, 2)
+        with suppress(OSError):
+            draft.unlink()

@@ -1,0 +1,71 @@
+"""Kernels compiled for the CPU, and called from Python."""
+
+import ctypes
+import linecache
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from warherd._kernel import machine_code
+from warherd._kernel.checker import Checker
+from warherd._kernel.llvm import Module
+from warherd._kernel.target import Target
+
+
+class KernelFaultError(Exception):
+    """What the checked build trapped."""
+
+
+class Program:
+    checked = False  # tests turn it on, for every program of the package
+
+    def __init__(self, kernels: Sequence[object], target: Target, what: str | None = None, *, checked: bool) -> None:
+        """`what` is announced if it must be compiled. A `checked` one is slower, and traps faulty arithmetic."""
+        functions = list(map(Checker(target).check, kernels))
+        module = Module(functions, target, checked=checked)
+        self.buffers, self.faults = [buffer.name for buffer in target.buffers], module.faults
+        self.needs = {kernel: function.buffers for kernel, function in zip(kernels, functions, strict=True)}
+        self._engine = machine_code.load(module.text, what, speed=1 if checked else 2)
+        self.entries = {}
+        for number, (kernel, function) in enumerate(zip(kernels, functions, strict=True)):
+            signature = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, *[ctypes.c_int32] * len(function.parameters))
+            self.entries[kernel] = signature(self._engine.get_function_address(f"entry_{number}"))
+
+    def call(self, kernel: object, arrays: Mapping[str, NDArray[Any]], *arguments: int) -> int:
+        return Bound(self, kernel).use(arrays)(*arguments)
+
+
+class Bound:
+    """A kernel with the arrays that are its buffers. Any number of threads may call it at once, without the GIL."""
+
+    def __init__(self, program: Program, kernel: object) -> None:
+        self._program, self._entry = program, program.entries[kernel]
+        self._missing = {buffer.name for buffer in program.needs[kernel]}
+        self._arrays: dict[str, NDArray[Any]] = {}  # kept alive
+        self._fault = np.zeros(3, np.int32)
+        self._memory = np.array([0] * 2 * len(program.buffers) + [self._fault.ctypes.data], np.uint64)
+        self._address = self._memory.ctypes.data
+
+    def use(self, arrays: Mapping[str, NDArray[Any]]) -> Self:
+        """Give it some of its buffers, while no thread is calling it."""
+        for name, array in arrays.items():
+            if not array.flags.c_contiguous or array.itemsize % 4:
+                raise TypeError(f"{name} must be a contiguous array of 32-bit words")
+            number = self._program.buffers.index(name)
+            self._memory[number] = array.ctypes.data
+            self._memory[len(self._program.buffers) + number] = array.nbytes // 4
+            self._arrays[name] = array
+            self._missing.discard(name)
+        return self
+
+    def __call__(self, *arguments: int) -> int:
+        if self._missing:
+            raise TypeError(f"the kernel needs the buffers {', '.join(sorted(self._missing))}")
+        result: int = self._entry(self._address, *arguments)
+        if self._fault[0]:
+            site, message = self._program.faults[self._fault[0] - 1]
+            line = linecache.getline(*site).strip()
+            raise KernelFaultError(f"{site}: {message.format(*self._fault[1:])}\n    {line}")
+        return result
