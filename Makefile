@@ -5,14 +5,12 @@ DRIVERS := mesa-vulkan-drivers libvulkan1 libegl1 libgl1-mesa-dri
 TEST_TOOLS := xvfb xdotool libxkbcommon-x11-0 libxcursor1 libxinerama1 libxi6 libxrandr2
 PYTEST := $(BIN)/pytest -n auto --maxprocesses 8 --dist loadfile
 
-.PHONY: demo test lint acceptance bench golden reference pictures drivers test-tools
+.PHONY: demo test lint acceptance bench golden shaders reference pictures drivers test-tools
 
 demo: .venv/installed drivers
 	$(BIN)/warherd demo
 
 test: lint test-tools
-	@# Compile the CPU engine once, rather than in every test process at the same time.
-	$(BIN)/warherd run bridge --ticks 1 --device cpu >/dev/null
 	$(PYTEST)
 
 lint: .venv/installed-dev
@@ -30,6 +28,10 @@ bench: .venv/installed drivers
 
 golden: .venv/installed
 	PYTHONPATH=tests $(BIN)/python -m engines.golden
+
+# The WGSL that the kernels compile to, for reading.
+shaders: .venv/installed
+	$(BIN)/python docs/write_shaders.py build/shaders
 
 reference: .venv/installed
 	$(BIN)/python docs/make_reference.py

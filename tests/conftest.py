@@ -7,14 +7,29 @@ import pytest
 from hypothesis.internal.conjecture import providers
 
 from warherd._cli import main
+from warherd._kernel.native import Program
 
 ACCEPTANCE = os.environ.get("WARHERD_ACCEPTANCE") == "1"
+
+
+def pytest_addoption(parser):
+    parser.addoption("--checked", action="store_true", help="run every test on the checked build of the kernels")
+
+
+def pytest_configure(config):
+    Program.checked = config.getoption("--checked")
 
 
 @pytest.fixture(scope="session")
 def sized():
     """`sized(reduced, full)` picks the full size under `make acceptance`."""
     return lambda reduced, full: full if ACCEPTANCE else reduced
+
+
+@pytest.fixture
+def checked_build(monkeypatch):
+    """The CPU engine and the survey trap overflow, an index out of bounds and division by zero."""
+    monkeypatch.setattr(Program, "checked", True)
 
 
 @dataclass

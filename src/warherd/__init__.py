@@ -38,7 +38,7 @@ __all__ = [
     "view",
 ]
 
-# Names load on first use, so that `warherd --help` pays for neither NumPy nor Numba.
+# Names load on first use, so that `warherd --help` pays for neither NumPy nor LLVM.
 _HOMES = {
     "Battle": "_api.battle",
     "BattleWarning": "_schema.errors",

@@ -79,8 +79,7 @@ def with_column(source, target, name, change):
     """A copy of a snapshot in which `change(words)` has altered one column."""
     with wh.Battle.load(source, device="cpu") as battle:
         state = fight_of(battle).checkpoint().state
-    rows = {"soldier": state.bodies, "arrow": state.arrows, "herd": state.herds, "troop": state.kills.ravel()}
-    words = dict(state.columns()).get(name, np.zeros(len(rows[name.partition(".")[0]]))).astype("<i4")
+    words = state.column(name).astype("<i4")
     change(words)
     return repack(
         source, target, lambda m: m["state"]["columns"].update({name: "new.i32"}), {"new.i32": words.tobytes()}

@@ -9,7 +9,7 @@ from warherd._api.battle import fight_of
 from warherd._api.recording import file_of
 from warherd._battle.fight import Fight
 from warherd._battle.result import strength_table_of
-from warherd._rules.schedule import REVISIONS
+from warherd._rules.catalogue import REVISIONS
 from warherd._schema.frame import BADGE, BEAT, LOOK, MOTION
 from warherd._schema.units import METRE
 from warherd._storage.frames import ChunkReader

@@ -132,11 +132,8 @@ def test_fuzzed_manifests(stored, tmp_path, sized):
 
 def test_fuzzed_columns(snapshot, scenario, tmp_path, sized):
     chance, stored = random.Random(3), members_of(snapshot)
-    lengths = {
-        f"{name}.{field}" if flags else name: len(values)
-        for name, values, flags in WorldState.blank(compiled_of(scenario).plan).fields()
-        for field in (flags.spans if flags else [""])
-    }
+    blank = WorldState.blank(compiled_of(scenario).plan)
+    lengths = {name: len(blank.column(name)) for name in blank.names()}
 
     def damaged():
         members, columns = {}, manifest_of(snapshot)["state"]["columns"]

@@ -11,9 +11,9 @@ from warherd._api.battle import fight_of
 from warherd._api.recording import file_of
 from warherd._battle.result import strength_table_of
 from warherd._characters.loading import load_figure
-from warherd._rules.layouts import HERD_STATE
 from warherd._scenario.kinds import built_in_kinds
 from warherd._scenario.scenario import compiled_of
+from warherd._state.state import EVERY_COLUMN
 from warherd._storage import container, migrations
 from warherd._storage import snapshot as snapshots
 from warherd._storage.plausibility import check_state
@@ -30,7 +30,7 @@ def test_resumed_on_the_other_engine_it_ends_as_the_unbroken_run(scenario, tmp_p
         expected = unbroken.run()
     with wh.Battle(scenario, device=first) as battle:
         command(battle)
-        assert fight_of(battle).checkpoint().state.arrows["timing"].any()
+        assert fight_of(battle).checkpoint().state.records["arrow"]["timing"].any()
         assert len(fight_of(battle).world.pending) == 4
         battle.save(tmp_path / "a")
     with wh.Battle.load(tmp_path / "a", device=second) as resumed:
@@ -166,7 +166,7 @@ def test_migrations_run_in_order_from_the_version_of_the_file(snapshot, tmp_path
         ("herd.alive", 0),
         ("herd.dead", 3),
         ("troop.kills", 9),
-        *((f"herd.{field}", -(2**31)) for field in HERD_STATE),
+        *((name, -(2**31)) for name in EVERY_COLUMN if name.startswith("herd.")),
     ],
 )
 def test_an_impossible_value_is_refused_by_name(snapshot, tmp_path, column, value):

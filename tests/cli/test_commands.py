@@ -110,4 +110,4 @@ def test_without_a_driver_run_works_and_pictures_say_what_to_install(tmp_path):
 def test_help_loads_nothing_heavy():
     loaded = command("--help", PYTHONPROFILEIMPORTTIME="1").stderr
     assert "typer" in loaded
-    assert not [name for name in ("numpy", "numba", "wgpu", "pydantic", "matplotlib") if f" {name}\n" in loaded]
+    assert not [name for name in ("numpy", "llvmlite", "wgpu", "pydantic", "matplotlib") if f" {name}\n" in loaded]

@@ -14,10 +14,9 @@ from warherd._api.battle import fight_of
 from warherd._api.recording import file_of
 from warherd._battle.fight import Fight
 from warherd._film.keyframes import read_keyframes
-from warherd._scenario.scenario import compiled_of
 from warherd._schema.frame import LOOK
 from warherd._schema.units import METRE
-from warherd._state.state import WorldState
+from warherd._state.state import EVERY_COLUMN, KILLS
 from warherd._storage.stored_state import revised_since
 
 FOLDER = Path(__file__).with_name("stored")
@@ -31,11 +30,6 @@ def facts_of(battle):
     sums = {name: float(getattr(soldiers, name).sum()) for name in ("health", "presence", "routing", "ammo")}
     sampled = {name: getattr(soldiers, name)[::6].round(3).tolist() for name in ("position", "direction", "state")}
     return {"tick": battle.tick, "seed": battle.seed, "decided": battle.result is not None} | sums | sampled
-
-
-def all_columns(scenario):
-    for name, _, flags in WorldState.blank(compiled_of(scenario).plan).fields():
-        yield from (f"{name}.{field}" for field in flags.spans) if flags else [name]
 
 
 def loaded(name):
@@ -60,7 +54,7 @@ def test_every_column_is_in_some_snapshot():
     for name in SNAPSHOTS:
         with loaded(name) as battle:
             held |= dict(fight_of(battle).checkpoint().state.columns()).keys()
-    assert set(all_columns(battle.scenario)) - held == set()
+    assert {*EVERY_COLUMN, KILLS} - held == set()
 
 
 @pytest.mark.parametrize("name", RECORDINGS)

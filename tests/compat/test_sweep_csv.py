@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import warherd as wh
-from warherd._rules.schedule import REVISIONS
+from warherd._rules.catalogue import REVISIONS
 
 FROZEN = Path(__file__).with_name("sweep")
 FOUGHT_UNDER = {"base": 1, "formations": 3, "ranged": 3}

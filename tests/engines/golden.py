@@ -11,7 +11,7 @@ from pathlib import Path
 from engines import battles
 
 import warherd as wh
-from warherd._rules.schedule import revisions_in_use
+from warherd._rules.catalogue import revisions_in_use
 from warherd._scenario.scenario import compiled_of
 
 FILE = Path(__file__).with_name("golden.json")
@@ -43,5 +43,5 @@ if __name__ == "__main__":
     new = entries("cpu")
     for name in old.keys() & new.keys():
         if old[name] != new[name] and old[name]["revisions"] == new[name]["revisions"]:
-            sys.exit(f"{name} has changed: raise the revision of the rule that changed it, in schedule.py")
+            sys.exit(f"{name} has changed: raise the revision of the rule that changed it, in its module")
     FILE.write_text(json.dumps(new, indent=1) + "\n")

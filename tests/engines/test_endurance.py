@@ -1,5 +1,4 @@
 import gc
-import os
 import signal
 import subprocess
 import sys
@@ -7,7 +6,6 @@ import threading
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 
-import numpy as np
 import psutil
 import pytest
 import wgpu
@@ -95,33 +93,3 @@ def test_an_interrupted_battle_goes_on_unharmed(monkeypatch):
         with wh.Battle(battles.melee(65), device="cpu") as unbroken:
             unbroken.step(500)
             assert battle.digest() == unbroken.digest()
-
-
-SMALL_KERNEL = """
-import numpy as np
-from warherd._ground.rasters import spread_room
-room = np.pad(np.array([[0, 255, 255]], np.int32), 1, constant_values=255)
-spread_room(room)
-print(room[1, 1:4], sum(spread_room.load().stats.cache_hits.values()))
-"""
-
-
-def with_cache(folder):
-    environment = os.environ | {"WARHERD_CACHE": str(folder)}
-    return subprocess.Popen([sys.executable, "-c", SMALL_KERNEL], env=environment, text=True, stdout=-1, stderr=-1)
-
-
-def test_the_kernel_cache_survives_sharing_and_damage(tmp_path):
-    racers = [with_cache(tmp_path) for _ in range(2)]
-    assert [racer.communicate()[0][:7] for racer in racers] == ["[0 1 2]"] * 2
-    assert with_cache(tmp_path).communicate() == ("[0 1 2] 1\n", "")
-    (code,) = tmp_path.rglob("*.nbc")
-    code.write_bytes(bytes(np.frombuffer(code.read_bytes(), np.uint8)[::-1]))
-    assert [with_cache(tmp_path).communicate()[0] for _ in range(2)] == ["[0 1 2] 0\n", "[0 1 2] 1\n"]
-
-
-def test_a_cache_that_cannot_be_written_costs_only_a_warning(tmp_path):
-    (tmp_path / "file").touch()
-    out, err = with_cache(tmp_path / "file" / "cache").communicate()
-    assert out == "[0 1 2] 0\n"
-    assert "compiled code cannot be kept" in err

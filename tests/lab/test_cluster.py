@@ -14,7 +14,7 @@ from lab.skirmish import SKIRMISH, read_rows
 from PIL import Image
 
 import warherd as wh
-from warherd._rules.schedule import REVISIONS
+from warherd._rules.catalogue import REVISIONS
 
 STATUS_PAGES = "127.0.0.1:0"  # left to itself, Dask serves them on every interface, even with no dashboard
 

@@ -5,7 +5,7 @@ from lab.skirmish import SKIRMISH, read_rows
 from PIL import Image
 
 import warherd as wh
-from warherd._rules.schedule import REVISIONS
+from warherd._rules.catalogue import REVISIONS
 
 OPTIONS = {"seeds": 4, "vary": {"herds.left.count": [7, 9]}, "device": "cpu", "output": "s.csv"}
 TABLE = Path("s.csv")

@@ -56,7 +56,7 @@ def test_every_arrow_is_loosed_in_range_and_costs_one_shot(device, sized):
             loosed, before = 0, battle.soldiers()
             for _ in range(400):
                 battle.step()
-                arrows = fight_of(battle).arena.state(0).arrows
+                arrows = fight_of(battle).arena.state(0).records["arrow"]
                 new = arrows[(arrows["timing"] != 0) & (arrows["timing"] & 0xFFFF == 0)]
                 offsets = before.position[new["victim"]] - np.stack([new["x"], new["y"]], axis=1) / 65_536
                 assert (np.hypot(*offsets.T) <= 40.01).all()

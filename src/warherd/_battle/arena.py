@@ -2,23 +2,23 @@
 
 import bisect
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from warherd._battle.result import Result
 from warherd._battle.world import World
 from warherd._engine.engine import open_engine
 from warherd._gpu.adapters import Adapter
 from warherd._rules import constants as c
-from warherd._rules.layouts import SCRATCH
+from warherd._rules.layouts import SCRATCH, SOLDIER_RECORDS
 from warherd._rules.schedule import REGRID, passes_for
 from warherd._scenario.plan import OrderPlan
 from warherd._schema.errors import DeviceError
 from warherd._state.orders import give_order
-from warherd._state.packing import Slot, pack
-from warherd._state.state import TALLIES, WorldState, put
+from warherd._state.packing import pack
+from warherd._state.quantise import constants_of
+from warherd._state.records import Rows, converted, copy_shared, has_arrived, put
+from warherd._state.state import WorldState
 
 _LONGEST_BATCH = 10 * c.SECOND  # within the history that the device keeps
 _STAMP_PERIOD = c.STAMPS * c.MUSTER_TICKS
@@ -33,11 +33,12 @@ class Arena:
         self.device = {"engine": "gpu" if adapter else "cpu", "adapter": adapter.label if adapter else None}
         self.running = list(range(len(worlds)))
         packed = pack([(world.plan, world.seed, state) for world, state in worlds])
-        for world, slot in zip(self.worlds, packed.slots, strict=True):
-            packed.buffers["counters"][slot.tally + c.WORLD_REASON] = world.result is not None
-        self._slots, self._tally_span, self._squares = packed.slots, packed.tallies, packed.squares
-        self.soldiers = len(packed.buffers["bodies"])
-        self.engine = open_engine(adapter, packed.buffers)
+        rows = packed.buffers["counters"][packed.worlds].view(packed.layouts.dtypes["world"])
+        rows["reason"] = [world.result is not None for world in self.worlds]
+        self._slots, self._dtypes, self._squares = packed.slots, packed.layouts.dtypes, packed.squares
+        self._world_span, self._tally_span = packed.worlds, packed.tallies
+        self.soldiers = packed.totals["soldiers"]
+        self.engine = open_engine(adapter, packed)
         self._grid_is_stale = True
         self._read_tallies()
 
@@ -57,18 +58,17 @@ class Arena:
         self.engine.run([*(REGRID if self._grid_is_stale else ()), *passes_for(start, ticks)])
         self._grid_is_stale = False
         self._read_tallies()
-        if self._tallies[c.WORLD_CUT_SHORT]:
+        if self._world_rows["cut_short"][0]:
             raise DeviceError(
                 f"{self.device['adapter']} cut a shader's loops short, as software adapters do when a long reach "
                 "takes in thousands of soldiers; use --device cpu"
             )
         for w in list(self.running):
-            words = self._words_of(self._slots[w])
-            self.tick = max(self.tick, end := int(words[c.WORLD_TICKS]))
+            self.tick = max(self.tick, end := int(self._world_rows["ticks"][w]))
+            history = self._tallies["history"][self._slots[w].herds]
             for second in range(-(-start // c.SECOND), -(-end // c.SECOND)):
-                sample = c.WORLD_WORDS + c.TALLY_HISTORY + second % c.HISTORY_SAMPLES
-                self.worlds[w].history.append(words[sample :: c.TALLY_WORDS].copy())
-            if words[c.WORLD_NOW] == c.NONE:
+                self.worlds[w].history.append(history[:, second % c.HISTORY_SAMPLES].copy())
+            if self._world_rows["now"][w] == c.NONE:
                 self.running.remove(w)
                 self.worlds[w].result = self.report(w)
         self._carry_out_due_orders()
@@ -76,7 +76,7 @@ class Arena:
     def resume(self) -> None:
         """Let a single decided battle go on."""
         if not self.running:
-            self._write_word(self._slots[0].tally + c.WORLD_NOW, self.tick)
+            self._set_world("now", self.tick)
             self.running = [0]
             self._grid_is_stale = True
             self._carry_out_due_orders()
@@ -88,43 +88,45 @@ class Arena:
         world.live_orders.append(order)
         bisect.insort_right(world.pending, world.deferred(order), key=lambda pending: pending.tick)
         self._carry_out_due_orders()
-        busy = self._slots[0].tally + c.WORLD_BUSY
-        self._write_word(busy, max(self.tick, int(self._tallies[busy - self._tally_span.start])))
+        self._set_world("busy", max(self.tick, int(self._world_rows["busy"][0])))
 
     def state(self, w: int) -> WorldState:
-        slot, read = self._slots[w], self.engine.read
-        words = self._words_of(slot)
-        bodies = read("bodies", slot.soldiers)
-        bodies["herd"] -= slot.herds.start
-        troops = len(self.worlds[w].plan.troops)
-        return WorldState(
-            tick=int(words[c.WORLD_TICKS]),
-            busy=int(words[c.WORLD_BUSY]),
-            bodies=bodies,
-            minds=read("minds", slot.soldiers),
-            arrows=read("arrows", slot.arrows),
-            herds=read("herds", slot.herds),
-            tallies=self._herd_tallies(w).copy(),
-            kills=read("counters", slot.kills).reshape(troops, troops),
-        )
+        slot, plan = self._slots[w], self.worlds[w].plan
+        layouts, troops = constants_of(plan).layouts, len(plan.troops)
+        records = {
+            "herd": self._read_herds(w),
+            "tally": converted(self._tallies[slot.herds], layouts.dtypes["tally"]).copy(),
+        }
+        sources = {record: (record, slot.soldiers) for record in SOLDIER_RECORDS} | {"arrow": ("arrows", slot.arrows)}
+        for record, (buffer, rows) in sources.items():
+            dtype = layouts.dtypes[record]
+            records[record] = converted(self.engine.read(buffer, rows), dtype) if dtype.itemsize else np.zeros(0, dtype)
+        records["bodies"]["herd"] -= slot.herds.start
+        kills, row = self.engine.read("counters", slot.kills).reshape(troops, troops), self._world_rows[w]
+        return WorldState(layouts, int(row["ticks"]), int(row["busy"]), records, kills)
 
     def report(self, w: int) -> Result:
-        words = self._words_of(self._slots[w])
-        return self.worlds[w].report(self.state(w), words[c.WORLD_REASON], words[c.WORLD_WINNER] - 1, self.device)
+        row = self._world_rows[w]
+        return self.worlds[w].report(self.state(w), row["reason"], row["winner"] - 1, self.device)
 
     def _read_tallies(self) -> None:
-        self._tallies = self.engine.read("counters", self._tally_span)
+        words = self.engine.read("counters", slice(self._world_span.start, self._tally_span.stop))
+        worlds = self._world_span.stop - self._world_span.start
+        self._world_rows = words[:worlds].view(self._dtypes["world"])
+        self._tallies = words[worlds:].view(self._dtypes["tally"])
 
-    def _words_of(self, slot: Slot) -> NDArray[Any]:
-        first = slot.tally - self._tally_span.start
-        return self._tallies[first : first + c.WORLD_WORDS + (slot.herds.stop - slot.herds.start) * c.TALLY_WORDS]
+    def _set_world(self, column: str, value: int) -> None:
+        self._world_rows[column][0] = value
+        self.engine.write("counters", self._world_span.start, self._world_rows[:1].view(np.int32))
 
-    def _herd_tallies(self, w: int) -> NDArray[Any]:
-        return self._words_of(self._slots[w])[c.WORLD_WORDS :].reshape(-1, c.TALLY_WORDS)[:, : len(TALLIES)]
+    def _read_herds(self, w: int) -> Rows:
+        """With the columns of every rule. Those that the device does not hold keep their constants."""
+        herds = constants_of(self.worlds[w].plan).herds.copy()
+        copy_shared(herds, self.engine.read("herds", self._slots[w].herds))
+        return herds
 
-    def _write_word(self, index: int, value: int) -> None:
-        self._tallies[index - self._tally_span.start] = value
-        self.engine.write("counters", index, np.array([value], np.int32))
+    def _write_herds(self, w: int, herds: Rows) -> None:
+        self.engine.write("herds", self._slots[w].herds.start, converted(herds, self._dtypes["herd"]))
 
     def _carry_out_due_orders(self) -> None:
         for w in self.running:
@@ -132,7 +134,7 @@ class Arena:
             if not pending or pending[0].tick > self.tick:
                 continue
             due = pending[: bisect.bisect_right(pending, self.tick, key=lambda order: order.tick)]
-            if self._herd_tallies(w)[[order.herd for order in due]].any(axis=1).all():
+            if has_arrived(self._tallies[self._slots[w].herds])[[order.herd for order in due]].all():
                 self._give(w, due)
             else:
                 self._bring_on(w, due)
@@ -142,14 +144,14 @@ class Arena:
     def _give(self, w: int, orders: Sequence[OrderPlan]) -> None:
         """Only the soldiers who get them are read back."""
         plan, slot, engine = self.worlds[w].plan, self._slots[w], self.engine
-        herds = engine.read("herds", slot.herds)
+        herds = self._read_herds(w)
         for order in orders:
             rows = slice(*(int(offset) + slot.soldiers.start for offset in plan.offsets[order.herd : order.herd + 2]))
             bodies, minds = engine.read("bodies", rows), engine.read("minds", rows)
             give_order(order, plan, herds, bodies, minds)
             engine.write("bodies", rows.start, bodies)
             engine.write("minds", rows.start, minds)
-        engine.write("herds", slot.herds.start, herds)
+        self._write_herds(w, herds)
 
     def _bring_on(self, w: int, orders: Sequence[OrderPlan]) -> None:
         slot, state = self._slots[w], self.state(w)
@@ -159,6 +161,9 @@ class Arena:
         state.bodies["herd"] += slot.herds.start
         self.engine.write("bodies", slot.soldiers.start, state.bodies)
         self.engine.write("minds", slot.soldiers.start, state.minds)
-        self.engine.write("herds", slot.herds.start, state.herds)
-        self._herd_tallies(w)[:] = state.tallies
-        self.engine.write("counters", slot.tally, self._words_of(slot))
+        self._write_herds(w, state.herds)
+        tallies = self._tallies[slot.herds]
+        copy_shared(tallies, state.tallies)
+        self.engine.write(
+            "counters", self._tally_span.start + slot.herds.start * tallies.itemsize // 4, tallies.view("i4")
+        )

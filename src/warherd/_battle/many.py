@@ -8,9 +8,10 @@ from warherd._battle.result import Result
 from warherd._battle.world import World
 from warherd._gpu.adapters import Adapter, adapter_for_simulation
 from warherd._gpu.device import open_gpu
-from warherd._ground.survey import survey_of
+from warherd._rules.layouts import EVERY_RULE
 from warherd._scenario.scenario import Scenario, compiled_of
 from warherd._state.packing import world_bytes
+from warherd._state.quantise import constants_of
 
 _BUFFER_BYTES = 64 << 20  # in the largest buffer: within every adapter's limit
 
@@ -24,18 +25,19 @@ def fight_many(battles: Sequence[tuple[Scenario, int]], *, device: str = "auto")
     most_bytes = min(_BUFFER_BYTES, open_gpu(adapter).max_binding) if adapter else _BUFFER_BYTES
     batch: list[int] = []
     used: Counter[str] = Counter()
-    grounds: set[object] = set()
+    placed: set[int] = set()  # the lookups that the batch has already
     for index, (scenario, _) in enumerate(battles):
         with compiled_of(scenario).named_in_errors():
             plan = compiled_of(scenario).plan
-            needs, survey = Counter(world_bytes(plan)), survey_of(plan.ground)
-        ground = sum(words.nbytes for words in (survey.plots, survey.relief) if words is not None)
-        grown = used + needs + Counter(tables=0 if plan.ground.key in grounds else ground, soldiers=plan.soldiers)
+            lookups = {id(words): words.nbytes for words in constants_of(plan).lookups.values()}
+        # Any other world of the batch may bring in a rule, and with it columns for all.
+        needs = Counter(world_bytes(plan, EVERY_RULE) | {"soldiers": plan.soldiers})
+        grown = used + needs + Counter(tables=sum(size for words, size in lookups.items() if words not in placed))
         if batch and (grown["soldiers"] > most_soldiers or max(grown.values()) > most_bytes):
             yield from _fight_batch(battles, batch, adapter)
-            batch, grounds, grown = [], set(), needs + Counter(tables=ground, soldiers=plan.soldiers)
+            batch, placed, grown = [], set(), needs + Counter(tables=sum(lookups.values()))
         batch.append(index)
-        grounds.add(plan.ground.key)
+        placed.update(lookups)
         used = grown
     if batch:
         yield from _fight_batch(battles, batch, adapter)

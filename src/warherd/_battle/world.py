@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from warherd._battle.result import COUNTS, REASONS, Result
 from warherd._ground.survey import survey_of
-from warherd._rules import constants as c
 from warherd._scenario.plan import OrderPlan, Plan
 from warherd._state.arrivals import Arrivals
 from warherd._state.orders import give_order
+from warherd._state.records import has_arrived
 from warherd._state.state import WorldState
 
 _openings: weakref.WeakKeyDictionary[Plan, WorldState] = weakref.WeakKeyDictionary()
@@ -58,9 +58,9 @@ class World:
         """Carry out orders on the host's copy of the state, first bringing on any herd that is still waiting."""
         arrivals = Arrivals(self.plan, state.bodies, survey_of(self.plan.ground).map, state.tick)
         for order in orders:
-            if not state.tallies[order.herd].any():
+            if not has_arrived(state.tallies[order.herd]):
                 arrivals.bring_on(order.herd)
-                state.tallies[order.herd, c.TALLY_ALIVE] = self.plan.herds[order.herd].count
+                state.tallies["alive"][order.herd] = self.plan.herds[order.herd].count
             rows = slice(*self.plan.offsets[order.herd : order.herd + 2])
             give_order(order, self.plan, state.herds, state.bodies[rows], state.minds[rows])
 
@@ -68,7 +68,9 @@ class World:
         plan = self.plan
         sides = {name: dict.fromkeys(COUNTS, 0) for name in plan.sides}
         herds = {}
-        for herd, (alive, dead, fled, _) in zip(plan.herds, state.tallies.tolist(), strict=True):
+        for herd, (alive, dead, fled) in zip(
+            plan.herds, state.tallies[["alive", "dead", "fled"]].tolist(), strict=True
+        ):
             counts = dict(zip(COUNTS, (herd.count, alive, dead, fled, herd.count - alive - dead - fled), strict=True))
             herds[herd.name] = {"side": plan.sides[herd.side], "kind": plan.kinds[herd.kind].name} | counts
             for key, count in counts.items():
@@ -79,7 +81,7 @@ class World:
             dict(zip(keys, (*troops[killer], *troops[victim], int(state.kills[killer, victim])), strict=True))
             for killer, victim in np.argwhere(state.kills).tolist()
         ]
-        strength = np.array([*self.history, state.tallies[:, c.TALLY_ALIVE]], np.int32)
+        strength = np.array([*self.history, state.tallies["alive"]], np.int32)
         return Result(
             winner=plan.sides[winner] if winner >= 0 else None,
             reason=REASONS[reason],

@@ -12,7 +12,7 @@ def info(as_json: options.Json = False) -> None:
     from warherd._support.files import cache_folder
 
     versions = {"warherd": __version__, "python": platform.python_version()}
-    versions |= {package: version(package) for package in ("wgpu", "numba", "numpy")}
+    versions |= {package: version(package) for package in ("wgpu", "llvmlite", "numpy")}
     adapters = list_adapters()
     automatic = adapter_for_simulation("auto")
     cache = cache_folder()
@@ -20,7 +20,7 @@ def info(as_json: options.Json = False) -> None:
     if as_json:
         show_json(
             {
-                "versions": versions,
+                "versions": versions | {"numba": None},  # a released key
                 "adapters": [{"name": a.name, "backend": a.backend, "software": a.software} for a in adapters],
                 "auto": {"engine": "gpu" if automatic else "cpu", "adapter": automatic and automatic.label},
                 "cache": {"folder": str(cache), "bytes": cache_bytes},

@@ -1,1 +1,1 @@
-"""The two executors of the rules: shaders on wgpu, and Numba."""
+"""The two executors of the rules: shaders on wgpu, and machine code."""

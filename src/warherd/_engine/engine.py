@@ -9,6 +9,7 @@ from warherd._gpu.adapters import Adapter
 from warherd._gpu.device import Gpu
 from warherd._rules.schedule import Pass
 from warherd._schema.frame import Frame
+from warherd._state.packing import Packed
 
 
 class Engine(Protocol):
@@ -29,11 +30,11 @@ class Engine(Protocol):
     def close(self) -> None: ...
 
 
-def open_engine(adapter: Adapter | None, buffers: dict[str, NDArray[Any]]) -> Engine:
+def open_engine(adapter: Adapter | None, packed: Packed) -> Engine:
     if adapter is None:
         from warherd._engine.cpu import CpuEngine
 
-        return CpuEngine(buffers)
+        return CpuEngine(packed)
     from warherd._engine.gpu import GpuEngine
 
-    return GpuEngine(adapter, buffers)
+    return GpuEngine(adapter, packed)

@@ -1,112 +1,216 @@
-"""Compiled steps of the survey of the ground. They run once on the host, in integers, for both engines."""
+"""The compiled steps of the survey of the ground. They run once on the host, in integers, for both engines."""
 
+import functools
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from warherd._rules.compiling import Compiled
-from warherd._rules.jit import buffers_at, vec
-from warherd._rules.terrain import is_clear
+from warherd._ground.plots import FIELDS, TABLES, is_clear
+from warherd._kernel.arithmetic import Vec, clamped
+from warherd._kernel.language import Words, kernel
+from warherd._kernel.native import Program
+from warherd._kernel.target import Buffer, Target
+from warherd._schema.angles import Integers
 
 NO_WAY = 1 << 29
 
+raster, is_open, work = Words("raster"), Words("is_open"), Words("work")
+points, distance, onward = Words("points"), Words("distance"), Words("onward")
 
-def _paint(plots: Any, outline: Any, shift: int, margin: int) -> None:
-    """Set the plots inside an outline, and those within a margin of it. Coordinates are from the map's corner."""
-    rows, columns = plots.shape
-    corners = len(outline)
-    crossed = np.zeros(columns + 1, np.bool_)
-    lowest, highest = rows, 0
+
+@kernel
+def _point(number: int) -> Vec:
+    return Vec(points[2 * number], points[2 * number + 1])
+
+
+@kernel
+def _portion(whole: int, part: int, parts: int) -> int:
+    """`whole * part // parts`, for 0 <= part <= parts < 2**24. The product may not fit, so it goes by six bits."""
+    share = 0
+    rest = 0
+    for digit in range(4):
+        rest = rest * 64 + whole % parts * ((part >> (18 - 6 * digit)) & 63)
+        share = share * 64 + rest // parts
+        rest %= parts
+    return whole // parts * part + share
+
+
+@kernel
+def _fill(rows: int, columns: int, corners: int, shift: int) -> None:
+    """`work` notes where the outline crosses a row."""
+    lowest = rows
+    highest = 0
     for a in range(corners):
-        lowest, highest = min(lowest, outline[a, 1] >> shift), max(highest, outline[a, 1] >> shift)
+        lowest = min(lowest, _point(a).y >> shift)
+        highest = max(highest, _point(a).y >> shift)
     for row in range(max(lowest, 0), min(highest + 1, rows)):
         y = (2 * row + 1) << (shift - 1)
-        first, last = columns, 0
+        first = columns
+        last = 0
         for a in range(corners):
-            x0, y0, x1, y1 = outline[a, 0], outline[a, 1], outline[a - 1, 0], outline[a - 1, 1]
-            if (y0 > y) != (y1 > y):
-                x = x0 + (y - y0) * (x1 - x0) // (y1 - y0)
-                column = min(max((x + (1 << (shift - 1))) >> shift, 0), columns)
-                crossed[column] = not crossed[column]
-                first, last = min(first, column), max(last, column)
-        inside = False
+            start = _point(a)
+            end = _point(a - 1 if a > 0 else corners - 1)
+            if (start.y > y) != (end.y > y):
+                x = start.x + _portion(end.x - start.x, abs(y - start.y), abs(end.y - start.y))
+                crossing = clamped((x + (1 << (shift - 1))) >> shift, 0, columns)
+                work[crossing] ^= 1
+                first = min(first, crossing)
+                last = max(last, crossing)
+        inside = 0
         for column in range(first, last + 1):
-            inside ^= crossed[column]
-            crossed[column] = False
-            if inside:
-                plots[row, column] = True
-    for a in range(corners if margin else 0):
-        x0, y0, x1, y1 = outline[a, 0], outline[a, 1], outline[a - 1, 0], outline[a - 1, 1]
-        samples = max(abs(x1 - x0), abs(y1 - y0)) // margin + 1
-        for sample in range(samples + 1):
-            x, y = x0 + (x1 - x0) * sample // samples, y0 + (y1 - y0) * sample // samples
-            for row in range(max((y - margin) >> shift, 0), min(((y + margin) >> shift) + 1, rows)):
-                for column in range(max((x - margin) >> shift, 0), min(((x + margin) >> shift) + 1, columns)):
-                    plots[row, column] = True
+            inside ^= work[column]
+            work[column] = 0
+            if inside != 0:
+                raster[row * columns + column] = 1
 
 
-def _spread_room(room: Any) -> None:
-    """From 0 in obstacles and 255 elsewhere, to king's moves to the nearest obstacle. The rim is only a border."""
-    rows, columns = room.shape
-    for way in (1, -1):
-        for step in range(1, rows - 1):
-            row = step if way == 1 else rows - 1 - step
-            for across in range(1, columns - 1):
-                column = across if way == 1 else columns - 1 - across
-                before = min(room[row - way, column - 1], room[row - way, column], room[row - way, column + 1])
-                room[row, column] = min(room[row, column], min(before, room[row, column - way]) + 1)
+@kernel
+def _trace(rows: int, columns: int, corners: int, shift: int, margin: int) -> None:
+    for a in range(corners):
+        spot = _point(a)
+        end = _point(a - 1 if a > 0 else corners - 1)
+        samples = max(abs(end.x - spot.x), abs(end.y - spot.y)) // margin + 1
+        step = Vec((end.x - spot.x) // samples, (end.y - spot.y) // samples)
+        spare = Vec((end.x - spot.x) % samples, (end.y - spot.y) % samples)
+        owed = Vec(0, 0)
+        for _ in range(samples + 1):
+            west = max((spot.x - margin) >> shift, 0)
+            for row in range(max((spot.y - margin) >> shift, 0), min(((spot.y + margin) >> shift) + 1, rows)):
+                for column in range(west, min(((spot.x + margin) >> shift) + 1, columns)):
+                    raster[row * columns + column] = 1
+            carry = Vec(int(owed.x + spare.x >= samples), int(owed.y + spare.y >= samples))
+            owed = Vec(owed.x + spare.x - carry.x * samples, owed.y + spare.y - carry.y * samples)
+            spot = Vec(spot.x + step.x + carry.x, spot.y + step.y + carry.y)
 
 
-def _flood(labels: Any, is_open: Any, seeds_itself: bool) -> None:
-    """Spread labels to the open plots that have none. If it seeds itself, each connected region gets a new label."""
-    rows, columns = labels.shape
-    queue = np.zeros(rows * columns, np.int32)
-    head = tail = 0
-    for index in range(rows * columns):
-        row, column = index // columns, index % columns
-        if seeds_itself and is_open[row, column] and labels[row, column] == 0:
-            labels[row, column] = index + 1
-            queue[tail] = index
+@kernel
+def _sweep_room(rows: int, columns: int, way: int) -> None:
+    for step in range(1, rows - 1):
+        row = step if way == 1 else rows - 1 - step
+        for across in range(1, columns - 1):
+            here = row * columns + (across if way == 1 else columns - 1 - across)
+            behind = here - way * columns
+            before = min(raster[behind - 1], raster[behind], raster[behind + 1], raster[here - way])
+            raster[here] = min(raster[here], before + 1)
+
+
+@kernel
+def _pass_label(here: int, there: int, is_on_map: bool, tail: int) -> int:
+    if not is_on_map or is_open[there] == 0 or raster[there] != 0:
+        return tail
+    raster[there] = raster[here]
+    work[tail] = there
+    return tail + 1
+
+
+@kernel
+def _drain(rows: int, columns: int, tail: int) -> None:
+    """Breadth first from the queue in `work`. The order of the four ways decides ties, and so the battle."""
+    head = 0
+    while head < tail:
+        here = work[head]
+        head += 1
+        tail = _pass_label(here, here + 1, here % columns < columns - 1, tail)
+        tail = _pass_label(here, here - 1, here % columns > 0, tail)
+        tail = _pass_label(here, here + columns, here < (rows - 1) * columns, tail)
+        tail = _pass_label(here, here - columns, here >= columns, tail)
+
+
+@kernel
+def _spread_labels(rows: int, columns: int) -> None:
+    tail = 0
+    for here in range(rows * columns):
+        if raster[here] != 0:
+            work[tail] = here
             tail += 1
-        elif not seeds_itself and labels[row, column] != 0:
-            queue[tail] = index
-            tail += 1
-        while head < tail and (seeds_itself or index == rows * columns - 1):
-            y, x = queue[head] // columns, queue[head] % columns
-            head += 1
-            for dy, dx in ((0, 1), (0, -1), (1, 0), (-1, 0)):
-                inside = 0 <= y + dy < rows and 0 <= x + dx < columns
-                if inside and is_open[y + dy, x + dx] and labels[y + dy, x + dx] == 0:
-                    labels[y + dy, x + dx] = labels[y, x]
-                    queue[tail] = (y + dy) * columns + x + dx
-                    tail += 1
+    _drain(rows, columns, tail)
 
 
-def _link(addresses: Any, ground: int, spots: Any, distance: Any, onward: Any) -> None:
-    """From straight distances to shortest ways: `onward[b, a]` is the waypoint after a toward b, counted from 1."""
-    s = buffers_at(addresses)
-    count = len(spots)
+@kernel
+def _label_regions(rows: int, columns: int) -> None:
+    for here in range(rows * columns):
+        if is_open[here] != 0 and raster[here] == 0:
+            raster[here] = here + 1
+            work[0] = here
+            _drain(rows, columns, 1)
+
+
+@kernel
+def _link(count: int) -> None:
     for a in range(count):
-        onward[a, a] = a + 1
+        onward[a * count + a] = a + 1
         for b in range(a):
-            start, end = vec(spots[a, 0], spots[a, 1]), vec(spots[b, 0], spots[b, 1])
-            if is_clear(s, ground, start, end, False) and is_clear(s, ground, end, start, False):
-                onward[b, a], onward[a, b] = b + 1, a + 1
+            if is_clear(0, _point(a), _point(b), in_flight=False) and is_clear(
+                0, _point(b), _point(a), in_flight=False
+            ):
+                onward[b * count + a] = b + 1
+                onward[a * count + b] = a + 1
             else:
-                distance[a, b] = distance[b, a] = NO_WAY
+                distance[a * count + b] = NO_WAY
+                distance[b * count + a] = NO_WAY
     for via in range(count):
-        from_via, toward_via = distance[via], onward[via]
+        # Copies, so that the compiler can tell these rows from the one being written, and use vector instructions.
+        for a in range(count):
+            work[a] = distance[via * count + a]
+            raster[a] = onward[via * count + a]
         for b in range(count):
-            rest = distance[b, via]
+            rest = distance[b * count + via]
             if rest < NO_WAY and b != via:
-                from_b, toward_b = distance[b], onward[b]
                 for a in range(count):
-                    shorter = from_via[a] + rest < from_b[a]
-                    toward_b[a] = toward_via[a] if shorter else toward_b[a]
-                    from_b[a] = from_via[a] + rest if shorter else from_b[a]
+                    here = b * count + a
+                    known = distance[here]
+                    first = onward[here]
+                    through = raster[a]
+                    onward[here] = through if work[a] + rest < known else first
+                    distance[here] = min(work[a] + rest, known)
 
 
-paint = Compiled(_paint, ["b1[:, ::1]", "i8[:, ::1]", "i8", "i8"], "the survey of terrain")
-spread_room = Compiled(_spread_room, ["i4[:, ::1]"])
-flood = Compiled(_flood, ["i4[:, ::1]", "b1[:, ::1]", "b1"])
-link = Compiled(_link, ["i8[::1]", "i8", "i8[:, ::1]", "i4[:, ::1]", "i4[:, ::1]"])
+@functools.cache
+def _program(checked: bool) -> Program:
+    buffers = [TABLES, *(Buffer(words.name) for words in (raster, is_open, work, points, distance, onward))]
+    kernels = _fill, _trace, _sweep_room, _spread_labels, _label_regions, _link
+    return Program(kernels, Target(buffers, FIELDS), "the survey of terrain", checked=checked)
+
+
+def _run(step: object, *arguments: int, **arrays: NDArray[Any]) -> None:
+    _program(Program.checked).call(step, arrays, *map(int, arguments))
+
+
+def paint(plots: NDArray[np.int32], outline: Integers, shift: int, margin: int) -> None:
+    """Set the plots inside an outline, and those within a margin of it. Coordinates are from the map's corner."""
+    corners, crossings = np.ascontiguousarray(outline, np.int32), np.zeros(plots.shape[1] + 1, np.int32)
+    _run(_fill, *plots.shape, len(corners), shift, raster=plots, points=corners, work=crossings)
+    if margin:
+        _run(_trace, *plots.shape, len(corners), shift, margin, raster=plots, points=corners)
+
+
+def room_from(obstacles: NDArray[np.bool_]) -> NDArray[np.int32]:
+    """King's moves from each plot to the nearest obstacle, up to 255."""
+    room = np.pad(np.where(obstacles, np.int32(0), np.int32(255)), 1, constant_values=255)
+    for way in (1, -1):
+        _run(_sweep_room, *room.shape, way, raster=room)
+    return room[1:-1, 1:-1]
+
+
+def _flood(step: object, labels: NDArray[np.int32], plots: NDArray[np.bool_]) -> NDArray[np.int32]:
+    _run(step, *labels.shape, raster=labels, is_open=plots.astype(np.int32), work=np.zeros(labels.size, np.int32))
+    return labels
+
+
+def spread_labels(labels: NDArray[np.int32], plots: NDArray[np.bool_]) -> None:
+    """Those of the plots that have no label get the nearest."""
+    _flood(_spread_labels, labels, plots)
+
+
+def regions_of(plots: NDArray[np.bool_]) -> NDArray[np.int32]:
+    """A label for each connected region of the plots, and 0 elsewhere."""
+    return _flood(_label_regions, np.zeros(plots.shape, np.int32), plots)
+
+
+def shortest_ways(ground: NDArray[np.int32], spots: Integers, straight: NDArray[np.int32]) -> NDArray[np.int32]:
+    """From a map and the waypoints' straight distances: `[b, a]` is the waypoint after a toward b, counted from 1."""
+    ways, rows = np.zeros_like(straight), np.zeros((2, len(spots)), np.int32)
+    corners = np.ascontiguousarray(spots, np.int32)
+    _run(_link, len(spots), tables=ground, points=corners, distance=straight, onward=ways, work=rows[0], raster=rows[1])
+    return ways

@@ -9,20 +9,21 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from warherd._ground import rasters
+from warherd._ground.plots import MAP_HEADER, MAP_WORDS, PLOT, PLOT_INDEX_MASK
 from warherd._ground.waypoints import narrowed_outline, spots_around
-from warherd._rules import constants as c
-from warherd._rules.layouts import BUFFERS, PLOT
 from warherd._scenario.plan import GroundPlan
 from warherd._schema.angles import Integers
 from warherd._schema.errors import BattleWarning, InputError
 from warherd._schema.limits import MAX_WAYPOINTS
+from warherd._schema.units import NEAR_METRE
 
 Words = NDArray[np.int32]
 _FINEST_SHIFT = 7  # plots of half a metre
-_MARGIN = 32 * c.NEAR_METRE
-_SKIN = c.NEAR_METRE // 4 - 1  # keeps centres a little off every obstacle
-_WIDE_BERTH = 2 * c.NEAR_METRE
-_TIGHT_PENALTY = 3 * c.NEAR_METRE
+_MARGIN = 32 * NEAR_METRE
+_SKIN = NEAR_METRE // 4 - 1  # keeps centres a little off every obstacle
+_WIDE_BERTH = 2 * NEAR_METRE
+_TIGHT_PENALTY = 3 * NEAR_METRE
 _RELIEF_SAMPLES = 1024
 _KEPT_SURVEYS = 4
 
@@ -31,34 +32,27 @@ class GroundMap:
     """Obstacles and forest. Every waypoint knows its next toward every other, so a moving goal costs no new search."""
 
     def __init__(self, ground: GroundPlan) -> None:
-        from warherd._ground import rasters  # here, so that shaders on open ground never load Numba
-
         self._half_field = np.array(ground.half_size) >> 8
         corners = np.concatenate([narrowed_outline(feature) for feature in ground.features])
         low = np.clip(corners.min(axis=0) - _MARGIN, -self._half_field, self._half_field)
         high = np.clip(corners.max(axis=0) + _MARGIN, -self._half_field, self._half_field)
         self.shift = _FINEST_SHIFT
-        while ((high >> self.shift) - (low >> self.shift) + 1).prod() > c.PLOT_INDEX_MASK:
+        while ((high >> self.shift) - (low >> self.shift) + 1).prod() > PLOT_INDEX_MASK:
             self.shift += 1
         if self.shift > _FINEST_SHIFT + 1:
-            metres = (1 << self.shift) // c.NEAR_METRE
+            metres = (1 << self.shift) // NEAR_METRE
             message = f"the features lie so far apart that they are mapped in plots of {metres} m"
             warnings.warn(f"{message}; gaps under {2 * metres} m may be closed", BattleWarning, stacklevel=2)
         self.origin = low >> self.shift << self.shift
         columns, rows = ((high - self.origin) >> self.shift) + 1
 
         def painted(*types: str) -> NDArray[np.bool_]:
-            plots = np.zeros((rows, columns), bool)
+            plots = np.zeros((rows, columns), np.int32)
             for feature in ground.features:
                 if feature.type in types:
                     skin = 0 if feature.type == "forest" else _SKIN
                     rasters.paint(plots, narrowed_outline(feature) - self.origin, self.shift, skin)
-            return plots
-
-        def room_from(obstacles: NDArray[np.bool_]) -> Words:
-            room = np.pad(np.where(obstacles, np.int32(0), np.int32(255)), 1, constant_values=255)
-            rasters.spread_room(room)
-            return room[1:-1, 1:-1]
+            return np.asarray(plots != 0)
 
         walls = painted("wall", "rock")
         self.solid = walls | painted("water")
@@ -71,37 +65,34 @@ class GroundMap:
                 "(a small circle counts 8)"
             )
         self._nearest_open = np.where(self.solid, 0, np.arange(rows * columns).reshape(rows, columns) + 1).astype("i4")
-        rasters.flood(self._nearest_open, self.solid, False)
-        plots = PLOT.pack(room=room_from(self.solid), sky=room_from(walls), forest=painted("forest"), solid=self.solid)
+        rasters.spread_labels(self._nearest_open, self.solid)
+        plots = PLOT.pack(
+            room=rasters.room_from(self.solid), sky=rasters.room_from(walls), forest=painted("forest"), solid=self.solid
+        )
         plots |= np.where(self.solid, self._nearest_open - 1, 0).astype(np.uint32)
-        header = np.array([*self.origin, self.shift, columns, rows, walls.any(), 0, c.MAP_WORDS + plots.size], np.int32)
+        header = np.array([*self.origin, self.shift, columns, rows, walls.any(), 0, MAP_WORDS + plots.size], np.int32)
         self.words = self._with_flow_fields(ground, wide, np.concatenate([header, plots.view(np.int32).ravel()]))
 
     def _with_flow_fields(self, ground: GroundPlan, wide: Integers, words: Words) -> Words:
-        from warherd._ground import rasters
-
         # Tight ones lead through narrow gates. They cost extra, so that elsewhere men keep off the corners.
         tight = self._waypoints(ground, _SKIN + (3 << self.shift) // 4)[: MAX_WAYPOINTS - len(wide)]
         waypoint_rows = np.concatenate([wide, tight])
-        spots = np.ascontiguousarray(waypoint_rows[:, :2])
+        spots = waypoint_rows[:, :2]
         penalty = np.where(np.arange(len(spots)) < len(wide), 0, _TIGHT_PENALTY)
         squares = ((spots[:, None] - spots[None]) ** 2).sum(axis=2)
         # The square root of a float is exact to the last bit on every platform.
         distance = (np.sqrt(squares).astype(np.int64) + penalty[:, None] + penalty[None]).astype(np.int32)
         np.fill_diagonal(distance, 0)
-        onward = np.zeros_like(distance)
-        tables = np.concatenate([np.zeros(1, np.int32), words])
-        addresses = np.array([tables.ctypes.data if name == "tables" else 0 for name in BUFFERS], np.int64)
-        rasters.link(addresses, 1, spots, distance, onward)
+        onward = rasters.shortest_ways(words, spots, distance)
 
         nearest = np.zeros(self.solid.shape, np.int32)
         in_use = np.setdiff1d(onward[: len(wide), : len(wide)], 0)
         for waypoints in (in_use, np.arange(len(spots)) + 1):
             plots = self._plots(*spots[waypoints - 1].T)
             nearest[plots] = np.where(nearest[plots] == 0, waypoints, nearest[plots])
-            rasters.flood(nearest, ~self.solid, False)
-        words[c.MAP_WORDS :] |= PLOT.pack(waypoint=nearest).view(np.int32).ravel()
-        words[c.MAP_NODES] = len(spots)
+            rasters.spread_labels(nearest, ~self.solid)
+        words[MAP_WORDS:] |= PLOT.pack(waypoint=nearest).view(np.int32).ravel()
+        words[MAP_HEADER.index("waypoints")] = self.waypoints = len(spots)
         return np.concatenate([words, waypoint_rows.ravel().astype(np.int32), onward.ravel()])
 
     def _waypoints(self, ground: GroundPlan, berth: int) -> Integers:
@@ -123,15 +114,11 @@ class GroundMap:
     @property
     def narrowest_gap(self) -> float:
         """In metres: one that the map keeps open, however it lies."""
-        return 1.5 * ((2 << self.shift) / c.NEAR_METRE + 0.5)  # two plots and two skins, on the diagonal
+        return 1.5 * ((2 << self.shift) / NEAR_METRE + 0.5)  # two plots and two skins, on the diagonal
 
     @cached_property
     def _regions(self) -> Words:
-        from warherd._ground import rasters
-
-        regions = np.zeros(self.solid.shape, np.int32)
-        rasters.flood(regions, ~self.solid, True)
-        return regions
+        return rasters.regions_of(~self.solid)
 
     def region_at(self, x: Integers, y: Integers) -> Words:
         """For fine positions, a label shared by all that can be walked between. Zero in an obstacle."""

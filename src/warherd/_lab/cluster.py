@@ -12,7 +12,7 @@ from warherd._gpu.adapters import adapter_for_simulation
 from warherd._lab.batches import MOST_SOLDIERS, Batch, Fixture, ThisMachine, Venue, batches_of
 from warherd._lab.points import Point
 from warherd._lab.rows import Row
-from warherd._rules.schedule import REVISIONS
+from warherd._rules.catalogue import REVISIONS
 from warherd._schema.errors import Error, InputError
 
 _CONNECT_SECONDS = 8

@@ -10,7 +10,7 @@ from typing import Any
 
 from warherd._lab.axes import is_number
 from warherd._lab.notation import describe, key_text
-from warherd._rules.schedule import revisions_in_use
+from warherd._rules.catalogue import revisions_in_use
 from warherd._scenario.checking import folded, plain_data
 from warherd._scenario.compiled import Sources
 from warherd._scenario.scenario import Scenario, as_scenario, compiled_of
@@ -34,7 +34,7 @@ class Point:
 
     @classmethod
     def of(cls, scenario: Scenario, values: Mapping[str, Any]) -> "Point":
-        from warherd._battle.world import World  # loads Numba, which refusing a sweep should not wait for
+        from warherd._battle.world import World  # refusing a sweep should not wait for it
 
         compiled = compiled_of(scenario)
         plan = compiled.plan

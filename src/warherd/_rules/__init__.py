@@ -1,1 +1,1 @@
-"""The rules of battle, each as WGSL with a Numba twin."""
+"""The rules of battle: a module for each, listed in `catalogue`, from which layouts and the schedule are derived."""

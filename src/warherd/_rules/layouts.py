@@ -1,93 +1,126 @@
-"""The records of simulation state. Every field is an i32, and every default is zero."""
+"""Where every column lies, for a set of rules: derived from what they declare."""
 
-from warherd._schema.layout import Flags, Layout, Scalar
+import functools
+from collections.abc import Iterable
+from dataclasses import replace
 
+import numpy as np
 
-def _record(name: str, *fields: str) -> Layout:
-    scalars: dict[str, Scalar] = dict.fromkeys(fields, "i32")
-    return Layout(name, **scalars)
+from warherd._ground import plots
+from warherd._kernel.language import Switch
+from warherd._kernel.target import Buffer, Field, Target, lay_out
+from warherd._rules import constants as c
+from warherd._rules.catalogue import RULES
+from warherd._rules.declaring import Declared, Herds, Part
+from warherd._rules.sizes import LEVEL
+from warherd._scenario.plan import Plan
+from warherd._schema.frame import FRAME_ARROW, FRAME_HERD, FRAME_SOLDIER
+from warherd._schema.layout import Bits
 
+Uses = frozenset[Switch]  # the rules, and parts of rules, that are compiled
 
-# The first five fields are a frame's. stall: ticks spent running on the spot. settled: he stands where he should.
-# blocked: he waits for room. pain: ticks until he can flinch again.
-LOOK = Flags("look", heading=16, state=3, presence=2, shooting=1, routing=1, stall=2, settled=1, blocked=1, pain=5)
-# Notes that only save time, so are neither stored nor digested. seat: his number in his cell.
-# calm: no enemy can come in reach before the next muster. plain: nor can a bulky soldier come near.
-SCRATCH = Flags("scratch", seat=24, calm=1, plain=1, steps_up=1, moved=1, charging=1)
-# waypoint: counted from 1. drag: percent of speed lost. loose: he has left the ranks. veers_left: his way round others.
-ROUTE = Flags("route", waypoint=12, drag=7, in_range=1, loose=1, veers_left=1, momentum=5, push_ticks=4)
-# ahead: the man before him in his file, as id + 1.
-FILE = Flags("file", ahead=24, push_heading=8)
-WEAR = Flags("wear", shots=16, odometer=16)
+COLUMNS = tuple(each for rule in RULES for each in rule.declared)
+PARTS: tuple[Part, ...] = tuple(part for rule in RULES for part in (rule, *rule.parts))
 
-# A soldier is two records in two buffers, so that 4,000,000 fit a binding of 128 MiB. Most ticks need only the first.
-BODY = _record("Body", "x", "y", "herd", "look", "health", "timer", "since", "scratch")
-# aim: where he walks when loose. place (half spacings), mark (metres; where he shoots) and motion are pairs of i16.
-MIND = _record("Mind", "aim_x", "aim_y", "place", "mark", "motion", "file", "route", "wear")
-
-# A soldier as others saw him at the end of the last tick: narrowed position above 10 more bits, and his id.
-NEIGHBOUR = _record("Neighbour", "x_radius", "y_manner", "identity")
-MANNER = Flags("manner", side=4, running=1, settled=1)
-IDENTITY = Flags("identity", id=24, heading=8)
-
-# damage: 0 for a miss. A row whose `flight` is 0 is free.
-ARROW = _record("Arrow", "x", "y", "victim", "damage", "timing")
-TIMING = Flags("timing", flown=16, flight=16)
-
-# A word of the ground's map. room and sky: plots to the nearest obstacle, and to the nearest wall or rock.
-# waypoint: the nearest, counted from 1. In a solid plot the low 22 bits hold the index of the nearest open one.
-PLOT = Flags("plot", room=8, waypoint=14, sky=8, forest=1, solid=1)
-
-# A herd's row repeats its world's and its kind's constants: WebGPU allows only 8 buffers, and it saves two lookups.
-WORLD_CONSTANTS = (
-    *("world_first", "world_herd", "world_herds", "world_tally", "sides", "troops", "seed", "time_limit"),
-    *("half_x", "half_y", "ground", "relief", "inbox", "kills"),
-    *("cell_first", "cell_mask", "cell_shift", "cell_spread", "levels", "top_level"),
-    *("plain_radius", "bulky_radius", "plain_step", "bulky_step", "pushable", "longest_range"),
+# WebGPU promises a shader only 8 buffers. These are a battle's; exporting a frame binds some of them and its own.
+BUFFERS = (
+    Buffer("bodies", record="Body"),
+    Buffer("minds", record="Mind"),
+    Buffer("extras", record="Extra"),  # a soldier's columns of the other rules
+    Buffer("arrows", record="Arrow"),
+    Buffer("herds", record="Herd"),
+    Buffer("grid_words"),
+    plots.TABLES,
+    Buffer("counters", "atomic"),
 )
-KIND_CONSTANTS = (
-    *("health", "step", "radius", "damage", "reach", "interval", "windup", "hit_chance", "unarmored", "morale"),
-    *("mass", "impact", "brace", "flank", "rear", "shield", "cleave", "bonus", "bulky"),
-    *("shot_range", "shot_damage", "shot_interval", "shot_chance", "ammo", "arrow_step", "arrow_slots"),
-)
-HERD_CONSTANTS = ("first", "count", "side", "kind", "troop", "tally", "arrow_first", "half_spacing")
-HERD_STATE = (
-    # Its order. quarry: the herd that it attacks, counted from 1.
-    *("order", "quarry", "goal_x", "goal_y", "goal_heading", "formation", "width", "extent"),
-    # The moving centre of its formation.
-    *("anchor_x", "anchor_y", "heading", "course", "marching", "halted", "loose", "drag", "detours", "detouring"),
-    # What the last muster found. The box and the gap to the enemy are narrowed.
-    *(
-        "centre_x",
-        "centre_y",
-        "west",
-        "south",
-        "east",
-        "north",
-        "gap",
-        "fighting",
-        "beset",
-        "running",
-        "wiped_out",
-        "noted_x",
-        "noted_y",
-        "noted_span",
-    ),
-    *("routing", "was_routing", "routed_at", "at_bay", "shock", "losses"),
-)
-HERD = _record("Herd", *WORLD_CONSTANTS, *KIND_CONSTANTS, *HERD_CONSTANTS, *HERD_STATE)
-
-LAYOUTS = (BODY, MIND, NEIGHBOUR, ARROW, HERD)
-FLAGS = (LOOK, SCRATCH, ROUTE, FILE, WEAR, MANNER, IDENTITY, TIMING, PLOT)
-
-# The buffers in binding order, with the layout of a row; None is a plain word. Only `counters` is atomic.
-BUFFERS: dict[str, Layout | None] = {
-    "bodies": BODY,
-    "minds": MIND,
-    "neighbours": NEIGHBOUR,
-    "arrows": ARROW,
-    "herds": HERD,
-    "starts": None,
-    "tables": None,
-    "counters": None,
+FRAME_BUFFERS = {
+    Buffer("frame_soldiers", record="FrameSoldier"): FRAME_SOLDIER,
+    Buffer("frame_arrows", record="FrameArrow"): FRAME_ARROW,
+    Buffer("frame_herds", "atomic", "FrameHerd"): FRAME_HERD,
 }
+SOLDIER_RECORDS = ("bodies", "minds", "extras")
+# The buffer of each other table.
+_BUFFER_OF = {"arrow": "arrows", "herd": "herds", "neighbour": "grid_words", "total": "tables"}
+_BUFFER_OF |= dict.fromkeys(("inbox", "world", "tally", "muster"), "counters")
+_BY_WORD = ("world", "tally", "muster")
+
+
+def _word_of(each: Declared) -> tuple[str, str]:
+    return each.table.name, each.word
+
+
+def _records() -> dict[tuple[str, str], str]:
+    """For each word, its record: its table or, for a soldier, the home given by the first to declare it."""
+    return {
+        _word_of(each): each.home if each.table.name == "soldier" else each.table.name for each in reversed(COLUMNS)
+    }
+
+
+def _packed_words() -> dict[tuple[str, str], Bits]:
+    """A bit field has its place whichever rules are in use, so the host needs only one account of it."""
+    widths: dict[tuple[str, str], dict[str, int]] = {}
+    for each in COLUMNS:
+        if each.column.word:
+            widths.setdefault(_word_of(each), {})[each.name] = each.column.bits
+    return {key: Bits(key[1], **fields) for key, fields in widths.items()}
+
+
+_RECORDS, PACKED = _records(), _packed_words()
+LOOK, SCRATCH, ROUTE, FILE, WEAR = (PACKED["soldier", word] for word in ("look", "scratch", "route", "file", "wear"))
+
+
+def record_of(each: Declared) -> str:
+    return _RECORDS[_word_of(each)]
+
+
+class Layouts:
+    def __init__(self, uses: Uses) -> None:
+        self.uses = uses
+        self.columns = [each for each in COLUMNS if each.owner in uses]
+        self._lengths: dict[str, dict[str, int]] = {record: {} for record in (*SOLDIER_RECORDS, *_BUFFER_OF)}
+        for each in self.columns:
+            self._lengths[record_of(each)][each.word] = each.column.length
+        self.dtypes = {
+            record: np.dtype([(word, "<i4", (length,) * (length > 1)) for word, length in lengths.items()])
+            for record, lengths in self._lengths.items()
+        }
+
+    def words(self, record: str) -> int:
+        return self.dtypes[record].itemsize // 4
+
+    @functools.cached_property
+    def target(self) -> Target:
+        buffers = {buffer.name: buffer for buffer in BUFFERS}
+        tables: dict[str, dict[str, Field]] = {"level": lay_out("level", plots.TABLES, LEVEL, by_word=True)}
+        for record, lengths in self._lengths.items():
+            table = "soldier" if record in SOLDIER_RECORDS else record
+            packed = [PACKED[table, word] for word in lengths if (table, word) in PACKED]
+            first = c.CURSOR_WORDS if record == "inbox" else 0
+            buffer = buffers[_BUFFER_OF.get(record, record)]
+            fields = lay_out(table, buffer, lengths, packed, lengths=lengths, first=first, by_word=record in _BY_WORD)
+            tables.setdefault(table, {}).update(fields)
+        for each in COLUMNS:
+            table, word = _word_of(each)
+            absent = Field(table, word, word, None, length=each.column.length)
+            tables[table].setdefault(word, absent)
+            if each.owner not in self.uses:
+                tables[table][each.name] = replace(absent, name=each.name, bits=each.column.bits)
+        for buffer, layout in FRAME_BUFFERS.items():
+            tables[buffer.name.removesuffix("s")] = lay_out(buffer.name.removesuffix("s"), buffer, layout.fields)
+        hooks: dict[object, list[object]] = {}
+        for hook, kernel, owner in (each for rule in RULES for each in rule.attached):
+            hooks.setdefault(hook, []).extend([kernel] * (owner in self.uses))
+        return Target((*BUFFERS, *FRAME_BUFFERS), tables | plots.FIELDS, self.uses, hooks)
+
+
+layouts_for = functools.cache(Layouts)
+EVERY_RULE = layouts_for(frozenset(PARTS))
+
+
+def uses_of(plan: Plan, herds: Herds) -> Uses:
+    return frozenset(part for part in PARTS if part.is_needed(plan, herds))
+
+
+def shared_by(worlds: Iterable[Layouts]) -> Layouts:
+    """Worlds in one set of buffers have the columns that any of them needs."""
+    return layouts_for(frozenset[Switch]().union(*(each.uses for each in worlds)))

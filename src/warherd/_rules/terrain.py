@@ -1,164 +1,147 @@
-"""The ground: what can be crossed and seen, the way round the rest, and heights. Positions here are narrowed."""
+"""Terrain: what can be crossed and seen, the way round the rest, forest and heights. Positions here are narrowed."""
 
+from warherd._ground.plots import height_at, is_clear, maps, next_waypoint, open_spot, plot, plot_at, waypoint_spot
+from warherd._ground.survey import survey_of
+from warherd._kernel.arithmetic import Vec, bearing, clamped, is_within, polar, scaled, scramble
+from warherd._kernel.language import kernel, root
 from warherd._rules import constants as c
-from warherd._rules.core.arithmetic import clamped, is_within, polar, signed_like, slope_of, times_unit
-from warherd._rules.jit import Buffers, Vec, plot, twin, vec
+from warherd._rules import hooks
+from warherd._rules.core.grid import spot_of
+from warherd._rules.declaring import Facts, Rule, lookup, stored
+from warherd._rules.tables import herds, soldiers, tables
+
+WIDEST_LANE = 24  # metres
+WAYPOINT_REACHED = c.NEAR_METRE
+FOREST_DRAG = 40
+MAX_DRAG = 80
+BLOW_PER_HEIGHT = 16  # in 1/WHOLE for each narrowed step
 
 
-@twin
-def plot_at(s: Buffers, ground: int, spot: Vec) -> int:
-    """The word for a spot's plot. Outside the map, which ends a little past the features, it is the nearest one's."""
-    shift = s.tables[ground + c.MAP_SHIFT]
-    columns = s.tables[ground + c.MAP_COLUMNS]
-    column = clamped((spot.x - s.tables[ground + c.MAP_X]) >> shift, 0, columns - 1)
-    row = clamped((spot.y - s.tables[ground + c.MAP_Y]) >> shift, 0, s.tables[ground + c.MAP_ROWS] - 1)
-    return int(s.tables[ground + c.MAP_WORDS + row * columns + column])
+def _waypoints(facts: Facts) -> tuple[int, int]:
+    ground = survey_of(facts.plan.ground).map
+    return 0, ground.waypoints if ground else 0
 
 
-@twin
-def room_at(s: Buffers, ground: int, spot: Vec, in_flight: bool) -> int:
-    """Plots to the nearest that stops feet or, in flight, the nearest wall or rock. Zero inside one."""
-    word = plot_at(s, ground, spot)
-    if in_flight:
-        return int(plot.sky(word))
-    return 0 if plot.solid(word) else int(plot.room(word))
+rule = Rule("terrain", revision=1, in_use=lambda plan: plan.ground.key is not None)
+rule.columns(
+    soldiers,
+    waypoint=stored("waypoint + 1", "The one that he makes for, or 0.", _waypoints).within("route", 12),
+    drag=stored("percent", "The speed that forest and slope take from him.", (0, 99)).within("route", 7),
+)
+FEATURES = rule.part("features", lambda plan, _: plan.ground.features)
+FEATURES.columns(herds, ground=lookup("The map of features.", lambda plan: survey_of(plan.ground).plots))
+RELIEF = rule.part("relief", lambda plan, _: plan.ground.greys is not None)
+RELIEF.columns(herds, relief=lookup("The map of heights.", lambda plan: survey_of(plan.ground).relief))
 
 
-@twin
-def is_near_obstacle(s: Buffers, ground: int, spot: Vec) -> bool:
-    return bool(room_at(s, ground, spot, False) << s.tables[ground + c.MAP_SHIFT] < c.SQUARE)
+@kernel
+def can_walk(h: int, start: Vec, end: Vec) -> bool:
+    ground = herds[h].ground
+    return ground == 0 or is_clear(ground, start, end, in_flight=False)
 
 
-@twin
-def is_clear(s: Buffers, ground: int, start: Vec, end: Vec, in_flight: bool) -> bool:
-    """Whether a straight line is open. It strides as far as the room allows, so it cannot jump a thin wall."""
-    if not c.USES_GROUND or ground == 0 or (in_flight and s.tables[ground + c.MAP_WALLS] == 0):
-        return True
-    dx = end.x - start.x
-    dy = end.y - start.y
-    span = max(abs(dx), abs(dy))
-    shift = s.tables[ground + c.MAP_SHIFT]
-    room = room_at(s, ground, start, in_flight)
-    if span < (room - 1) << shift:
-        return True
-    slope = vec(signed_like(slope_of(abs(dx), span), dx), signed_like(slope_of(abs(dy), span), dy))
-    travelled = 0
-    for _ in range(c.TRACE_STEPS):
-        if room == 0:
-            return False
-        travelled += (room << shift) - 2
-        if travelled >= span:
-            return room_at(s, ground, end, in_flight) != 0
-        spot = vec(start.x + times_unit(travelled, slope.x), start.y + times_unit(travelled, slope.y))
-        room = room_at(s, ground, spot, in_flight)
-    return False
+@kernel
+def can_hit(h: int, start: Vec, end: Vec) -> bool:
+    """Whether no wall or rock stops a blow or a shot."""
+    ground = herds[h].ground
+    return ground == 0 or is_clear(ground, start, end, in_flight=True)
 
 
-@twin
-def open_spot(s: Buffers, ground: int, spot: Vec) -> Vec:
-    """The spot itself or, inside an obstacle, the nearest open one."""
-    word = plot_at(s, ground, spot)
-    if not plot.solid(word):
-        return spot
-    nearest = word & c.PLOT_INDEX_MASK
-    shift = s.tables[ground + c.MAP_SHIFT]
-    row = nearest // s.tables[ground + c.MAP_COLUMNS]
-    column = nearest - row * s.tables[ground + c.MAP_COLUMNS]
-    x = s.tables[ground + c.MAP_X] + ((2 * column + 1) << (shift - 1))
-    return vec(x, s.tables[ground + c.MAP_Y] + ((2 * row + 1) << (shift - 1)))
-
-
-@twin
-def waypoint_spot(s: Buffers, ground: int, waypoint: int) -> Vec:
-    word = ground + s.tables[ground + c.MAP_NODE_FIRST] + 3 * (waypoint - 1)
-    return vec(s.tables[word], s.tables[word + 1])
-
-
-@twin
-def next_waypoint(s: Buffers, ground: int, waypoint: int, last: int) -> int:
-    """The flow field toward `last`, read at `waypoint`. Zero where no way leads there."""
-    if waypoint == 0 or last == 0:
-        return 0
-    nodes = s.tables[ground + c.MAP_NODES]
-    return int(s.tables[ground + s.tables[ground + c.MAP_NODE_FIRST] + nodes * (last + 2) + waypoint - 1])
-
-
-@twin
-def find_way(s: Buffers, ground: int, spot: Vec, goal: Vec, current: int) -> int:
+@kernel
+def find_way(ground: int, spot: Vec, goal: Vec, current: int) -> int:
     """The waypoint to walk to, or zero to walk straight. He keeps his `current` one, so he never turns back."""
-    if is_clear(s, ground, spot, goal, False):
+    if is_clear(ground, spot, goal, False):
         return 0
-    last = plot.waypoint(plot_at(s, ground, goal))
+    last = plot.waypoint(plot_at(ground, goal))
     waypoint = current
-    if waypoint == 0 or not is_clear(s, ground, spot, waypoint_spot(s, ground, waypoint), False):
-        waypoint = plot.waypoint(plot_at(s, ground, spot))
-    if next_waypoint(s, ground, waypoint, last) == 0:
+    if waypoint == 0 or not is_clear(ground, spot, waypoint_spot(ground, waypoint), False):
+        waypoint = plot.waypoint(plot_at(ground, spot))
+    if next_waypoint(ground, waypoint, last) == 0:
         return 0
     for _ in range(3):
-        here = waypoint_spot(s, ground, waypoint)
-        reached = is_within(here.x - spot.x, here.y - spot.y, c.WAYPOINT_REACHED)
+        here = waypoint_spot(ground, waypoint)
+        reached = is_within(here.x - spot.x, here.y - spot.y, WAYPOINT_REACHED)
         if waypoint == last:
-            return 0 if reached else int(waypoint)
-        onward = next_waypoint(s, ground, waypoint, last)
-        if not reached and not is_clear(s, ground, spot, waypoint_spot(s, ground, onward), False):
+            return 0 if reached else waypoint
+        onward = next_waypoint(ground, waypoint, last)
+        if not reached and not is_clear(ground, spot, waypoint_spot(ground, onward), False):
             break
         waypoint = onward
-    return int(waypoint)
+    return waypoint
 
 
-@twin
-def lane_spot(s: Buffers, h: int, spot: Vec, goal: Vec, waypoint: int, lane: int) -> Vec:
+@kernel
+def lane_spot(h: int, spot: Vec, goal: Vec, waypoint: int, lane: int) -> Vec:
     """A spot some way further out than a waypoint, if that is as good a way; so a crowd rounds a corner abreast."""
-    ground = s.herds[h].ground
-    inner = waypoint_spot(s, ground, waypoint)
-    shift = polar(lane, s.tables[ground + s.tables[ground + c.MAP_NODE_FIRST] + 3 * waypoint - 1])
-    outer = vec(inner.x + shift.x, inner.y + shift.y)
-    last = plot.waypoint(plot_at(s, ground, goal))
+    ground = herds[h].ground
+    inner = waypoint_spot(ground, waypoint)
+    shift = polar(lane, tables[ground + maps[ground].first_waypoint + 3 * waypoint - 1])
+    outer = Vec(inner.x + shift.x, inner.y + shift.y)
+    last = plot.waypoint(plot_at(ground, goal))
     onward = goal
     if waypoint != last:
-        onward = waypoint_spot(s, ground, next_waypoint(s, ground, waypoint, last))
-    is_there = is_within(outer.x - spot.x, outer.y - spot.y, c.WAYPOINT_REACHED)
-    if is_there or abs(outer.x) >= s.herds[h].half_x >> 8 or abs(outer.y) >= s.herds[h].half_y >> 8:
+        onward = waypoint_spot(ground, next_waypoint(ground, waypoint, last))
+    is_there = is_within(outer.x - spot.x, outer.y - spot.y, WAYPOINT_REACHED)
+    if is_there or abs(outer.x) >= herds[h].half_x >> 8 or abs(outer.y) >= herds[h].half_y >> 8:
         return inner
-    return outer if is_clear(s, ground, spot, outer, False) and is_clear(s, ground, outer, onward, False) else inner
+    return outer if is_clear(ground, spot, outer, False) and is_clear(ground, outer, onward, False) else inner
 
 
-@twin
-def in_forest(s: Buffers, ground: int, spot: Vec) -> bool:
-    return bool(c.USES_GROUND and ground != 0 and plot.forest(plot_at(s, ground, spot)))
+@kernel
+def way_round(i: int, h: int, goal: Vec) -> Vec:
+    """Where to aim for a goal: at it, or at the next waypoint on the way there, which he notes."""
+    me = soldiers[i]
+    herd = herds[h]
+    aim = goal
+    waypoint = 0
+    if herd.ground != 0 and herd.step != 0:
+        spot = spot_of(i)
+        aim = open_spot(herd.ground, goal)
+        waypoint = find_way(herd.ground, spot, aim, me.waypoint)
+        if waypoint != 0:
+            lane = (scramble(i - herd.first) & 255) * min(root(herd.count) >> 1, WIDEST_LANE)
+            aim = lane_spot(h, spot, aim, waypoint, lane)
+            # Far enough past it that he is still walking at the next muster.
+            beyond = polar((herd.step * c.MUSTER_TICKS) >> 8, bearing(aim.x - spot.x, aim.y - spot.y))
+            aim = Vec(aim.x + beyond.x, aim.y + beyond.y)
+    me.waypoint = waypoint
+    return aim
 
 
-@twin
-def height_at(s: Buffers, relief: int, spot: Vec) -> int:
-    shift = s.tables[relief + c.MAP_SHIFT]
-    columns = s.tables[relief + c.MAP_COLUMNS]
-    x = clamped(spot.x - s.tables[relief + c.MAP_X], 0, ((columns - 1) << shift) - 1)
-    y = clamped(spot.y - s.tables[relief + c.MAP_Y], 0, ((s.tables[relief + c.MAP_ROWS] - 1) << shift) - 1)
-    corner = relief + c.MAP_WORDS + (y >> shift) * columns + (x >> shift)
-    east = (x >> (shift - 8)) & 255
-    north = (y >> (shift - 8)) & 255
-    lower = (s.tables[corner] * (256 - east) + s.tables[corner + 1] * east) >> 8
-    upper = (s.tables[corner + columns] * (256 - east) + s.tables[corner + columns + 1] * east) >> 8
-    return int((lower * (256 - north) + upper * north) >> 8)
+@kernel
+def in_forest(h: int, spot: Vec) -> bool:
+    return herds[h].ground != 0 and plot.forest(plot_at(herds[h].ground, spot))
 
 
-@twin
-def height_factor(s: Buffers, relief: int, spot: Vec, offset: Vec, per_step: int, most: int) -> int:
+@kernel
+def height_factor(h: int, spot: Vec, offset: Vec, per_step: int, most: int) -> int:
     """How much harder he hits for standing higher than his victim, in 1/WHOLE."""
-    if not c.USES_RELIEF or relief == 0:
+    relief = herds[h].relief
+    if relief == 0:
         return c.WHOLE
-    above = height_at(s, relief, spot) - height_at(s, relief, vec(spot.x + offset.x, spot.y + offset.y))
+    above = height_at(relief, spot) - height_at(relief, Vec(spot.x + offset.x, spot.y + offset.y))
     return c.WHOLE + clamped(above * per_step, -most, most)
 
 
-@twin
-def drag_at(s: Buffers, h: int, spot: Vec, heading: int) -> int:
+@kernel
+def drag_at(h: int, spot: Vec, heading: int) -> int:
     """The percent of speed that forest and slope take. Going down costs a quarter of going up."""
-    herd = s.herds[h]
-    pace = 100 - c.FOREST_DRAG if in_forest(s, herd.ground, spot) else 100
-    if c.USES_RELIEF and herd.relief != 0:
+    herd = herds[h]
+    pace = 100 - FOREST_DRAG if in_forest(h, spot) else 100
+    if herd.relief != 0:
         ahead = polar(c.NEAR_METRE, heading)
-        rise = height_at(s, herd.relief, vec(spot.x + ahead.x, spot.y + ahead.y))
-        rise -= height_at(s, herd.relief, vec(spot.x - ahead.x, spot.y - ahead.y))
+        rise = height_at(herd.relief, Vec(spot.x + ahead.x, spot.y + ahead.y))
+        rise -= height_at(herd.relief, Vec(spot.x - ahead.x, spot.y - ahead.y))
         pace = pace * c.NEAR_METRE // (c.NEAR_METRE + (rise if rise > 0 else -rise >> 2))
-    return min(100 - pace, c.MAX_DRAG)
+    return min(100 - pace, MAX_DRAG)
+
+
+@rule.runs(hooks.when_scouting)
+def feel_the_ground(i: int, h: int, tick: int) -> None:
+    if herds[h].ground != 0 or herds[h].relief != 0:
+        soldiers[i].drag = drag_at(h, spot_of(i), soldiers[i].heading)
+
+
+@RELIEF.runs(hooks.blow_lands)
+def strike_from_above(damage: int, i: int, h: int, victims: int, offset: Vec, exposure: int) -> int:
+    return scaled(damage, height_factor(h, spot_of(i), offset, BLOW_PER_HEIGHT, c.WHOLE // 4))

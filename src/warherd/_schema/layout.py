@@ -74,19 +74,3 @@ def _wgsl_literal(value: int | float) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     return repr(int(value) if isinstance(value, int) else float(value))
-
-
-class Flags(Bits):
-    """Bits of an i32, as the rules use them: one-bit fields are booleans, and `name_with_f(word, value)` writes."""
-
-    def wgsl(self) -> str:
-        lines = []
-        for field, (shift, mask) in self.spans.items():
-            others = (~(mask << shift) + 2**31) % 2**32 - 2**31
-            scalar, test, bits = ("bool", " != 0", "i32(value)") if mask == 1 else ("i32", "", f"(value & {mask})")
-            lines += [
-                f"fn {self.name}_{field}(word: i32) -> {scalar} {{ return ((word >> {shift}) & {mask}){test}; }}",
-                f"fn {self.name}_with_{field}(word: i32, value: {scalar}) -> i32 "
-                f"{{ return (word & i32({others})) | ({bits} << {shift}); }}",
-            ]
-        return "\n".join(lines) + "\n"

@@ -15,7 +15,7 @@ from warherd._scenario.placement import Positions, box_of, crowded, touching, wi
 from warherd._scenario.plan import Plan
 from warherd._schema.angles import Integers
 from warherd._schema.errors import InputError
-from warherd._state.state import is_standing, put
+from warherd._state.records import is_standing, put
 
 
 class Arrivals:

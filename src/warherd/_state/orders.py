@@ -5,7 +5,6 @@ import warnings
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from warherd._ground.survey import GroundMap, survey_of
 from warherd._rules import constants as c
@@ -15,9 +14,7 @@ from warherd._scenario.plan import OrderPlan, Plan
 from warherd._schema.angles import Integers, bearing, rotate
 from warherd._schema.enums import Formation, Order
 from warherd._schema.errors import BattleWarning
-from warherd._state.state import is_standing, put
-
-Rows = NDArray[Any]
+from warherd._state.records import Rows, is_standing, put
 
 
 def give_order(order: OrderPlan, plan: Plan, herds: Rows, bodies: Rows, minds: Rows) -> None:
@@ -73,7 +70,7 @@ def give_order(order: OrderPlan, plan: Plan, herds: Rows, bodies: Rows, minds: R
     # A block that is in order wheels, after facing about if that is shorter. Any other forms up afresh.
     afresh = reshaped or scattered or is_round(herd["formation"], herd["width"])
     herd["heading"] = wanted if afresh else _or_reverse(heading, wanted)
-    _take_places(herd, minds, living, places, x - centre[0], y - centre[1])
+    _take_places(herd, int(plan.offsets[order.herd]), minds, living, places, x - centre[0], y - centre[1])
     herd["anchor_x"], herd["anchor_y"] = anchor_facing(int(herd["heading"]))
     if not herd["routing"]:
         minds["aim_x"][living], minds["aim_y"][living] = x, y
@@ -132,7 +129,9 @@ def _reachable(goal: tuple[int, int], name: str, x: Integers, y: Integers, groun
     return nearest
 
 
-def _take_places(herd: Any, minds: Rows, living: Integers, places: Places, x: Integers, y: Integers) -> None:
+def _take_places(
+    herd: Any, first: int, minds: Rows, living: Integers, places: Places, x: Integers, y: Integers
+) -> None:
     """Match men to places in order along the formation's length, then across it, so that few paths cross."""
     forward, left = rotate(x, y, -int(herd["heading"]))
     wide = np.ptp(places.left) >= np.ptp(places.forward)
@@ -144,6 +143,5 @@ def _take_places(herd: Any, minds: Rows, living: Integers, places: Places, x: In
     holder = np.empty(len(living), np.int64)
     holder[by_place] = living[men]
     ahead = places.men_ahead()
-    first = int(herd["first"]) - int(herd["world_first"])
     minds["place"][holder] = places.left << 16 | places.forward & 0xFFFF
     minds["file"][holder] = put(minds["file"][holder], FILE, ahead=np.where(ahead < 0, 0, first + holder[ahead] + 1))

@@ -1,5 +1,6 @@
 """The world axis: many worlds laid end to end in one set of buffers."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -7,14 +8,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from warherd._ground.survey import survey_of
 from warherd._rules import constants as c
-from warherd._rules import layouts
+from warherd._rules.layouts import SOLDIER_RECORDS, Layouts, shared_by
 from warherd._scenario.plan import Plan
 from warherd._state.quantise import constants_of
-from warherd._state.state import TALLIES, WorldState
+from warherd._state.records import Rows, copy_shared
+from warherd._state.state import WorldState
 
-_QUEUE_WORDS = 2  # a soldier; see dispatch.wgsl
+_QUEUE_WORDS = 2  # a soldier, for his stages on a GPU
 
 
 @dataclass(frozen=True)
@@ -24,138 +25,143 @@ class Slot:
     soldiers: slice
     herds: slice
     arrows: slice
-    tally: int  # its words in `counters`: the world's, then each herd's
-    kills: slice
+    kills: slice  # of `counters`
 
 
 @dataclass(frozen=True)
 class Packed:
-    buffers: dict[str, NDArray[Any]]
+    layouts: Layouts
+    buffers: dict[str, NDArray[Any]]  # without those that have no columns
+    totals: dict[str, int]  # the columns of `totals`, and the number of arrows
     slots: list[Slot]
-    tallies: slice  # of `counters`: all that the host reads between batches of ticks
-    squares: slice  # of `counters`
+    # Of `counters`. The host reads the worlds, and the tallies that follow them, between batches of ticks.
+    worlds: slice
+    tallies: slice
+    squares: slice
 
 
-def counter_words(plan: Plan) -> int:
-    constants = constants_of(plan)
-    squares = sum(columns * rows for columns, rows in constants.levels)
-    tallies = c.WORLD_WORDS + len(plan.herds) * c.TALLY_WORDS + len(plan.troops) ** 2
-    return constants.cells + plan.soldiers * (c.INBOX_WORDS + _QUEUE_WORDS) + squares + tallies
-
-
-def world_bytes(plan: Plan) -> dict[str, int]:
-    """What one world adds to each buffer, but for the ground, which equal worlds share."""
-    constants = constants_of(plan)
-    rows = dict.fromkeys(("bodies", "minds", "neighbours"), plan.soldiers) | {
-        "arrows": constants.arrows,
-        "herds": len(plan.herds),
-        "starts": constants.cells + constants.cells // c.CHUNK,
-        "tables": 1 + len(constants.levels) * c.LEVEL_WORDS + len(constants.bonuses),
-        "counters": counter_words(plan),
+def _counter_words(plan: Plan, layouts: Layouts) -> dict[str, int]:
+    """A world's share of each stretch of `counters`, in their order."""
+    return {
+        "inboxes": plan.soldiers * layouts.words("inbox"),
+        "counts": constants_of(plan).cells,
+        "worlds": layouts.words("world"),
+        "tallies": len(plan.herds) * layouts.words("tally"),
+        "musters": len(plan.herds) * layouts.words("muster"),
+        "kills": len(plan.troops) ** 2,
+        "squares": constants_of(plan).squares,
+        "queues": plan.soldiers * _QUEUE_WORDS,
     }
-    return {name: rows[name] * (layout.dtype.itemsize if layout else 4) for name, layout in layouts.BUFFERS.items()}
 
 
-class _Words:
-    """A buffer of words that is built by appending."""
+def world_bytes(plan: Plan, layouts: Layouts | None = None) -> dict[str, int]:
+    """What one world adds to each buffer, alone or among others that need these layouts; but for its lookups."""
+    constants = constants_of(plan)
+    layouts = layouts or constants.layouts
+    words = {record: plan.soldiers * layouts.words(record) for record in SOLDIER_RECORDS} | {
+        "arrows": constants.arrows * layouts.words("arrow"),
+        "herds": len(plan.herds) * layouts.words("herd"),
+        "grid_words": plan.soldiers * layouts.words("neighbour") + constants.cells + constants.cells // c.CHUNK,
+        "tables": 1,
+        "counters": sum(_counter_words(plan, layouts).values()),
+    }
+    return {name: 4 * count for name, count in words.items()}
 
-    def __init__(self) -> None:
-        self.parts: list[NDArray[np.int32]] = []
-        self.size = 0
-        self._shared: dict[int, int] = {}
 
-    def add(self, words: Any) -> int:
-        self.parts.append(np.asarray(words, np.int32))
-        self.size += len(words)
-        return self.size - len(words)
+class _Tables:
+    """The buffer `tables`, built by appending. Worlds share the words that they have in common."""
 
-    def share(self, words: NDArray[np.int32] | None) -> int:
-        if words is not None and id(words) not in self._shared:
-            self._shared[id(words)] = self.add(words)
-        return 0 if words is None else self._shared[id(words)]
+    def __init__(self, first: NDArray[np.int32]) -> None:
+        self.parts, self._size = [first], len(first)
+        self._by_identity: dict[int, int] = {}
+        self._by_content: dict[bytes, int] = {}
+
+    def place(self, words: NDArray[np.int32]) -> int:
+        if id(words) not in self._by_identity:
+            start = self._by_content.setdefault(hashlib.sha256(words.data).digest(), self._size)
+            self._by_identity[id(words)] = start
+            if start == self._size:
+                self.parts.append(words)
+                self._size += len(words)
+        return self._by_identity[id(words)]
+
+
+def _starts(first: int, sizes: list[int]) -> list[int]:
+    return [first, *(first + np.cumsum(sizes)).tolist()]
 
 
 def pack(worlds: Sequence[tuple[Plan, int, WorldState]]) -> Packed:
     """Buffers for worlds, each given as a plan, a seed and a state. The grid is still to be built."""
-    constants = [constants_of(plan) for plan, _, _ in worlds]
+    plans = [plan for plan, _, _ in worlds]
+    constants = list(map(constants_of, plans))
+    layouts = shared_by(each.layouts for each in constants)
+    soldiers = _starts(0, [plan.soldiers for plan in plans])
+    herd_rows = _starts(0, [len(plan.herds) for plan in plans])
+    arrows = _starts(0, [each.arrows for each in constants])
+    cells = _starts(0, [each.cells for each in constants])
+    shares, at, end = [_counter_words(plan, layouts) for plan in plans], {}, c.CURSOR_WORDS
+    for stretch in shares[0]:
+        at[stretch] = _starts(end, [share[stretch] for share in shares])
+        end = at[stretch][-1]
 
-    def starts(first: int, sizes: list[int]) -> list[int]:
-        return [first, *(first + np.cumsum(sizes)).tolist()]
-
-    soldiers = starts(0, [plan.soldiers for plan, _, _ in worlds])
-    herd_rows = starts(0, [len(plan.herds) for plan, _, _ in worlds])
-    arrows = starts(0, [each.arrows for each in constants])
-    cells = starts(0, [each.cells for each in constants])
-    inboxes = c.CELL_COUNTS + cells[-1]
-    tally_sizes = [c.WORLD_WORDS + len(each.herds) * c.TALLY_WORDS for each in constants]
-    tallies = starts(inboxes + soldiers[-1] * c.INBOX_WORDS, tally_sizes)
-    kills = starts(tallies[-1], [state.kills.size for _, _, state in worlds])
-    squares = starts(kills[-1], [sum(columns * rows for columns, rows in each.levels) for each in constants])
-
-    tables = _Words()
-    tables.add([soldiers[-1], herd_rows[-1], len(worlds), cells[-1] // c.CHUNK, squares[-1], *herd_rows[:-1]])
-    counters = np.zeros(squares[-1] + _QUEUE_WORDS * soldiers[-1], np.int32)
-    bodies, minds = layouts.BODY.zeros(soldiers[-1]), layouts.MIND.zeros(soldiers[-1])
-    all_arrows, all_herds = layouts.ARROW.zeros(arrows[-1]), layouts.HERD.zeros(herd_rows[-1])
-    first_state_word = list(layouts.HERD.fields).index(layouts.HERD_STATE[0])
-    slots = []
-    for w, (plan, seed, state) in enumerate(worlds):
-        span = slice(w, w + 2)
-        slot = Slot(
-            slice(*soldiers[span]), slice(*herd_rows[span]), slice(*arrows[span]), tallies[w], slice(*kills[span])
-        )
-        slots.append(slot)
-        for rows, part, source in (
-            (bodies, slot.soldiers, state.bodies),
-            (minds, slot.soldiers, state.minds),
-            (all_arrows, slot.arrows, state.arrows),
-            (all_herds, slot.herds, constants[w].herds),
-        ):
-            _words(rows[part])[:] = _words(source)
-        bodies["herd"][slot.soldiers] += herd_rows[w]
-        herds = all_herds[slot.herds]
-        _words(herds)[:, first_state_word:] = _words(state.herds)[:, first_state_word:]
-        survey = survey_of(plan.ground)
-        level_starts = starts(squares[w], [columns * rows for columns, rows in constants[w].levels])
-        levels = [
-            word for first, shape in zip(level_starts, constants[w].levels, strict=False) for word in (first, *shape)
-        ]
-        placed = {
-            "seed": _spread(seed),
-            "world_first": soldiers[w],
-            "world_herd": herd_rows[w],
-            "world_tally": tallies[w],
-            "tally": tallies[w] + c.WORLD_WORDS + c.TALLY_WORDS * np.arange(len(herds)),
-            "inbox": inboxes + soldiers[w] * c.INBOX_WORDS,
-            "kills": kills[w],
-            "cell_first": cells[w],
-            "first": herds["first"] + soldiers[w],
-            "arrow_first": herds["arrow_first"] + arrows[w],
-            "levels": tables.add(levels),
-            "bonus": np.where(herds["bonus"], herds["bonus"] - 1 + tables.share(constants[w].bonuses), 0),
-            "ground": tables.share(survey.plots),
-            "relief": tables.share(survey.relief),
-        }
-        for field, value in placed.items():
-            herds[field] = value
-        _fill_tallies(counters[tallies[w] : tallies[w + 1]], state, herds)
-        counters[slot.kills] = state.kills.ravel()
-    buffers = {
-        "bodies": bodies,
-        "minds": minds,
-        "neighbours": layouts.NEIGHBOUR.zeros(soldiers[-1]),
-        "arrows": all_arrows,
-        "herds": all_herds,
-        "starts": np.zeros(cells[-1] + cells[-1] // c.CHUNK, np.int32),
-        "tables": np.concatenate(tables.parts),
+    totals = {
+        "soldiers": soldiers[-1],
+        "herds": herd_rows[-1],
+        "worlds": len(worlds),
+        "chunks": cells[-1] // c.CHUNK,
+        "first_herds": layouts.words("total"),
+        "counts": at["counts"][0],
+        "starts": soldiers[-1] * layouts.words("neighbour"),
+        "queues": at["queues"][0],
+    }
+    tables = _Tables(np.array([*map(totals.get, layouts.dtypes["total"].names or ()), *herd_rows[:-1]], np.int32))
+    counters = np.zeros(end, np.int32)
+    buffers: dict[str, Rows] = {
+        record: np.zeros(soldiers[-1], layouts.dtypes[record]) for record in SOLDIER_RECORDS
+    } | {
+        "arrows": np.zeros(arrows[-1], layouts.dtypes["arrow"]),
+        "herds": np.zeros(herd_rows[-1], layouts.dtypes["herd"]),
+        "grid_words": np.zeros(totals["starts"] + cells[-1] + totals["chunks"], np.int32),
         "counters": counters,
     }
-    return Packed(buffers, slots, slice(tallies[0], tallies[-1]), slice(squares[0], squares[-1]))
-
-
-def _words(rows: NDArray[Any]) -> NDArray[np.int32]:
-    """Records as a table of words, which NumPy copies far faster."""
-    return rows.view(np.int32).reshape(len(rows), rows.dtype.itemsize // 4)
+    spans = {stretch: slice(starts[0], starts[-1]) for stretch, starts in at.items()}
+    world_rows = counters[spans["worlds"]].view(layouts.dtypes["world"])
+    tallies = counters[spans["tallies"]].view(layouts.dtypes["tally"])
+    slots = []
+    for w, (plan, seed, state) in enumerate(worlds):
+        slot = Slot(*(slice(*starts[w : w + 2]) for starts in (soldiers, herd_rows, arrows, at["kills"])))
+        slots.append(slot)
+        for record in SOLDIER_RECORDS:
+            copy_shared(buffers[record][slot.soldiers], state.records[record])
+        buffers["bodies"]["herd"][slot.soldiers] += herd_rows[w]
+        copy_shared(buffers["arrows"][slot.arrows], state.records["arrow"])
+        copy_shared(tallies[slot.herds], state.tallies)
+        counters[slot.kills] = state.kills.ravel()
+        _fill_world(world_rows[w], state)
+        herds, numbers = state.herds.copy(), np.arange(len(plan.herds))
+        placed = {
+            "seed": _spread(seed),
+            "first": soldiers[w] + plan.offsets[:-1],
+            "world_first": soldiers[w],
+            "world_herd": herd_rows[w],
+            "counts": at["counts"][w],
+            "starts": totals["starts"] + cells[w] + cells[w] // c.CHUNK,
+            "arrow_first": arrows[w] + constants[w].herds["arrow_first"],
+            "world": at["worlds"][w],
+            "tally": at["tallies"][w] + layouts.words("tally") * numbers,
+            "muster": at["musters"][w] + layouts.words("muster") * numbers,
+            "kills": at["kills"][w],
+            "squares": at["squares"][w],
+        }
+        for field, value in (
+            placed | {name: tables.place(words) for name, words in constants[w].lookups.items()}
+        ).items():
+            herds[field] = value
+        copy_shared(buffers["herds"][slot.herds], herds)
+    buffers = {name: rows for name, rows in buffers.items() if rows.itemsize} | {"tables": np.concatenate(tables.parts)}
+    return Packed(
+        layouts, buffers, totals | {"arrows": arrows[-1]}, slots, spans["worlds"], spans["tallies"], spans["squares"]
+    )
 
 
 def _spread(seed: int) -> int:
@@ -165,9 +171,8 @@ def _spread(seed: int) -> int:
     return (mixed ^ mixed >> 16) - 2**31
 
 
-def _fill_tallies(words: NDArray[np.int32], state: WorldState, herds: NDArray[Any]) -> None:
-    words[c.WORLD_NOW] = words[c.WORLD_TICKS] = state.tick
-    words[c.WORLD_BUSY] = state.busy
-    words[c.WORLD_WORDS :].reshape(len(herds), -1)[:, : len(TALLIES)] = state.tallies
-    left = herds["count"] - state.tallies[:, c.TALLY_DEAD] - state.tallies[:, c.TALLY_FLED]
-    np.add.at(words, c.WORLD_STANDING + herds["side"], np.where(herds["routing"], 0, left))
+def _fill_world(row: Rows, state: WorldState) -> None:
+    row["now"] = row["ticks"] = state.tick
+    row["busy"] = state.busy
+    left = state.herds["count"] - state.tallies["dead"] - state.tallies["fled"]
+    np.add.at(row["standing"], state.herds["side"], np.where(state.herds["routing"], 0, left))

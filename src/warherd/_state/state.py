@@ -1,46 +1,85 @@
 """One world's whole state on the host, whatever its slot: how it starts, its named columns, and its digest."""
 
+import functools
 import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from warherd._rules import constants as c
-from warherd._rules import layouts
+from warherd._rules.declaring import Bounds
+from warherd._rules.layouts import EVERY_RULE, LOOK, PACKED, SOLDIER_RECORDS, Layouts, record_of
 from warherd._scenario.plan import Plan
 from warherd._schema.angles import bearing
 from warherd._schema.enums import Formation
-from warherd._schema.layout import Flags
+from warherd._schema.layout import Bits
 from warherd._state.quantise import constants_of
+from warherd._state.records import Rows
 
-TALLIES = ("alive", "dead", "fled", "shaken")  # the first words of a herd's tally
-_PACKED: dict[str, Flags] = {flags.name: flags for flags in layouts.FLAGS}
-_NOT_STATE = ("herd", "scratch", "motion")
+# The tables that can hold state, with the first part of their columns' stored names.
+_STORED_AS = {"soldier": "soldier", "arrow": "arrow", "herd": "herd", "tally": "herd"}
+KILLS = "troop.kills"
+
+
+class StoredColumn(NamedTuple):
+    record: str
+    word: str
+    bits: Bits | None  # of the word, if it has only a part
+    field: str
+    bounds: Bounds
+
+
+@functools.cache
+def stored_columns(layouts: Layouts) -> dict[str, StoredColumn]:
+    """All but KILLS, by the names that files and digests know them by."""
+    columns = {}
+    for each in layouts.columns:
+        if (bounds := each.column.bounds) is not None:
+            name = f"{_STORED_AS.get(each.table.name)}.{each.name}"
+            if each.table.name not in _STORED_AS or name in columns:
+                raise ValueError(
+                    f"{each.table.name}.{each.name} cannot be stored: its table is not, or its name is taken"
+                )
+            bits = PACKED.get((each.table.name, each.word))
+            columns[name] = StoredColumn(record_of(each), each.word, bits, each.name, bounds)
+    return columns
 
 
 @dataclass
 class WorldState:
+    layouts: Layouts
     tick: int
     busy: int  # the last tick at which anything happened, or is due to
-    bodies: NDArray[Any]  # BODY, with herds counted within the world
-    minds: NDArray[Any]
-    arrows: NDArray[Any]
-    herds: NDArray[Any]  # HERD; only the fields in HERD_STATE count
-    tallies: NDArray[np.int32]  # [herd, TALLIES]
+    # A soldier's herd is counted within the world. Herds have the columns of every rule, so the host can read any.
+    records: dict[str, Rows]
     kills: NDArray[np.int32]  # [killer's troop, victim's troop]
+
+    @property
+    def bodies(self) -> Rows:
+        return self.records["bodies"]
+
+    @property
+    def minds(self) -> Rows:
+        return self.records["minds"]
+
+    @property
+    def herds(self) -> Rows:
+        return self.records["herd"]
+
+    @property
+    def tallies(self) -> Rows:
+        return self.records["tally"]
 
     @classmethod
     def blank(cls, plan: Plan) -> "WorldState":
         constants = constants_of(plan)
-        bodies = layouts.BODY.zeros(plan.soldiers)
-        bodies["herd"] = np.repeat(np.arange(len(plan.herds), dtype=np.int32), constants.herds["count"])
-        minds, arrows = layouts.MIND.zeros(plan.soldiers), layouts.ARROW.zeros(constants.arrows)
-        tallies = np.zeros((len(plan.herds), len(TALLIES)), np.int32)
+        counts = dict.fromkeys(SOLDIER_RECORDS, plan.soldiers) | {"arrow": constants.arrows, "tally": len(plan.herds)}
+        records = {record: np.zeros(count, constants.layouts.dtypes[record]) for record, count in counts.items()}
+        records["bodies"]["herd"] = np.repeat(np.arange(len(plan.herds), dtype=np.int32), constants.herds["count"])
         kills = np.zeros((len(plan.troops),) * 2, np.int32)
-        return cls(0, 0, bodies, minds, arrows, constants.herds.copy(), tallies, kills)
+        return cls(constants.layouts, 0, 0, records | {"herd": constants.herds.copy()}, kills)
 
     @classmethod
     def waiting(cls, plan: Plan) -> "WorldState":
@@ -52,41 +91,42 @@ class WorldState:
             places = herd.places()
             bodies["x"], bodies["y"] = herd.positions(places)
             outward = bearing(places.forward, places.left) if herd.formation == Formation.CIRCLE else 0
-            bodies["look"] = layouts.LOOK.pack(heading=herd.facing + outward)
+            bodies["look"] = LOOK.pack(heading=herd.facing + outward)
             bodies["health"], bodies["timer"] = row["health"], row["windup"]
             row["formation"], row["width"] = herd.formation, herd.width or 0
             row["heading"] = row["goal_heading"] = row["course"] = herd.facing
             row["anchor_x"], row["anchor_y"] = row["centre_x"], row["centre_y"] = herd.at
         return state
 
-    def fields(self) -> Iterator[tuple[str, NDArray[Any], Flags | None]]:
-        for table, rows in (("soldier", self.bodies), ("soldier", self.minds), ("arrow", self.arrows)):
-            for field in rows.dtype.names or ():
-                if field not in _NOT_STATE:
-                    yield (
-                        (table, rows[field], _PACKED[field])
-                        if field in _PACKED
-                        else (f"{table}.{field}", rows[field], None)
-                    )
-        for field in layouts.HERD_STATE:
-            yield f"herd.{field}", self.herds[field], None
-        for word, name in enumerate(TALLIES):
-            yield f"herd.{name}", self.tallies[:, word], None
-        yield "troop.kills", self.kills.reshape(-1), None
+    def names(self) -> list[str]:
+        """Of the columns that its rules store."""
+        return [*stored_columns(self.layouts), KILLS]
+
+    def words_of(self, name: str) -> NDArray[np.int32]:
+        """A view of the words that hold a column, perhaps with others."""
+        if name == KILLS:
+            return self.kills.reshape(-1)
+        column = stored_columns(self.layouts)[name]
+        return self.records[column.record][column.word]
+
+    def column(self, name: str) -> NDArray[np.int32]:
+        column = stored_columns(self.layouts).get(name)
+        return column.bits.read(self.words_of(name), column.field) if column and column.bits else self.words_of(name)
 
     def columns(self) -> Iterator[tuple[str, NDArray[np.int32]]]:
         """The state by name, leaving out whatever is all zero: so a rule that is not in use leaves no trace."""
-        for name, values, flags in self.fields():
-            if not values.any():
-                continue
-            values = np.ascontiguousarray(values)
-            if flags is None:
-                yield name, values
-                continue
-            present = int(np.bitwise_or.reduce(values))
-            for field, (shift, mask) in flags.spans.items():
-                if present >> shift & mask:
-                    yield f"{name}.{field}", flags.read(values, field)
+        stored, held = stored_columns(self.layouts), None
+        # Word by word, so that one which holds many columns is gathered once.
+        for name in sorted(stored, key=lambda name: stored[name][:2]):
+            column = stored[name]
+            if column[:2] != held:
+                held, words = column[:2], np.ascontiguousarray(self.words_of(name))
+                present = int(np.bitwise_or.reduce(words, axis=None))
+            shift, mask = column.bits.spans[column.field] if column.bits else (0, -1)
+            if present >> shift & mask:
+                yield name, column.bits.read(words, column.field) if column.bits else words
+        if self.kills.any():
+            yield KILLS, self.kills.reshape(-1)
 
     def digest(self) -> str:
         total = hashlib.sha256(f"{self.tick} {len(self.bodies)}".encode())
@@ -96,13 +136,4 @@ class WorldState:
         return total.hexdigest()[:32]
 
 
-def is_standing(bodies: NDArray[Any]) -> NDArray[np.bool_]:
-    words = bodies["look"]
-    on_field = layouts.LOOK.read(words, "presence") == c.ON_FIELD
-    return np.asarray(on_field & (layouts.LOOK.read(words, "state") != c.DEATH))
-
-
-def put(words: NDArray[np.int32], flags: Flags, **values: Any) -> NDArray[np.int32]:
-    """The words with some fields replaced."""
-    cleared = flags.pack(**dict.fromkeys(values, -1))
-    return np.asarray((words.astype(np.uint32) & ~cleared | flags.pack(**values)).view(np.int32))
+EVERY_COLUMN = stored_columns(EVERY_RULE)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from warherd._battle.checkpoint import Checkpoint, opening_of
 from warherd._battle.result import Result, strength_table_of
 from warherd._battle.world import World
-from warherd._rules.schedule import REVISIONS, revisions_in_use
+from warherd._rules.catalogue import REVISIONS, revisions_in_use
 from warherd._scenario.checking import checked
 from warherd._scenario.compiler import Roster
 from warherd._scenario.plan import OrderPlan, Plan
@@ -19,7 +19,7 @@ from warherd._scenario.spec import OrderSpec
 from warherd._schema.errors import InputError
 from warherd._schema.units import METRE, TICKS_PER_SECOND, TURN
 from warherd._schema.version import __version__
-from warherd._state.state import WorldState
+from warherd._state.state import EVERY_COLUMN, WorldState, stored_columns
 from warherd._storage.container import Reader, Writer
 from warherd._storage.manifest import StoredResult, StoredState, damage_in
 from warherd._storage.plausibility import check_state
@@ -135,16 +135,17 @@ def _read_state(archive: Reader, stored: StoredState, plan: Plan) -> WorldState:
     """A column at a time, since all together would take several times the state's own memory."""
     state = WorldState.blank(plan)
     state.tick, state.busy = stored.tick, stored.busy
-    unread = dict(stored.columns)
-    for name, values, flags in state.fields():
-        for field in flags.spans if flags else [""]:
-            key = f"{name}.{field}" if flags else name
-            if key not in unread:
-                continue
-            column = archive.words(unread.pop(key), len(values))
-            if flags and ((column < 0) | (column > flags.spans[field][1])).any():
-                raise InputError(f"is damaged: in its state, {key} is out of range")
-            values |= flags.pack(**{field: column}).view(np.int32) if flags else column
-    if unread:
-        raise InputError(f"has a column, {next(iter(unread))[:80]}, that this warherd does not know; upgrade warherd")
+    names, columns = state.names(), stored_columns(state.layouts)
+    for name, member in stored.columns.items():
+        if name in EVERY_COLUMN and name not in names:
+            raise InputError(f"is damaged: in its state, {name} belongs to a rule that the battle does not use")
+        if name not in names:
+            raise InputError(f"has a column, {name[:80]}, that this warherd does not know; upgrade warherd")
+        words = state.words_of(name)
+        values = archive.words(member, words.size).reshape(words.shape)
+        if (column := columns.get(name)) and column.bits:
+            if ((values < 0) | (values > column.bits.spans[column.field][1])).any():
+                raise InputError(f"is damaged: in its state, {name} is out of range")
+            values = column.bits.pack(**{column.field: values}).view(np.int32)
+        words |= values
     return state

@@ -5,9 +5,18 @@ A word carries the muster that wrote it, so the map is never cleared and costs n
 
 from typing import NamedTuple
 
+from warherd._kernel.arithmetic import Vec, clamped, hash_of, pair_of
+from warherd._kernel.language import Table, atomic_max, atomic_or, kernel
 from warherd._rules import constants as c
-from warherd._rules.core.arithmetic import clamped, hash_of, pair_of
-from warherd._rules.jit import Buffers, Vec, atomic_max, atomic_or, twin, vec
+from warherd._rules.base import STREAM_SQUARE
+from warherd._rules.sizes import LEVEL
+from warherd._rules.tables import counters, herds
+
+BULKY_BIT = 1 << 16
+STAMP_SHIFT = 20
+LEVEL_WORDS = len(LEVEL)
+
+levels = Table("level")
 
 
 class Sighting(NamedTuple):
@@ -18,65 +27,64 @@ class Sighting(NamedTuple):
     apart: int
 
 
-@twin
+@kernel
 def stamp_of(tick: int) -> int:
-    muster = tick // c.MUSTER_TICKS
-    return muster - muster // c.STAMPS * c.STAMPS + 1
+    return tick // c.MUSTER_TICKS % c.STAMPS + 1
 
 
-@twin
+@kernel
 def square_of(spot: Vec) -> Vec:
-    return vec(spot.x >> c.SQUARE_SHIFT, spot.y >> c.SQUARE_SHIFT)
+    return Vec(spot.x >> c.SQUARE_SHIFT, spot.y >> c.SQUARE_SHIFT)
 
 
-@twin
-def map_origin(s: Buffers, h: int) -> Vec:
+@kernel
+def map_origin(h: int) -> Vec:
     """The map's column and row of square 0, 0."""
-    levels = s.herds[h].levels
-    return vec(s.tables[levels + c.LEVEL_COLUMNS] >> 1, s.tables[levels + c.LEVEL_ROWS] >> 1)
+    finest = levels[herds[h].levels]
+    return Vec(finest.columns >> 1, finest.rows >> 1)
 
 
-@twin
-def map_word(s: Buffers, h: int, level: int, column: int, row: int) -> int:
-    entry = s.herds[h].levels + level * c.LEVEL_WORDS
-    columns = s.tables[entry + c.LEVEL_COLUMNS]
-    if column >= columns or row >= s.tables[entry + c.LEVEL_ROWS]:
+@kernel
+def map_word(h: int, level: int, column: int, row: int) -> int:
+    shape = levels[herds[h].levels + level * LEVEL_WORDS]
+    columns = shape.columns
+    if column >= columns or row >= shape.rows:
         return c.NONE
-    return int(s.tables[entry + c.LEVEL_FIRST] + row * columns + column)
+    return herds[h].squares + shape.first + row * columns + column
 
 
-@twin
-def is_marked(s: Buffers, word: int, stamp: int, bits: int) -> bool:
-    return bool(word != c.NONE and s.counters[word] >> c.STAMP_SHIFT == stamp and (s.counters[word] & bits) != 0)
+@kernel
+def is_marked(word: int, stamp: int, bits: int) -> bool:
+    return word != c.NONE and counters[word] >> STAMP_SHIFT == stamp and (counters[word] & bits) != 0
 
 
-@twin
-def mark_square(s: Buffers, h: int, square: Vec, tick: int) -> None:
-    herd = s.herds[h]
-    origin = map_origin(s, h)
+@kernel
+def mark_square(h: int, square: Vec, tick: int) -> None:
+    herd = herds[h]
+    origin = map_origin(h)
     stamp = stamp_of(tick)
-    bits = (1 << herd.side) | (herd.bulky * c.BULKY_BIT)
+    bits = (1 << herd.side) | (herd.bulky * BULKY_BIT)
     for level in range(herd.top_level + 1):
-        word = map_word(s, h, level, (square.x + origin.x) >> level, (square.y + origin.y) >> level)
-        seen = s.counters[word]
-        if seen >> c.STAMP_SHIFT == stamp and (seen & bits) == bits:
+        word = map_word(h, level, (square.x + origin.x) >> level, (square.y + origin.y) >> level)
+        seen = counters[word]
+        if seen >> STAMP_SHIFT == stamp and (seen & bits) == bits:
             break  # whoever set these bits is on his way up
-        atomic_max(s.counters, word, stamp << c.STAMP_SHIFT)
-        atomic_or(s.counters, word, bits)
+        atomic_max(counters[word], stamp << STAMP_SHIFT)
+        atomic_or(counters[word], bits)
 
 
-@twin
-def nearest_square(s: Buffers, h: int, home: Vec, bits: int, within: int, quarry: int, tick: int) -> Sighting:
+@kernel
+def nearest_square(h: int, home: Vec, bits: int, within: int, quarry: int, tick: int) -> Sighting:
     """The nearest square that has any of the bits, at most `within` squares off, and in herd `quarry`'s box if any."""
-    herd = s.herds[h]
-    origin = map_origin(s, h)
-    here = vec(home.x + origin.x, home.y + origin.y)
-    low = vec(0, 0)
-    high = vec(c.FAR, c.FAR)
+    herd = herds[h]
+    origin = map_origin(h)
+    here = Vec(home.x + origin.x, home.y + origin.y)
+    low = Vec(0, 0)
+    high = Vec(c.FAR, c.FAR)
     if quarry != c.NONE:
-        hunted = s.herds[quarry]
-        low = vec((hunted.west >> c.SQUARE_SHIFT) + origin.x, (hunted.south >> c.SQUARE_SHIFT) + origin.y)
-        high = vec((hunted.east >> c.SQUARE_SHIFT) + origin.x, (hunted.north >> c.SQUARE_SHIFT) + origin.y)
+        hunted = herds[quarry]
+        low = Vec((hunted.west >> c.SQUARE_SHIFT) + origin.x, (hunted.south >> c.SQUARE_SHIFT) + origin.y)
+        high = Vec((hunted.east >> c.SQUARE_SHIFT) + origin.x, (hunted.north >> c.SQUARE_SHIFT) + origin.y)
     stamp = stamp_of(tick)
     best = Sighting(0, 0, c.FAR)
     best_tie = 0
@@ -93,14 +101,14 @@ def nearest_square(s: Buffers, h: int, home: Vec, bits: int, within: int, quarry
         dx = clamped(here.x, west, east) - here.x
         dy = clamped(here.y, south, north) - here.y
         holds = west <= east and south <= north and dx * dx + dy * dy <= bound
-        holds = holds and is_marked(s, map_word(s, h, level, column, row), stamp, bits)
+        holds = holds and is_marked(map_word(h, level, column, row), stamp, bits)
         if holds and level > 0:
             level -= 1
             column = 2 * column + int(here.x >> level > 2 * column)
             row = 2 * row + int(here.y >> level > 2 * row)
             continue
         if holds:
-            tie = hash_of(herd.seed, tick >> 7, pair_of(home.x + dx, home.y + dy), c.STREAM_SQUARE)
+            tie = hash_of(herd.seed, tick >> 7, pair_of(home.x + dx, home.y + dy), STREAM_SQUARE)
             bound = dx * dx + dy * dy
             if bound < best.apart or tie < best_tie:
                 best = Sighting(home.x + dx, home.y + dy, bound)

@@ -1,97 +1,91 @@
 """Damage: sent to the victim's inbox during a tick, and taken all together at its end."""
 
+from warherd._kernel.arithmetic import roll_of, scaled
+from warherd._kernel.language import atomic_add, atomic_max, atomic_or, clear, kernel, wrapping
 from warherd._rules import constants as c
-from warherd._rules.core.arithmetic import roll_of, scaled
-from warherd._rules.jit import Buffers, atomic_add, atomic_max, file, look, route, twin
+from warherd._rules import hooks
+from warherd._rules.base import STREAM_KILLER
+from warherd._rules.tables import counters, herds, inboxes, look, soldiers, tallies, worlds
+
+OVERKILL = c.MAX_DAMAGE + 1
 
 
-@twin
-def tick_of(s: Buffers, h: int) -> int:
+@kernel
+def tick_of(h: int) -> int:
     """The tick being fought, or NONE while the herd's world is halted."""
-    return int(s.counters[s.herds[h].world_tally + c.WORLD_NOW])
+    return worlds[herds[h].world].now
 
 
-@twin
-def set_state(s: Buffers, i: int, word: int, state: int, tick: int) -> None:
+@kernel
+def set_state(i: int, word: int, state: int, tick: int) -> None:
     """Store his look with a state. Pain shows over any state but death."""
     shown = c.PAIN if look.pain(word) > c.SECOND - c.PAIN_TICKS and state != c.DEATH else state
     if look.state(word) != shown:
-        s.bodies[i].since = tick + 1
-    s.bodies[i].look = look.with_state(word, shown)
+        soldiers[i].since = tick + 1
+    soldiers[i].look = look.with_state(word, shown)
 
 
-@twin
-def inbox_of(s: Buffers, h: int, number: int) -> int:
-    return int(s.herds[h].inbox + number * c.INBOX_WORDS)
-
-
-@twin
-def herd_of(s: Buffers, h: int, number: int) -> int:
+@kernel
+def herd_of(h: int, number: int) -> int:
     """The herd of another soldier of the same world. It never changes, so it is safe to read at any time."""
-    return int(s.bodies[s.herds[h].world_first + number].herd)
+    return soldiers[herds[h].world_first + number].herd
 
 
-@twin
-def note_action(s: Buffers, h: int, tick: int) -> None:
+@kernel
+def note_action(h: int, tick: int) -> None:
     """Put off a stalemate."""
-    busy = s.herds[h].world_tally + c.WORLD_BUSY
-    if s.counters[busy] <= tick:
-        atomic_max(s.counters, busy, tick + 1)
+    world = worlds[herds[h].world]
+    if world.busy <= tick:
+        atomic_max(world.busy, tick + 1)
 
 
-@twin
-def against(s: Buffers, h: int, victims: int, damage: int) -> int:
-    """Damage after herd h's bonus against a herd's kind, and after that kind's armour."""
-    dealt = damage
-    if s.herds[h].bonus != 0:
-        dealt = scaled(dealt, s.tables[s.herds[h].bonus + s.herds[victims].kind])
-    return scaled(dealt, s.herds[victims].unarmored)
+@kernel
+def against(h: int, victims: int, damage: int) -> int:
+    """What is left of herd h's damage when it reaches one of the herd `victims`."""
+    return scaled(hooks.before_armor(damage, h, victims), herds[victims].unarmored)
 
 
-@twin
-def wound(s: Buffers, h: int, victim: int, damage: int, striker: int, tick: int) -> None:
+@kernel
+def wound(h: int, victim: int, damage: int, striker: int, tick: int) -> None:
     """Herd h's `striker` wounds a soldier. Both go by their ids in the world."""
     if damage == 0:
         return
-    inbox = inbox_of(s, h, victim)
-    # A sum on its way to overflow passes MAX_DAMAGE first, in whatever order it is added.
-    if (atomic_add(s.counters, inbox + c.INBOX_DAMAGE, damage) & c.MAX_DAMAGE) > c.MAX_DAMAGE - damage:
-        atomic_max(s.counters, inbox + c.INBOX_PUSH, c.OVERKILL)
-    claim = roll_of(s.herds[h].seed, tick, striker, c.STREAM_KILLER) >> 4
-    atomic_max(s.counters, inbox + c.INBOX_KILLER, ((claim + 1) << 10) | s.herds[h].troop)
+    inbox = inboxes[herds[h].world_first + victim]
+    # Whoever carries the sum past MAX_DAMAGE then sets the bit above it, so the bit ends up set in any order.
+    if (wrapping(atomic_add(inbox.damage, damage)) & c.MAX_DAMAGE) > c.MAX_DAMAGE - damage:
+        atomic_or(inbox.damage, OVERKILL)
+    claim = roll_of(herds[h].seed, tick, striker, STREAM_KILLER) >> 4
+    atomic_max(inbox.killer, ((claim + 1) << 10) | herds[h].troop)
 
 
-@twin
-def leave_the_fight(s: Buffers, h: int, tally: int) -> None:
-    herd = s.herds[h]
-    atomic_add(s.counters, herd.tally + c.TALLY_ALIVE, -1)
-    atomic_add(s.counters, herd.tally + tally, 1)
+@kernel
+def leave_the_fight(h: int) -> None:
+    herd = herds[h]
+    atomic_add(tallies[herd.tally].alive, -1)
     if herd.routing == 0:
-        atomic_add(s.counters, herd.world_tally + c.WORLD_STANDING + herd.side, -1)
+        atomic_add(worlds[herd.world].standing[herd.side], -1)
 
 
-@twin
-def take_wounds(s: Buffers, i: int, h: int, tick: int) -> None:
-    me = s.bodies[i]
-    herd = s.herds[h]
-    inbox = inbox_of(s, h, i - herd.world_first)
-    killer = s.counters[inbox + c.INBOX_KILLER]
+@kernel
+def take_wounds(i: int, h: int, tick: int) -> bool:
+    """Whether he lives."""
+    me = soldiers[i]
+    herd = herds[h]
+    inbox = inboxes[i]
+    killer = inbox.killer
     if killer == 0:
-        return
-    push = s.counters[inbox + c.INBOX_PUSH]
-    health = 0 if push == c.OVERKILL else max(0, me.health - s.counters[inbox + c.INBOX_DAMAGE])
+        return True
+    health = max(0, me.health - (inbox.damage & (OVERKILL | c.MAX_DAMAGE)))
     me.health = health
-    s.counters[inbox + c.INBOX_DAMAGE] = 0
-    s.counters[inbox + c.INBOX_KILLER] = 0
-    s.counters[inbox + c.INBOX_PUSH] = 0
     word = me.look
     if look.pain(word) == 0:
         word = look.with_pain(word, c.SECOND)
-    set_state(s, i, word, c.DEATH if health == 0 else look.state(word), tick)
+    set_state(i, word, c.DEATH if health == 0 else look.state(word), tick)
     if health == 0:
-        leave_the_fight(s, h, c.TALLY_DEAD)
-        atomic_add(s.counters, herd.kills + (killer & 1023) * herd.troops + herd.troop, 1)
-    elif c.USES_CHARGES and push != 0:
-        mind = s.minds[i]
-        mind.route = route.with_push_ticks(mind.route, push >> 8)
-        mind.file = file.with_push_heading(mind.file, push)
+        leave_the_fight(h)
+        atomic_add(tallies[herd.tally].dead, 1)
+        atomic_add(counters[herd.kills + (killer & 1023) * herd.troops + herd.troop], 1)
+    else:
+        hooks.when_wounded(i, h, tick)
+    clear(inbox)
+    return health != 0

@@ -1,46 +1,62 @@
-"""The end of a tick, and of the battle."""
+"""The start and the end of a tick, and the end of the battle."""
 
+from warherd._kernel.language import kernel
 from warherd._rules import constants as c
-from warherd._rules.jit import Buffers, twin
+from warherd._rules import hooks
+from warherd._rules.core.wounds import tick_of
+from warherd._rules.tables import herds, tables, tallies, totals, worlds
+
+STALEMATE_TICKS = 60 * c.SECOND
 
 
-@twin
-def manner_of_defeat(s: Buffers, first: int, winner: int) -> int:
+@kernel
+def start_tick(h: int) -> None:
+    tick = tick_of(h)
+    if tick == c.NONE:
+        return
+    if tick % c.SECOND == 0:
+        tally = tallies[herds[h].tally]
+        tally.history[tick // c.SECOND % c.HISTORY_SAMPLES] = tally.alive
+    hooks.before_tick(h, tick)
+
+
+@kernel
+def manner_of_defeat(first: int, winner: int) -> int:
     """A rout if any of the beaten got away with their lives."""
-    for h in range(first, first + s.herds[first].world_herds):
-        herd = s.herds[h]
-        if herd.side != winner and s.counters[herd.tally + c.TALLY_DEAD] < herd.count:
+    for h in range(first, first + herds[first].world_herds):
+        herd = herds[h]
+        if herd.side != winner and tallies[herd.tally].dead < herd.count:
             return c.ROUT
     return c.ANNIHILATION
 
 
-@twin
-def judge(s: Buffers, world: int) -> None:
+@kernel
+def judge(w: int) -> None:
     """Count the tick. On the deciding one, halt the world, so that the host finds it there however far it ran on."""
-    first = s.tables[c.WORLD_HERDS + world]
-    herd = s.herds[first]
-    tally = herd.world_tally
-    if s.counters[tally + c.WORLD_NOW] == c.NONE:
+    first = tables[totals[0].first_herds + w]
+    herd = herds[first]
+    world = worlds[herd.world]
+    if world.now == c.NONE:
         return
-    ticks = s.counters[tally + c.WORLD_NOW] + 1
-    s.counters[tally + c.WORLD_NOW] = ticks
-    s.counters[tally + c.WORLD_TICKS] = ticks
-    if s.counters[tally + c.WORLD_REASON] != c.UNDECIDED:
+    ticks = world.now + 1
+    world.now = ticks
+    world.ticks = ticks
+    if world.reason != c.UNDECIDED:
         return
     standing = 0
     winner = c.NONE
     for side in range(herd.sides):
-        if s.counters[tally + c.WORLD_STANDING + side] != 0:
+        if world.standing[side] != 0:
             standing += 1
             winner = side
     reason = c.UNDECIDED
     if standing < min(herd.sides, 2):
-        reason = manner_of_defeat(s, first, winner)
-        s.counters[tally + c.WORLD_WINNER] = winner + 1
-    elif ticks - s.counters[tally + c.WORLD_BUSY] >= c.STALEMATE_TICKS:
+        reason = manner_of_defeat(first, winner)
+        world.winner = winner + 1
+    elif ticks - world.busy >= STALEMATE_TICKS:
         reason = c.STALEMATE
     elif ticks >= herd.time_limit:
         reason = c.TIME_LIMIT
     if reason != c.UNDECIDED:
-        s.counters[tally + c.WORLD_REASON] = reason
-        s.counters[tally + c.WORLD_NOW] = c.NONE
+        world.reason = reason
+        world.now = c.NONE

@@ -1,168 +1,158 @@
-"""The base rule, in stages. Each returns the next, or DONE. The CPU runs them in a row; a GPU queues soldiers for each.
+"""A soldier's tick, in stages. Each returns the next, or DONE.
 
+The CPU runs them in a row, and a GPU queues soldiers for each.
 Others are read only through the last tick's neighbour records, so a soldier may be written in place.
 """
 
+from warherd._kernel.arithmetic import Vec, bearing, length_of, scramble, unpaired
+from warherd._kernel.language import kernel, wrapping
 from warherd._rules import constants as c
-from warherd._rules.core.arithmetic import bearing, length_of, scramble, unpaired
+from warherd._rules import hooks
+from warherd._rules.charges import is_staggering, stagger
 from warherd._rules.core.grid import count_in_cell, is_standing, write_neighbour
-from warherd._rules.core.wounds import leave_the_fight, set_state, take_wounds, tick_of
+from warherd._rules.core.wounds import set_state, take_wounds, tick_of
 from warherd._rules.formations import is_loose, place_now
-from warherd._rules.jit import Buffers, file, look, route, scratch, twin, vec
-from warherd._rules.ranged import draw_bow, fly_arrows, has_ammo, shoot
+from warherd._rules.ranged import draw_bow, is_free_to_shoot, shoot
+from warherd._rules.tables import counters, herds, look, scratch, soldiers
 from warherd._rules.tick.melee import enemy_in_reach, face_enemy, swing
 from warherd._rules.tick.walking import turned, walk
 
-
-@twin
-def is_free_to_shoot(s: Buffers, i: int, h: int) -> bool:
-    herd = s.herds[h]
-    if not c.USES_RANGED or herd.shot_range == 0 or not route.in_range(s.minds[i].route):
-        return False
-    order = herd.order
-    standing = look.settled(s.bodies[i].look) and herd.marching == 0
-    seeking = order == c.ATTACK and is_loose(s, i, h)
-    willing = herd.routing == 0 and order != c.WITHDRAW and (order < c.ATTACK or standing or seeking)
-    return bool(willing and has_ammo(s, i, h))
+DONE, STAGE_ENGAGE, STAGE_STRIKE, STAGE_WALK = range(4)
+WAKE_TICKS = 8
 
 
-@twin
-def is_staggering(s: Buffers, i: int, h: int) -> bool:
-    return bool(c.USES_CHARGES and s.herds[h].pushable != 0 and route.push_ticks(s.minds[i].route) != 0)
-
-
-@twin
-def is_asleep(s: Buffers, i: int, h: int, tick: int) -> bool:
+@kernel
+def is_asleep(i: int, h: int, tick: int) -> bool:
     """The blocked try again now and then. They wake in eights, which is a software adapter's width."""
-    phase = scramble(s.herds[h].seed ^ ((i - s.herds[h].world_first) >> 3))
-    return ((tick + phase) & (c.WAKE_TICKS - 1)) != 0
+    phase = scramble(herds[h].seed ^ ((i - herds[h].world_first) >> 3))
+    return (wrapping(tick + phase) & (WAKE_TICKS - 1)) != 0
 
 
-@twin
-def carry_on(s: Buffers, i: int, h: int, word: int, tick: int) -> int:
+@kernel
+def carry_on(i: int, h: int, word: int, tick: int) -> int:
     """With no enemy in reach: shoot, stand or walk. `word` is his look so far."""
-    me = s.bodies[i]
-    herd = s.herds[h]
-    staggering = is_staggering(s, i, h)
-    if not staggering and is_free_to_shoot(s, i, h):
-        set_state(s, i, look.with_settled(look.with_shooting(word, True), True), c.STRIKE, tick)
-        return c.STAGE_STRIKE if draw_bow(s, i) else c.DONE
+    me = soldiers[i]
+    herd = herds[h]
+    staggering = is_staggering(i, h)
+    if not staggering and is_free_to_shoot(i, h):
+        set_state(i, look.with_settled(look.with_shooting(word, True), True), c.STRIKE, tick)
+        return STAGE_STRIKE if draw_bow(i) else DONE
     me.timer = max(me.timer - c.TIMER_TICK, herd.windup)
     holds = herd.step == 0 or (herd.order == c.HOLD and not look.routing(word))
-    rests = holds or look.pain(word) > c.SECOND - c.PAIN_TICKS or (look.blocked(word) and is_asleep(s, i, h, tick))
+    rests = holds or look.pain(word) > c.SECOND - c.PAIN_TICKS or (look.blocked(word) and is_asleep(i, h, tick))
     if rests and not staggering:
-        set_state(s, i, look.with_settled(word, holds or look.settled(word)), c.IDLE, tick)
-        return c.DONE
+        set_state(i, look.with_settled(word, holds or look.settled(word)), c.IDLE, tick)
+        return DONE
     me.look = word
-    return c.STAGE_WALK
+    return STAGE_WALK
 
 
-@twin
-def begin(s: Buffers, i: int) -> int:
-    me = s.bodies[i]
+@kernel
+def begin(i: int) -> int:
+    me = soldiers[i]
     h = me.herd
-    herd = s.herds[h]
-    tick = tick_of(s, h)
+    herd = herds[h]
+    tick = tick_of(h)
+    if tick != c.NONE:
+        hooks.before_acting(i, h, tick)
     word = me.look
-    if c.USES_RANGED and tick != c.NONE and herd.arrow_slots != 0:
-        fly_arrows(s, i, h, tick)
     if tick == c.NONE or not is_standing(word):
-        return c.DONE
-    routing = c.USES_MORALE and herd.routing != 0
+        return DONE
+    routing = herd.routing != 0
     word = look.with_pain(word, max(look.pain(word) - 1, 0))
     word = look.with_shooting(look.with_routing(word, routing), False)
     notes = scratch.with_moved(me.scratch, False)
     me.scratch = notes
-    if scratch.calm(notes) or routing or herd.damage == 0 or herd.order == c.WITHDRAW or is_staggering(s, i, h):
-        return carry_on(s, i, h, word, tick)
+    if scratch.calm(notes) or routing or herd.damage == 0 or herd.order == c.WITHDRAW or is_staggering(i, h):
+        return carry_on(i, h, word, tick)
     me.look = word
-    return c.STAGE_ENGAGE
+    return STAGE_ENGAGE
 
 
-@twin
-def engage(s: Buffers, i: int) -> int:
-    h = s.bodies[i].herd
-    tick = tick_of(s, h)
-    enemy = enemy_in_reach(s, i, h, tick, c.NONE)
+@kernel
+def engage(i: int) -> int:
+    h = soldiers[i].herd
+    tick = tick_of(h)
+    enemy = enemy_in_reach(i, h, tick, c.NONE)
     if enemy == c.NONE:
-        return carry_on(s, i, h, s.bodies[i].look, tick)
-    return c.STAGE_STRIKE if face_enemy(s, i, h, enemy, tick) else c.DONE
+        return carry_on(i, h, soldiers[i].look, tick)
+    return STAGE_STRIKE if face_enemy(i, h, enemy, tick) else DONE
 
 
-@twin
-def strike(s: Buffers, i: int) -> None:
-    h = s.bodies[i].herd
-    if c.USES_RANGED and look.shooting(s.bodies[i].look):
-        shoot(s, i, h, tick_of(s, h))
+@kernel
+def strike(i: int) -> None:
+    h = soldiers[i].herd
+    if herds[h].shot_range != 0 and soldiers[i].shooting:
+        shoot(i, h, tick_of(h))
     else:
-        swing(s, i, h, tick_of(s, h))
+        swing(i, h, tick_of(h))
 
 
-@twin
-def stand(s: Buffers, i: int, h: int, tick: int) -> None:
+@kernel
+def stand(i: int, h: int, tick: int) -> None:
     """Stay in his place, facing the herd's way or, in a circle, outward."""
-    herd = s.herds[h]
+    herd = herds[h]
     heading = herd.heading if herd.order == c.ATTACK else herd.goal_heading
     if herd.formation == c.CIRCLE:
-        place = unpaired(s.minds[i].place)
+        place = unpaired(soldiers[i].place)
         heading += bearing(place.x, place.y)
-    word = look.with_blocked(look.with_settled(turned(s.bodies[i].look, heading), True), False)
-    set_state(s, i, word, c.IDLE, tick)
+    word = look.with_blocked(look.with_settled(turned(soldiers[i].look, heading), True), False)
+    set_state(i, word, c.IDLE, tick)
 
 
-@twin
-def go(s: Buffers, i: int) -> None:
-    me = s.bodies[i]
-    mind = s.minds[i]
+@kernel
+def go(i: int) -> None:
+    me = soldiers[i]
     h = me.herd
-    herd = s.herds[h]
-    tick = tick_of(s, h)
+    herd = herds[h]
+    tick = tick_of(h)
     word = me.look
-    staggering = is_staggering(s, i, h)
+    staggering = is_staggering(i, h)
     heading = herd.heading
     remaining = c.FAR
     if staggering:
-        heading = file.push_heading(mind.file) << 8
-        mind.route = route.with_push_ticks(mind.route, route.push_ticks(mind.route) - 1)
+        heading = stagger(i)
     elif herd.order != c.ADVANCE or look.routing(word):
-        loose = is_loose(s, i, h)
-        goal = vec(mind.aim_x, mind.aim_y)
+        loose = is_loose(i, h)
+        goal = Vec(me.aim_x, me.aim_y)
         if not loose:
-            goal = place_now(s, i, h)
-        way = vec(goal.x - me.x, goal.y - me.y)
+            goal = place_now(i, h)
+        way = Vec(goal.x - me.x, goal.y - me.y)
         remaining = length_of(way.x, way.y)
         if (loose or herd.marching == 0) and remaining < (c.METRE // 4 if look.settled(word) else c.METRE // 32):
-            stand(s, i, h, tick)
+            stand(i, h, tick)
             return
         heading = bearing(way.x, way.y) if remaining != 0 else look.heading(word)
-    walk(s, i, h, heading, remaining, staggering, tick)
+    walk(i, h, heading, remaining, staggering, tick)
 
 
-@twin
-def finish(s: Buffers, i: int) -> None:
-    me = s.bodies[i]
+@kernel
+def act(i: int) -> None:
+    """Every stage. An engine follows it with `finish`."""
+    stage = begin(i)
+    if stage == STAGE_ENGAGE:
+        stage = engage(i)
+    if stage == STAGE_STRIKE:
+        strike(i)
+    elif stage == STAGE_WALK:
+        go(i)
+
+
+@kernel
+def finish(i: int) -> None:
+    me = soldiers[i]
     h = me.herd
-    herd = s.herds[h]
-    word = me.look
-    if not is_standing(word) or tick_of(s, h) == c.NONE:
-        return
-    if c.USES_CHARGES and herd.impact != 0 and not scratch.moved(me.scratch):
-        mind = s.minds[i]
-        mind.route = route.with_momentum(mind.route, max(route.momentum(mind.route) - 2, 0))
-    flees = c.USES_MORALE and look.routing(word)
-    if flees and min(herd.half_x - abs(me.x), herd.half_y - abs(me.y)) < herd.step + c.METRE:
-        me.look = look.with_presence(word, c.FLED)
-        leave_the_fight(s, h, c.TALLY_FLED)
-    else:
-        count_in_cell(s, i, h)
+    if is_standing(me.look) and tick_of(h) != c.NONE and hooks.after_acting(True, i, h):
+        count_in_cell(i, h)
 
 
-@twin
-def settle(s: Buffers, i: int) -> None:
+@kernel
+def settle(i: int) -> None:
     if i == 0:
-        s.counters[c.CURSOR] = 0
-    h = s.bodies[i].herd
-    tick = tick_of(s, h)
-    if tick != c.NONE and is_standing(s.bodies[i].look):
-        take_wounds(s, i, h, tick)
-        write_neighbour(s, i, h)
+        counters[c.CURSOR] = 0
+    h = soldiers[i].herd
+    tick = tick_of(h)
+    if tick != c.NONE and is_standing(soldiers[i].look):
+        if take_wounds(i, h, tick):
+            hooks.after_wounds(i, h, tick)
+        write_neighbour(i, h)

@@ -1,40 +1,22 @@
-import ast
 import math
 import os
-import re
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
 from engines import battles, golden
 from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
+from kernel import running
 from staging import DEVICES, herd, least_separation, results, scenario
 
 import warherd as wh
-from warherd import _rules as kernels
 from warherd._api.battle import fight_of
 from warherd._battle.many import fight_many
 from warherd._battle.result import strength_table_of
-from warherd._engine.gpu import shader_parts
-from warherd._gpu.adapters import adapter_for_simulation
-from warherd._gpu.device import open_gpu, workgroups
+from warherd._gpu.device import workgroups
 from warherd._schema import angles, limits
-
-KERNELS = Path(kernels.__file__).parent
-
-
-@pytest.mark.parametrize(
-    "source",
-    [path for path in sorted(KERNELS.rglob("*.py")) if path.with_suffix(".wgsl").exists()],
-    ids=lambda path: path.stem,
-)
-def test_twins_have_the_same_functions_in_the_same_order(source):
-    in_python = [node.name for node in ast.parse(source.read_text()).body if isinstance(node, ast.FunctionDef)]
-    assert in_python == re.findall(r"^fn (\w+)", source.with_suffix(".wgsl").read_text(), re.MULTILINE)
-
 
 EDGES = [
     0,
@@ -57,8 +39,8 @@ EDGES = [
 ]
 
 
-@pytest.mark.parametrize("device", DEVICES[1:])
-def test_shader_arithmetic_is_exact_on_edge_values(device):
+@pytest.mark.parametrize("device", ["checked", *DEVICES])
+def test_arithmetic_is_exact_on_edge_values(device, tmp_path):
     values = np.array(sorted({*EDGES, *(-edge for edge in EDGES)}))
     a, b = (axis.ravel() for axis in np.meshgrid(values, values))
     expected = {
@@ -70,22 +52,12 @@ def test_shader_arithmetic_is_exact_on_edge_values(device):
         "divided(a, abs(b) + 1)": np.sign(a) * ((2 * abs(a) + abs(b) + 1) // (2 * (abs(b) + 1))),
         "narrowed(a)": (a + 128) // 256,
     }
-    gpu = open_gpu(adapter_for_simulation(device))
-    lines = "".join(f"starts[{row * len(a)} + i] = {call};" for row, call in enumerate(expected))
-    entry = f"""@compute @workgroup_size(1) fn probe(@builtin(global_invocation_id) id: vec3u) {{
-        let i = i32(id.x); let a = tables[2 * i]; let b = tables[2 * i + 1]; {lines} }}"""
-    module = gpu.shader(*shader_parts(frozenset()), entry)
-    pipeline = gpu.device.create_compute_pipeline(layout="auto", compute={"module": module, "entry_point": "probe"})
-    out, pairs = gpu.storage("out", 4 * len(a) * len(expected)), gpu.storage("in", np.stack([a, b], 1).astype("i4"))
-    entries = [{"binding": 5, "resource": {"buffer": out}}, {"binding": 6, "resource": {"buffer": pairs}}]
-    encoder = gpu.device.create_command_encoder()
-    compute = encoder.begin_compute_pass()
-    compute.set_pipeline(pipeline)
-    compute.set_bind_group(0, gpu.device.create_bind_group(layout=pipeline.get_bind_group_layout(0), entries=entries))
-    compute.dispatch_workgroups(len(a))
-    compute.end()
-    gpu.queue.submit([encoder.finish()])
-    found = gpu.read(out, "i4", len(a) * len(expected)).reshape(len(expected), -1)
+    lines = ["from warherd._kernel.arithmetic import *", "@kernel\ndef start(n: int) -> None:"]
+    lines += ["    a = given[2 * n]\n    b = given[2 * n + 1]"]
+    lines += [f"    results[{row * len(a)} + n] = {call}" for row, call in enumerate(expected)]
+    module = running.module_of(tmp_path, "\n".join(lines))
+    arrays = {"given": np.stack([a, b], 1), "results": np.zeros((len(expected), len(a)))}
+    found = running.run(device, module.start, running.target_of(module), arrays, len(a))["results"]
     for row, (call, wanted) in zip(found, expected.items(), strict=True):
         np.testing.assert_array_equal(row, wanted, err_msg=call)
 
@@ -119,7 +91,7 @@ def test_the_adapters_threads_give_the_same_battle(backend, threads):
 
 
 @pytest.mark.parametrize("device", DEVICES[:2])
-def test_a_worlds_slot_does_not_change_it(device, tmp_path):
+def test_a_worlds_slot_does_not_change_it(device, tmp_path, checked_build):
     staged = [*battles.by_rule(tmp_path).values(), battles.mirrored_with_every_rule(tmp_path)]
     jobs = [(each.with_values({"time_limit": 12 + 2 * n}), 7 + n) for n, each in enumerate(staged)]
     together = dict(fight_many(jobs, device=device))
@@ -203,8 +175,7 @@ EXTREME_KINDS = st.fixed_dictionaries(
 )
 
 
-def test_extreme_values_overflow_nothing(sized, tmp_path):
-    """Numba computes in 64 bits and the shaders in 32, so an overflow shows as a difference."""
+def test_extreme_values_overflow_nothing(sized, tmp_path, checked_build):
     ground = battles.hills(tmp_path)
     corner = limits.MAX_FIELD / 2 - 40
 
@@ -235,6 +206,7 @@ def test_extreme_values_overflow_nothing(sized, tmp_path):
                     assume("cut a shader's loops short" not in str(error))
                     raise
                 digests.add(battle.digest())
+                fight_of(battle).frame()
                 soldiers = battle.soldiers()
             assert np.abs(soldiers.position).max() <= limits.MAX_FIELD / 2
             assert ((soldiers.health >= 0) & (soldiers.health <= limits.MAX_HEALTH)).all()
@@ -245,7 +217,7 @@ def test_extreme_values_overflow_nothing(sized, tmp_path):
 
 
 @pytest.mark.parametrize("device", DEVICES[:2])
-def test_many_huge_hits_at_once_still_kill(device):
+def test_many_huge_hits_at_once_still_kill(device, checked_build):
     kinds = {
         "cannon": {"ranged": {"damage": limits.MAX_HEALTH, "hit_chance": 1}},
         "titan": {"health": limits.MAX_HEALTH, "damage": 0},

@@ -1,0 +1,123 @@
+"""The maps that the survey makes, and the kernels that read them. Positions are narrowed.
+
+A map lies in the buffer `tables`, and is known by its first word. After its header comes a word for each plot, row by
+row from the south-west. The ground's then has x, y and an outward heading for each waypoint, and the flow fields.
+"""
+
+from warherd._kernel.arithmetic import Vec, clamped, signed_like, slope_of, times_unit
+from warherd._kernel.language import Packed, Table, Words, kernel
+from warherd._kernel.target import Buffer, lay_out
+from warherd._schema.layout import Bits
+
+MAP_HEADER = (
+    "x",  # of the south-west corner
+    "y",
+    "shift",  # a plot's side is 1 << shift
+    "columns",
+    "rows",
+    "walls",  # whether it has any wall or rock
+    "waypoints",  # how many
+    "first_waypoint",  # the word, counted from the map's first
+)
+MAP_WORDS = len(MAP_HEADER)
+# A plot of the relief is a height. In one of the ground, room and sky are plots to the nearest obstacle, and to the
+# nearest wall or rock, and waypoint is the nearest, counted from 1. A solid one's low bits index the nearest open one.
+PLOT = Bits("plot", room=8, waypoint=14, sky=8, forest=1, solid=1)
+PLOT_INDEX_MASK = (1 << 22) - 1
+TRACE_STEPS = 1024
+
+TABLES = Buffer("tables", "read")
+FIELDS = {"map": lay_out("map", TABLES, MAP_HEADER, by_word=True), "plot": lay_out("plot", TABLES, ["plot"], [PLOT])}
+tables, maps, plot = Words("tables"), Table("map"), Packed("plot", "plot")
+
+
+@kernel
+def plot_at(ground: int, spot: Vec) -> int:
+    """The word for a spot's plot. Outside the map, which ends a little past the features, it is the nearest one's."""
+    shift = maps[ground].shift
+    columns = maps[ground].columns
+    column = clamped((spot.x - maps[ground].x) >> shift, 0, columns - 1)
+    row = clamped((spot.y - maps[ground].y) >> shift, 0, maps[ground].rows - 1)
+    return tables[ground + MAP_WORDS + row * columns + column]
+
+
+@kernel
+def room_at(ground: int, spot: Vec, in_flight: bool) -> int:
+    """Plots to the nearest that stops feet or, in flight, the nearest wall or rock. Zero inside one."""
+    word = plot_at(ground, spot)
+    if in_flight:
+        return plot.sky(word)
+    return 0 if plot.solid(word) else plot.room(word)
+
+
+@kernel
+def is_near_obstacle(ground: int, spot: Vec, distance: int) -> bool:
+    return room_at(ground, spot, False) << maps[ground].shift < distance
+
+
+@kernel
+def is_clear(ground: int, start: Vec, end: Vec, in_flight: bool) -> bool:
+    """Whether a straight line is open. It strides as far as the room allows, so it cannot jump a thin wall."""
+    if in_flight and maps[ground].walls == 0:
+        return True
+    dx = end.x - start.x
+    dy = end.y - start.y
+    span = max(abs(dx), abs(dy))
+    shift = maps[ground].shift
+    room = room_at(ground, start, in_flight)
+    if span < (room - 1) << shift:
+        return True
+    slope = Vec(signed_like(slope_of(abs(dx), span), dx), signed_like(slope_of(abs(dy), span), dy))
+    travelled = 0
+    for _ in range(TRACE_STEPS):
+        if room == 0:
+            return False
+        travelled += (room << shift) - 2
+        if travelled >= span:
+            return room_at(ground, end, in_flight) != 0
+        spot = Vec(start.x + times_unit(travelled, slope.x), start.y + times_unit(travelled, slope.y))
+        room = room_at(ground, spot, in_flight)
+    return False
+
+
+@kernel
+def open_spot(ground: int, spot: Vec) -> Vec:
+    """The spot itself or, inside an obstacle, the nearest open one."""
+    word = plot_at(ground, spot)
+    if not plot.solid(word):
+        return spot
+    nearest = word & PLOT_INDEX_MASK
+    shift = maps[ground].shift
+    row = nearest // maps[ground].columns
+    column = nearest - row * maps[ground].columns
+    x = maps[ground].x + ((2 * column + 1) << (shift - 1))
+    return Vec(x, maps[ground].y + ((2 * row + 1) << (shift - 1)))
+
+
+@kernel
+def waypoint_spot(ground: int, waypoint: int) -> Vec:
+    word = ground + maps[ground].first_waypoint + 3 * (waypoint - 1)
+    return Vec(tables[word], tables[word + 1])
+
+
+@kernel
+def next_waypoint(ground: int, waypoint: int, last: int) -> int:
+    """The flow field toward `last`, read at `waypoint`. Zero where no way leads there."""
+    if waypoint == 0 or last == 0:
+        return 0
+    waypoints = maps[ground].waypoints
+    return tables[ground + maps[ground].first_waypoint + waypoints * (last + 2) + waypoint - 1]
+
+
+@kernel
+def height_at(relief: int, spot: Vec) -> int:
+    shift = maps[relief].shift
+    columns = maps[relief].columns
+    x = clamped(spot.x - maps[relief].x, 0, ((columns - 1) << shift) - 1)
+    y = clamped(spot.y - maps[relief].y, 0, ((maps[relief].rows - 1) << shift) - 1)
+    corner = relief + MAP_WORDS + (y >> shift) * columns + (x >> shift)
+    east = (x >> (shift - 8)) & 255
+    north = (y >> (shift - 8)) & 255
+    lower = (tables[corner] * (256 - east) + tables[corner + 1] * east) >> 8
+    upper = (tables[corner + columns] * (256 - east) + tables[corner + columns + 1] * east) >> 8
+    return (lower * (256 - north) + upper * north) >> 8

@@ -1,0 +1,84 @@
+"""Where a rule's kernels can run, in the order of a tick. `i` is a soldier and `h` his herd.
+
+None is called in a halted world. One with a result passes its first argument through each rule in turn. A kernel may
+write its own soldier or herd, and reach others only through neighbour records and atomics.
+"""
+# mypy: disable-error-code="empty-body"
+
+from warherd._kernel.arithmetic import Vec
+from warherd._kernel.language import hook
+
+
+@hook
+def before_muster(h: int, tick: int) -> None:
+    """For each herd, every tenth tick."""
+
+
+@hook
+def when_counted(h: int, first: int, end: int) -> None:
+    """For a few soldiers of one herd at a time, to add what it wants of them to the herd's muster."""
+
+
+@hook
+def after_count(h: int) -> None:
+    """For each herd, once its muster is added up."""
+
+
+@hook
+def when_scouting(i: int, h: int, tick: int) -> None:
+    """For each living soldier at a muster, before he chooses where to go."""
+
+
+@hook
+def after_scouting(h: int, alive: int) -> None:
+    """For each herd with anybody alive, just before its muster is cleared."""
+
+
+@hook
+def before_tick(h: int, tick: int) -> None:
+    """For each herd."""
+
+
+@hook
+def before_acting(i: int, h: int, tick: int) -> None:
+    """For each soldier, living or not."""
+
+
+@hook
+def time_to_blow(timer: int, i: int, h: int) -> int:
+    """His timer, when he has an enemy in reach. At 0 or less he strikes."""
+
+
+@hook
+def blow_struck(damage: int, i: int, h: int, n: int, hit: int, tick: int) -> int:
+    """The damage of a blow at neighbour `n`, which is 0 for a miss. `hit` counts the victims of one swing."""
+
+
+@hook
+def blow_lands(damage: int, i: int, h: int, victims: int, offset: Vec, exposure: int) -> int:
+    """The damage of a blow that hits one of the herd `victims`, at an offset, so far round from his front."""
+
+
+@hook
+def before_armor(damage: int, h: int, victims: int) -> int:
+    """Any damage that herd `h` does to one of the herd `victims`."""
+
+
+@hook
+def after_step(i: int, h: int, veers: int) -> None:
+    """He has taken a step of his own, so many veers to the left of his way."""
+
+
+@hook
+def after_acting(stays: bool, i: int, h: int) -> bool:
+    """For each living soldier: whether he is still on the field."""
+
+
+@hook
+def when_wounded(i: int, h: int, tick: int) -> None:
+    """He has taken this tick's wounds and lives. His inbox is cleared next."""
+
+
+@hook
+def after_wounds(i: int, h: int, tick: int) -> None:
+    """For each soldier who lives at the end of a tick, wounded or not."""

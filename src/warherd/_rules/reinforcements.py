@@ -1,0 +1,5 @@
+"""Herds that arrive late. They come as all herds do, by `_state.arrivals`, so the rule has only a revision."""
+
+from warherd._rules.declaring import Rule
+
+rule = Rule("reinforcements", revision=1, in_use=lambda plan: any(herd.arrives for herd in plan.herds))

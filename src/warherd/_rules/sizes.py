@@ -1,0 +1,56 @@
+"""How large a world's grid, searches and coarse map are. None of it changes a battle's course."""
+
+import functools
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from warherd._rules import constants as c
+from warherd._rules.declaring import Herds
+from warherd._scenario.plan import Plan
+
+LEVEL = ("first", "columns", "rows")  # the words that tell of each level of the coarse map
+
+
+def paces(herds: Herds) -> NDArray[Any]:
+    """The most that a soldier of each herd can move in a tick."""
+    return np.maximum(herds["step"], c.PUSH_STEP if herds["impact"].any() else 0)
+
+
+def _median(herds: Herds, values: NDArray[Any]) -> int:
+    order = np.argsort(values, kind="stable")
+    return int(values[order[np.searchsorted(np.cumsum(herds["count"][order]), herds["count"].sum() / 2)]])
+
+
+def bulky_herds(herds: Herds) -> NDArray[np.bool_]:
+    """Cells and searches fit the common soldier. Much larger or faster ones are bulky, and are watched for."""
+    large = 4 * herds["radius"] > 5 * _median(herds, herds["radius"])
+    bulky = large | (paces(herds) > 2 * max(_median(herds, paces(herds)), c.METRE // 10))
+    return np.asarray(bulky & (not bulky.all()))
+
+
+def cell_shift(herds: Herds) -> int:
+    return max(2 * int(herds["plain_radius"][0]) - 1, _median(herds, herds["reach"]) // 8).bit_length()
+
+
+def cells(plan: Plan) -> int:
+    return max(2 * c.CHUNK, 1 << (plan.soldiers * 5 // 4).bit_length())
+
+
+def level_words(plan: Plan) -> NDArray[np.int32]:
+    """A LEVEL for each, finest first. The last has one square."""
+    return _level_words(plan.ground.half_size)
+
+
+@functools.lru_cache(maxsize=64)
+def _level_words(half_size: tuple[int, int]) -> NDArray[np.int32]:
+    levels = [(0, *(2 * ((half >> 8 >> c.SQUARE_SHIFT) + 2) for half in half_size))]
+    while levels[-1][1:] != (1, 1):
+        first, columns, rows = levels[-1]
+        levels.append((first + columns * rows, (columns + 1) // 2, (rows + 1) // 2))
+    return np.array(levels, np.int32).ravel()
+
+
+def squares(plan: Plan) -> int:
+    return int(level_words(plan)[-len(LEVEL)]) + 1
