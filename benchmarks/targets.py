@@ -1,8 +1,12 @@
 """Every speed target, each as a ratio within this run: python benchmarks/targets.py [--device gpu] [NAME ...]"""
 
 import argparse
+import functools
 import importlib.util
+import itertools
 import os
+import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -10,6 +14,7 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
+import first_release
 from textbook_frame import compare_frames
 from textbook_tick import TextbookBattle
 
@@ -132,13 +137,14 @@ def memory(gpu):
         raise RuntimeError("the engines disagree at 4,000,000")
 
 
-def start_up(gpu):
-    def seconds(*arguments, **environment):
-        start = time.perf_counter()
-        command = [sys.executable, "-m", "warherd", *arguments]
-        subprocess.run(command, check=True, capture_output=True, env=os.environ | environment)
-        return time.perf_counter() - start
+def command_seconds(python, *arguments, **environment):
+    start = time.perf_counter()
+    subprocess.run([python, "-m", "warherd", *arguments], check=True, capture_output=True, env=os.environ | environment)
+    return time.perf_counter() - start
 
+
+def start_up(gpu):
+    seconds = functools.partial(command_seconds, sys.executable)
     verdict("--help, seconds", take_turns({0: lambda: seconds("--help")}, ROUNDS)[0], "", most=0.3)
     for device in ("cpu", gpu):
         with tempfile.TemporaryDirectory() as cache:
@@ -151,9 +157,53 @@ def start_up(gpu):
             verdict(f"first tick, warm, {device}, seconds", take_turns({0: first_tick}, ROUNDS)[0], "", most=2)
 
 
+def release_start(_):
+    pythons = {0: first_release.python(), 1: sys.executable}
+    with tempfile.TemporaryDirectory() as caches:
+
+        def first_tick(which, *, cold):
+            cache = Path(caches, str(which))
+            if cold:
+                shutil.rmtree(cache, ignore_errors=True)
+            arguments = "run", "bridge", "--ticks", "1", "--device", "cpu"
+            return command_seconds(pythons[which], *arguments, WARHERD_CACHE=str(cache))
+
+        for cold, least, rounds in ((True, 4, 3), (False, 1, ROUNDS)):
+            seconds = take_turns({which: functools.partial(first_tick, which, cold=cold) for which in pythons}, rounds)
+            measure = f"first tick of bridge, {'cold' if cold else 'warm'}, first release / now"
+            verdict(measure, seconds[0] / seconds[1], ms(seconds), least=least)
+
+
+def release_ticks(gpu):
+    for device, scene in itertools.product(("cpu", gpu), ("marching", "engaged", "mixed", "combined")):
+        with ExitStack() as stack:
+            pythons = sys.executable, first_release.python()
+            (_, now), (_, then) = both = [
+                stack.enter_context(first_release.ticking(python, scene, 100_000, device)) for python in pythons
+            ]
+            # Each round is set against its neighbour, since the machine's load drifts by more than the margin.
+            rounds = [(now(), then()) for _ in range(3 * ROUNDS if device == "cpu" else ROUNDS)]
+        ratio = statistics.median(ours / theirs for ours, theirs in rounds)
+        working = ms(dict(enumerate(map(statistics.median, zip(*rounds, strict=True)))))
+        working += ", the same battle" if both[0][0] == both[1][0] else ", under other rules"
+        verdict(f"tick now / first release, {scene} at 100,000, {device}", ratio, working, most=1.05)
+
+
 MEASURES = {
     each.__name__: each
-    for each in (all_pairs, magent2, million, wide_field, every_rule, worlds, frames, memory, start_up)
+    for each in (
+        all_pairs,
+        magent2,
+        million,
+        wide_field,
+        every_rule,
+        worlds,
+        frames,
+        memory,
+        start_up,
+        release_start,
+        release_ticks,
+    )
 }
 
 if __name__ == "__main__":
