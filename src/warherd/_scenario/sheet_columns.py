@@ -3,38 +3,30 @@
 import functools
 import re
 import typing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pydantic import BaseModel
 
 from warherd._scenario.checking import checked, folded, table_within
 from warherd._scenario.sheet_numbers import read_number
-from warherd._scenario.spec import KindSpec
+from warherd._scenario.spec import KindSpec, Units
 from warherd._schema.errors import InputError, did_you_mean
 
 NAME = ("name",)
 _REMARKS = ("note", "notes", "comment", "comments", "description", "remarks")
-_METRES, _SECONDS = ("m", "metres", "meters"), ("s", "sec", "seconds")
-_UNITS = {
-    **dict.fromkeys(("radius", "reach", "range", "height"), _METRES),
-    **dict.fromkeys(("attack_interval", "interval"), _SECONDS),
-    "speed": ("m/s",),
-    "health": ("hp",),
-    "cost": ("$", "\u20ac", "\u00a3", "\u00a5"),
-}
-_IN_PERCENT = ("armor", "shield", "morale")
-_FRACTIONS = ("hit_chance", "flank", "rear", "brace")
+_NO_UNITS = Units(())
 
 
 @dataclass(frozen=True)
 class Column:
     path: tuple[str, ...]
     numeric: bool
+    units: Units = _NO_UNITS
     unit: str = ""  # given in the heading
 
     def number_and_unit(self, cell: str) -> tuple[str, str]:
-        for unit in sorted(self.units(), key=len, reverse=True):
+        for unit in sorted(self.units.spellings, key=len, reverse=True):
             if cell.lower().endswith(unit) and len(cell) > len(unit):
                 return cell[: -len(unit)].strip(), unit
             if cell.startswith(unit) and not unit.isalpha():
@@ -46,7 +38,7 @@ class Column:
         if self.numeric:
             number, unit = self.number_and_unit(cell)
             value = read_number(number, decimal_marks)
-            if unit == "%" and self._is_fraction():
+            if unit == "%" and self.units.fraction:
                 value = float(f"{value / 100:.15g}")
             value = int(value) if value.is_integer() and abs(value) < 1e15 else value
         elif self.path[1:2] in (("hide",), ("clips",)):
@@ -62,12 +54,6 @@ class Column:
         checked(KindSpec, table)
         return value
 
-    def _is_fraction(self) -> bool:
-        return self.path[0] == "bonus" or self.path[-1] in _FRACTIONS
-
-    def units(self) -> tuple[str, ...]:
-        return ("%",) if self._is_fraction() or self.path[-1] in _IN_PERCENT else _UNITS.get(self.path[-1], ())
-
 
 def is_remark(heading: str) -> bool:
     return heading.startswith("#") or _letters(heading) in _REMARKS
@@ -79,7 +65,9 @@ def is_name(heading: str) -> bool:
 
 def known_column(heading: str) -> Column | None:
     if bonus := re.fullmatch(r"bonus\s*[._: -]\s*(.+)", heading, re.IGNORECASE):
-        return Column(("bonus", folded(bonus[1].strip('"'))), True)
+        return Column(
+            ("bonus", folded(bonus[1].strip('"'))), True, _units_of(KindSpec.model_fields["bonus"].annotation)
+        )
     return _columns().get(_letters(heading))
 
 
@@ -93,10 +81,10 @@ def column_named(heading: str) -> Column:
     if column is None:
         keys = [".".join(column.path) for column in _columns().values()]
         raise InputError(f"a kind has no such key; {did_you_mean(key, keys)} (a heading that starts with # is skipped)")
-    if unit and unit not in column.units():
-        wanted = f"is in {column.units()[0]}" if column.units() else "has no unit"
+    if unit and unit not in column.units.spellings:
+        wanted = f"is in {column.units.spellings[0]}" if column.units.spellings else "has no unit"
         raise InputError(f"{'.'.join(column.path)} {wanted}, not {unit!r}")
-    return Column(column.path, column.numeric, unit)
+    return replace(column, unit=unit)
 
 
 def _letters(heading: str) -> str:
@@ -115,10 +103,16 @@ def _columns_of(spec: type[BaseModel], above: tuple[str, ...]) -> list[Column]:
         if inner := table_within(field.annotation):
             columns += _columns_of(inner, (*above, key))
         elif key != "bonus":
-            columns.append(Column((*above, key), _is_number(field.annotation)))
+            columns.append(Column((*above, key), _is_number(field.annotation), _units_of(field.rebuild_annotation())))
     return columns
 
 
 def _is_number(annotation: Any) -> bool:
     inner = () if typing.get_origin(annotation) is list else typing.get_args(annotation)
     return annotation in (int, float) or any(map(_is_number, inner))
+
+
+def _units_of(annotation: Any) -> Units:
+    if isinstance(annotation, Units):
+        return annotation
+    return next((units for units in map(_units_of, typing.get_args(annotation)) if units.spellings), _NO_UNITS)

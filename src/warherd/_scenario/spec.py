@@ -1,6 +1,7 @@
 """The shape of a scenario file: every key with its type, bounds, default and meaning."""
 
 import unicodedata
+from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
@@ -49,16 +50,31 @@ def _color(value: str) -> str:
     return f"#{red:02x}{green:02x}{blue:02x}"
 
 
+@dataclass(frozen=True)
+class Units:
+    """How a stat sheet may write a key's unit, with the usual way first. A `fraction` of 1 is 100%."""
+
+    spellings: tuple[str, ...]
+    fraction: bool = False
+
+
+_METRES, _SECONDS = Units(("m", "metres", "meters")), Units(("s", "sec", "seconds"))
+_PERCENT, _FRACTION = Units(("%",)), Units(("%",), fraction=True)
+
+Metres = Annotated[float, _METRES]
+Speed = Annotated[float, Units(("m/s",))]
+Health = Annotated[float, Units(("hp",))]
+Price = Annotated[float, Units(("$", "\u20ac", "\u00a3", "\u00a5"))]
 Whole = Annotated[int, BeforeValidator(_whole)]
 Name = Annotated[str, AfterValidator(_name)]
 Coordinate = Annotated[float, Field(ge=-limits.MAX_FIELD, le=limits.MAX_FIELD)]
 Point = Annotated[list[Coordinate], Field(min_length=2, max_length=2)]
 Seconds = Annotated[float, Field(ge=0, le=limits.MAX_SECONDS)]
-Interval = Annotated[float, Field(ge=0.05, le=limits.MAX_INTERVAL)]
-Chance = Annotated[float, Field(ge=0, le=1)]
-Percent = Annotated[float, Field(ge=0, le=100)]
-Morale = Annotated[float, Field(gt=0, le=1000)]
-Factor = Annotated[float, Field(ge=0, le=20)]
+Interval = Annotated[float, Field(ge=0.05, le=limits.MAX_INTERVAL), _SECONDS]
+Chance = Annotated[float, Field(ge=0, le=1), _FRACTION]
+Percent = Annotated[float, Field(ge=0, le=100), _PERCENT]
+Morale = Annotated[float, Field(gt=0, le=1000), _PERCENT]
+Factor = Annotated[float, Field(ge=0, le=20), _FRACTION]
 Damage = Annotated[float, Field(ge=0, le=limits.MAX_HEALTH)]
 Degrees = Annotated[float, Field(ge=-3600, le=3600)]
 Width = Annotated[Whole, Field(ge=1, le=limits.MAX_SOLDIERS)]
@@ -76,12 +92,12 @@ class Table(BaseModel):
 
 
 class RangedSpec(Table):
-    range: float = Field(60, gt=0, le=limits.MAX_RANGE, description="Metres, centre to centre.")
+    range: Metres = Field(60, gt=0, le=limits.MAX_RANGE, description="Metres, centre to centre.")
     damage: Damage = Field(30, description="Per hit.")
     interval: Interval = Field(4, description="Seconds between shots.")
     hit_chance: Chance = Field(0.3, description="Of each shot.")
     ammo: Whole | None = Field(None, ge=0, le=limits.MAX_AMMO, description="Shots each. Absent: endless.")
-    speed: float | None = Field(None, ge=1, le=5000, description="Metres a second. Absent: hits at once.")
+    speed: Speed | None = Field(None, ge=1, le=5000, description="Metres a second. Absent: hits at once.")
 
 
 class ClipsSpec(Table):
@@ -95,7 +111,7 @@ class ClipsSpec(Table):
 
 class ModelFileSpec(Table):
     file: str = Field(min_length=1, description="A .glb or .gltf file, or the name of a built-in figure.")
-    height: float | None = Field(
+    height: Metres | None = Field(
         None,
         ge=limits.SHORTEST_MODEL,
         le=limits.TALLEST_MODEL,
@@ -112,15 +128,15 @@ class ModelFileSpec(Table):
 
 class KindSpec(Table):
     base: Name | None = Field(None, description="A kind to start from, built in or your own.")
-    health: float = Field(100, ge=0.001, le=limits.MAX_HEALTH, description="Damage that kills him.")
-    speed: float = Field(1.5, ge=0, le=limits.MAX_SPEED, description="Metres a second. 0 never moves.")
-    radius: float = Field(0.35, ge=limits.MIN_RADIUS, le=limits.MAX_RADIUS, description="Of his body, in metres.")
+    health: Health = Field(100, ge=0.001, le=limits.MAX_HEALTH, description="Damage that kills him.")
+    speed: Speed = Field(1.5, ge=0, le=limits.MAX_SPEED, description="Metres a second. 0 never moves.")
+    radius: Metres = Field(0.35, ge=limits.MIN_RADIUS, le=limits.MAX_RADIUS, description="Of his body, in metres.")
     damage: Damage = Field(25, description="Per blow. 0 never strikes.")
-    reach: float = Field(1.0, ge=0, le=limits.MAX_REACH, description="The gap between two bodies that a blow crosses.")
+    reach: Metres = Field(1.0, ge=0, le=limits.MAX_REACH, description="The gap between two bodies that a blow crosses.")
     attack_interval: Interval = Field(1.0, description="Seconds between blows.")
     hit_chance: Chance = Field(1.0, description="Of each blow.")
     armor: Percent = Field(0, description="Percent of damage stopped.")
-    cost: float = Field(1, gt=0, le=1e9, description="Price of one soldier, for comparisons at equal cost.")
+    cost: Price = Field(1, gt=0, le=1e9, description="Price of one soldier, for comparisons at equal cost.")
     morale: Annotated[Morale | None, BeforeValidator(_false_is_none, Morale | Literal[False])] = Field(
         None, description="Percent of losses that routs an unshaken herd. Absent or `false`: never routs."
     )
