@@ -10,7 +10,7 @@ from unittest import mock
 
 import distributed
 from characters.modelling import dummy
-from compat import program_1, surface
+from compat import program_1, program_2, surface
 from lab.test_cluster import loopback_cluster
 from viewer.desktop import virtual_display
 
@@ -20,6 +20,11 @@ def test_the_first_releases_program_runs(tmp_path):
         environment = os.environ | {"DISPLAY": display, "PYTHONPATH": os.pathsep.join(sys.path)}
         done = subprocess.run([sys.executable, __file__], cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+
+
+def test_the_second_releases_program_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    program_2.main()
 
 
 @contextmanager

@@ -12,6 +12,7 @@ KINDS = {
     "ogre": {"health": 900, "radius": 1.2, "reach": 2, "damage": 90, "cleave": 4, "attack_interval": 2, "speed": 2},
     "bow": {"ranged": {"range": 45, "interval": 0.9, "ammo": 12, "speed": 25, "hit_chance": 0.5}, "hit_chance": 0.4},
     "gun": {"ranged": {"range": 30, "interval": 2.2, "hit_chance": 0.3}, "hit_chance": 0.4},
+    "troll": BRAWLER | {"health": 150, "regeneration": 3.3},
     "coward": {"health": 40, "morale": 25, "hit_chance": 0.5, "speed": 3},
 }
 FEATURES = [
@@ -90,4 +91,5 @@ def by_rule(folder):
         "reinforcements": scenario(
             advancing("red", -5, 0), advancing("blue", 5, 180), advancing("red", 0, 0, arrives=4.35), kinds=KINDS
         ),
+        "regeneration": pair("troll", "brawler"),
     }

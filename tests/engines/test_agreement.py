@@ -156,6 +156,7 @@ EXTREME_KINDS = st.fixed_dictionaries(
         "reach": ends(0, limits.MAX_REACH),
         "attack_interval": ends(0.05, limits.MAX_INTERVAL),
         "armor": st.sampled_from([0, 0, 99.99, 100]),
+        "regeneration": st.sampled_from([0, 0.0001, limits.MAX_HEALTH]),
         "mass": ends(0.1, 1000),
         "charge": ends(0.001, 20),
         "morale": ends(0.001, 1000),

@@ -26,6 +26,7 @@ class AllPairs:
         self.tick = 0
         self.events = Counter()
         self.landing = defaultdict(Counter)  # damage, by tick and then by id
+        self.mending = Counter()  # by id
         self.men, self.named = [], {}
         half_field = fine([side / 2 for side in data["field"]["size"]])
         half = [part >> 8 for part in half_field]
@@ -90,7 +91,16 @@ class AllPairs:
                 self.events["fled"] += 1
             elif self.wounds[man.id]:
                 self.wound(man)
+            if not man.fled:
+                self.regenerate(man)
         self.tick += 1
+
+    def regenerate(self, man):
+        kind = man.herd.kind
+        if kind.regeneration and 0 < man.health < kind.health:
+            twentieths = min(20 * man.health + self.mending[man.id] + kind.regeneration, 20 * kind.health)
+            man.health, self.mending[man.id] = divmod(twentieths, 20)
+            self.events["healed" if man.health == kind.health else "healing"] += 1
 
     def show(self, man, state):
         if man.state != state:

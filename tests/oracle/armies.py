@@ -49,6 +49,7 @@ class Kind:
         self.exposure = 10000 - round(100 * stats["armor"])
         self.bow = Bow(stats["ranged"]) if "ranged" in stats else None
         self.wind_up = min(6 * TICK, self.interval, self.bow.interval if self.bow else inf)
+        self.regeneration = points(stats.get("regeneration", 0))
         self.shield = round(stats.get("shield", 0) / 100 * 2**24)
         self.facing = {quarter: round(10000 * stats.get(quarter, 1)) for quarter in ("front", "flank", "rear")}
         self.bonus = {name: round(10000 * factor) for name, factor in stats.get("bonus", {}).items()}

@@ -32,6 +32,7 @@ CHARGES = {
     "rear": factors,
     "cleave": st.integers(2, 8),
 }
+REGENERATION = {"regeneration": mostly((0.3, 40), (0, 1_000_000))}
 MORALE = {"morale": mostly((5, 50), (0.001, 1000))}
 
 

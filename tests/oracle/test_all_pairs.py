@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 from hypothesis import HealthCheck, given, settings
-from oracle.arms import CHARGES, MISSILES, MORALE, armed, on_ground
+from oracle.arms import CHARGES, MISSILES, MORALE, REGENERATION, armed, on_ground
 from oracle.lockstep import fight_in_lockstep
 from oracle.skirmishes import BLOCKS, skirmishes
 from staging import ENGINES
@@ -48,6 +48,7 @@ ARMED_FAMILIES = {
         {"charge", "braced", "stagger", "cleave", "front", "flank", "rear", "bonus"},
     ),
     "morale": (armed(mixed((0, 8)), MORALE), {"rout", "panic", "fled", "order in a rout"}),
+    "regeneration": (armed(mixed((0, 8)), REGENERATION | MORALE), {"healing", "healed", "death"}),
     "every rule": (
         on_ground(armed(mixed((8, 16), fars=(0, 30), margins=(10, 25)), MISSILES | CHARGES | MORALE)),
         {"drag", "shot from a height", "blow from a height", "mark behind a wall", "impassable", "lane"},

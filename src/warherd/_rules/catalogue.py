@@ -15,6 +15,7 @@ _MODULES = (
     "terrain",
     "ranged",
     "reinforcements",
+    "regeneration",
 )
 
 RULES: tuple[Rule, ...] = tuple(import_module(f"{__package__}.{name}").rule for name in _MODULES)

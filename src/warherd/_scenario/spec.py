@@ -136,6 +136,9 @@ class KindSpec(Table):
     attack_interval: Interval = Field(1.0, description="Seconds between blows.")
     hit_chance: Chance = Field(1.0, description="Of each blow.")
     armor: Percent = Field(0, description="Percent of damage stopped.")
+    regeneration: Annotated[float, Units(("hp/s",))] = Field(
+        0, ge=0, le=limits.MAX_HEALTH, description="Health regained in a second, up to `health`."
+    )
     cost: Price = Field(1, gt=0, le=1e9, description="Price of one soldier, for comparisons at equal cost.")
     morale: Annotated[Morale | None, BeforeValidator(_false_is_none, Morale | Literal[False])] = Field(
         None, description="Percent of losses that routs an unshaken herd. Absent or `false`: never routs."
