@@ -47,6 +47,15 @@ def stored_columns(layouts: Layouts) -> dict[str, StoredColumn]:
     return columns
 
 
+@functools.cache
+def _by_word(layouts: Layouts) -> dict[tuple[str, str], dict[str, StoredColumn]]:
+    """So that a word which holds many columns is gathered from its records once."""
+    words: dict[tuple[str, str], dict[str, StoredColumn]] = {}
+    for name, column in stored_columns(layouts).items():
+        words.setdefault((column.record, column.word), {})[name] = column
+    return words
+
+
 @dataclass
 class WorldState:
     layouts: Layouts
@@ -115,16 +124,19 @@ class WorldState:
 
     def columns(self) -> Iterator[tuple[str, NDArray[np.int32]]]:
         """The state by name, leaving out whatever is all zero: so a rule that is not in use leaves no trace."""
-        stored, held = stored_columns(self.layouts), None
-        # Word by word, so that one which holds many columns is gathered once.
-        for name in sorted(stored, key=lambda name: stored[name][:2]):
-            column = stored[name]
-            if column[:2] != held:
-                held, words = column[:2], np.ascontiguousarray(self.words_of(name))
-                present = int(np.bitwise_or.reduce(words, axis=None))
-            shift, mask = column.bits.spans[column.field] if column.bits else (0, -1)
-            if present >> shift & mask:
-                yield name, column.bits.read(words, column.field) if column.bits else words
+        for (record, word), columns in _by_word(self.layouts).items():
+            if not np.count_nonzero(self.records[record][word]):
+                continue
+            words = np.ascontiguousarray(self.records[record][word])
+            present = None
+            for name, column in columns.items():
+                if column.bits is None:
+                    yield name, words
+                    continue
+                present = present or int(np.bitwise_or.reduce(words))
+                shift, mask = column.bits.spans[column.field]
+                if present >> shift & mask:
+                    yield name, column.bits.read(words, column.field)
         if self.kills.any():
             yield KILLS, self.kills.reshape(-1)
 
