@@ -55,6 +55,18 @@ def test_the_checked_build_finds_no_fault(staged, name, checked_build):
         assert battle.digest() == GOLDEN[name]["digest"]
 
 
+@pytest.mark.parametrize("name", [name for name in GOLDEN if not name.startswith("melee")])
+def test_a_rules_stored_columns_are_all_its_state_and_keep_their_bounds(staged, name, tmp_path):
+    battle = wh.Battle(staged[name], device="cpu")
+    while battle.tick < golden.TICKS:
+        with battle:
+            battle.step(min(37, golden.TICKS - battle.tick))
+            battle.save(tmp_path / "a")
+        battle = wh.Battle.load(tmp_path / "a", device="cpu")
+    with battle:
+        assert battle.digest() == GOLDEN[name]["digest"]
+
+
 def test_the_checked_build_names_a_rules_line(checked_build):
     with wh.Battle(battles.melee(65), device="cpu") as battle:
         engine = fight_of(battle).arena.engine

@@ -4,7 +4,7 @@ import random
 
 EDGES = [0, 1, 2, 3, 7, 31, 32, 33, 100, 255, 46_340, 46_341, 65_535, 65_536, 4097**2 - 1, 2**30, 2**31 - 1]
 EDGES += [-edge for edge in EDGES[1:]] + [-(2**31)]
-WORDS = 4  # of `memory` and of `shared`, for each call
+WORDS = 2  # of `memory` and of `shared`, for each call: few, so that reads and writes often meet
 OPERATORS = ["+", "-", "*", "//", "%", "<<", ">>", "&", "|", "^"]
 # Some are reserved in WGSL, or are names that the shaders use.
 NAMES = ["a", "b", "target", "loop", "var", "select", "quotient", "value", "result", "_", "__x", "größe", "Row", "i32"]
@@ -20,8 +20,8 @@ def steps(first: int, count: int, odd_too: bool) -> Iterator[int]:
 
 @kernel
 def pairs(n: int, first: int) -> Iterator[Pair]:
-    for a in steps(first, memory[4 * n], True):
-        memory[4 * n + 1] ^= a
+    for a in steps(first, memory[2 * n], True):
+        memory[2 * n + 1] ^= a
         yield Pair(a, a < first)
 """
 
@@ -40,7 +40,7 @@ class Writer:
         ]
         parts.append(self.function("main", "int"))
         call = "main(n, given[3 * n], given[3 * n + 1], given[3 * n + 2] < 0)"
-        return "\n".join([HELPERS, *parts, f"@kernel\ndef start(n: int) -> None:\n    results[n] = {call}\n"])
+        return "\n".join([HELPERS, *parts, f"@kernel\ndef start(n: int) -> None:\n    results[n] ^= {call}\n"])
 
     def function(self, name, result):
         self.result, self.calls_left = result, 4
@@ -77,17 +77,22 @@ class Writer:
 
         name, operator = self.fresh(scope), self.dice.choice(self.operators)
         variable = self.dice.choice([each for each, kind in scope.items() if not kind.startswith("fixed")])
+        if self.dice.random() < 0.25:
+            return [f"results[n] = (results[n] >> 1) ^ {of('int')}"]
         match self.dice.randrange(13 if depth else 8):
             case 0 | 1:
                 kind = self.dice.choice(["int", "int", "bool", "Pair", "Nest"])
                 line, scope[name] = f"{name} = {of(kind)}", kind
                 return [line]
+            case 2 if self.dice.random() < 0.5:
+                line, scope[name] = f"{name} = {variable}", scope[variable]
+                return [line, f"{variable} = {of(scope[variable])}"]
             case 2:
                 return [f"{variable} = {of(scope[variable])}"]
             case 3:
                 return [f"{self.dice.choice('xy')} {operator}= {of('int')}"]
             case 4:
-                return [f"{self.place(scope, 2)} = {of('int')}"]
+                return [f"{self.place(scope, 2)} = {of('int', self.dice.choice([1, 3]))}"]
             case 5:
                 return [f"{self.place(scope, 2)} {operator}= {of('int')}"]
             case 6:
@@ -101,7 +106,14 @@ class Writer:
                 return lines
             case 10:
                 ends = self.dice.choice(
-                    [f"{of('int', 2)} & 3", "x, x + 2", f"-2, {of('int', 2)} & 1", "MOST - 2, MOST"]
+                    [
+                        f"{of('int', 2)} & 3",
+                        "x, x + 2",
+                        f"-2, {of('int', 2)} & 1",
+                        "y & 3",
+                        f"shared[{WORDS} * n] & 3",
+                        "MOST - 2, MOST",
+                    ]
                 )
                 guard = "x < MOST - 1" if ends == "x, x + 2" else "True"
                 body = self.inner(scope | {name: "fixed int"}, depth, "range")
@@ -171,6 +183,9 @@ class Writer:
                 lambda: f"packed.with_flag({part('int')}, {part('bool')})",
                 *[lambda: self.place(scope, size)] * 2,
                 *[lambda: self.atomic(scope, size)] * 2,
+                # The order of evaluation shows only where one word is both read and changed.
+                *[lambda: f"shared[{WORDS} * n]"] * 3,
+                *[lambda: f"atomic_add(shared[{WORDS} * n], 1)"] * 3,
             ],
             "bool": [
                 *[lambda: f"({part('int')} {choice(['==', '!=', '<', '<=', '>', '>='])} {part('int')})"] * 4,

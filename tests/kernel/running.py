@@ -60,7 +60,7 @@ def run(device, kernel, target, arrays, count):
     arrays = {name: np.array(words, np.int32) for name, words in arrays.items()}
     if device not in ("cpu", "checked"):
         return _on_adapter(device, kernel, target, arrays, count)
-    program = Program([kernel], target, checked=device == "checked")
+    program = Program([kernel], Checker(target), checked=device == "checked")
     for number in range(count):
         program.call(kernel, arrays, number)
     return arrays

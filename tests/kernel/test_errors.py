@@ -15,6 +15,9 @@ from warherd._kernel.tree import KernelError
 
 OTHERS = """
 HALF, LARGE = 0.5, 1 << 31
+class Calling(list):
+    def __call__(self): pass
+UNHASHABLE = Calling()
 def plain(n): return n
 @kernel
 def nothing(n: int) -> None: memory[0] = n
@@ -42,8 +45,10 @@ def staged(folder, body, signature="(n: int) -> int:"):
         ("return HALF  # here", "'HALF' is a float"),
         ("return LARGE  # here", "LARGE does not fit in 32 signed bits"),
         ("return n & 0xFFFFFFFF  # here", "4294967295 does not fit"),
-        ("return plain(n)  # here", "neither a kernel nor a built-in"),
-        ("return min(n)  # here", "neither a kernel nor a built-in"),
+        ("return plain(n)  # here", "mark the function with @kernel"),
+        ("return min(n)  # here", "not a call of a kernel or a built-in"),
+        ("return UNHASHABLE(n)  # here", "not a call of a kernel"),
+        ("return rows[n].several[3]  # here", "has only 3 words"),
         ("return missing  # here", "'missing' has no value here: nothing has that name"),
         ("if n > 0:\n    k = 1\nreturn k  # here", "'k' has no value here: assign it first"),
         ("if n:  # here\n    return 1\nreturn 0", "a condition must be bool, not int; compare it with 0"),
@@ -94,6 +99,8 @@ def test_what_is_outside_the_language_is_refused(tmp_path, body, message):
         ("(n) -> int", "annotate 'n'"),
         ("(n: float) -> int", "annotate 'n'"),
         ("(n: int)", "its result"),
+        ("(n: int) -> Iterator", "its result"),
+        ("(n: 'itn') -> int", "name 'itn' is not defined"),
         ("(n: int = 1) -> int", "defaults"),
     ],
 )
@@ -152,7 +159,7 @@ def test_python_will_not_run_a_kernel(tmp_path):
 def test_the_checked_build_names_the_line(tmp_path, monkeypatch, body, good, bad, message):
     monkeypatch.setenv("WARHERD_CACHE", str(tmp_path))
     module, place = staged(tmp_path, body)
-    program = Program([module.start], running.target_of(module), checked=True)
+    program = Program([module.start], Checker(running.target_of(module)), checked=True)
     arrays = {"memory": np.zeros(4, "i4"), "shared": np.zeros(1, "i4"), "rows": np.zeros(10, "i4")}
     program.call(module.start, arrays, good)
     with pytest.raises(KernelFaultError, match=place + message):

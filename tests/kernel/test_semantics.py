@@ -10,6 +10,7 @@ from kernel import meaning, running
 from kernel.programs import EDGES, OPERATORS, WORDS, Writer
 from staging import DEVICES
 
+from warherd._kernel.checker import Checker
 from warherd._kernel.native import KernelFaultError, Program
 
 HEADER_LINES = running.HEADER.count("\n")
@@ -31,7 +32,7 @@ def compare(source, arrays, count, folder):
         for name, words in expected.items():
             np.testing.assert_array_equal(found[name], words, f"{name} on {device}, from {module.__file__}")
 
-    checked, trapped = Program([module.start], target, checked=True), []
+    checked, trapped = Program([module.start], Checker(target), checked=True), []
     found = {name: np.array(words, np.int32) for name, words in arrays.items()}
     for number in range(count):
         try:
@@ -80,6 +81,19 @@ def test_each_operation_on_every_pair_of_edge_values(tmp_path):
     arrays = {"given": [word for case in cases for word in case], "results": [0] * len(cases), "rows": []}
     faulty_lines, trapped = compare("\n".join(lines) + "\n", arrays, len(cases), tmp_path)
     assert trapped == [min(lines, default=None) for lines in faulty_lines]
+
+
+def test_what_wgsl_would_refuse_as_it_stands(tmp_path):
+    source = """
+@kernel
+def start(n: int) -> None:
+    "A docstring with \\0 in it."
+    none = -1
+    if n > 100:
+        results[n] = memory[none]
+    results[n] = int(Pair(n, n < 1).flag == Nest(n, Pair(2, 3 > n)).pair.flag) + Pair(MOST, True).x
+"""
+    compare(source, {"results": [0] * 4, "memory": [0] * 4, "rows": []}, 4, tmp_path)
 
 
 def test_constants_are_folded_to_what_variables_give(tmp_path):

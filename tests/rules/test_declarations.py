@@ -1,6 +1,10 @@
 """What is derived from the rules' declarations."""
 
+import dataclasses
+import json
+import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -8,15 +12,20 @@ from pathlib import Path
 import pytest
 from archive.battles import repack
 from engines import battles, golden
+from kernel.running import module_of
 
 import warherd as wh
 from warherd._engine.gpu_dispatch import shaders_for
 from warherd._kernel.checker import Checker
-from warherd._rules import tables
+from warherd._kernel.tree import KernelError
+from warherd._rules import hooks
 from warherd._rules.catalogue import RULES, check_apart
-from warherd._rules.declaring import Rule, derived
+from warherd._rules.core.wounds import wound
+from warherd._rules.declaring import Rule, derived, of_kind, stored
 from warherd._rules.layouts import COLUMNS, EVERY_RULE, LOOK, PARTS
+from warherd._rules.races import check_races
 from warherd._rules.schedule import EXPORT, MUSTER, PASSES
+from warherd._rules.tables import inboxes, soldiers, tallies
 from warherd._scenario.scenario import compiled_of
 from warherd._schema import frame
 from warherd._state.packing import pack, world_bytes
@@ -71,14 +80,86 @@ def test_a_look_begins_as_a_frames_does():
     assert frame.LOOK.spans.items() <= LOOK.spans.items()
 
 
-def test_two_rules_cannot_share_a_stream_or_a_column():
-    first, second = (Rule("new", revision=1, in_use=bool) for _ in range(2))
-    first.stream(15, count=2)
-    second.columns(tables.soldiers, mark=derived("m", "Taken."))
-    with pytest.raises(ValueError, match="stream 16 belongs to the rule base, so new cannot"):
-        check_apart([*RULES, first])
-    with pytest.raises(ValueError, match=r"column soldier\.mark belongs to the rule ranged"):
-        check_apart([*RULES, second])
+@pytest.mark.parametrize(
+    ("declare", "message"),
+    [
+        (lambda rule: rule.stream(15, count=2), "stream 16 belongs to the rule base, so new cannot"),
+        (lambda rule: rule.columns(soldiers, mark=derived("m", ".")), "column soldier.mark belongs to the rule ranged"),
+        (lambda rule: rule.columns(soldiers, wear=derived("m", ".")), "column soldier.wear belongs to the rule base"),
+        (lambda rule: rule.columns(soldiers, a=derived("m", ".").within("x", 1)), "column soldier.x belongs to"),
+        (lambda rule: rule.columns(soldiers, a=derived("m", ".").within("look", 1)), "new: a does not fit"),
+        (lambda rule: rule.columns(tallies, order=stored("m", ".", (0, 1))), "stored name herd.order belongs to"),
+        (lambda rule: rule.columns(inboxes, a=stored("m", ".", (0, 1))), "new: a is stored, so its table must be"),
+        (lambda rule: rule.columns(tallies, damage=of_kind("m", ".", int)), "new: damage is a constant"),
+        (lambda rule: stored("m", ".", None), "bounds are the least and the most"),
+        (lambda rule: stored("m", ".", (10, 0)), "bounds are the least and the most"),
+        (lambda rule: rule.runs(wound), "takes one of `hooks`"),
+    ],
+)
+def test_a_faulty_declaration_is_refused(declare, message):
+    rule = Rule("new", revision=1, in_use=bool)
+    with pytest.raises((ValueError, TypeError), match=re.escape(message)):
+        declare(rule)
+        check_apart([*RULES, rule])
+
+
+@pytest.mark.parametrize(
+    ("hook", "statement", "message"),
+    [
+        ("after_wounds", "soldiers[i].health += position_of(0).x", "neighbour.x_radius is being written"),
+        ("after_wounds", "wound(h, 0, 1, 0, tick)", "inbox.damage is being"),
+        ("after_wounds", "herds[h].gap += 1", "herd.gap is shared"),
+        ("when_scouting", "tallies[h].dead += 1", "tally.dead is shared"),
+        ("after_wounds", "soldiers[i].health = tallies[h].dead", "tally.dead is being added up"),
+        ("before_acting", "soldiers[i].health = inboxes[i].damage", "inbox.damage is being added up"),
+    ],
+)
+def test_a_kernel_whose_order_would_matter_is_refused(hook, statement, message, tmp_path):
+    source = f"""
+from warherd._rules.core.neighbours import position_of
+from warherd._rules.core.wounds import wound
+from warherd._rules.tables import *
+@kernel
+def racing(i: int, h: int, tick: int) -> None:
+    {statement}
+"""
+    target = dataclasses.replace(EVERY_RULE.target, hooks={getattr(hooks, hook): [module_of(tmp_path, source).racing]})
+    with pytest.raises(KernelError, match=rf"\.py:\d+: racing runs in \w+, where {message}"):
+        check_races(Checker(target), PASSES)
+
+
+def test_the_manuals_rule_needs_only_its_module_and_its_line(tmp_path):
+    """In a copy of the package. It also has the only inbox column that is written without a wound."""
+    shutil.copytree(Path(wh.__file__).parent, tmp_path / "warherd")
+    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/architecture.md").read_text("utf-8"), re.DOTALL)
+    (tmp_path / "warherd/_rules/medics.py").write_text(example)
+    for file, old, new in (
+        ("_rules/catalogue.py", '    "regeneration",\n', '    "medics",\n'),
+        (
+            "_scenario/spec.py",
+            '    armor: Percent = Field(0, description="Percent of damage stopped.")\n',
+            "    aid: float = 0\n",
+        ),
+    ):
+        path = tmp_path / "warherd" / file
+        path.write_text(path.read_text("utf-8").replace(old, old + new), "utf-8")
+    program = """
+import warherd as wh
+from staging import herd, scenario
+kinds = {"medic": {"aid": 2}, "gun": {"ranged": {"damage": 90, "hit_chance": 1, "ammo": 1, "range": 20}}}
+men = ("a", "man", 0), ("a", "medic", -2), ("b", "gun", 19)
+herds = [herd(side, kind, 1, (x, 0), order="hold") for side, kind, x in men]
+for device in ("cpu", "gpu"):
+    with wh.Battle(scenario(*herds, kinds=kinds), device=device) as battle:
+        battle.step(200)
+        print(battle.soldiers().health.tolist(), battle.digest())
+"""
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path), str(ROOT / "tests")])}
+    done = subprocess.run([sys.executable, "-c", program], env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    on_cpu, on_gpu = done.stdout.splitlines()
+    # Of the 19 musters since he was shot, about half.
+    assert on_cpu == on_gpu and json.loads(on_cpu.rpartition(" ")[0])[0] in range(10 + 2 * 4, 10 + 2 * 16, 2)
 
 
 def test_a_stored_column_of_an_unused_rule_is_refused(tmp_path):

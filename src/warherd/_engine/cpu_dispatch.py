@@ -4,10 +4,12 @@ import functools
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from warherd._kernel.checker import Checker
 from warherd._kernel.language import Table, atomic_add, entry, kernel
 from warherd._kernel.native import Bound, Program
 from warherd._kernel.target import Buffer, lay_out
 from warherd._rules.layouts import Layouts
+from warherd._rules.races import check_races
 from warherd._rules.schedule import ACT, EXPORT, Pass
 from warherd._rules.tick.soldier import finish
 
@@ -85,8 +87,10 @@ def _program(layouts: Layouts, passes: tuple[Pass, ...], checked: bool) -> Progr
     buffer = Buffer("jobs", "ordered")
     tables = {**layouts.target.tables, "job": lay_out("job", buffer, JOB)}
     target = replace(layouts.target, buffers=[*layouts.target.buffers, buffer], tables=tables)
-    what = None if passes == EXPORT else "the CPU engine's rules for this battle"
-    return Program([_job_runner(passes)], target, what, checked=checked)
+    what = None if passes == EXPORT else "this mix of rules"
+    checker = Checker(target)
+    check_races(checker, passes)
+    return Program([_job_runner(passes)], checker, what, checked=checked)
 
 
 def runner_for(layouts: Layouts, passes: tuple[Pass, ...]) -> Bound:

@@ -13,8 +13,9 @@ from warherd._kernel.wgsl import Shader
 from warherd._rules import constants as c
 from warherd._rules.core.grid import scan
 from warherd._rules.layouts import Layouts
+from warherd._rules.races import check_races
 from warherd._rules.schedule import ACT, SCAN, Pass
-from warherd._rules.tables import counters, herds, tables, totals, worlds
+from warherd._rules.tables import counters, tables, totals, worlds
 from warherd._rules.tick.soldier import DONE, STAGE_ENGAGE, STAGE_STRIKE, STAGE_WALK, begin, engage, finish, go, strike
 
 _ENTRY_POINT = """
@@ -23,6 +24,7 @@ fn run_{name}(invocation: Invocation) {{
     {function}(invocation_index(invocation), invocation_count(invocation));
 }}
 """
+_BY_HAND = ("WORKGROUP", "Invocation", "invocation", "invocation_index", "invocation_count")
 Invoke = Callable[[int, int], None]  # takes the number of an invocation, and how many there are
 
 
@@ -90,7 +92,7 @@ def check_loops_ran() -> None:
     for _ in range(min(totals[0].soldiers, 1) + 2):
         trail = trail * 3 + 1
     if trail != 40:
-        worlds[herds[0].world].cut_short = 1
+        worlds[0].cut_short = 1
 
 
 def _for_each_item(run: Callable[[int], None], each: Pass, layouts: Layouts) -> Invoke:
@@ -129,6 +131,7 @@ class Shaders:
 @functools.cache
 def shaders_for(layouts: Layouts, passes: Sequence[Pass]) -> Shaders:
     checker, functions = Checker(layouts.target), {}
+    check_races(checker, passes)
     dispatches: dict[Pass, list[Dispatch]] = {each: [] for each in passes}
     for each in passes:
         run = {ACT: begin_queueing, SCAN: scan_and_empty_queues}.get(each, each.kernel)
@@ -140,7 +143,7 @@ def shaders_for(layouts: Layouts, passes: Sequence[Pass]) -> Shaders:
             if function.writes:
                 functions[name] = function
                 dispatches[each].append(Dispatch(f"run_{name}", function.buffers, name in queued))
-    shader = Shader(functions.values(), layouts.target)
+    shader = Shader(functions.values(), layouts.target, [*_BY_HAND, *(f"run_{name}" for name in functions)])
     entry_points = (_ENTRY_POINT.format(name=name, function=shader.name_of(each)) for name, each in functions.items())
     by_hand = Path(__file__).with_name("dispatch.wgsl").read_text(encoding="utf-8")
     return Shaders("".join([shader.text, f"\nconst WORKGROUP = {WORKGROUP};\n\n", by_hand, *entry_points]), dispatches)

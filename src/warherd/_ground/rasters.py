@@ -8,12 +8,14 @@ from numpy.typing import NDArray
 
 from warherd._ground.plots import FIELDS, TABLES, is_clear
 from warherd._kernel.arithmetic import Vec, clamped
+from warherd._kernel.checker import Checker
 from warherd._kernel.language import Words, kernel
 from warherd._kernel.native import Program
 from warherd._kernel.target import Buffer, Target
 from warherd._schema.angles import Integers
 
 NO_WAY = 1 << 29
+BLOCK = 256
 
 raster, is_open, work = Words("raster"), Words("is_open"), Words("work")
 points, distance, onward = Words("points"), Words("distance"), Words("onward")
@@ -137,6 +139,18 @@ def _label_regions(rows: int, columns: int) -> None:
 
 
 @kernel
+def _shorten(ways: int, ways_by: int, count: int, rest: int) -> None:
+    """Few are ever shortened, so a first look, which writes nothing and runs as vectors, is mostly the end of it."""
+    saving = 0
+    for a in range(count):
+        saving = min(saving, distance[ways_by + a] + rest - distance[ways + a])
+    for a in range(count if saving < 0 else 0):
+        if distance[ways_by + a] + rest < distance[ways + a]:
+            distance[ways + a] = distance[ways_by + a] + rest
+            onward[ways + a] = onward[ways_by + a]
+
+
+@kernel
 def _link(count: int) -> None:
     for a in range(count):
         onward[a * count + a] = a + 1
@@ -150,27 +164,19 @@ def _link(count: int) -> None:
                 distance[a * count + b] = NO_WAY
                 distance[b * count + a] = NO_WAY
     for via in range(count):
-        # Copies, so that the compiler can tell these rows from the one being written, and use vector instructions.
-        for a in range(count):
-            work[a] = distance[via * count + a]
-            raster[a] = onward[via * count + a]
         for b in range(count):
             rest = distance[b * count + via]
             if rest < NO_WAY and b != via:
-                for a in range(count):
-                    here = b * count + a
-                    known = distance[here]
-                    first = onward[here]
-                    through = raster[a]
-                    onward[here] = through if work[a] + rest < known else first
-                    distance[here] = min(work[a] + rest, known)
+                for block in range((count + BLOCK - 1) // BLOCK):
+                    first = block * BLOCK
+                    _shorten(b * count + first, via * count + first, min(BLOCK, count - first), rest)
 
 
 @functools.cache
 def _program(checked: bool) -> Program:
     buffers = [TABLES, *(Buffer(words.name) for words in (raster, is_open, work, points, distance, onward))]
     kernels = _fill, _trace, _sweep_room, _spread_labels, _label_regions, _link
-    return Program(kernels, Target(buffers, FIELDS), "the survey of terrain", checked=checked)
+    return Program(kernels, Checker(Target(buffers, FIELDS)), "the survey of terrain", checked=checked)
 
 
 def _run(step: object, *arguments: int, **arrays: NDArray[Any]) -> None:
@@ -210,7 +216,6 @@ def regions_of(plots: NDArray[np.bool_]) -> NDArray[np.int32]:
 
 def shortest_ways(ground: NDArray[np.int32], spots: Integers, straight: NDArray[np.int32]) -> NDArray[np.int32]:
     """From a map and the waypoints' straight distances: `[b, a]` is the waypoint after a toward b, counted from 1."""
-    ways, rows = np.zeros_like(straight), np.zeros((2, len(spots)), np.int32)
-    corners = np.ascontiguousarray(spots, np.int32)
-    _run(_link, len(spots), tables=ground, points=corners, distance=straight, onward=ways, work=rows[0], raster=rows[1])
+    ways, corners = np.zeros_like(straight), np.ascontiguousarray(spots, np.int32)
+    _run(_link, len(spots), tables=ground, points=corners, distance=straight, onward=ways)
     return ways

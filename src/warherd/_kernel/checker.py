@@ -27,6 +27,8 @@ class Checker:
             self.open.append(source_of(kernel))
             try:
                 self._functions[kernel] = _Body(self, source_of(kernel)).function(kernel)
+            except RecursionError:
+                raise source_of(kernel).error(source_of(kernel).node, "it is nested too deeply") from None
             finally:
                 self.open.pop()
         return self._functions[kernel]

@@ -3,7 +3,8 @@
 import ast
 import functools
 from collections.abc import Callable, Mapping
-from types import ModuleType
+from enum import EnumType
+from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import Any
 
 from warherd._kernel import language, tree
@@ -72,7 +73,7 @@ class Expressions:
                 hint = "assign it first, outside any block that has ended" if is_local else "nothing has that name"
                 raise builder.error(node, f"{name!r} has no value here: {hint}")
             case ast.Subscript(value=table, slice=index) if isinstance(named := self.outer(table), Table):
-                return RowOf(named.name, self.typed(index, int, "an index"))
+                return self.places.row(node, named, self.typed(index, int, "an index"))
             case ast.Attribute(value=owner, attr=name):
                 return self._attribute(node, self.anything(owner), name)
             case ast.Subscript():
@@ -107,7 +108,9 @@ class Expressions:
         match node:
             case ast.Name(id=name) if name not in source.assignments:
                 return source.outer(name)
-            case ast.Attribute(value=owner, attr=name) if isinstance(module := self.outer(owner), ModuleType):
+            case ast.Attribute(value=owner, attr=name) if isinstance(
+                module := self.outer(owner), ModuleType | EnumType
+            ):
                 if not hasattr(module, name):
                     raise self._builder.error(node, f"{module.__name__} has no {name!r}")
                 return getattr(module, name)
@@ -180,9 +183,11 @@ class Expressions:
                 raise builder.error(node, f"{callee.name} yields, so it can only follow `for ... in`")
             values = self.arguments(node, source.parameters)
             return self._hook(node, callee, values) if isinstance(callee, Hook) else self._invoke(node, callee, values)
-        if is_record(callee) and is_type(callee):
+        if is_record(callee):
+            if not is_type(callee):
+                raise builder.error(node, f"each member of {callee.__name__} needs a kernel's type, unquoted")
             return tree.Record(callee, tuple(self.arguments(node, tree.members(callee))))
-        match [] if node.keywords or not callable(callee) else node.args:
+        match [] if node.keywords or not isinstance(callee, FunctionType | BuiltinFunctionType | type) else node.args:
             case [operand] if callee in _OF_ONE:
                 name, kind = _OF_ONE[callee]
                 return builder.operate(node, name, int, [self.typed(operand, kind, f"the argument of {name}")])
@@ -201,9 +206,9 @@ class Expressions:
             case [operand] if callee is language.clear and isinstance(row := self.anything(operand), RowOf):
                 self.places.clear(node, RowOf(row.table, builder.fixed(row.index, "index")))
                 return _NO_VALUE
-        raise builder.error(
-            node, f"`{ast.unparse(node)}` calls neither a kernel nor a built-in, as the language has it"
-        )
+        is_unmarked = isinstance(callee, FunctionType) and callee.__module__ != language.__name__
+        hint = "mark the function with @kernel" if is_unmarked else "see the built-ins in docs/kernels.md"
+        raise builder.error(node, f"`{ast.unparse(node)}` is not a call of a kernel or a built-in; {hint}")
 
     def _accessor(self, node: ast.Call, packed: Packed, name: str) -> Expression:
         field = self.places.column(node, packed.table, name.removeprefix("with_"))

@@ -26,7 +26,7 @@ class Hook(Kernel):
 
 
 def kernel(function: Function) -> Function:
-    return cast(Function, Kernel(function, function.__name__))
+    return function if isinstance(function, Kernel) else cast(Function, Kernel(function, function.__name__))
 
 
 def entry(name: str) -> Callable[[Function], Function]:
@@ -67,6 +67,7 @@ class Row:
 @dataclass(frozen=True)
 class Table:
     name: str
+    through: "Table | None" = None  # then it goes by that table's rows, whose column of this name leads to its own
 
     def __getitem__(self, index: int) -> Row:
         _only_in_kernels()

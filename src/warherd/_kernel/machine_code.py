@@ -33,7 +33,7 @@ def load(text: str, what: str | None, *, speed: int) -> Any:
         code = _kept(file, key)
         if code is None:
             if what:
-                _log.info("Compiling %s for this machine; it is done once.", what)
+                _log.info("Compiling %s for this processor. The code is kept for next time.", what)
             code = _compile(text, machine, speed)
             _keep(file, _seal(key, code) + code)
         engine = binding.create_mcjit_compiler(binding.parse_assembly(""), machine)

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from warherd._kernel import machine_code
 from warherd._kernel.checker import Checker
 from warherd._kernel.llvm import Module
-from warherd._kernel.target import Target
 
 
 class KernelFaultError(Exception):
@@ -21,9 +20,10 @@ class KernelFaultError(Exception):
 class Program:
     checked = False  # tests turn it on, for every program of the package
 
-    def __init__(self, kernels: Sequence[object], target: Target, what: str | None = None, *, checked: bool) -> None:
+    def __init__(self, kernels: Sequence[object], checker: Checker, what: str | None = None, *, checked: bool) -> None:
         """`what` is announced if it must be compiled. A `checked` one is slower, and traps faulty arithmetic."""
-        functions = list(map(Checker(target).check, kernels))
+        functions = list(map(checker.check, kernels))
+        target = checker.target
         module = Module(functions, target, checked=checked)
         self.buffers, self.faults = [buffer.name for buffer in target.buffers], module.faults
         self.needs = {kernel: function.buffers for kernel, function in zip(kernels, functions, strict=True)}

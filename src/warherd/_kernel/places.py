@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from warherd._kernel import tree
 from warherd._kernel.builder import Builder, Node, RowOf, constant, zero_of
+from warherd._kernel.language import Table
 from warherd._kernel.target import Field, Target
 from warherd._kernel.tree import Constant, Expression, Type
 from warherd._schema.errors import did_you_mean
@@ -33,6 +34,11 @@ class Places:
             return field
         hint = did_you_mean(name, self.columns(node, table))
         raise self._builder.error(node, f"the table {table!r} has no column {name!r}; {hint}")
+
+    def row(self, node: Node, table: Table, index: Expression) -> RowOf:
+        if table.through:
+            index = self.read(node, Place(self.column(node, table.through.name, table.name), (index,)))
+        return RowOf(table.name, index)
 
     def whole_buffer(self, node: Node, name: str) -> Field:
         buffer = next((each for each in self._target.buffers if each.name == name and not each.record), None)
@@ -66,7 +72,7 @@ class Places:
             self._discard(node, value)
             return constant(0)
         if field.bits < 32 or not field.buffer.is_atomic:
-            raise builder.error(node, f"{field.name!r} is not a whole word of an atomic buffer")
+            raise builder.error(node, f"{field.name!r} of {field.table!r} is not a whole word of an atomic buffer")
         site = builder.frame.source.site(node)
         return builder.declare(
             "before", tree.Atomic(int, (self._word(node, place), value), operator, site, builder.wraps)
@@ -89,7 +95,12 @@ class Places:
         return tree.Bits(int, (word, value), field, self._builder.frame.source.site(node))
 
     def _word(self, node: Node, place: Place) -> tree.Word:
-        return tree.Word(int, place.indices, place.field, self._builder.frame.source.site(node))
+        row, *within = place.indices
+        if any(isinstance(each, Constant) and not 0 <= each.value < place.field.length for each in within):
+            raise self._builder.error(node, f"{place.field.name!r} has only {place.field.length} words")
+        if isinstance(row, Constant) and row.value < 0:
+            row = self._builder.declare("index", row)  # WGSL refuses the constant, even where it is never reached
+        return tree.Word(int, (row, *within), place.field, self._builder.frame.source.site(node))
 
     def _discard(self, node: Node, value: Expression) -> None:
         if not (isinstance(value, Constant) and value.value == 0):

@@ -6,6 +6,7 @@ import functools
 import typing
 from collections import Counter
 from collections.abc import Iterator
+from types import CellType
 from typing import Any
 
 from warherd._kernel.language import Kernel
@@ -50,16 +51,23 @@ class Source:
         self.doc = ast.get_docstring(node) or ""
         self.body = node.body[1:] if self.doc else node.body
         cells = zip(code.co_freevars, function.__closure__ or (), strict=True)
-        self._namespaces = {name: cell.cell_contents for name, cell in cells}, function.__globals__, vars(builtins)
+        self._namespaces = (
+            {name: cell.cell_contents for name, cell in cells if cell != CellType()},
+            function.__globals__,
+            vars(builtins),
+        )
 
         given = node.args
         if given.vararg or given.kwarg or given.kwonlyargs or given.posonlyargs or given.defaults:
             raise self.error(node, "a kernel's parameters are plain names, with no defaults")
-        hints = typing.get_type_hints(function)
+        try:
+            hints = typing.get_type_hints(function)
+        except NameError as error:
+            raise self.error(node, f"in its annotations, {error}") from None
         self.parameters = {each.arg: self._type(hints.get(each.arg), repr(each.arg)) for each in given.args}
         result = hints.get("return")
         self.yields = typing.get_origin(result) is Iterator
-        result = typing.get_args(result)[0] if self.yields else result
+        result = next(iter(typing.get_args(result)), None) if self.yields else result
         self.result = NOTHING if result is NOTHING else self._type(result, "its result")
         stored = (part for part in ast.walk(node) if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store))
         self.assignments = Counter([*self.parameters, *(part.id for part in stored)])

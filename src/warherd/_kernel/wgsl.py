@@ -1,6 +1,5 @@
 """The WGSL back end. It keeps the source's names and docstrings, so that the shaders can be read."""
 
-import textwrap
 from collections.abc import Callable, Hashable, Iterable
 
 from warherd._kernel import tree
@@ -45,10 +44,11 @@ fn root(value: i32) -> i32 {
 class Shader:
     """The text of a module that holds some functions and all that they need."""
 
-    def __init__(self, functions: Iterable[Function], target: Target) -> None:
+    def __init__(self, functions: Iterable[Function], target: Target, reserved: Iterable[str] = ()) -> None:
+        """`reserved` are the names of whatever is to be added to it."""
         self._target = target
         self._names: dict[Hashable, str] = {}  # of the module
-        self._taken: set[str] = set()
+        self._taken = set(reserved)
         self._constants: list[str] = []
         self._declarations: list[str] = []
         self._accessors: list[str] = []
@@ -88,7 +88,7 @@ class Shader:
             result = "" if function.result is NOTHING else f" -> {self._type(function.result)}"
             if result and not isinstance(function.body[-1], tree.Return):
                 lines.append(f"    return {self._type(function.result)}();  // never reached")
-        comment = textwrap.indent(function.doc, "// ", lambda _: True).splitlines()
+        comment = ["// " + "".join(filter(str.isprintable, line)) for line in function.doc.splitlines()]
         header = f"fn {self._name(function, function.name)}({signature}){result} {{"
         return "\n".join([*map(str.rstrip, comment), header, *lines, "}\n"])
 
@@ -106,8 +106,9 @@ class Shader:
     def _statement(self, statement: Statement) -> list[str]:
         match statement:
             case tree.Declare(local=local, values=[value]):
-                text = self._value(value)
-                return [f"{'var' if local.changes else 'let'} {self._local(local, local.name)} = {text};"]
+                # Naga sees through a `let`, and would judge a constant in it as it does one written out.
+                text, keyword = self._value(value), "var" if local.changes or isinstance(value, Constant) else "let"
+                return [f"{keyword} {self._local(local, local.name)} = {text};"]
             case tree.Assign(local=local, values=[tree.Operation(operator="+" | "-" | "|" | "^" as sign) as value]) if (
                 value.operands[0] is local
             ):

@@ -29,7 +29,7 @@ def _is_used(stats: KindSpec) -> bool:
 def _bonus_rows(plan: Plan) -> list[int]:
     """For each herd; counted from 1 among the kinds that have a bonus."""
     has_one = np.array([bool(kind.stats.bonus) for kind in plan.kinds])
-    return list((np.cumsum(has_one) * has_one)[[herd.kind for herd in plan.herds]])
+    return (np.cumsum(has_one) * has_one)[[herd.kind for herd in plan.herds]].tolist()
 
 
 def _bonuses(plan: Plan) -> NDArray[np.int32] | None:
@@ -68,7 +68,7 @@ CHARGES.columns(
     push_heading=stored("1/256 turn", "The way that he was last pushed.", ANY).within("file", 8),
     charging=derived("flag", "The blow that falls due in this tick is a charge.").within("scratch", 1),
 )
-CHARGES.columns(inboxes, push=derived("ticks << 8 | 1/256 turn", "The hardest push that he got."))
+CHARGES.columns(inboxes, push=derived("ticks << 8 | 1/256 turn", "The hardest push that he got.", with_wound=True))
 
 
 @rule.runs(hooks.blow_lands)

@@ -7,10 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from warherd._kernel.language import Function, Switch, Table, kernel
+from warherd._kernel.language import Function, Hook, Switch, Table, kernel
 from warherd._kernel.semantics import LEAST, MOST
+from warherd._rules.tables import herds
 from warherd._scenario.plan import Plan
 from warherd._scenario.spec import KindSpec
+
+# The tables that can hold state, with the first part of their columns' stored names.
+STORED_AS = {"soldier": "soldier", "arrow": "arrow", "herd": "herd", "tally": "herd"}
 
 Herds = NDArray[Any]  # a world's rows, with the constants of every rule
 
@@ -41,6 +45,7 @@ class Column:
     word: str | None = None  # the word that it shares with other bit fields
     bits: int = 32
     length: int = 1
+    with_wound: bool = False
     of_kind: Callable[[KindSpec], int] | None = None
     of_herds: Callable[[Plan, Herds], Any] | None = None
     lookup: Callable[[Plan], NDArray[np.int32] | None] | None = None
@@ -54,6 +59,8 @@ def stored(unit: str, meaning: str, bounds: Bounds) -> Column:
 
     The CPU engine does not check its indices, so the bounds must keep safe whatever becomes an index or ends a loop.
     """
+    if not callable(bounds) and not (isinstance(bounds, tuple) and len(bounds) == 2 and bounds[0] <= 0 <= bounds[1]):
+        raise ValueError(f"bounds are the least and the most, with 0 between them, or a function; not {bounds!r}")
     return Column(unit, meaning, bounds)
 
 
@@ -61,9 +68,12 @@ def stored_flag(word: str, meaning: str) -> Column:
     return stored("flag", meaning, ANY).within(word, 1)
 
 
-def derived(unit: str, meaning: str, *, length: int = 1) -> Column:
-    """Neither stored nor digested: a battle must go on the same if it is worked out afresh."""
-    return Column(unit, meaning, length=length)
+def derived(unit: str, meaning: str, *, length: int = 1, with_wound: bool = False) -> Column:
+    """Neither stored nor digested: a battle must go on the same if it is worked out afresh.
+
+    `with_wound`: a column of the inbox that is only ever written with a wound, so the unhurt need not clear it.
+    """
+    return Column(unit, meaning, length=length, with_wound=with_wound)
 
 
 def of_kind(unit: str, meaning: str, value: Callable[[KindSpec], int]) -> Column:
@@ -105,10 +115,17 @@ class Part(Switch):
 
     def columns(self, table: Table, home: str = "extras", /, **columns: Column) -> None:
         """While it is not in use they take no memory, and kernels read them as zero."""
-        self.declared += (Declared(table, name, column, self, home) for name, column in columns.items())
+        for name, column in columns.items():
+            if (column.of_kind or column.of_herds or column.lookup) and (table != herds or column.word):
+                raise ValueError(f"{self.name}: {name} is a constant, so it must be a whole column of herds")
+            if column.bounds and table.name not in STORED_AS:
+                raise ValueError(f"{self.name}: {name} is stored, so its table must be {' or '.join(STORED_AS)}")
+            self.declared.append(Declared(table, name, column, self, home))
 
     def runs(self, hook: Function) -> Callable[[Function], Function]:
         """Makes a function a kernel, which runs wherever the hook is called."""
+        if not isinstance(hook, Hook):
+            raise TypeError(f"{self.name}: `runs` takes one of `hooks`, as in @rule.runs(hooks.after_wounds)")
 
         def attach(function: Function) -> Function:
             self.attached.append((hook, marked := kernel(function), self))

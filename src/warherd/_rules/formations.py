@@ -166,7 +166,7 @@ def heading_wanted(h: int, way: int, remaining: int) -> int:
 def march(h: int, tick: int) -> None:
     herd = herds[h]
     herd.marching = 0
-    if herd.order < c.ATTACK or herd.loose != 0 or herd.halted != 0 or tallies[herd.tally].alive == 0:
+    if herd.order < c.ATTACK or herd.loose != 0 or herd.halted != 0 or tallies[h].alive == 0:
         return
     way = herd.course
     remaining = min(herd.gap, c.FAR >> 8) << 8
@@ -211,18 +211,18 @@ def count_laggards(h: int, first: int, end: int) -> None:
             if keeps_ranks(i, h):
                 lagging += int(is_lagging(i, h))
                 drag += soldiers[i].drag
-    atomic_add(musters[herd.muster].lagging, lagging)
-    atomic_add(musters[herd.muster].drag, drag)
+    atomic_add(musters[h].lagging, lagging)
+    atomic_add(musters[h].drag, drag)
 
 
 @rule.runs(hooks.after_count)
 def notice_the_stuck(h: int) -> None:
     """When nearly all have arrived and nobody moves, the rest are stuck among the ranks."""
     herd = herds[h]
-    alive = tallies[herd.tally].alive
+    alive = tallies[h].alive
     if alive == 0:
         return
-    astray = alive - musters[herd.muster].settled
+    astray = alive - musters[h].settled
     quiet = herd.running == 0 and herd.fighting == 0 and herd.routing == 0
     few = astray != 0 and 2 * astray < alive
     herd.detouring = int(herd.order > c.ATTACK and quiet and few and herd.detours < DETOURS)
@@ -244,7 +244,7 @@ def take_detour(i: int, h: int, tick: int) -> None:
 def lead_attack(h: int, alive: int, agreement: int) -> None:
     """March in ranks until contact, or until the men disagree on where the enemy is. Archers halt in range."""
     herd = herds[h]
-    in_range = musters[herd.muster].in_range
+    in_range = musters[h].in_range
     enough = 2 * in_range >= alive if herd.halted != 0 else 10 * in_range >= 9 * alive
     herd.halted = int(herd.gap == c.FAR or enough or (in_range != 0 and 2 * herd.gap <= herd.shot_range))
     astray = agreement < alive * (c.WAY_UNIT >> 1) or abs(turn_between(herd.heading, herd.course)) > c.FLANK_ARC
@@ -255,7 +255,7 @@ def lead_attack(h: int, alive: int, agreement: int) -> None:
 @rule.runs(hooks.after_scouting)
 def set_the_pace(h: int, alive: int) -> None:
     herd = herds[h]
-    muster = musters[herd.muster]
+    muster = musters[h]
     if herd.order == c.ATTACK and herd.loose == 0:
         lead_attack(h, alive, length_of(muster.way_x, muster.way_y))
     pace = 100 - muster.drag // alive

@@ -1,7 +1,8 @@
 """Where a rule's kernels can run, in the order of a tick. `i` is a soldier and `h` his herd.
 
 None is called in a halted world. One with a result passes its first argument through each rule in turn. A kernel may
-write its own soldier or herd, and reach others only through neighbour records and atomics.
+write its own soldier or, in a hook for each herd, its own herd. It reaches others through neighbour records and
+atomics, and `races` refuses what would depend on their order.
 """
 # mypy: disable-error-code="empty-body"
 
@@ -76,9 +77,9 @@ def after_acting(stays: bool, i: int, h: int) -> bool:
 
 @hook
 def when_wounded(i: int, h: int, tick: int) -> None:
-    """He has taken this tick's wounds and lives. His inbox is cleared next."""
+    """He has taken this tick's wounds and lives."""
 
 
 @hook
 def after_wounds(i: int, h: int, tick: int) -> None:
-    """For each soldier who lives at the end of a tick, wounded or not."""
+    """For each soldier who lives at the end of a tick, wounded or not. His inbox is cleared next."""

@@ -78,12 +78,12 @@ def sees_friends_run(h: int) -> bool:
 @rule.runs(hooks.before_muster)
 def update_morale(h: int, tick: int) -> None:
     herd = herds[h]
-    alive = tallies[herd.tally].alive
+    alive = tallies[h].alive
     if herd.morale == 0 or alive == 0:
         return
     losses = share_of(herd.count - alive, herd.count)
-    shaken = share_of(min(tallies[herd.tally].shaken, herd.count), herd.count)
-    tallies[herd.tally].shaken = 0
+    shaken = share_of(min(tallies[h].shaken, herd.count), herd.count)
+    tallies[h].shaken = 0
     herd.shock += ((losses - herd.losses) >> 1) + (shaken >> 1) - ((herd.shock + 31) >> 5)
     herd.shock += share_of(herd.beset, herd.count) // BESET_DIVISOR
     herd.losses = losses
@@ -99,11 +99,11 @@ def update_morale(h: int, tick: int) -> None:
         herd.routed_at = tick
         herd.loose = 1
         herd.course = (herd.course + c.TURN // 2) & 0xFFFF
-        atomic_add(worlds[herd.world].standing[herd.side], -alive)
+        atomic_add(worlds[h].standing[herd.side], -alive)
     elif herd.routing != 0 and (is_cornered or (is_safe and 4 * spirit >= herd.morale)):
         herd.at_bay = int(is_cornered)
         herd.routing = 0
-        atomic_add(worlds[herd.world].standing[herd.side], alive)
+        atomic_add(worlds[h].standing[herd.side], alive)
 
 
 @rule.runs(hooks.when_counted)
@@ -120,7 +120,7 @@ def count_fronts(h: int, first: int, end: int) -> None:
             front = Vec(front.x + facing.x, front.y + facing.y)
             from_centre = bearing(me.x - herd.centre_x, me.y - herd.centre_y)
             outward += 1 if abs(turn_between(from_centre, me.heading)) < c.TURN // 4 else -1
-    muster = musters[herd.muster]
+    muster = musters[h]
     atomic_add(muster.front_x, front.x)
     atomic_add(muster.front_y, front.y)
     atomic_add(muster.outward, outward)
@@ -130,9 +130,9 @@ def count_fronts(h: int, first: int, end: int) -> None:
 def beset_in(h: int) -> int:
     """How many fight with their backs to each other: facing outward, in ways that cancel. A circle is made for it."""
     herd = herds[h]
-    if herd.formation == c.CIRCLE or musters[herd.muster].outward <= 0:
+    if herd.formation == c.CIRCLE or musters[h].outward <= 0:
         return 0
-    front = length_of(musters[herd.muster].front_x, musters[herd.muster].front_y)
+    front = length_of(musters[h].front_x, musters[h].front_y)
     return max(3 * herd.fighting // 4 - front // c.WAY_UNIT, 0)
 
 
@@ -140,13 +140,13 @@ def beset_in(h: int) -> int:
 def take_stock(h: int) -> None:
     herd = herds[h]
     herd.beset = beset_in(h)
-    herd.was_routing = int(herd.routing != 0 and tallies[herd.tally].alive != 0)
+    herd.was_routing = int(herd.routing != 0 and tallies[h].alive != 0)
 
 
 @kernel
 def shake(victims: int) -> None:
     if herds[victims].morale != 0:
-        atomic_add(tallies[herds[victims].tally].shaken, 1)
+        atomic_add(tallies[victims].shaken, 1)
 
 
 @rule.runs(hooks.blow_struck)
@@ -183,5 +183,5 @@ def flee_the_field(stays: bool, i: int, h: int) -> bool:
         return stays
     me.look = look.with_presence(word, c.FLED)
     leave_the_fight(h)
-    atomic_add(tallies[herd.tally].fled, 1)
+    atomic_add(tallies[h].fled, 1)
     return False

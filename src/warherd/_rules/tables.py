@@ -1,7 +1,7 @@
 """The tables that kernels read and write. Rules declare their columns, and `layouts` places those in buffers."""
 
 from warherd._ground.plots import tables as tables
-from warherd._kernel.language import Packed, Table, Words
+from warherd._kernel.language import Packed, Switch, Table, Words
 
 soldiers = Table("soldier")  # by `i`, which counts through every world; an id counts within one
 inboxes = Table("inbox")  # by `i`: what others did to him in this tick
@@ -10,10 +10,12 @@ arrows = Table("arrow")
 neighbours = Table("neighbour")  # by `n`, sorted by cell: a soldier as he was at the end of the last tick
 totals = Table("total")  # one row
 
-# These go by the first word of a row, which a herd's column of the same name holds. All may be changed atomically.
-worlds = Table("world")
-tallies = Table("tally")
-musters = Table("muster")  # what one muster adds up for a herd
+# These go by `h` too. They and the inboxes are the tables that can be changed atomically.
+worlds = Table("world", through=herds)
+tallies = Table("tally", through=herds)
+musters = Table("muster", through=herds)  # what one muster adds up for a herd
+
+MAIL_WITHOUT_WOUNDS = Switch()  # some rule in use writes to the inboxes of men whom it does not wound
 
 counters = Words("counters")
 grid_words = Words("grid_words")

@@ -4,7 +4,7 @@ import weakref
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from warherd._rules import sizes
 from warherd._rules.declaring import Herds
@@ -33,15 +33,23 @@ def constants_of(plan: Plan) -> Constants:
     return _known[plan]
 
 
+def _as_words(name: str, values: ArrayLike) -> NDArray[np.int32]:
+    """NumPy would round a fraction down, or wrap a large number, without a word."""
+    given = np.asarray(values)
+    if given.dtype.kind not in "bi" or ((words := given.astype(np.int32)) != given).any():
+        raise ValueError(f"the constant {name} must be a whole number of 32 bits, not {given}")
+    return words
+
+
 def _quantise(plan: Plan) -> Constants:
     kinds = np.zeros(len(plan.kinds), EVERY_RULE.dtypes["herd"])
     for each in COLUMNS:
         if each.column.of_kind:
-            kinds[each.name] = [each.column.of_kind(kind.stats) for kind in plan.kinds]
+            kinds[each.name] = _as_words(each.name, [each.column.of_kind(kind.stats) for kind in plan.kinds])
     herds = kinds[[herd.kind for herd in plan.herds]]
     for each in COLUMNS:
         if each.column.of_herds:
-            herds[each.name] = each.column.of_herds(plan, herds)
+            herds[each.name] = _as_words(each.name, each.column.of_herds(plan, herds))
     layouts = layouts_for(uses_of(plan, herds))
     lookups = {each.name: each.column.lookup(plan) for each in layouts.columns if each.column.lookup}
     return Constants(

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from warherd._rules.declaring import Bounds
+from warherd._rules.declaring import STORED_AS, Bounds
 from warherd._rules.layouts import EVERY_RULE, LOOK, PACKED, SOLDIER_RECORDS, Layouts, record_of
 from warherd._scenario.plan import Plan
 from warherd._schema.angles import bearing
@@ -18,8 +18,6 @@ from warherd._schema.layout import Bits
 from warherd._state.quantise import constants_of
 from warherd._state.records import Rows
 
-# The tables that can hold state, with the first part of their columns' stored names.
-_STORED_AS = {"soldier": "soldier", "arrow": "arrow", "herd": "herd", "tally": "herd"}
 KILLS = "troop.kills"
 
 
@@ -37,11 +35,7 @@ def stored_columns(layouts: Layouts) -> dict[str, StoredColumn]:
     columns = {}
     for each in layouts.columns:
         if (bounds := each.column.bounds) is not None:
-            name = f"{_STORED_AS.get(each.table.name)}.{each.name}"
-            if each.table.name not in _STORED_AS or name in columns:
-                raise ValueError(
-                    f"{each.table.name}.{each.name} cannot be stored: its table is not, or its name is taken"
-                )
+            name = f"{STORED_AS[each.table.name]}.{each.name}"
             bits = PACKED.get((each.table.name, each.word))
             columns[name] = StoredColumn(record_of(each), each.word, bits, each.name, bounds)
     return columns

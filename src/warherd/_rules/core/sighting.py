@@ -61,7 +61,7 @@ def hunted_herd(h: int) -> int:
     """The herd that its order names, while any of that herd is on the field."""
     herd = herds[h]
     quarry = herd.world_herd + herd.quarry - 1
-    if herd.quarry == 0 or herd.routing != 0 or tallies[herds[quarry].tally].alive == 0:
+    if herd.quarry == 0 or herd.routing != 0 or tallies[quarry].alive == 0:
         return c.NONE
     return quarry
 

@@ -1,7 +1,7 @@
 """Damage: sent to the victim's inbox during a tick, and taken all together at its end."""
 
 from warherd._kernel.arithmetic import roll_of, scaled
-from warherd._kernel.language import atomic_add, atomic_max, atomic_or, clear, kernel, wrapping
+from warherd._kernel.language import atomic_add, atomic_max, atomic_or, kernel, wrapping
 from warherd._rules import constants as c
 from warherd._rules import hooks
 from warherd._rules.base import STREAM_KILLER
@@ -13,7 +13,7 @@ OVERKILL = c.MAX_DAMAGE + 1
 @kernel
 def tick_of(h: int) -> int:
     """The tick being fought, or NONE while the herd's world is halted."""
-    return worlds[herds[h].world].now
+    return worlds[h].now
 
 
 @kernel
@@ -34,7 +34,7 @@ def herd_of(h: int, number: int) -> int:
 @kernel
 def note_action(h: int, tick: int) -> None:
     """Put off a stalemate."""
-    world = worlds[herds[h].world]
+    world = worlds[h]
     if world.busy <= tick:
         atomic_max(world.busy, tick + 1)
 
@@ -61,21 +61,17 @@ def wound(h: int, victim: int, damage: int, striker: int, tick: int) -> None:
 @kernel
 def leave_the_fight(h: int) -> None:
     herd = herds[h]
-    atomic_add(tallies[herd.tally].alive, -1)
+    atomic_add(tallies[h].alive, -1)
     if herd.routing == 0:
-        atomic_add(worlds[herd.world].standing[herd.side], -1)
+        atomic_add(worlds[h].standing[herd.side], -1)
 
 
 @kernel
-def take_wounds(i: int, h: int, tick: int) -> bool:
+def take_wounds(i: int, h: int, killer: int, tick: int) -> bool:
     """Whether he lives."""
     me = soldiers[i]
     herd = herds[h]
-    inbox = inboxes[i]
-    killer = inbox.killer
-    if killer == 0:
-        return True
-    health = max(0, me.health - (inbox.damage & (OVERKILL | c.MAX_DAMAGE)))
+    health = max(0, me.health - (inboxes[i].damage & (OVERKILL | c.MAX_DAMAGE)))
     me.health = health
     word = me.look
     if look.pain(word) == 0:
@@ -83,9 +79,8 @@ def take_wounds(i: int, h: int, tick: int) -> bool:
     set_state(i, word, c.DEATH if health == 0 else look.state(word), tick)
     if health == 0:
         leave_the_fight(h)
-        atomic_add(tallies[herd.tally].dead, 1)
+        atomic_add(tallies[h].dead, 1)
         atomic_add(counters[herd.kills + (killer & 1023) * herd.troops + herd.troop], 1)
     else:
         hooks.when_wounded(i, h, tick)
-    clear(inbox)
     return health != 0

@@ -26,7 +26,7 @@ def export_herd(h: int) -> None:
     herd = herds[h]
     row = frame_herds[h]
     spirit = max(herd.morale - herd.losses - herd.shock, 0)
-    alive = tallies[herd.tally].alive
+    alive = tallies[h].alive
     row.x = herd.centre_x if alive == 0 else 0
     row.y = herd.centre_y if alive == 0 else 0
     row.heading = herd.heading
@@ -47,7 +47,7 @@ def export_centres(group: int) -> None:
     while first < end:
         h = soldiers[first].herd
         herd_end = min(end, herds[h].first + herds[h].count)
-        alive = tallies[herds[h].tally].alive
+        alive = tallies[h].alive
         x = 0
         y = 0
         for i in range(first, herd_end):
@@ -63,7 +63,7 @@ def export_centres(group: int) -> None:
 def export_soldier(i: int) -> None:
     me = soldiers[i]
     herd = herds[me.herd]
-    age = min(worlds[herd.world].ticks - me.since, 0xFFFF)
+    age = min(worlds[me.herd].ticks - me.since, 0xFFFF)
     interval = herd.shot_interval if me.shooting else herd.interval
     swing = min(slope_of(interval - min(me.timer, interval), interval) << 2, 0xFFFF)
     moved = me.moved and is_standing(me.look)

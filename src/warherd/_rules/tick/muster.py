@@ -22,8 +22,7 @@ def start_muster(h: int) -> None:
 @kernel
 def count_some(h: int, first: int, end: int, tick: int) -> None:
     """Add some soldiers of one herd to its tallies, and mark their squares."""
-    herd = herds[h]
-    alive = tallies[herd.tally].alive
+    alive = tallies[h].alive
     centre = Vec(0, 0)
     low = Vec(c.FAR, c.FAR)
     high = Vec(-c.FAR, -c.FAR)
@@ -49,7 +48,7 @@ def count_some(h: int, first: int, end: int, tick: int) -> None:
         settled += int(me.settled and not me.blocked)
     if low.x == c.FAR:
         return
-    muster = musters[herd.muster]
+    muster = musters[h]
     atomic_add(muster.x, centre.x)
     atomic_add(muster.y, centre.y)
     atomic_max(muster.west, c.FAR - low.x)
@@ -79,8 +78,8 @@ def count_herds(group: int) -> None:
 @kernel
 def sum_up(h: int) -> None:
     herd = herds[h]
-    tally = tallies[herd.tally]
-    muster = musters[herd.muster]
+    tally = tallies[h]
+    muster = musters[h]
     tick = tick_of(h)
     if tick == c.NONE:
         return
@@ -108,8 +107,8 @@ def sum_up(h: int) -> None:
 @kernel
 def command(h: int) -> None:
     herd = herds[h]
-    muster = musters[herd.muster]
-    alive = tallies[herd.tally].alive
+    muster = musters[h]
+    alive = tallies[h].alive
     if tick_of(h) == c.NONE or alive == 0:
         return
     if herd.order == c.ATTACK or herd.morale != 0:

@@ -15,7 +15,7 @@ def start_tick(h: int) -> None:
     if tick == c.NONE:
         return
     if tick % c.SECOND == 0:
-        tally = tallies[herds[h].tally]
+        tally = tallies[h]
         tally.history[tick // c.SECOND % c.HISTORY_SAMPLES] = tally.alive
     hooks.before_tick(h, tick)
 
@@ -25,7 +25,7 @@ def manner_of_defeat(first: int, winner: int) -> int:
     """A rout if any of the beaten got away with their lives."""
     for h in range(first, first + herds[first].world_herds):
         herd = herds[h]
-        if herd.side != winner and tallies[herd.tally].dead < herd.count:
+        if herd.side != winner and tallies[h].dead < herd.count:
             return c.ROUT
     return c.ANNIHILATION
 
@@ -35,7 +35,7 @@ def judge(w: int) -> None:
     """Count the tick. On the deciding one, halt the world, so that the host finds it there however far it ran on."""
     first = tables[totals[0].first_herds + w]
     herd = herds[first]
-    world = worlds[herd.world]
+    world = worlds[first]
     if world.now == c.NONE:
         return
     ticks = world.now + 1

@@ -36,7 +36,7 @@ def scout_soldier(i: int, h: int, nearest: Sighting, hunted: Sighting, plain: bo
 
 @kernel
 def report_sightings(h: int, way: Vec, gap: int, in_range: int) -> None:
-    muster = musters[herds[h].muster]
+    muster = musters[h]
     if gap != c.FAR:
         atomic_add(muster.way_x, way.x)
         atomic_add(muster.way_y, way.y)

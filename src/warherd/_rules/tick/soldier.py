@@ -5,7 +5,7 @@ Others are read only through the last tick's neighbour records, so a soldier may
 """
 
 from warherd._kernel.arithmetic import Vec, bearing, length_of, scramble, unpaired
-from warherd._kernel.language import kernel, wrapping
+from warherd._kernel.language import clear, kernel, wrapping
 from warherd._rules import constants as c
 from warherd._rules import hooks
 from warherd._rules.charges import is_staggering, stagger
@@ -13,7 +13,7 @@ from warherd._rules.core.grid import count_in_cell, is_standing, write_neighbour
 from warherd._rules.core.wounds import set_state, take_wounds, tick_of
 from warherd._rules.formations import is_loose, place_now
 from warherd._rules.ranged import draw_bow, is_free_to_shoot, shoot
-from warherd._rules.tables import counters, herds, look, scratch, soldiers
+from warherd._rules.tables import MAIL_WITHOUT_WOUNDS, counters, herds, inboxes, look, scratch, soldiers
 from warherd._rules.tick.melee import enemy_in_reach, face_enemy, swing
 from warherd._rules.tick.walking import turned, walk
 
@@ -153,6 +153,9 @@ def settle(i: int) -> None:
     h = soldiers[i].herd
     tick = tick_of(h)
     if tick != c.NONE and is_standing(soldiers[i].look):
-        if take_wounds(i, h, tick):
+        killer = inboxes[i].killer
+        if killer == 0 or take_wounds(i, h, killer, tick):
             hooks.after_wounds(i, h, tick)
+        if killer != 0 or MAIL_WITHOUT_WOUNDS:
+            clear(inboxes[i])
         write_neighbour(i, h)
