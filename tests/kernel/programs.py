@@ -91,6 +91,9 @@ class Writer:
                 return [f"{variable} = {of(scope[variable])}"]
             case 3:
                 return [f"{self.dice.choice('xy')} {operator}= {of('int')}"]
+            case 4 if self.dice.random() < 0.4:
+                word, sign = f"shared[{WORDS} * n]", self.dice.choice(["", operator])
+                return [f"memory[{WORDS} * n + (atomic_add({word}, 1) & 1)] {sign}= {word} ^ {of('int', 1)}"]
             case 4:
                 return [f"{self.place(scope, 2)} = {of('int', self.dice.choice([1, 3]))}"]
             case 5:
