@@ -15,16 +15,19 @@ from warherd._kernel.tree import NOTHING, KernelError, Site, Type, members
 UNKNOWN = object()
 
 
+def statements_in(block: list[ast.stmt]) -> Iterator[ast.stmt]:
+    """At any depth. `ast.walk` takes ten times as long, which every launch would pay."""
+    for node in block:
+        yield node
+        if hasattr(node, "body"):
+            yield from statements_in(node.body + getattr(node, "orelse", []))
+
+
 @functools.cache
 def _definitions(text: str) -> dict[int, ast.FunctionDef]:
     """By their first line, which is how a function's code knows its place."""
-    found, pending = {}, list(ast.parse(text).body)
-    while pending:
-        node = pending.pop()
-        if isinstance(node, ast.FunctionDef):
-            found[node.decorator_list[0].lineno if node.decorator_list else node.lineno] = node
-        pending += [*getattr(node, "body", ()), *getattr(node, "orelse", ())]
-    return found
+    functions = (node for node in statements_in(ast.parse(text).body) if isinstance(node, ast.FunctionDef))
+    return {node.decorator_list[0].lineno if node.decorator_list else node.lineno: node for node in functions}
 
 
 def is_record(thing: object) -> bool:
@@ -69,8 +72,12 @@ class Source:
         self.yields = typing.get_origin(result) is Iterator
         result = next(iter(typing.get_args(result)), None) if self.yields else result
         self.result = NOTHING if result is NOTHING else self._type(result, "its result")
-        stored = (part for part in ast.walk(node) if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store))
-        self.assignments = Counter([*self.parameters, *(part.id for part in stored)])
+        targets = (
+            target
+            for each in statements_in(node.body)
+            for target in getattr(each, "targets", None) or [getattr(each, "target", None)]
+        )
+        self.assignments = Counter([*self.parameters, *(each.id for each in targets if isinstance(each, ast.Name))])
 
     def outer(self, name: str) -> object:
         """What a name that is not a local stands for, or UNKNOWN."""
