@@ -1,21 +1,25 @@
 """What is derived from the rules' declarations."""
 
 import dataclasses
+import gc
 import json
 import os
 import re
 import shutil
 import subprocess
 import sys
+import weakref
 from pathlib import Path
 
 import pytest
 from archive.battles import repack
 from engines import battles, golden
 from kernel.running import module_of
+from staging import herd, scenario
 
 import warherd as wh
 from warherd._engine.gpu_dispatch import shaders_for
+from warherd._ground.survey import survey_of
 from warherd._kernel.checker import Checker
 from warherd._kernel.tree import KernelError
 from warherd._rules import hooks
@@ -69,6 +73,18 @@ def test_the_kernels_of_an_unused_rule_are_not_compiled(plans):
         some = {"shoot", "choose_mark", "charge_home", "update_morale", "refuge_of", "is_clear", "height_at"}
         assert functions & some == (some if used else set())
         assert bool(shaders.dispatches[MUSTER[0]]) == used
+
+
+def test_plans_do_not_keep_their_maps_alive():
+    """A sweep of a feature holds a plan for each point, and only the last few surveys should stay."""
+    rocks = ([{"type": "rock", "circle": [9, 9, 1 + n / 8]}] for n in range(8))
+    staged = [scenario(herd("red", "man", 1, (0, 0)), features=rock, size=[40, 40]) for rock in rocks]
+    maps = []
+    for each in staged:
+        wh.Battle(each, device="cpu").close()
+        maps.append(weakref.ref(survey_of(compiled_of(each).plan.ground).plots))
+    gc.collect()
+    assert [each() is None for each in maps] == [True] * 4 + [False] * 4
 
 
 def test_no_shader_binds_more_than_webgpu_promises():

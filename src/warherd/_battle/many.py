@@ -11,7 +11,7 @@ from warherd._gpu.device import open_gpu
 from warherd._rules.layouts import EVERY_RULE
 from warherd._scenario.scenario import Scenario, compiled_of
 from warherd._state.packing import world_bytes
-from warherd._state.quantise import constants_of
+from warherd._state.quantise import lookups_of
 
 _BUFFER_BYTES = 64 << 20  # in the largest buffer: within every adapter's limit
 
@@ -25,17 +25,17 @@ def fight_many(battles: Sequence[tuple[Scenario, int]], *, device: str = "auto")
     most_bytes = min(_BUFFER_BYTES, open_gpu(adapter).max_binding) if adapter else _BUFFER_BYTES
     batch: list[int] = []
     used: Counter[str] = Counter()
-    placed: set[int] = set()  # the lookups that the batch has already
+    placed: dict[int, object] = {}  # the lookups that the batch has already, by id
     for index, (scenario, _) in enumerate(battles):
         with compiled_of(scenario).named_in_errors():
             plan = compiled_of(scenario).plan
-            lookups = {id(words): words.nbytes for words in constants_of(plan).lookups.values()}
+            lookups = {id(words): words for words in lookups_of(plan).values()}
         # Any other world of the batch may bring in a rule, and with it columns for all.
         needs = Counter(world_bytes(plan, EVERY_RULE) | {"soldiers": plan.soldiers})
-        grown = used + needs + Counter(tables=sum(size for words, size in lookups.items() if words not in placed))
+        grown = used + needs + Counter(tables=sum(lookups[key].nbytes for key in lookups.keys() - placed.keys()))
         if batch and (grown["soldiers"] > most_soldiers or max(grown.values()) > most_bytes):
             yield from _fight_batch(battles, batch, adapter)
-            batch, placed, grown = [], set(), needs + Counter(tables=sum(lookups.values()))
+            batch, placed, grown = [], {}, needs + Counter(tables=sum(words.nbytes for words in lookups.values()))
         batch.append(index)
         placed.update(lookups)
         used = grown

@@ -1,5 +1,7 @@
 """Charges, blows from the flank and the rear, bonuses against kinds, and cleaving. Stored files call it "shock"."""
 
+import weakref
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -32,7 +34,16 @@ def _bonus_rows(plan: Plan) -> list[int]:
     return (np.cumsum(has_one) * has_one)[[herd.kind for herd in plan.herds]].tolist()
 
 
+_known_bonuses: weakref.WeakKeyDictionary[Plan, NDArray[np.int32] | None] = weakref.WeakKeyDictionary()
+
+
 def _bonuses(plan: Plan) -> NDArray[np.int32] | None:
+    if plan not in _known_bonuses:
+        _known_bonuses[plan] = _bonus_words(plan)
+    return _known_bonuses[plan]
+
+
+def _bonus_words(plan: Plan) -> NDArray[np.int32] | None:
     tables = ({folded(name): times for name, times in kind.stats.bonus.items()} for kind in plan.kinds)
     words = [
         factor(next((bonus[name] for name in victim.lineage if name in bonus), 1))

@@ -87,7 +87,10 @@ def of_herds(unit: str, meaning: str, value: Callable[[Plan, Herds], Any]) -> Co
 
 
 def lookup(meaning: str, words: Callable[[Plan], NDArray[np.int32] | None]) -> Column:
-    """A constant of a herd's row that says where some words lie in `tables`, or 0 if there are none."""
+    """A constant of a herd's row that says where some words lie in `tables`, or 0 if there are none.
+
+    `words` is called for every battle, so it should keep whatever is slow to make.
+    """
     return Column("word of tables", meaning, lookup=words)
 
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from warherd._rules import constants as c
 from warherd._rules.layouts import SOLDIER_RECORDS, Layouts, shared_by
 from warherd._scenario.plan import Plan
-from warherd._state.quantise import constants_of
+from warherd._state.quantise import constants_of, lookups_of
 from warherd._state.records import Rows, copy_shared
 from warherd._state.state import WorldState
 
@@ -73,17 +73,17 @@ class _Tables:
 
     def __init__(self, first: NDArray[np.int32]) -> None:
         self.parts, self._size = [first], len(first)
-        self._by_identity: dict[int, int] = {}
+        self._by_identity: dict[int, tuple[int, object]] = {}  # with the array, so that no other gets its id
         self._by_content: dict[bytes, int] = {}
 
     def place(self, words: NDArray[np.int32]) -> int:
         if id(words) not in self._by_identity:
             start = self._by_content.setdefault(hashlib.sha256(words.data).digest(), self._size)
-            self._by_identity[id(words)] = start
+            self._by_identity[id(words)] = start, words
             if start == self._size:
                 self.parts.append(words)
                 self._size += len(words)
-        return self._by_identity[id(words)]
+        return self._by_identity[id(words)][0]
 
 
 def _starts(first: int, sizes: list[int]) -> list[int]:
@@ -153,9 +153,7 @@ def pack(worlds: Sequence[tuple[Plan, int, WorldState]]) -> Packed:
             "kills": at["kills"][w],
             "squares": at["squares"][w],
         }
-        for field, value in (
-            placed | {name: tables.place(words) for name, words in constants[w].lookups.items()}
-        ).items():
+        for field, value in (placed | {name: tables.place(words) for name, words in lookups_of(plan).items()}).items():
             herds[field] = value
         copy_shared(buffers["herds"][slot.herds], herds)
     buffers = {name: rows for name, rows in buffers.items() if rows.itemsize} | {"tables": np.concatenate(tables.parts)}

@@ -18,7 +18,6 @@ class Constants:
 
     herds: Herds
     layouts: Layouts  # for the rules that it uses
-    lookups: dict[str, NDArray[np.int32]]  # by the column that is to point at each
     arrows: int
     cells: int
     squares: int
@@ -31,6 +30,12 @@ def constants_of(plan: Plan) -> Constants:
     if plan not in _known:
         _known[plan] = _quantise(plan)
     return _known[plan]
+
+
+def lookups_of(plan: Plan) -> dict[str, NDArray[np.int32]]:
+    """By the column that is to point at each. They are not kept with the plan: a sweep has many, and maps are large."""
+    found = {each.name: each.column.lookup(plan) for each in constants_of(plan).layouts.columns if each.column.lookup}
+    return {name: words for name, words in found.items() if words is not None}
 
 
 def _as_words(name: str, values: ArrayLike) -> NDArray[np.int32]:
@@ -50,12 +55,9 @@ def _quantise(plan: Plan) -> Constants:
     for each in COLUMNS:
         if each.column.of_herds:
             herds[each.name] = _as_words(each.name, each.column.of_herds(plan, herds))
-    layouts = layouts_for(uses_of(plan, herds))
-    lookups = {each.name: each.column.lookup(plan) for each in layouts.columns if each.column.lookup}
     return Constants(
         herds=herds,
-        layouts=layouts,
-        lookups={name: words for name, words in lookups.items() if words is not None},
+        layouts=layouts_for(uses_of(plan, herds)),
         arrows=int((herds["arrow_slots"].astype(np.int64) * herds["count"]).sum()),
         cells=sizes.cells(plan),
         squares=sizes.squares(plan),
