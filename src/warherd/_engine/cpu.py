@@ -12,7 +12,6 @@ from warherd._engine.cpu_dispatch import runner_for
 from warherd._engine.threads import most_threads
 from warherd._gpu.device import Gpu
 from warherd._kernel.native import Bound
-from warherd._rules.layouts import FRAME_BUFFERS
 from warherd._rules.schedule import EXPORT, PASSES, Pass
 from warherd._schema.frame import Frame
 from warherd._state.packing import Packed
@@ -29,6 +28,7 @@ class CpuEngine:
 
     def __init__(self, packed: Packed) -> None:
         self._buffers, self._layouts, self._totals = packed.buffers, packed.layouts, packed.totals
+        self._frame_rows = packed.frame_rows
         soldiers = self._totals["soldiers"]
         self.threads = max(1, min(most_threads(), soldiers // _SOLDIERS_PER_THREAD))
         self._run_passes = runner_for(self._layouts, PASSES).use(self._buffers)
@@ -68,8 +68,7 @@ class CpuEngine:
         self._buffers[buffer][first_row : first_row + len(rows)].view(np.int32)[:] = rows.view(np.int32)
 
     def frame(self, tick: int, gpu: Gpu | None) -> Frame:
-        layouts = {buffer.name: layout for buffer, layout in FRAME_BUFFERS.items()}
-        rows = {name: layout.zeros(self._totals[name.removeprefix("frame_")]) for name, layout in layouts.items()}
+        rows = {name: layout.zeros(count) for name, (layout, count) in self._frame_rows.items()}
         self._run(runner_for(self._layouts, EXPORT).use(self._buffers | rows), EXPORT)
         return Frame(tick, *rows.values())
 

@@ -42,7 +42,7 @@ class GpuEngine:
         # Short enough that a desktop's watchdog stays calm, and that Ctrl-C is heard.
         self.batch_soldier_ticks = 1_000_000 if adapter.software else 20_000_000
         self._dtypes = {name: rows.dtype for name, rows in packed.buffers.items()}
-        self._layouts, self._totals = packed.layouts, packed.totals
+        self._layouts, self._totals, self._frame_rows = packed.layouts, packed.totals, packed.frame_rows
         self._all = frozenset(each for each in BUFFERS if each.name in packed.buffers)
         # An invocation that finds its queue empty is free on a GPU. On llvmpipe it is not, so there each takes several.
         self._queue_share = 16 if adapter.software else 1
@@ -92,18 +92,17 @@ class GpuEngine:
         self._gpu.write(self._buffers[buffer], rows, first_row * rows.dtype.itemsize)
 
     def frame(self, tick: int, gpu: Gpu | None) -> Frame:
-        layouts = {buffer.name: layout for buffer, layout in FRAME_BUFFERS.items()}
-        counts = {name: self._totals[name.removeprefix("frame_")] for name in layouts}
-        for name, layout in layouts.items():
+        for name, (layout, count) in self._frame_rows.items():
             if name not in self._buffers:
-                self._buffers[name] = self._gpu.storage("the battle's frames", counts[name] * layout.dtype.itemsize)
+                self._buffers[name] = self._gpu.storage("the battle's frames", count * layout.dtype.itemsize)
         self._submit(EXPORT, EXPORT)
 
         def on_host(name: str) -> NDArray[np.void]:
-            return self._gpu.read(self._buffers[name], layouts[name].dtype, counts[name])
+            layout, count = self._frame_rows[name]
+            return self._gpu.read(self._buffers[name], layout.dtype, count)
 
         def rows(name: str) -> NDArray[np.void] | OnDevice:
-            return OnDevice(self._buffers[name], counts[name]) if gpu is self._gpu else on_host(name)
+            return OnDevice(self._buffers[name], self._frame_rows[name][1]) if gpu is self._gpu else on_host(name)
 
         return Frame(tick, rows("frame_soldiers"), rows("frame_arrows"), on_host("frame_herds"))
 

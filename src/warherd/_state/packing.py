@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from warherd._rules import constants as c
-from warherd._rules.layouts import SOLDIER_RECORDS, Layouts, shared_by
+from warherd._rules.layouts import FRAME_BUFFERS, SOLDIER_RECORDS, Layouts, shared_by
 from warherd._scenario.plan import Plan
+from warherd._schema.layout import Layout
 from warherd._state.quantise import constants_of, lookups_of
 from warherd._state.records import Rows, copy_shared
 from warherd._state.state import WorldState
@@ -32,7 +33,8 @@ class Slot:
 class Packed:
     layouts: Layouts
     buffers: dict[str, NDArray[Any]]  # without those that have no columns
-    totals: dict[str, int]  # the columns of `totals`, and the number of arrows
+    totals: dict[str, int]
+    frame_rows: dict[str, tuple[Layout, int]]  # for each buffer of a frame
     slots: list[Slot]
     # Of `counters`. The host reads the worlds, and the tallies that follow them, between batches of ticks.
     worlds: slice
@@ -157,9 +159,9 @@ def pack(worlds: Sequence[tuple[Plan, int, WorldState]]) -> Packed:
             herds[field] = value
         copy_shared(buffers["herds"][slot.herds], herds)
     buffers = {name: rows for name, rows in buffers.items() if rows.itemsize} | {"tables": np.concatenate(tables.parts)}
-    return Packed(
-        layouts, buffers, totals | {"arrows": arrows[-1]}, slots, spans["worlds"], spans["tallies"], spans["squares"]
-    )
+    counts = soldiers[-1], arrows[-1], herd_rows[-1]
+    frame_rows = {each.name: (FRAME_BUFFERS[each], count) for each, count in zip(FRAME_BUFFERS, counts, strict=True)}
+    return Packed(layouts, buffers, totals, frame_rows, slots, spans["worlds"], spans["tallies"], spans["squares"])
 
 
 def _spread(seed: int) -> int:
