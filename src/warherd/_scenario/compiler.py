@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from warherd._scenario.checking import checked, dotted, find_name, folded
+from warherd._scenario.facing import face_the_enemy
 from warherd._scenario.ground import plan_feature
 from warherd._scenario.kinds import Kind, resolve_kinds
 from warherd._scenario.placement import bounding_box, check_placement
@@ -15,7 +16,7 @@ from warherd._scenario.plan import GroundPlan, HerdPlan, OrderPlan, Plan, steps,
 from warherd._scenario.settings import herd_names
 from warherd._scenario.spec import FieldSpec, HerdSpec, OrderSpec, ScenarioSpec
 from warherd._schema import limits
-from warherd._schema.angles import Integers, bearing, heading_of_degrees
+from warherd._schema.angles import Integers, heading_of_degrees
 from warherd._schema.enums import Formation, Order
 from warherd._schema.errors import InputError
 from warherd._schema.units import METRE
@@ -65,15 +66,9 @@ def compile_scenario(
         kind = kinds.setdefault(folded(herd.kind), all_kinds[folded(herd.kind)])
         side = list(sides).index(folded(herd.side))
         herds[folded(name)] = _plan_herd(name, herd, side, list(kinds).index(folded(herd.kind)), kind)
-    planned = _face_the_enemy(list(herds.values()), spec.herds)
-    if len({(herd.side, herd.kind) for herd in planned}) > limits.MAX_TROOPS:
+    if len({(herd.side, herd.kind) for herd in herds.values()}) > limits.MAX_TROOPS:
         raise InputError(f"herds: at most {limits.MAX_TROOPS:,} pairs of side and kind may be in use")
-
-    boxes = np.array([bounding_box(herd, dotted(["herds", herd.name])) for herd in planned])
-    field = spec.field or checked(FieldSpec, {})
-    features = tuple(map(plan_feature, field.features))
-    ground = GroundPlan(_half_size(spec, field, boxes), features, greys, steps(field.height))
-    check_placement(planned, boxes, ground)
+    planned, ground = _deploy(list(herds.values()), spec, greys)
 
     roster = Roster(planned, ground)
     first_orders = tuple(
@@ -175,26 +170,36 @@ def _plan_herd(name: str, herd: HerdSpec, side: int, kind_number: int, kind: Kin
     )
 
 
-def _face_the_enemy(herds: list[HerdPlan], specs: Sequence[HerdSpec]) -> list[HerdPlan]:
-    """Herds with no `facing` look the way from their army's centre to the enemy's, so that a line stays a line."""
-    at = np.array([herd.at for herd in herds])
-    side, count = np.array([(herd.side, herd.count) for herd in herds]).T
-    centres = {
-        each: [count[group] @ at[group] // max(count[group].sum(), 1) for group in (side != each, side == each)]
-        for each in set(side.tolist())
-    }
-    faced = []
-    for herd, spec in zip(herds, specs, strict=True):
-        if spec.facing is None and len(centres) > 1:
-            theirs, ours = centres[herd.side]
-            way, direct = (theirs - ours) >> 8, (theirs - herd.at) >> 8
-            # Not so for a herd that stands beside, behind or amid the enemy.
-            if 2 * int(way @ direct) <= np.abs(way).max() * np.abs(direct).max():
-                offsets = (at[side != herd.side] - herd.at) >> 8
-                way = offsets[np.argmin((offsets**2).sum(axis=1))]
-            herd = replace(herd, facing=int(bearing(*way)))
-        faced.append(herd)
-    return faced
+def _deploy(
+    herds: list[HerdPlan], spec: ScenarioSpec, greys: NDArray[np.uint16] | None
+) -> tuple[list[HerdPlan], GroundPlan]:
+    """The herds with their facings, and ground on which they are known to fit."""
+    unfaced = [herd.facing is None for herd in spec.herds]
+    # Stored battles depend on the field's size, which is that for herds who face everyone, however late he comes.
+    facing_all = face_the_enemy(herds, unfaced, [0] * len(herds))
+    boxes = _boxes(facing_all)
+    field = spec.field or checked(FieldSpec, {})
+    features = tuple(map(plan_feature, field.features))
+    ground = GroundPlan(_half_size(spec, field, boxes), features, greys, steps(field.height))
+
+    facing_present = face_the_enemy(herds, unfaced, [herd.arrives for herd in herds])
+    if facing_present == facing_all:
+        check_placement(facing_all, boxes, ground)
+        return facing_all, ground
+    try:
+        check_placement(facing_present, _boxes(facing_present), ground)
+    except InputError as refusal:
+        # A file that fits either way must load.
+        try:
+            check_placement(facing_all, boxes, ground)
+        except InputError:
+            raise refusal from None
+        return facing_all, ground
+    return facing_present, ground
+
+
+def _boxes(herds: Sequence[HerdPlan]) -> Integers:
+    return np.array([bounding_box(herd, dotted(["herds", herd.name])) for herd in herds])
 
 
 def _half_size(spec: ScenarioSpec, field: FieldSpec, boxes: Integers) -> tuple[int, int]:
