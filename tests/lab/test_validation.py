@@ -1,6 +1,7 @@
 import json
 from functools import partial
 
+import numpy as np
 import pytest
 from PIL import Image
 
@@ -15,12 +16,14 @@ def test_the_theory_gives_the_published_figures():
 
 
 def test_validate_passes(cli, tmp_path, monkeypatch, sized):
-    for name, seeds in sized({"square law": 15, "linear law": 6, "duels": 400, "mirror": 400}, {}).items():
+    fewer = {"square law": 15, "linear law": 6, "duels": 400, "mirror": 400}
+    fewer |= {"slanted mirror": 60, "turns and shifts": 40, "two-way flow": 1}
+    for name, seeds in sized(fewer, {}).items():
         monkeypatch.setitem(checks.TRIALS, name, partial(checks.TRIALS[name], seeds=seeds))
     outcome = cli("validate", "--device", "cpu", "--plot", tmp_path / "v.png", "--json")
     found = json.loads(outcome.out)
     assert [check for check in found["checks"] if not check["passed"]] == []
-    assert (outcome.status, found["passed"], len(found["checks"])) == (0, True, 13)
+    assert (outcome.status, found["passed"], len(found["checks"])) == (0, True, 21)
     assert "only device" not in found["checks"][-1]["name"]
     assert Image.open(tmp_path / "v.png").width > 1000
 
@@ -34,3 +37,29 @@ def test_a_battle_that_breaks_the_law_misses(cli, monkeypatch):
     monkeypatch.setattr(checks, "TRIALS", {"square law": partial(checks.square_law, seeds=5)})
     outcome = cli("validate")
     assert (outcome.status, "MISS" in outcome.out, "square law" in outcome.err) == (1, True, True)
+
+
+def test_flow_is_measured_between_the_first_fifth_and_the_last():
+    slow_at_both_ends = np.interp(np.arange(101), [0, 40, 60, 100], [0, 0.2, 0.8, 1])
+    assert checks.steady_flow(slow_at_both_ends) == pytest.approx(0.03)
+    jammed_at_half = np.minimum(np.arange(103) / 10, 0.5)
+    assert checks.steady_flow(jammed_at_half) == pytest.approx(0.003)
+    assert checks.steady_flow(np.zeros(50)) == 0
+
+
+def test_a_fight_whose_odds_turn_with_it_misses(monkeypatch):
+    fair = scenarios.meeting
+
+    def unfair(red, blue, placement):
+        return fair((red[0], red[1] + 4 * (placement[0] > 130)), blue, placement)
+
+    monkeypatch.setattr(scenarios, "meeting", unfair)
+    found = checks.slanted_mirror("cpu", seeds=25).checks + checks.turns_and_shifts("cpu", seeds=25).checks
+    assert [check.id for check in found if not check.passed] == ["mirror_slanted", "odds_placed"]
+
+
+def test_crowds_that_dawdle_miss(monkeypatch):
+    monkeypatch.setitem(scenarios._WALKER, "speed", 0.05)
+    monkeypatch.setattr(checks, "GAPS", (2,))
+    found = checks.gap_flow("cpu").checks + checks.two_way_flow("cpu", seeds=1).checks
+    assert [check.id for check in found if not check.passed] == ["flow_2", "flow_two_way"]

@@ -1,17 +1,20 @@
 """Each check fights real battles and sets what it measures beside what a model expects."""
 
+import bisect
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
+from warherd._battle.fight import Fight
 from warherd._battle.many import fight_many
 from warherd._battle.result import Result
 from warherd._gpu.adapters import adapter_for_simulation, list_adapters
 from warherd._lab.validation import scenarios, theory
 from warherd._lab.validation.theory import Floats
-from warherd._scenario.scenario import Scenario
+from warherd._scenario.scenario import Scenario, compiled_of
+from warherd._schema.units import TICKS_PER_SECOND
 from warherd._support.arguments import Progress
 
 LARGER, SMALLER = 1000, 600
@@ -19,6 +22,13 @@ DUELS = ((2, 1), (6, 5), (55, 50))
 IWO_JIMA_DAYS = (6, 20)
 _LINEAR_LAW_STOP = 200
 _MIRROR_SEEDS = 2000
+GAPS = (2, 3, 4, 5)
+_PLACEMENTS = ((0, 0, 0), (0, 3, 4), (22, 0, 0), (45, -2, 1), (117, 5, -3), (251, -4, -6))
+_SLANTS = ((17, 3, 0), (58, -1, 5), (160, 4, -2))
+_HORSE = ("cavalry", 12)
+# The worst of several shares is judged, so 3 standard errors would miss by chance once in 60 times.
+_ERRORS_OF_THE_WORST = 3.5
+_PATIENCE = 300  # seconds for a crowd to pass
 
 
 @dataclass(frozen=True)
@@ -122,6 +132,76 @@ def mirror_fairness(device: str, seeds: int = _MIRROR_SEEDS) -> Finding:
     return Finding([*checks, Check("mirror_decided", "mirror: battles decided", 1, len(decided) / seeds, 0.05, 4)])
 
 
+def _red_shares(staged: Sequence[Scenario], seeds: int, device: str) -> Floats:
+    """Of each scenario's decided battles. No two share a seed, so that their errors are independent."""
+    results = _fight([(staged[n // seeds], n + 1) for n in range(len(staged) * seeds)], device)
+    winners = np.array([result.winner or "" for result in results]).reshape(-1, seeds)
+    return np.asarray((winners == "red").sum(axis=1) / np.maximum((winners != "").sum(axis=1), 1))
+
+
+def _furthest(shares: Floats, expected: float) -> float:
+    return float(shares[np.abs(shares - expected).argmax()])
+
+
+def slanted_mirror(device: str, seeds: int = 250) -> Finding:
+    """Each slant is judged alone, since a bias at one could cancel that at another."""
+    shares = _red_shares([scenarios.meeting(_HORSE, _HORSE, slant) for slant in _SLANTS], seeds, device)
+    name, tolerance = "mirror: cavalry off the axes, at worst", _ERRORS_OF_THE_WORST * math.sqrt(0.25 / seeds)
+    return Finding([Check("mirror_slanted", name, 0.5, _furthest(shares, 0.5), tolerance, 4)])
+
+
+def turns_and_shifts(device: str, seeds: int = 150) -> Finding:
+    """Only an even fight shows a small bias, and which is even depends on the rules. So it is searched for."""
+
+    def shares_against(foot: int, seeds: int) -> Floats:
+        staged = [scenarios.meeting(_HORSE, ("swordsman", foot), placement) for placement in _PLACEMENTS]
+        return _red_shares(staged, seeds, device)
+
+    counts = range(_HORSE[1], 6 * _HORSE[1])
+    even = counts.start + bisect.bisect(counts, False, key=lambda foot: shares_against(foot, 5).mean() < 0.5)
+    shares = shares_against(even, seeds)
+    mean = float(shares.mean())
+    error = math.sqrt(mean * (1 - mean) / seeds * (1 - 1 / len(shares)))  # each share is part of the mean
+    worst, tolerance = _furthest(shares, mean), _ERRORS_OF_THE_WORST * error
+    return Finding(
+        [
+            Check("odds_even", f"odds: {_HORSE[1]} cavalry beat {even} swordsmen", 0.5, mean, 0.35, 4),
+            Check("odds_placed", "odds: turned and shifted, at worst", mean, worst, tolerance, 4),
+        ]
+    )
+
+
+def _crossings(scenario: Scenario, beyond: float, seed: int, device: str) -> Floats:
+    """At each second, the share who are so far past the line x = 0 from where they began."""
+    with Fight.begin(scenario, seed=seed, device=device) as fight:
+        way, shares = -np.sign(fight.soldiers().position[:, 0]), [0.0]
+        while shares[-1] < 1 and fight.seconds < _PATIENCE:
+            fight.step(TICKS_PER_SECOND)
+            shares.append(float((fight.soldiers().position[:, 0] * way > beyond).mean()))
+    return np.array(shares)
+
+
+def steady_flow(shares: Floats) -> float:
+    """The share who cross in a second, from when a fifth have until four fifths have, or else until the end."""
+    first, last = (int(np.argmax(np.append(shares[:-1] >= share, True))) for share in (0.2, 0.8))
+    return float(shares[last] - shares[first]) / max(last - first, 1)
+
+
+def gap_flow(device: str) -> Finding:
+    checks = []
+    for width in GAPS:
+        staged = scenarios.bottleneck(width)
+        flow = steady_flow(_crossings(staged, 0, 1, device)) * compiled_of(staged).plan.soldiers / width
+        checks.append(Check(f"flow_{width}", f"flow: men a metre a second, {width} m gap", 1.6, flow, 0.4, 2))
+    return Finding(checks)
+
+
+def two_way_flow(device: str, seeds: int = 3) -> Finding:
+    runs = [(scenarios.counterflow(width), seed) for width in GAPS for seed in range(1, seeds + 1)]
+    locked = sum(bool(_crossings(staged, 10, seed, device)[-1] < 1) for staged, seed in runs)
+    return Finding([Check("flow_two_way", f"flow: locks in {len(runs)} two-way meetings", 0, locked, 0, 0)])
+
+
 def equal_digests(_: str) -> Finding:
     """Every device present, whichever the other checks use."""
     devices = ["cpu", *dict.fromkeys(f"gpu:{adapter.label}" for adapter in list_adapters())]
@@ -136,6 +216,10 @@ TRIALS: dict[str, Callable[[str], Finding]] = {
     "duels": duels,
     "Iwo Jima": iwo_jima,
     "mirror": mirror_fairness,
+    "slanted mirror": slanted_mirror,
+    "turns and shifts": turns_and_shifts,
+    "gaps": gap_flow,
+    "two-way flow": two_way_flow,
     "devices": equal_digests,
 }
 

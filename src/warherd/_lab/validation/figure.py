@@ -1,6 +1,6 @@
 """The models as lines, and the battles as dots."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -8,20 +8,22 @@ from matplotlib.axes import Axes
 
 from warherd._lab.drawing import FAINT, INK, RULE, new_figure
 from warherd._lab.validation import theory
-from warherd._lab.validation.checks import LARGER, SMALLER, Finding
+from warherd._lab.validation.checks import LARGER, SMALLER, Check, Finding
 from warherd._support.charts import save_chart
 
 _RED, _BLUE = "#c0392b", "#2a62c9"
 
 
 def write_validation_figure(path: Path, findings: Mapping[str, Finding]) -> None:
-    with new_figure(11, 8) as figure:
-        rows = figure.add_gridspec(2, 1, hspace=0.05)
+    checks = [check for finding in findings.values() for check in finding.checks if check.tolerance]
+    inches = 4, 1 + len(checks) / 4
+    with new_figure(11, sum(inches)) as figure:
+        rows = figure.add_gridspec(2, 1, hspace=0.05, height_ratios=inches)
         above, below = figure.add_subfigure(rows[0]), figure.add_subfigure(rows[1])
         laws, island = above.subplots(1, 2, gridspec_kw={"wspace": 0.07})
         _laws(laws, findings)
         _island(island, findings["Iwo Jima"])
-        _checks(below.subplots(), findings)
+        _checks(below.subplots(), checks)
         save_chart(figure, path)
 
 
@@ -51,8 +53,7 @@ def _island(axes: Axes, finding: Finding) -> None:
     axes.legend(loc="center right")
 
 
-def _checks(axes: Axes, findings: Mapping[str, Finding]) -> None:
-    checks = [check for finding in findings.values() for check in finding.checks if check.tolerance]
+def _checks(axes: Axes, checks: Sequence[Check]) -> None:
     misses = [(check.measured - check.expected) / check.tolerance for check in checks]
     axes.axvspan(-1, 1, color=RULE, alpha=0.55, linewidth=0)
     axes.axvline(0, color=FAINT, linewidth=0.8)

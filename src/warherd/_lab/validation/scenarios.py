@@ -1,5 +1,6 @@
 """The models' assumptions, written as ordinary scenarios."""
 
+import math
 from typing import Any
 
 from warherd._lab.validation import theory
@@ -8,6 +9,10 @@ from warherd._schema.units import TICKS_PER_SECOND
 
 _SHOT_CHANCE = 0.005
 _FRONTAGE = 20
+_WALKER = {"radius": 0.2, "speed": 1.34}
+_WALKERS_A_METRE = 100  # of a gap: about a minute's flow
+
+Placement = tuple[float, float, float]  # degrees turned, and then metres shifted east and north
 
 
 def _marksman(hit_chance: float, reach: float) -> dict[str, Any]:
@@ -59,6 +64,36 @@ def mirrors() -> list[Scenario]:
             for order in (herds, herds[::-1])
         ]
     return scenarios
+
+
+def meeting(red: tuple[str, int], blue: tuple[str, int], placement: Placement) -> Scenario:
+    """Two herds, each a kind and a count, attack each other from 40 m apart on an empty field."""
+    degrees, x, y = placement
+    east, north = 20 * math.cos(math.radians(degrees)), 20 * math.sin(math.radians(degrees))
+    herds = [_herd("red", *red, (x - east, y - north)), _herd("blue", *blue, (x + east, y + north))]
+    return Scenario.from_dict({"field": {"size": [300, 300]}, "herds": herds})
+
+
+def _passage(width: float, length: float, herds: list[dict[str, Any]]) -> Scenario:
+    """The only way through a wall that runs north and south, centred on the origin."""
+    rects = [-length / 2, -30, length / 2, -width / 2], [-length / 2, width / 2, length / 2, 30]
+    field = {"size": [120, 60], "features": [{"type": "wall", "rect": rect} for rect in rects]}
+    return Scenario.from_dict({"kinds": {"walker": _WALKER}, "field": field, "herds": herds})
+
+
+def _crowd(count: int, x: float, to: float) -> dict[str, Any]:
+    facing = 0 if to > x else 180
+    return _herd("red", "walker", count, (x, 0), formation="square", facing=facing, order="move", to=(to, 0))
+
+
+def bottleneck(width: int) -> Scenario:
+    """A crowd walks east through a wall 1 m thick, and on until it is well out of the way."""
+    return _passage(width, 1, [_crowd(_WALKERS_A_METRE * width, -10, 40)])
+
+
+def counterflow(width: int) -> Scenario:
+    """Two crowds meet in a passage 10 m long. The first walks east, and the second west."""
+    return _passage(width, 10, [_crowd(100, -12, 30), _crowd(100, 12, -30)])
 
 
 def combined_arms() -> Scenario:
