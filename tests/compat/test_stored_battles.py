@@ -14,6 +14,7 @@ from warherd._api.battle import fight_of
 from warherd._api.recording import file_of
 from warherd._battle.fight import Fight
 from warherd._film.keyframes import read_keyframes
+from warherd._rules.catalogue import REVISIONS
 from warherd._schema.frame import LOOK
 from warherd._schema.units import METRE
 from warherd._state.state import EVERY_COLUMN, KILLS
@@ -81,3 +82,10 @@ def test_the_recording_plays_along_the_keyframes(tmp_path, monkeypatch):
     with Image.open(tmp_path / "a.png") as picture:
         red, _, blue = np.asarray(picture, int).T
     assert (blue > red + 40).sum() > 20 and (red > blue + 80).sum() > 20
+
+
+def test_some_stored_files_are_of_todays_rules():
+    """Else no stored digest would be checked. After raising a revision, store new ones beside the old."""
+    for names in (SNAPSHOTS, RECORDINGS):
+        rules = [manifest_of(FOLDER / name)["rules"] for name in names]
+        assert REVISIONS in rules

@@ -15,11 +15,12 @@ def painted_plainly(shape, outline, shift, margin):
                 x = x0 + (y - y0) * (x1 - x0) // (y1 - y0)
                 plots[row, max((x + (1 << shift - 1)) >> shift, 0) :] ^= True
     for (x0, y0), (x1, y1) in edges:
-        samples = max(abs(x1 - x0), abs(y1 - y0)) // margin + 1
+        samples = max(abs(x1 - x0), abs(y1 - y0)) // (1 << shift - 2) + 1
+        ys, xs = ((2 * np.arange(count) + 1) << (shift - 1) for count in shape)
         for sample in range(samples + 1):
             x, y = x0 + (x1 - x0) * sample // samples, y0 + (y1 - y0) * sample // samples
-            rows, columns = (slice(max(z - margin >> shift, 0), max((z + margin >> shift) + 1, 0)) for z in (y, x))
-            plots[rows, columns] = True
+            rows, columns = np.flatnonzero(abs(ys - y) <= margin), np.flatnonzero(abs(xs - x) <= margin)
+            plots[np.ix_(rows, columns)] |= (ys[rows, None] - y) ** 2 + (xs[columns] - x) ** 2 <= margin**2
     return plots
 
 

@@ -19,7 +19,7 @@ from staging import herd, scenario
 
 import warherd as wh
 from warherd._engine.gpu_dispatch import shaders_for
-from warherd._ground.survey import survey_of
+from warherd._ground.survey import atlas_of
 from warherd._kernel.checker import Checker
 from warherd._kernel.tree import KernelError
 from warherd._rules import hooks
@@ -82,7 +82,7 @@ def test_plans_do_not_keep_their_maps_alive():
     maps = []
     for each in staged:
         wh.Battle(each, device="cpu").close()
-        maps.append(weakref.ref(survey_of(compiled_of(each).plan.ground).plots))
+        maps.append(weakref.ref(atlas_of(compiled_of(each).plan)))
     gc.collect()
     assert [each() is None for each in maps] == [True] * 4 + [False] * 4
 

@@ -108,9 +108,14 @@ def test_a_shaken_herd_rallies():
 
 
 def test_friends_running_break_a_wavering_herd():
+    """A gnat scratches one of them first, since the unhurt never rout."""
+    frail = {"kinds.frail.morale": 5, "kinds.gnat.ranged": {"range": 5, "damage": 1, "hit_chance": 1, "ammo": 1}}
+    frail |= {"herds.blue-2.kind": "gnat"}
+
     def runs(y):
-        staged = sniped(45, 40, RESERVE, herd("red", "frail", 10, (-36, y), order="hold") | {"kind": "man"})
-        with wh.Battle(staged.with_values({"kinds.frail.morale": 5, "herds.red-3.kind": "frail"})) as battle:
+        gnat = herd("blue", "man", 1, (-42, y), order="hold")
+        staged = sniped(45, 40, RESERVE, gnat, herd("red", "man", 10, (-36, y), order="hold"))
+        with wh.Battle(staged.with_values(frail | {"herds.red-3.kind": "frail"})) as battle:
             battle.step(15 * 20)
             return battle.soldiers().routing[-10:].all()
 

@@ -14,7 +14,7 @@ from warherd._rules.layouts import SCRATCH, SOLDIER_RECORDS
 from warherd._rules.schedule import REGRID, passes_for
 from warherd._scenario.plan import OrderPlan
 from warherd._schema.errors import DeviceError
-from warherd._state.orders import give_order
+from warherd._state.orders import give_order, is_standing_order
 from warherd._state.packing import pack
 from warherd._state.quantise import constants_of
 from warherd._state.records import Rows, converted, copy_shared, has_arrived, put
@@ -87,8 +87,8 @@ class Arena:
         self.resume()
         world.live_orders.append(order)
         bisect.insort_right(world.pending, world.deferred(order), key=lambda pending: pending.tick)
-        self._carry_out_due_orders()
-        self._set_world("busy", max(self.tick, int(self._world_rows["busy"][0])))
+        if self._carry_out_due_orders():
+            self._set_world("busy", max(self.tick, int(self._world_rows["busy"][0])))
 
     def state(self, w: int) -> WorldState:
         slot, plan = self._slots[w], self.worlds[w].plan
@@ -128,30 +128,38 @@ class Arena:
     def _write_herds(self, w: int, herds: Rows) -> None:
         self.engine.write("herds", self._slots[w].herds.start, converted(herds, self._dtypes["herd"]))
 
-    def _carry_out_due_orders(self) -> None:
+    def _carry_out_due_orders(self) -> bool:
+        """Whether any changed anything."""
+        changed = False
         for w in self.running:
             pending = self.worlds[w].pending
             if not pending or pending[0].tick > self.tick:
                 continue
             due = pending[: bisect.bisect_right(pending, self.tick, key=lambda order: order.tick)]
             if has_arrived(self._tallies[self._slots[w].herds])[[order.herd for order in due]].all():
-                self._give(w, due)
+                changed |= self._give(w, due)
             else:
                 self._bring_on(w, due)
+                changed = True
             del pending[: len(due)]
-            self._grid_is_stale = True
+        self._grid_is_stale |= changed
+        return changed
 
-    def _give(self, w: int, orders: Sequence[OrderPlan]) -> None:
-        """Only the soldiers who get them are read back."""
+    def _give(self, w: int, orders: Sequence[OrderPlan]) -> bool:
+        """Only the soldiers who get them are read back. Returns whether any was new."""
         plan, slot, engine = self.worlds[w].plan, self._slots[w], self.engine
-        herds = self._read_herds(w)
+        herds, changed = self._read_herds(w), False
         for order in orders:
             rows = slice(*(int(offset) + slot.soldiers.start for offset in plan.offsets[order.herd : order.herd + 2]))
             bodies, minds = engine.read("bodies", rows), engine.read("minds", rows)
+            if is_standing_order(order, plan, herds, bodies):
+                continue
+            changed = True
             give_order(order, plan, herds, bodies, minds)
             engine.write("bodies", rows.start, bodies)
             engine.write("minds", rows.start, minds)
         self._write_herds(w, herds)
+        return changed
 
     def _bring_on(self, w: int, orders: Sequence[OrderPlan]) -> None:
         slot, state = self._slots[w], self.state(w)

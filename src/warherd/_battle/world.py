@@ -9,10 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from warherd._battle.result import COUNTS, REASONS, Result
-from warherd._ground.survey import survey_of
 from warherd._scenario.plan import OrderPlan, Plan
 from warherd._state.arrivals import Arrivals
-from warherd._state.orders import give_order
+from warherd._state.orders import give_order, is_standing_order
 from warherd._state.records import has_arrived
 from warherd._state.state import WorldState
 
@@ -56,13 +55,15 @@ class World:
 
     def apply(self, orders: Iterable[OrderPlan], state: WorldState) -> None:
         """Carry out orders on the host's copy of the state, first bringing on any herd that is still waiting."""
-        arrivals = Arrivals(self.plan, state.bodies, survey_of(self.plan.ground).map, state.tick)
+        arrivals = Arrivals(self.plan, state.bodies, state.tick)
         for order in orders:
-            if not has_arrived(state.tallies[order.herd]):
+            is_first = not has_arrived(state.tallies[order.herd])
+            if is_first:
                 arrivals.bring_on(order.herd)
                 state.tallies["alive"][order.herd] = self.plan.herds[order.herd].count
             rows = slice(*self.plan.offsets[order.herd : order.herd + 2])
-            give_order(order, self.plan, state.herds, state.bodies[rows], state.minds[rows])
+            if is_first or not is_standing_order(order, self.plan, state.herds, state.bodies[rows]):
+                give_order(order, self.plan, state.herds, state.bodies[rows], state.minds[rows])
 
     def report(self, state: WorldState, reason: int, winner: int, device: dict[str, str | None]) -> Result:
         plan = self.plan

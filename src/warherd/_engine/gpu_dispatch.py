@@ -16,7 +16,8 @@ from warherd._rules.layouts import Layouts
 from warherd._rules.races import check_races
 from warherd._rules.schedule import ACT, SCAN, Pass
 from warherd._rules.tables import counters, tables, totals, worlds
-from warherd._rules.tick.soldier import DONE, STAGE_ENGAGE, STAGE_STRIKE, STAGE_WALK, begin, engage, finish, go, strike
+from warherd._rules.tick.soldier import DONE, STAGE_ENGAGE, STAGE_STRIKE, STAGE_WALK, begin, engage, finish, strike
+from warherd._rules.tick.walking import go
 
 _ENTRY_POINT = """
 @compute @workgroup_size(WORKGROUP)

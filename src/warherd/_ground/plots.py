@@ -1,10 +1,10 @@
 """The maps that the survey makes, and the kernels that read them. Positions are narrowed.
 
 A map lies in the buffer `tables`, and is known by its first word. After its header comes a word for each plot, row by
-row from the south-west. The ground's then has x, y and an outward heading for each waypoint, and the flow fields.
+row from the south-west. The ground's then has x, y and an outward heading for each waypoint, and the ways between them.
 """
 
-from warherd._kernel.arithmetic import Vec, clamped, signed_like, slope_of, times_unit
+from warherd._kernel.arithmetic import Vec, clamped, is_within, length_of, signed_like, slope_of, times_unit
 from warherd._kernel.language import Packed, Table, Words, kernel
 from warherd._kernel.target import Buffer, lay_out
 from warherd._schema.layout import Bits
@@ -16,15 +16,22 @@ MAP_HEADER = (
     "columns",
     "rows",
     "walls",  # whether it has any wall or rock
+    "woods",  # whether it has any forest
+    "berth",  # half the narrowest gap that is sure to be open
     "waypoints",  # how many
     "first_waypoint",  # the word, counted from the map's first
+    "waypoints_before",  # how many the world's earlier maps have
 )
 MAP_WORDS = len(MAP_HEADER)
 # A plot of the relief is a height. In one of the ground, room and sky are plots to the nearest obstacle, and to the
 # nearest wall or rock, and waypoint is the nearest, counted from 1. A solid one's low bits index the nearest open one.
 PLOT = Bits("plot", room=8, waypoint=14, sky=8, forest=1, solid=1)
 PLOT_INDEX_MASK = (1 << 22) - 1
-TRACE_STEPS = 1024
+TRACE_STEPS = 2048
+WAY_BITS, COST_SHIFT = 12, 6  # a way's word has the next waypoint in its low bits, and above them its cost >> this
+NO_WAY = 1 << 29
+NO_LANES = -1  # in place of the outward heading of a waypoint that is off no corner
+EFFORT_PIECES = 16
 
 TABLES = Buffer("tables", "read")
 FIELDS = {"map": lay_out("map", TABLES, MAP_HEADER, by_word=True), "plot": lay_out("plot", TABLES, ["plot"], [PLOT])}
@@ -48,11 +55,6 @@ def room_at(ground: int, spot: Vec, in_flight: bool) -> int:
     if in_flight:
         return plot.sky(word)
     return 0 if plot.solid(word) else plot.room(word)
-
-
-@kernel
-def is_near_obstacle(ground: int, spot: Vec, distance: int) -> bool:
-    return room_at(ground, spot, False) << maps[ground].shift < distance
 
 
 @kernel
@@ -101,12 +103,32 @@ def waypoint_spot(ground: int, waypoint: int) -> Vec:
 
 
 @kernel
-def next_waypoint(ground: int, waypoint: int, last: int) -> int:
-    """The flow field toward `last`, read at `waypoint`. Zero where no way leads there."""
+def home_of(ground: int, spot: Vec) -> int:
+    """The waypoint by which a spot is reached, or zero if it lies too deep in an obstacle."""
+    opened = open_spot(ground, spot)
+    if not is_within(opened.x - spot.x, opened.y - spot.y, 3 * maps[ground].berth >> 1):
+        return 0
+    return plot.waypoint(plot_at(ground, opened))
+
+
+@kernel
+def _way(ground: int, waypoint: int, last: int) -> int:
     if waypoint == 0 or last == 0:
         return 0
     waypoints = maps[ground].waypoints
     return tables[ground + maps[ground].first_waypoint + waypoints * (last + 2) + waypoint - 1]
+
+
+@kernel
+def next_waypoint(ground: int, waypoint: int, last: int) -> int:
+    """The one after `waypoint` on the way to `last`. Zero where no way leads there."""
+    return _way(ground, waypoint, last) & ((1 << WAY_BITS) - 1)
+
+
+@kernel
+def cost_between(ground: int, waypoint: int, last: int) -> int:
+    way = _way(ground, waypoint, last)
+    return way >> WAY_BITS << COST_SHIFT if way != 0 else NO_WAY
 
 
 @kernel
@@ -121,3 +143,24 @@ def height_at(relief: int, spot: Vec) -> int:
     lower = (tables[corner] * (256 - east) + tables[corner + 1] * east) >> 8
     upper = (tables[corner + columns] * (256 - east) + tables[corner + columns + 1] * east) >> 8
     return (lower * (256 - north) + upper * north) >> 8
+
+
+@kernel
+def effort(ground: int, relief: int, start: Vec, end: Vec) -> int:
+    """The length of level, open ground that takes as long to walk as a straight line does."""
+    length = length_of(end.x - start.x, end.y - start.y)
+    if maps[ground].woods == 0 and relief == 0:
+        return length
+    pieces = clamped(length >> 9, 1, EFFORT_PIECES)
+    total = length
+    height = height_at(relief, start) if relief != 0 else 0
+    for piece in range(1, pieces + 1):
+        part = (piece << 14) // pieces
+        spot = Vec(start.x + times_unit(end.x - start.x, part), start.y + times_unit(end.y - start.y, part))
+        climb = 0
+        if relief != 0:
+            rise = height_at(relief, spot) - height
+            height += rise
+            climb = 2 * rise if rise > 0 else -rise >> 1
+        total += climb + (2 * (length // pieces + climb) // 3 if plot.forest(plot_at(ground, spot)) else 0)
+    return min(total, NO_WAY >> 4)

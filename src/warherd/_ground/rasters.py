@@ -6,15 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from warherd._ground.plots import FIELDS, TABLES, is_clear
-from warherd._kernel.arithmetic import Vec, clamped
+from warherd._ground.plots import FIELDS, NO_WAY, TABLES, effort, is_clear
+from warherd._kernel.arithmetic import Vec, clamped, is_within
 from warherd._kernel.checker import Checker
 from warherd._kernel.language import Words, kernel
 from warherd._kernel.native import Program
 from warherd._kernel.target import Buffer, Target
 from warherd._schema.angles import Integers
 
-NO_WAY = 1 << 29
 BLOCK = 256
 
 raster, is_open, work = Words("raster"), Words("is_open"), Words("work")
@@ -69,10 +68,12 @@ def _fill(rows: int, columns: int, corners: int, shift: int) -> None:
 
 @kernel
 def _trace(rows: int, columns: int, corners: int, shift: int, margin: int) -> None:
+    """Set the plots whose centres are within the margin of a point on an edge, four points to a plot."""
+    half = 1 << (shift - 1)
     for a in range(corners):
         spot = _point(a)
         end = _point(a - 1 if a > 0 else corners - 1)
-        samples = max(abs(end.x - spot.x), abs(end.y - spot.y)) // margin + 1
+        samples = max(abs(end.x - spot.x), abs(end.y - spot.y)) // (half >> 1) + 1
         step = Vec((end.x - spot.x) // samples, (end.y - spot.y) // samples)
         spare = Vec((end.x - spot.x) % samples, (end.y - spot.y) % samples)
         owed = Vec(0, 0)
@@ -80,7 +81,8 @@ def _trace(rows: int, columns: int, corners: int, shift: int, margin: int) -> No
             west = max((spot.x - margin) >> shift, 0)
             for row in range(max((spot.y - margin) >> shift, 0), min(((spot.y + margin) >> shift) + 1, rows)):
                 for column in range(west, min(((spot.x + margin) >> shift) + 1, columns)):
-                    raster[row * columns + column] = 1
+                    if is_within((column << shift) + half - spot.x, (row << shift) + half - spot.y, margin):
+                        raster[row * columns + column] = 1
             carry = Vec(int(owed.x + spare.x >= samples), int(owed.y + spare.y >= samples))
             owed = Vec(owed.x + spare.x - carry.x * samples, owed.y + spare.y - carry.y * samples)
             spot = Vec(spot.x + step.x + carry.x, spot.y + step.y + carry.y)
@@ -151,7 +153,8 @@ def _shorten(ways: int, ways_by: int, count: int, rest: int) -> None:
 
 
 @kernel
-def _link(count: int) -> None:
+def _link(count: int, relief: int) -> None:
+    """`distance` starts with what each link costs besides its effort."""
     for a in range(count):
         onward[a * count + a] = a + 1
         for b in range(a):
@@ -160,6 +163,8 @@ def _link(count: int) -> None:
             ):
                 onward[b * count + a] = b + 1
                 onward[a * count + b] = a + 1
+                distance[b * count + a] += effort(0, relief, _point(a), _point(b))
+                distance[a * count + b] += effort(0, relief, _point(b), _point(a))
             else:
                 distance[a * count + b] = NO_WAY
                 distance[b * count + a] = NO_WAY
@@ -184,7 +189,7 @@ def _run(step: object, *arguments: int, **arrays: NDArray[Any]) -> None:
 
 
 def paint(plots: NDArray[np.int32], outline: Integers, shift: int, margin: int) -> None:
-    """Set the plots inside an outline, and those within a margin of it. Coordinates are from the map's corner."""
+    """Set the plots centred inside an outline, or within a margin of it. Coordinates are from the map's corner."""
     corners, crossings = np.ascontiguousarray(outline, np.int32), np.zeros(plots.shape[1] + 1, np.int32)
     _run(_fill, *plots.shape, len(corners), shift, raster=plots, points=corners, work=crossings)
     if margin:
@@ -214,8 +219,12 @@ def regions_of(plots: NDArray[np.bool_]) -> NDArray[np.int32]:
     return _flood(_label_regions, np.zeros(plots.shape, np.int32), plots)
 
 
-def shortest_ways(ground: NDArray[np.int32], spots: Integers, straight: NDArray[np.int32]) -> NDArray[np.int32]:
-    """From a map and the waypoints' straight distances: `[b, a]` is the waypoint after a toward b, counted from 1."""
-    ways, corners = np.zeros_like(straight), np.ascontiguousarray(spots, np.int32)
-    _run(_link, len(spots), tables=ground, points=corners, distance=straight, onward=ways)
+def shortest_ways(maps: NDArray[np.int32], relief: int, spots: Integers, costs: NDArray[np.int32]) -> NDArray[np.int32]:
+    """`[b, a]` is the waypoint after a toward b, counted from 1.
+
+    `costs` start as each link's toll, and end as each way's cost.
+    `maps` holds the ground's and then, from the word `relief` unless that is 0, the heights'.
+    """
+    ways, corners = np.zeros_like(costs), np.ascontiguousarray(spots, np.int32)
+    _run(_link, len(spots), relief, tables=maps, points=corners, distance=costs, onward=ways)
     return ways

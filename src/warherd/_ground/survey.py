@@ -1,5 +1,6 @@
-"""The ground as the kernels read it: a map of plots with its flow fields, and the relief. Lengths are narrowed."""
+"""The ground as the kernels read it: maps of plots with the ways between them, and the relief. Lengths are narrowed."""
 
+import bisect
 import math
 import threading
 import warnings
@@ -10,95 +11,120 @@ import numpy as np
 from numpy.typing import NDArray
 
 from warherd._ground import rasters
-from warherd._ground.plots import MAP_HEADER, MAP_WORDS, PLOT, PLOT_INDEX_MASK
-from warherd._ground.waypoints import narrowed_outline, spots_around
-from warherd._scenario.plan import GroundPlan
+from warherd._ground.plots import COST_SHIFT, MAP_HEADER, MAP_WORDS, NO_LANES, PLOT, PLOT_INDEX_MASK, WAY_BITS
+from warherd._ground.waypoints import lattice, narrowed_outline, spots_around
+from warherd._scenario.plan import GroundPlan, Plan
 from warherd._schema.angles import Integers
 from warherd._schema.errors import BattleWarning, InputError
 from warherd._schema.limits import MAX_WAYPOINTS
 from warherd._schema.units import NEAR_METRE
 
 Words = NDArray[np.int32]
-_FINEST_SHIFT = 7  # plots of half a metre
+GIRTHS = (0, 179, 307, 614)  # bodies of at least each radius have a map of their own
+ALL_WAYPOINTS, ATLAS_WORDS = len(GIRTHS), len(GIRTHS) + 1
+_OBSTACLES = ("wall", "rock", "water")
 _MARGIN = 32 * NEAR_METRE
-_SKIN = NEAR_METRE // 4 - 1  # keeps centres a little off every obstacle
 _WIDE_BERTH = 2 * NEAR_METRE
-_TIGHT_PENALTY = 3 * NEAR_METRE
+_TOLL, _TIGHT_TOLL = NEAR_METRE // 4, 3 * NEAR_METRE
 _RELIEF_SAMPLES = 1024
 _KEPT_SURVEYS = 4
 
 
-class GroundMap:
-    """Obstacles and forest. Every waypoint knows its next toward every other, so a moving goal costs no new search."""
+def girth_of(radius: int) -> int:
+    """The number in GIRTHS for a fine radius."""
+    return bisect.bisect_right(GIRTHS, (radius + 128) >> 8) - 1
 
-    def __init__(self, ground: GroundPlan) -> None:
-        self._half_field = np.array(ground.half_size) >> 8
+
+class GroundMap:
+    """Obstacles and forest, for bodies of one girth.
+
+    Every waypoint knows its next toward every other, so a moving goal costs no new search.
+    """
+
+    def __init__(self, ground: GroundPlan, girth: int, relief: Words | None) -> None:
+        self._ground, self._half_field = ground, np.array(ground.half_size) >> 8
         corners = np.concatenate([narrowed_outline(feature) for feature in ground.features])
         low = np.clip(corners.min(axis=0) - _MARGIN, -self._half_field, self._half_field)
         high = np.clip(corners.max(axis=0) + _MARGIN, -self._half_field, self._half_field)
-        self.shift = _FINEST_SHIFT
+        self.shift = 6 if GIRTHS[girth] < NEAR_METRE else 7
         while ((high >> self.shift) - (low >> self.shift) + 1).prod() > PLOT_INDEX_MASK:
             self.shift += 1
-        if self.shift > _FINEST_SHIFT + 1:
-            metres = (1 << self.shift) // NEAR_METRE
+        if (metres := (1 << self.shift) // NEAR_METRE) > 1 and girth == 0:
             message = f"the features lie so far apart that they are mapped in plots of {metres} m"
-            warnings.warn(f"{message}; gaps under {2 * metres} m may be closed", BattleWarning, stacklevel=2)
+            warnings.warn(f"{message}; gaps under {3 * metres} m may be closed", BattleWarning, stacklevel=2)
         self.origin = low >> self.shift << self.shift
         columns, rows = ((high - self.origin) >> self.shift) + 1
+        # No spot is as far as this from its plot's centre.
+        slack = 3 << self.shift >> 2
+        self._berth = max(GIRTHS[girth], 2 * slack)
 
         def painted(*types: str) -> NDArray[np.bool_]:
             plots = np.zeros((rows, columns), np.int32)
             for feature in ground.features:
                 if feature.type in types:
-                    skin = 0 if feature.type == "forest" else _SKIN
+                    skin = 0 if feature.type == "forest" else self._berth - slack
                     rasters.paint(plots, narrowed_outline(feature) - self.origin, self.shift, skin)
             return np.asarray(plots != 0)
 
-        walls = painted("wall", "rock")
+        walls, forest = painted("wall", "rock"), painted("forest")
         self.solid = walls | painted("water")
         if self.solid.all():
-            raise InputError("field.features: they cover the whole field")
-        wide = self._waypoints(ground, _WIDE_BERTH + (1 << self.shift))
-        if len(wide) > MAX_WAYPOINTS:
+            whom = f" for bodies {2 * GIRTHS[girth] / NEAR_METRE:.1f} m wide" if girth else ""
+            raise InputError(f"field.features: they cover the whole field{whom}")
+        nearest_open = np.arange(1, rows * columns + 1, dtype=np.int32).reshape(rows, columns)
+        nearest_open[self.solid] = 0
+        rasters.spread_labels(nearest_open, self.solid)
+        waypoints, tolls, homes = self._place_waypoints(low, high, girth)
+        sky = rasters.room_from(walls) if girth == 0 else 0
+        plots = PLOT.pack(room=rasters.room_from(self.solid), waypoint=homes, sky=sky, forest=forest, solid=self.solid)
+        plots[self.solid] |= (nearest_open[self.solid] - 1).astype(np.uint32)
+        self.waypoints = len(waypoints)
+        shape = [*self.origin, self.shift, columns, rows, walls.any(), forest.any(), self._berth]
+        header = np.array([*shape, self.waypoints, MAP_WORDS + plots.size, 0], np.int32)
+        words = np.concatenate([header, plots.view(np.int32).ravel()])
+
+        costs = (tolls[:, None] + tolls[None]).astype(np.int32)
+        np.fill_diagonal(costs, 0)
+        maps = (words, 0) if relief is None else (np.concatenate([words, relief]), len(words))
+        onward = rasters.shortest_ways(*maps, waypoints[:, :2], costs)
+        ways = np.where(onward, np.minimum(costs >> COST_SHIFT, 2 ** (31 - WAY_BITS) - 1) << WAY_BITS | onward, 0)
+        self.words = np.concatenate([words, waypoints.ravel(), ways.ravel()], dtype=np.int32)
+
+    def _place_waypoints(self, low: Integers, high: Integers, girth: int) -> tuple[Integers, Integers, Words]:
+        """Their rows and tolls, and each plot's home."""
+        wide = self._off_corners(_OBSTACLES, _WIDE_BERTH + self._berth)
+        if len(wide) > MAX_WAYPOINTS and girth == 0:
             raise InputError(
                 f"field.features: the obstacles have {len(wide):,} outer corners, and the limit is {MAX_WAYPOINTS:,} "
                 "(a small circle counts 8)"
             )
-        self._nearest_open = np.where(self.solid, 0, np.arange(rows * columns).reshape(rows, columns) + 1).astype("i4")
-        rasters.spread_labels(self._nearest_open, self.solid)
-        plots = PLOT.pack(
-            room=rasters.room_from(self.solid), sky=rasters.room_from(walls), forest=painted("forest"), solid=self.solid
-        )
-        plots |= np.where(self.solid, self._nearest_open - 1, 0).astype(np.uint32)
-        header = np.array([*self.origin, self.shift, columns, rows, walls.any(), 0, MAP_WORDS + plots.size], np.int32)
-        self.words = self._with_flow_fields(ground, wide, np.concatenate([header, plots.view(np.int32).ravel()]))
-
-    def _with_flow_fields(self, ground: GroundPlan, wide: Integers, words: Words) -> Words:
         # Tight ones lead through narrow gates. They cost extra, so that elsewhere men keep off the corners.
-        tight = self._waypoints(ground, _SKIN + (3 << self.shift) // 4)[: MAX_WAYPOINTS - len(wide)]
-        waypoint_rows = np.concatenate([wide, tight])
-        spots = waypoint_rows[:, :2]
-        penalty = np.where(np.arange(len(spots)) < len(wide), 0, _TIGHT_PENALTY)
-        squares = ((spots[:, None] - spots[None]) ** 2).sum(axis=2)
-        # The square root of a float is exact to the last bit on every platform.
-        distance = (np.sqrt(squares).astype(np.int64) + penalty[:, None] + penalty[None]).astype(np.int32)
-        np.fill_diagonal(distance, 0)
-        onward = rasters.shortest_ways(words, spots, distance)
+        tight = self._off_corners(_OBSTACLES, self._berth)
+        others = self._off_corners(("forest",), _WIDE_BERTH), self._usable(lattice(low, high))
+        waypoints = np.concatenate([wide, tight, *others])[:MAX_WAYPOINTS]
+        homes = self._homes(waypoints)
+        if (homeless := ~self.solid & (homes == 0)).any():
+            firsts = np.unique(rasters.regions_of(homeless))[1:] - 1
+            row, column = np.divmod(firsts, homes.shape[1])
+            centres = (2 * np.stack([column, row], axis=1) + 1 << self.shift - 1) + self.origin
+            waypoints = np.concatenate([waypoints, np.insert(centres, 2, NO_LANES, axis=1)])[:MAX_WAYPOINTS]
+            homes = self._homes(waypoints)
+        tolls = np.full(len(waypoints), _TOLL)
+        tolls[len(wide) : len(wide) + len(tight)] = _TIGHT_TOLL
+        return waypoints, tolls, homes
 
-        nearest = np.zeros(self.solid.shape, np.int32)
-        in_use = np.setdiff1d(onward[: len(wide), : len(wide)], 0)
-        for waypoints in (in_use, np.arange(len(spots)) + 1):
-            plots = self._plots(*spots[waypoints - 1].T)
-            nearest[plots] = np.where(nearest[plots] == 0, waypoints, nearest[plots])
-            rasters.spread_labels(nearest, ~self.solid)
-        words[MAP_WORDS:] |= PLOT.pack(waypoint=nearest).view(np.int32).ravel()
-        words[MAP_HEADER.index("waypoints")] = self.waypoints = len(spots)
-        return np.concatenate([words, waypoint_rows.ravel().astype(np.int32), onward.ravel()])
+    def _homes(self, waypoints: Integers) -> Words:
+        homes = np.zeros(self.solid.shape, np.int32)
+        np.maximum.at(homes, self._plots(waypoints[:, 0], waypoints[:, 1]), np.arange(1, len(waypoints) + 1))
+        rasters.spread_labels(homes, ~self.solid)
+        return homes
 
-    def _waypoints(self, ground: GroundPlan, berth: int) -> Integers:
-        obstacles = [feature for feature in ground.features if feature.type != "forest"]
-        spots = np.array([spot for feature in obstacles for spot in spots_around(feature, berth)], np.int64)
-        spots = spots.reshape(-1, 3)
+    def _off_corners(self, types: tuple[str, ...], berth: int) -> Integers:
+        features = (feature for feature in self._ground.features if feature.type in types)
+        return self._usable([spot for feature in features for spot in spots_around(feature, berth)])
+
+    def _usable(self, waypoints: list[tuple[int, int, int]]) -> Integers:
+        spots = np.array(waypoints, np.int64).reshape(-1, 3)
         spots = spots[(np.abs(spots[:, :2]) < self._half_field).all(axis=1)]
         spots = spots[~self.solid[self._plots(spots[:, 0], spots[:, 1])]]
         rows, columns = self._plots(spots[:, 0], spots[:, 1])
@@ -114,7 +140,7 @@ class GroundMap:
     @property
     def narrowest_gap(self) -> float:
         """In metres: one that the map keeps open, however it lies."""
-        return 1.5 * ((2 << self.shift) / NEAR_METRE + 0.5)  # two plots and two skins, on the diagonal
+        return round(2 * self._berth / NEAR_METRE, 2)
 
     @cached_property
     def _regions(self) -> Words:
@@ -148,15 +174,35 @@ def _relief_words(ground: GroundPlan, greys: NDArray[np.uint16]) -> Words:
         weight = np.expand_dims(position - (pixel << 8), 1 - axis)
         heights = heights.take(pixel, axis) * (256 - weight) + heights.take(pixel + 1, axis) * weight
     narrowed = (heights >> 16) * (ground.height >> 8) // 65_535
-    header = [*(-half_samples << shift), shift, heights.shape[1], heights.shape[0], 0, 0, 0]
-    return np.concatenate([header, narrowed.ravel()]).astype(np.int32)
+    header = [*(-half_samples << shift), shift, heights.shape[1], heights.shape[0]]
+    return np.concatenate([header, [0] * (MAP_WORDS - len(header)), narrowed.ravel()]).astype(np.int32)
 
 
 class Survey:
     def __init__(self, ground: GroundPlan) -> None:
-        self.map = GroundMap(ground) if ground.features else None
-        self.plots = self.map.words if self.map else None
+        self._ground = ground
         self.relief = None if ground.greys is None else _relief_words(ground, ground.greys)
+        self._maps: dict[int, GroundMap] = {}
+        self._atlases: dict[frozenset[int], Words] = {}
+
+    def map(self, girth: int) -> GroundMap:
+        with _surveying:
+            if girth not in self._maps:
+                self._maps[girth] = GroundMap(self._ground, girth, self.relief)
+            return self._maps[girth]
+
+    def atlas(self, girths: frozenset[int]) -> Words:
+        """For each of GIRTHS the first word of its map, or 0; how many waypoints they all have; and then the maps."""
+        if girths not in self._atlases:
+            maps = {girth: self.map(girth) for girth in sorted(girths)}
+            words = np.concatenate([np.zeros(ATLAS_WORDS, np.int32), *(each.words for each in maps.values())])
+            start = ATLAS_WORDS
+            for girth, each in maps.items():
+                words[girth], words[start + MAP_HEADER.index("waypoints_before")] = start, words[ALL_WAYPOINTS]
+                words[ALL_WAYPOINTS] += each.waypoints
+                start += len(each.words)
+            self._atlases.setdefault(girths, words)
+        return self._atlases[girths]
 
 
 _surveys: OrderedDict[object, Survey] = OrderedDict()
@@ -171,3 +217,19 @@ def survey_of(ground: GroundPlan) -> Survey:
         if len(_surveys) > _KEPT_SURVEYS:
             _surveys.popitem(last=False)
         return _surveys[ground.key]
+
+
+def atlas_of(plan: Plan) -> Words | None:
+    """The maps that its herds need. The first also tells of walls and forest for all."""
+    if not plan.ground.features:
+        return None
+    return survey_of(plan.ground).atlas(frozenset([0, *(girth_of(herd.radius) for herd in plan.herds)]))
+
+
+def waypoints_in(plan: Plan) -> int:
+    atlas = atlas_of(plan)
+    return 0 if atlas is None else int(atlas[ALL_WAYPOINTS])
+
+
+def map_for(plan: Plan, herd: int) -> GroundMap | None:
+    return survey_of(plan.ground).map(girth_of(plan.herds[herd].radius)) if plan.ground.features else None

@@ -1,12 +1,16 @@
-"""Where waypoints stand: off each outer corner of an obstacle. Positions are narrowed."""
+"""Where waypoints stand: off each outer corner of a feature, and across the open ground. Positions are narrowed."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
 
+from warherd._ground.plots import NO_LANES
 from warherd._scenario.plan import FeaturePlan
 from warherd._schema.angles import Integers, bearing, cosine, sine, times_unit
 from warherd._schema.units import NEAR_METRE, TURN, UNIT
+
+_LATTICE_POINTS, _LEAST_SPACING = 96, 16 * NEAR_METRE
 
 
 def narrowed_outline(feature: FeaturePlan) -> Integers:
@@ -38,3 +42,15 @@ def _fan(centre: Integers, berth: int, start: int, turn: int, corners: int) -> I
     outward = (start + turn * (2 * np.arange(corners) + 1) // (2 * corners)) % TURN
     x, y = centre[0] + times_unit(distance, cosine(outward)), centre[1] + times_unit(distance, sine(outward))
     yield from zip(x.tolist(), y.tolist(), outward.tolist(), strict=True)
+
+
+def lattice(low: Integers, high: Integers) -> list[tuple[int, int, int]]:
+    """Spread evenly over a box, so that no spot is far from a waypoint, and so that ways can bend round hills."""
+    sizes = (high - low).tolist()
+    spacing = max(math.isqrt(math.prod(sizes) // _LATTICE_POINTS), _LEAST_SPACING)
+    counts = [max(size // spacing, 1) for size in sizes]
+    xs, ys = (
+        [start + size * (2 * number + 1) // (2 * count) for number in range(count)]
+        for start, size, count in zip(low.tolist(), sizes, counts, strict=True)
+    )
+    return [(x, y, NO_LANES) for y in ys for x in xs]

@@ -18,10 +18,10 @@ from warherd._schema import limits
 from warherd._schema.enums import Order, Presence, State
 from warherd._schema.errors import InputError
 
-rule = Rule("base", revision=1, in_use=lambda plan: True)
+rule = Rule("base", revision=2, in_use=lambda plan: True)
 BULK = rule.part("bulk", lambda _, rows: rows["bulky"].any())
 
-STREAM_TIE, STREAM_BLOW, STREAM_KILLER, STREAM_VEER, STREAM_SQUARE = map(rule.stream, (1, 2, 3, 5, 10))
+STREAM_TIE, STREAM_BLOW, STREAM_KILLER, STREAM_WRIGGLE, STREAM_QUIRK = map(rule.stream, (1, 2, 3, 4, 5))
 STREAM_CLEAVE = rule.stream(16, count=7)
 
 HEADINGS, FLAG = (0, c.TURN - 1), (0, 1)
@@ -78,7 +78,7 @@ rule.columns(
     pain=stored("ticks", "Until he can flinch again.", ANY).within("look", 5),
     health=stored("health", "What he has left.", lambda facts: (_standing(facts), facts.of_his_herd("health"))),
     timer=stored(
-        "1/TIMER_TICK", "Until his next blow or shot.", lambda facts: (0, _longest_timer(facts) + c.TIMER_TICK)
+        "1/TIMER_TICK", "Until his next blow or shot.", lambda facts: (0, 2 * _longest_timer(facts) + c.TIMER_TICK)
     ),
     since=stored("tick", "When the state that he shows began.", lambda facts: (0, facts.tick)),
     seat=derived("count", "His number within his cell of the grid.").within("scratch", 24),
@@ -89,14 +89,21 @@ rule.columns(
 rule.columns(
     soldiers,
     "minds",
-    motion=derived("pair of 8 fine", "His last step, for drawing."),
-    veers_left=stored_flag("route", "His way round others."),
+    motion=derived(
+        "pair of 8 fine", "His last step, for drawing. Between his stages, the stride that a fighter wants."
+    ),
+    veers_left=stored_flag("route", "The side to which he last stepped."),
+    engaged=stored_flag("route", "He had an enemy in reach, whatever he shows."),
+    foe=stored("id + 1", "The enemy whom he watches, or 0.", lambda facts: (0, facts.plan.soldiers)).within("grip", 24),
+    backing=stored("1/16 of his mass", "What the ranks behind add to his weight.", ANY).within("grip", 7),
+    jostled=stored_flag("grip", "He is to give way to those who press on him."),
     odometer=stored("narrow", "How far he has walked, wrapping, for drawing.", ANY).within("wear", 16),
 )
 rule.columns(
     inboxes,
     damage=derived("health", "The sum of his wounds; more than MAX_DAMAGE if it overflowed.", with_wound=True),
     killer=derived("claim << 10 | troop", "The best claim to have killed him, or 0 if he is unhurt.", with_wound=True),
+    jostle=derived("flag", "Somebody pressed on him.", with_wound=True),
 )
 rule.columns(
     neighbours,
@@ -104,8 +111,13 @@ rule.columns(
     side=derived("side", "His side. His narrow y fills the word from bit 10.").within("manner", 4),
     running=derived("flag", "His state is Run.").within("manner", 1),
     settled=derived("flag", "He stands where he should.").within("manner", 1),
+    engaged=derived("flag", "He has an enemy in reach.").within("manner", 1),
+    backed=derived("flag", "He has some backing.").within("manner", 1),
+    blocked=derived("flag", "He waits for room.").within("manner", 1),
     id=derived("id", "Who he is.").within("identity", 24),
     heading=derived("1/256 turn", "The way that he faces.").within("identity", 8),
+    weight=derived("1/10 man", "With his backing. The most that fits if he cannot move.").within("build", 17),
+    step=derived("narrow", "His kind's, rounded up.").within("build", 10),
 )
 
 # A herd's row repeats its kind's and its world's constants, which saves two lookups.
@@ -114,6 +126,7 @@ rule.columns(
     health=of_kind("health", "At the start.", lambda stats: points(stats.health)),
     step=of_kind("fine", "In a tick.", lambda stats: steps(stats.speed / c.SECOND)),
     radius=of_kind("narrow", "Of a body.", lambda stats: min(round(stats.radius * c.NEAR_METRE), 1023)),
+    mass=of_kind("1/10 man", "His own weight in a push.", lambda stats: round(stats.mass * 10)),
     damage=of_kind("health", "Of a blow.", lambda stats: points(stats.damage)),
     reach=of_kind("narrow", "Of a blow.", lambda stats: max(round(stats.reach * c.NEAR_METRE), _SHORTEST_REACH)),
     interval=of_kind("1/TIMER_TICK", "Between blows.", lambda stats: timer(stats.attack_interval)),
@@ -134,6 +147,7 @@ rule.columns(
 BULK.columns(herds, bulky=of_herds("flag", "Far larger or faster than most.", lambda _, rows: sizes.bulky_herds(rows)))
 rule.columns(
     herds,
+    top_step=of_herds("fine", "The most that he moves in a tick, pushed or not.", lambda _, rows: sizes.paces(rows)),
     plain_radius=of_herds("narrow", "The most, but for the bulky.", lambda _, r: r["radius"][r["bulky"] == 0].max()),
     bulky_radius=of_herds("narrow", "The most in the world.", lambda _, rows: rows["radius"].max()),
     plain_step=of_herds("fine", "The most, but for the bulky.", lambda _, r: sizes.paces(r)[r["bulky"] == 0].max()),
@@ -155,6 +169,7 @@ rule.columns(
     muster=derived("word of counters", "Its row of `musters`."),
     kills=derived("word of counters", "The world's kills, by the killer's troop and then the victim's."),
     squares=derived("word of counters", "The world's coarse map."),
+    sightings=derived("word of counters", "For each of the world's waypoints, a man of each side near it."),
     order=stored("Order", "What it was last told.", (0, max(Order))),
     heading=stored("heading", "The way that it faces.", HEADINGS),
     goal_heading=stored("heading", "The way to face when it gets there.", HEADINGS),
@@ -165,7 +180,7 @@ rule.columns(
     south=stored("narrow", "The box round the living.", NARROW),
     east=stored("narrow", "The box round the living.", NARROW),
     north=stored("narrow", "The box round the living.", NARROW),
-    course=stored("heading", "Toward the enemy or, in a rout, away.", HEADINGS),
+    course=stored("heading", "Toward the enemy.", HEADINGS),
     gap=stored("narrow", "To the nearest enemy that any man saw, or FAR.", (0, c.FAR)),
     fighting=stored("soldiers", "Those who had an enemy in reach.", some_of_herd),
     running=stored("soldiers", "Those whose state was Run.", some_of_herd),
@@ -184,15 +199,16 @@ rule.columns(
 # The box and the nearness are maxima, so that they can start from zero.
 rule.columns(
     musters,
-    x=derived("fine", "The mean of the living, added up in shares."),
-    y=derived("fine", "The mean of the living, added up in shares."),
+    x=derived("fine", "How far the mean of the living has moved, added up in shares."),
+    y=derived("fine", "How far the mean of the living has moved, added up in shares."),
     west=derived("narrow", "FAR less the least x."),
     south=derived("narrow", "FAR less the least y."),
     east=derived("narrow", "FAR plus the most x."),
     north=derived("narrow", "FAR plus the most y."),
     fighting=derived("soldiers", "Those with an enemy in reach."),
     running=derived("soldiers", "Those whose state is Run."),
-    settled=derived("soldiers", "Those who stand where they should, and are not blocked."),
+    sighted=derived("soldiers", "Those who have a foe, and a way to him."),
+    roundabout=derived("soldiers", "Those of them whose way is not straight."),
     nearness=derived("narrow", "FAR less the least distance from any man to his enemy."),
     way_x=derived("1/WAY_UNIT", "The sum of the directions from each man to his enemy."),
     way_y=derived("1/WAY_UNIT", "The sum of the directions from each man to his enemy."),

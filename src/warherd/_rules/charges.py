@@ -11,7 +11,7 @@ from warherd._rules import constants as c
 from warherd._rules import hooks
 from warherd._rules.core.grid import spot_of
 from warherd._rules.core.neighbours import exposure_of, offset_to
-from warherd._rules.core.wounds import against, herd_of, wound
+from warherd._rules.core.wounds import against, herd_of, tick_of, wound
 from warherd._rules.declaring import ANY, Rule, derived, lookup, of_herds, of_kind, stored
 from warherd._rules.morale import shake
 from warherd._rules.quantities import factor, points
@@ -53,7 +53,7 @@ def _bonus_words(plan: Plan) -> NDArray[np.int32] | None:
     return np.array(words, np.int32) if words else None
 
 
-rule = Rule("shock", revision=1, in_use=lambda plan: any(_is_used(kind.stats) for kind in plan.kinds))
+rule = Rule("shock", revision=2, in_use=lambda plan: any(_is_used(kind.stats) for kind in plan.kinds))
 rule.columns(
     herds,
     flank=of_kind("1/WHOLE", "Multiplies the blows that he takes from the side.", lambda stats: factor(stats.flank)),
@@ -67,7 +67,6 @@ rule.columns(
 CHARGES = rule.part("charges", lambda _, rows: rows["impact"].any())
 CHARGES.columns(
     herds,
-    mass=of_kind("1/10 man", "His weight in a push.", lambda stats: round(stats.mass * 10)),
     impact=of_kind("health", "Of a full charge.", lambda stats: points(stats.charge * stats.mass * stats.speed)),
     brace=of_kind("1/WHOLE", "The share of an impact that he returns.", lambda stats: factor(stats.brace)),
     pushable=of_herds("flag", "Somebody in the world can charge.", lambda _, rows: rows["impact"].any()),
@@ -98,16 +97,16 @@ def add_bonus(damage: int, h: int, victims: int) -> int:
 
 
 @CHARGES.runs(hooks.after_step)
-def gain_momentum(i: int, h: int, veers: int) -> None:
+def gain_momentum(i: int, h: int, is_full: bool) -> None:
     if herds[h].impact != 0:
-        soldiers[i].momentum = clamped(soldiers[i].momentum + 1 - abs(veers), 0, FULL_MOMENTUM)
+        soldiers[i].momentum = clamped(soldiers[i].momentum + (1 if is_full else -1), 0, FULL_MOMENTUM)
 
 
 @CHARGES.runs(hooks.after_acting)
 def lose_momentum(stays: bool, i: int, h: int) -> bool:
     me = soldiers[i]
-    if herds[h].impact != 0 and not me.moved:
-        me.momentum = max(me.momentum - 2, 0)
+    if herds[h].impact != 0 and (me.engaged or me.state != c.RUN or not me.moved):
+        me.momentum = max(me.momentum - (tick_of(h) & 1 if me.moved else 2), 0)
     return stays
 
 
@@ -164,12 +163,11 @@ def take_push(i: int, h: int, tick: int) -> None:
 
 
 @kernel
-def is_staggering(i: int, h: int) -> bool:
-    return herds[h].pushable != 0 and soldiers[i].push_ticks != 0
+def rush_of(i: int, h: int) -> int:
+    """The stride with which his momentum carries him on into the enemy."""
+    return herds[h].step * min(soldiers[i].momentum, CHARGE_MOMENTUM) // CHARGE_MOMENTUM
 
 
 @kernel
-def stagger(i: int) -> int:
-    """Use up a tick of his push, and return its heading."""
-    soldiers[i].push_ticks -= 1
-    return soldiers[i].push_heading << 8
+def is_staggering(i: int, h: int) -> bool:
+    return herds[h].pushable != 0 and soldiers[i].push_ticks != 0

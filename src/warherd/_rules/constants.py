@@ -21,11 +21,13 @@ PAIN_TICKS = 6
 HISTORY_SAMPLES = 16
 
 # Lengths are narrowed from here on, unless they are multiples of METRE.
-WAKING_PROBE = 40
 CORE_MARGIN = 8  # covers the rounding of two positions and two steps
-PUSH_STEP = METRE * 3 // SECOND
+ARRIVED, NEAR_ENOUGH = METRE // 32, METRE // 4  # to stop at a place, and to stay stopped
+SHOVE_STEP = METRE * 3 // SECOND  # the fastest that a slow man is pushed
 CONTACT = 12 * NEAR_METRE
 CLOSE = 4 * NEAR_METRE
+ALARM = 6 * NEAR_METRE
+IMMOVABLE = (1 << 17) - 1  # a weight
 WAY_UNIT = 128  # the length of a direction that is added to a herd's
 
 VEER = TURN // 12

@@ -5,7 +5,6 @@ from warherd._kernel.arithmetic import (
     bearing,
     clamped,
     direction_of,
-    hash_of,
     is_within,
     length_of,
     narrowed,
@@ -26,7 +25,6 @@ from warherd._schema import limits
 from warherd._schema.enums import Formation, Order
 from warherd._schema.errors import InputError
 
-DETOURS = 24
 SLOW_PACE = 80
 TURNS_PER_RADIAN = 41  # heading steps for one fine step of arc at one narrowed step of radius
 
@@ -40,16 +38,17 @@ def _is_used(plan: Plan) -> bool:
     return any(map(_forms_ranks, (*plan.first_orders, *plan.orders)))
 
 
-rule = Rule("formations", revision=3, in_use=_is_used, by_order=True)
-STREAM_DETOUR = rule.stream(4)
+rule = Rule("formations", revision=4, in_use=_is_used, by_order=True)
 rule.columns(
     soldiers,
     "minds",
     aim_x=stored("fine", "Where he walks when he is loose.", FINE),
     aim_y=stored("fine", "Where he walks when he is loose.", FINE),
-    place=stored("pair of half spacings", "Ahead of the anchor, and to its left.", ANY),
+    place=stored(
+        "pair of half spacings", "Ahead of the anchor, and to its left. Under hold, narrow from aim to post.", ANY
+    ),
     ahead=stored("id + 1", "The man before him in his file, or 0.", ANY).within("file", 24),
-    loose=stored_flag("route", "He has left the ranks."),
+    loose=stored_flag("route", "He has left the ranks or, under hold, his post."),
     steps_up=derived("flag", "He is to close a gap in his file at this muster.").within("scratch", 1),
 )
 rule.columns(
@@ -67,8 +66,6 @@ rule.columns(
     halted=stored("flag", "It attacks, but stands: in range, or with no enemy to find.", FLAG),
     loose=stored("flag", "All its men have left the ranks.", FLAG),
     drag=stored("percent", "The speed that its anchor gives up, so that its men keep up.", (0, 100)),
-    detours=stored("musters", "How often its stuck men have tried another way, under this order.", (0, c.FAR)),
-    detouring=stored("flag", "They try one at this muster.", FLAG),
 )
 rule.columns(
     musters,
@@ -215,31 +212,6 @@ def count_laggards(h: int, first: int, end: int) -> None:
     atomic_add(musters[h].drag, drag)
 
 
-@rule.runs(hooks.after_count)
-def notice_the_stuck(h: int) -> None:
-    """When nearly all have arrived and nobody moves, the rest are stuck among the ranks."""
-    herd = herds[h]
-    alive = tallies[h].alive
-    if alive == 0:
-        return
-    astray = alive - musters[h].settled
-    quiet = herd.running == 0 and herd.fighting == 0 and herd.routing == 0
-    few = astray != 0 and 2 * astray < alive
-    herd.detouring = int(herd.order > c.ATTACK and quiet and few and herd.detours < DETOURS)
-    herd.detours += herd.detouring
-
-
-@kernel
-def take_detour(i: int, h: int, tick: int) -> None:
-    """Walk any way at all until the next muster."""
-    me = soldiers[i]
-    way = polar(c.SQUARE << 8, hash_of(herds[h].seed, tick, i - herds[h].world_first, STREAM_DETOUR) & 0xFFFF)
-    me.aim_x = me.x + way.x
-    me.aim_y = me.y + way.y
-    me.loose = True
-    me.blocked = False
-
-
 @kernel
 def lead_attack(h: int, alive: int, agreement: int) -> None:
     """March in ranks until contact, or until the men disagree on where the enemy is. Archers halt in range."""
@@ -247,7 +219,9 @@ def lead_attack(h: int, alive: int, agreement: int) -> None:
     in_range = musters[h].in_range
     enough = 2 * in_range >= alive if herd.halted != 0 else 10 * in_range >= 9 * alive
     herd.halted = int(herd.gap == c.FAR or enough or (in_range != 0 and 2 * herd.gap <= herd.shot_range))
-    astray = agreement < alive * (c.WAY_UNIT >> 1) or abs(turn_between(herd.heading, herd.course)) > c.FLANK_ARC
+    sighted = musters[h].sighted
+    astray = agreement < sighted * (c.WAY_UNIT >> 1) or 2 * musters[h].roundabout > sighted
+    astray = astray or abs(turn_between(herd.heading, herd.course)) > c.FLANK_ARC
     if herd.gap != c.FAR and (herd.gap <= c.CONTACT or herd.fighting != 0 or (astray and herd.halted == 0)):
         herd.loose = 1
 

@@ -66,8 +66,8 @@ def before_armor(damage: int, h: int, victims: int) -> int:
 
 
 @hook
-def after_step(i: int, h: int, veers: int) -> None:
-    """He has taken a step of his own, so many veers to the left of his way."""
+def after_step(i: int, h: int, is_full: bool) -> None:
+    """He has walked a step of his own: a full one if nothing took more than half of it."""
 
 
 @hook

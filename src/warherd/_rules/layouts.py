@@ -67,7 +67,9 @@ def _packed_words() -> dict[tuple[str, str], Bits]:
 
 
 _RECORDS, PACKED = _records(), _packed_words()
-LOOK, SCRATCH, ROUTE, FILE, WEAR = (PACKED["soldier", word] for word in ("look", "scratch", "route", "file", "wear"))
+LOOK, SCRATCH, ROUTE, FILE, WEAR, GRIP = (
+    PACKED["soldier", word] for word in ("look", "scratch", "route", "file", "wear", "grip")
+)
 
 
 def record_of(each: Declared) -> str:

@@ -3,26 +3,24 @@
 from warherd._kernel.arithmetic import (
     Vec,
     bearing,
-    clamped,
-    direction_of,
     length_of,
     polar,
     share_of,
-    signed_like,
     turn_between,
 )
 from warherd._kernel.language import atomic_add, kernel
 from warherd._rules import constants as c
 from warherd._rules import hooks
 from warherd._rules.base import FLAG, arrived, some_of_herd
-from warherd._rules.core.grid import is_fighting, is_standing
-from warherd._rules.core.wounds import leave_the_fight
+from warherd._rules.core.grid import is_fighting, is_standing, weight_of
+from warherd._rules.core.wounds import herd_of, leave_the_fight
 from warherd._rules.declaring import Rule, derived, of_kind, stored
-from warherd._rules.tables import herds, look, musters, soldiers, tallies, worlds
+from warherd._rules.tables import herds, look, musters, neighbours, soldiers, tallies, worlds
 from warherd._scenario.spec import KindSpec
 
 # Morale is in hundredths of a point.
 BESET_DIVISOR = 4
+DEEP = 16  # the backing of more than one rank
 PANIC_SHOCK = 50
 PANIC_DISTANCE = 40 * c.NEAR_METRE
 RALLY_DISTANCE = 30 * c.NEAR_METRE
@@ -34,13 +32,14 @@ def _morale(stats: KindSpec) -> int:
     return max(round(stats.morale * 100), 1) if stats.morale else 0
 
 
-rule = Rule("morale", revision=2, in_use=lambda plan: any(kind.stats.morale for kind in plan.kinds))
+rule = Rule("morale", revision=3, in_use=lambda plan: any(kind.stats.morale for kind in plan.kinds))
 rule.columns(
     herds,
     morale=of_kind("morale", "What losses and shock must reach to rout it, or 0 if it never routs.", _morale),
     losses=stored("morale", "The share of it that was gone at the last muster.", (0, c.WHOLE)),
     shock=stored("morale", "What recent events have cost. It fades.", (-c.WHOLE, 1 << 24)),
     beset=stored("soldiers", "Those who fought back to back at the last muster.", some_of_herd),
+    hurt=stored("flag", "Some of the living were wounded at the last muster.", FLAG),
     routing=stored("flag", "It runs away.", FLAG),
     was_routing=stored("flag", "It was seen to run at the last muster. Other herds read this one.", FLAG),
     routed_at=stored("tick", "When it last broke.", lambda facts: (0, facts.tick)),
@@ -58,6 +57,7 @@ rule.columns(
     musters,
     front_x=derived("1/WAY_UNIT", "The sum of the directions in which its fighting men face."),
     front_y=derived("1/WAY_UNIT", "The sum of the directions in which its fighting men face."),
+    wounded=derived("soldiers", "Those with less than their full health."),
     outward=derived("soldiers", "How many more of them face away from its centre than toward it."),
 )
 
@@ -94,11 +94,10 @@ def update_morale(h: int, tick: int) -> None:
     is_safe = herd.gap > RALLY_DISTANCE and tick - herd.routed_at >= RALLY_TICKS
     # Men who cannot get away would otherwise stand for ever, and plug the gap that they fill.
     is_cornered = 3 * herd.running < alive and tick - herd.routed_at >= CORNERED_TICKS
-    if herd.routing == 0 and spirit <= 0 and herd.at_bay == 0:
+    if herd.routing == 0 and spirit <= 0 and herd.at_bay == 0 and (alive < herd.count or herd.hurt != 0):
         herd.routing = 1
         herd.routed_at = tick
         herd.loose = 1
-        herd.course = (herd.course + c.TURN // 2) & 0xFFFF
         atomic_add(worlds[h].standing[herd.side], -alive)
     elif herd.routing != 0 and (is_cornered or (is_safe and 4 * spirit >= herd.morale)):
         herd.at_bay = int(is_cornered)
@@ -113,8 +112,10 @@ def count_fronts(h: int, first: int, end: int) -> None:
         return
     front = Vec(0, 0)
     outward = 0
+    wounded = 0
     for i in range(first, end):
         me = soldiers[i]
+        wounded += int(is_standing(me.look) and me.health < herd.health)
         if is_standing(me.look) and is_fighting(me.look):
             facing = polar(c.WAY_UNIT, me.heading)
             front = Vec(front.x + facing.x, front.y + facing.y)
@@ -124,6 +125,7 @@ def count_fronts(h: int, first: int, end: int) -> None:
     atomic_add(muster.front_x, front.x)
     atomic_add(muster.front_y, front.y)
     atomic_add(muster.outward, outward)
+    atomic_add(muster.wounded, wounded)
 
 
 @kernel
@@ -140,6 +142,7 @@ def beset_in(h: int) -> int:
 def take_stock(h: int) -> None:
     herd = herds[h]
     herd.beset = beset_in(h)
+    herd.hurt = int(musters[h].wounded != 0)
     herd.was_routing = int(herd.routing != 0 and tallies[h].alive != 0)
 
 
@@ -154,24 +157,20 @@ def strike_at_bay(damage: int, i: int, h: int, n: int, hit: int, tick: int) -> i
     return damage >> 1 if herds[h].at_bay != 0 else damage
 
 
+@rule.runs(hooks.blow_struck)
+def shake_a_thin_line(damage: int, i: int, h: int, n: int, hit: int, tick: int) -> int:
+    """A man with nobody behind him fears one with ranks at his back."""
+    is_thin = soldiers[i].backing >= DEEP and not neighbours[n].backed
+    if damage != 0 and is_thin and weight_of(i, h) > neighbours[n].weight:
+        shake(herd_of(h, neighbours[n].id))
+    return damage
+
+
 @rule.runs(hooks.blow_lands)
 def shake_from_behind(damage: int, i: int, h: int, victims: int, offset: Vec, exposure: int) -> int:
     if exposure > c.FRONT_ARC:
         shake(victims)
     return damage
-
-
-@kernel
-def refuge_of(h: int, spot: Vec) -> Vec:
-    """Where the field ends, straight away from what routed the herd."""
-    herd = herds[h]
-    way = direction_of(herd.course)
-    edge = Vec(signed_like(herd.half_x >> 8, way.x), signed_like(herd.half_y >> 8, way.y))
-    to_side = (abs(edge.x - spot.x) << 7) // max(abs(way.x) >> 7, 1)
-    to_end = (abs(edge.y - spot.y) << 7) // max(abs(way.y) >> 7, 1)
-    flight = polar(min(to_side, to_end) + c.SQUARE, herd.course)
-    x = clamped(spot.x + flight.x, -abs(edge.x), abs(edge.x))
-    return Vec(x, clamped(spot.y + flight.y, -abs(edge.y), abs(edge.y)))
 
 
 @rule.runs(hooks.after_acting)

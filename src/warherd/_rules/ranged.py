@@ -1,4 +1,4 @@
-"""Missiles. A shooter throws darts at the map round his mark until one finds a man, so a shot's cost is bounded."""
+"""Missiles. A shooter draws lots for his mark, so a volley spreads and a shot's cost is bounded."""
 
 from collections.abc import Callable
 
@@ -7,7 +7,6 @@ import numpy as np
 from warherd._kernel.arithmetic import (
     Vec,
     bearing,
-    clamped,
     divided,
     hash_of,
     is_within,
@@ -19,19 +18,28 @@ from warherd._kernel.arithmetic import (
     unpaired,
 )
 from warherd._kernel.language import kernel, wrapping
+from warherd._kernel.semantics import MOST
 from warherd._rules import constants as c
 from warherd._rules import hooks
 from warherd._rules.base import within_field
-from warherd._rules.core.grid import grid_of, spot_of
-from warherd._rules.core.neighbours import ENEMIES, exposure_of, in_box, offset_to, position_of, tie_of, ties_at
-from warherd._rules.core.sighting import least_distance
-from warherd._rules.core.squares import Sighting, is_marked, map_origin, map_word, stamp_of
+from warherd._rules.core.grid import grid_of, is_standing, spot_of
+from warherd._rules.core.neighbours import ENEMIES, exposure_of, in_box, offset_to, position_of, tie_of
+from warherd._rules.core.sighting import enemy_sides
+from warherd._rules.core.squares import (
+    any_square_near,
+    corner_of,
+    holds,
+    node_after,
+    nodes_about,
+    offset_to_node,
+    square_of,
+)
 from warherd._rules.core.wounds import against, herd_of, note_action, wound
 from warherd._rules.declaring import ANY, Column, Facts, Herds, Rule, derived, of_herds, of_kind, stored, stored_flag
 from warherd._rules.formations import is_loose
 from warherd._rules.quantities import chance, points, timer
 from warherd._rules.tables import arrows, herds, musters, neighbours, soldiers
-from warherd._rules.terrain import can_hit, height_factor, in_forest
+from warherd._rules.terrain import can_shoot, height_factor, in_forest
 from warherd._scenario.checking import dotted
 from warherd._scenario.plan import Plan, steps
 from warherd._scenario.spec import RangedSpec
@@ -39,10 +47,8 @@ from warherd._schema import limits
 from warherd._schema.angles import Integers
 from warherd._schema.errors import InputError
 
-DARTS = 12
-WIDEST_SCATTER = 64 * c.NEAR_METRE
-DART_WINDOW = 2 * c.NEAR_METRE
-LAST_DART_WINDOW = 16 * c.NEAR_METRE
+DRAWS = 16
+BESIDE_MARK, FAR_FROM_MARK = 2 * c.NEAR_METRE, 16 * c.NEAR_METRE
 SHOT_PER_HEIGHT = 1  # in 1/WHOLE for each narrowed step
 
 
@@ -79,8 +85,8 @@ def _flown(facts: Facts) -> tuple[int, Integers]:
     return 0, np.maximum(facts.column("arrow.flight") - 1, 0)
 
 
-rule = Rule("ranged", revision=3, in_use=lambda plan: any(kind.stats.ranged for kind in plan.kinds))
-STREAM_SHOT, STREAM_DART, STREAM_VICTIM, STREAM_COVER, STREAM_SECOND_LOOK = map(rule.stream, (6, 7, 8, 9, 11))
+rule = Rule("ranged", revision=4, in_use=lambda plan: any(kind.stats.ranged for kind in plan.kinds))
+STREAM_SHOT, STREAM_MARK, STREAM_VICTIM, STREAM_COVER = map(rule.stream, (6, 7, 8, 9))
 rule.columns(
     herds,
     shield=of_kind("1/CERTAIN", "Of stopping a shot from the front.", lambda stats: chance(stats.shield / 100)),
@@ -94,7 +100,7 @@ rule.columns(
     ),
     arrow_slots=of_herds("arrows", "For each soldier: a power of two, or 0.", _arrow_slots),
     arrow_first=of_herds("arrow", "Its first soldier's first. Packing adds the world's.", _first_arrows),
-    longest_range=of_herds("narrow", "In the world.", lambda _, rows: rows["shot_range"].max()),
+    world_soldiers=of_herds("soldiers", "In the world.", lambda plan, _: plan.soldiers),
 )
 rule.columns(
     soldiers,
@@ -127,13 +133,17 @@ def mark_of(i: int) -> Vec:
 
 
 @kernel
-def enemy_by_lot(h: int, spot: Vec, dart: Vec, window: int, lot: int) -> int:
-    """One of the enemies in range within a window round a dart, each as likely as the next."""
+def is_in_range(h: int, spot: Vec, enemy: Vec) -> bool:
+    return is_within(enemy.x - spot.x, enemy.y - spot.y, herds[h].shot_range) and can_shoot(h, spot, enemy)
+
+
+@kernel
+def enemy_by_lot(h: int, spot: Vec, low: Vec, high: Vec, lot: int) -> int:
+    """One of the enemies within range in a box, each as likely as the next."""
     limit = herds[h].shot_range
     best = c.NONE
     least = 0
-    low = Vec(dart.x - window, dart.y - window)
-    for other in in_box(grid_of(h), spot, low, Vec(dart.x + window, dart.y + window), ENEMIES):
+    for other in in_box(grid_of(h), spot, low, high, ENEMIES):
         draw = tie_of(lot, other.n)
         if is_within(other.x, other.y, limit) and (best == c.NONE or draw < least):
             best = other.n
@@ -142,80 +152,77 @@ def enemy_by_lot(h: int, spot: Vec, dart: Vec, window: int, lot: int) -> int:
 
 
 @kernel
-def square_in_range(h: int, spot: Vec, lot: int, tick: int) -> Vec:
-    """The centre of an enemy's square that is partly in range, by lot; or FAR. It is for when there are few."""
-    herd = herds[h]
-    origin = map_origin(h)
+def square_by_lot(h: int, spot: Vec, lot: int, tick: int) -> Vec:
+    """The corner of an enemy's square that is partly within range; or FAR."""
     best = Vec(c.FAR, c.FAR)
     least = 0
-    level = herd.top_level
-    column = 0
-    row = 0
-    while True:
-        corner = Vec(((column << level) - origin.x) << c.SQUARE_SHIFT, ((row << level) - origin.y) << c.SQUARE_SHIFT)
-        span = (c.SQUARE << level) - 1
-        dx = clamped(spot.x, corner.x, corner.x + span) - spot.x
-        holds = is_within(dx, clamped(spot.y, corner.y, corner.y + span) - spot.y, herd.shot_range)
-        holds = holds and is_marked(map_word(h, level, column, row), stamp_of(tick), 0xFFFF ^ (1 << herd.side))
-        if holds and level > 0:
-            level -= 1
-            column *= 2
-            row *= 2
-            continue
-        draw = scramble(lot ^ pair_of(column - origin.x, row - origin.y))
-        if holds and (best.x == c.FAR or draw < least):
-            best = Vec(corner.x + (c.SQUARE >> 1), corner.y + (c.SQUARE >> 1))
-            least = draw
-        while (column & row & 1) != 0:
-            level += 1
-            column >>= 1
-            row >>= 1
-        if level == herd.top_level:
-            break
-        row ^= column & 1
-        column ^= 1
+    for top in nodes_about(h, spot, herds[h].shot_range):
+        node = top
+        while node.level != c.NONE:
+            offset = offset_to_node(h, node, spot)
+            is_open = holds(h, node, enemy_sides(h), tick) and is_within(offset.x, offset.y, herds[h].shot_range)
+            if is_open and node.level == 0:
+                corner = corner_of(h, node)
+                draw = scramble(lot ^ pair_of(corner.x >> c.SQUARE_SHIFT, corner.y >> c.SQUARE_SHIFT))
+                if best.x == c.FAR or draw < least:
+                    best = corner
+                    least = draw
+            node = node_after(h, node, spot, is_open, top.level)
     return best
 
 
 @kernel
-def choose_mark(i: int, h: int, enemy: Vec, sighting: Sighting, quarry: int, tick: int) -> None:
+def draw_for_mark(i: int, h: int, quarry: int, draw: int, tick: int) -> Vec:
+    """An enemy's spot, or FAR. Ids are fair to all, but where few are in range only the map finds them."""
     herd = herds[h]
+    lot = scramble(wrapping(hash_of(herd.seed, tick, i - herd.world_first, STREAM_MARK) + draw))
+    if draw < DRAWS:
+        first = herd.world_first if quarry == c.NONE else herds[quarry].first
+        other = first + (lot & MOST) % (herd.world_soldiers if quarry == c.NONE else herds[quarry].count)
+        if is_standing(soldiers[other].look) and herds[soldiers[other].herd].side != herd.side:
+            return spot_of(other)
+    elif quarry == c.NONE:
+        corner = square_by_lot(h, spot_of(i), lot, tick)
+        if corner.x != c.FAR:
+            n = enemy_by_lot(h, spot_of(i), corner, Vec(corner.x + c.SQUARE - 1, corner.y + c.SQUARE - 1), lot)
+            if n != c.NONE:
+                return position_of(n)
+    return Vec(c.FAR, c.FAR)
+
+
+@kernel
+def choose_mark(i: int, h: int, foe: int, quarry: int, tick: int) -> None:
+    """For his next shot. If no draw gives a man whom he can hit, he tries his foe."""
     me = soldiers[i]
     spot = spot_of(i)
-    mark = enemy
-    ready = sighting.apart != c.FAR and has_ammo(i, h)
-    in_range = ready and is_within(enemy.x - spot.x, enemy.y - spot.y, herd.shot_range)
-    if ready and not in_range and quarry == c.NONE and least_distance(sighting) <= herd.shot_range:
-        # The nearest square need not hold the nearest man. One more at each muster keeps the cost bounded.
-        lot = hash_of(herd.seed, tick, i - herd.world_first, STREAM_SECOND_LOOK)
-        about = mark_of(i) if me.in_range else square_in_range(h, spot, lot, tick)
-        other = c.NONE
-        if about.x != c.FAR:
-            other = enemy_by_lot(h, spot, about, c.SQUARE >> 1, ties_at(h, tick))
-        in_range = other != c.NONE
-        if in_range:
-            mark = position_of(other)
-    in_range = in_range and can_hit(h, spot, mark)
-    me.in_range = in_range
-    me.mark = pair_of(divided(mark.x, c.NEAR_METRE), divided(mark.y, c.NEAR_METRE)) if in_range else 0
+    is_armed = has_ammo(i, h)
+    if is_armed and me.in_range and me.timer > c.MUSTER_TICKS * c.TIMER_TICK:
+        return
+    mark = Vec(c.FAR, c.FAR)
+    is_worth = is_armed and (
+        me.in_range or any_square_near(h, square_of(spot), enemy_sides(h), herds[h].shot_range, tick)
+    )
+    for draw in range(DRAWS + 1 + int(foe != c.NONE and is_standing(soldiers[foe].look)) if is_worth else 0):
+        found = spot_of(foe) if draw > DRAWS else draw_for_mark(i, h, quarry, draw, tick)
+        if found.x != c.FAR and is_in_range(h, spot, found):
+            mark = found
+            break
+    me.in_range = mark.x != c.FAR
+    me.mark = pair_of(divided(mark.x, c.NEAR_METRE), divided(mark.y, c.NEAR_METRE)) if mark.x != c.FAR else 0
 
 
 @kernel
 def choose_victim(i: int, h: int, tick: int) -> int:
-    herd = herds[h]
+    """Somebody beside his mark or, if they have all moved or fallen, further from it."""
     spot = spot_of(i)
     mark = mark_of(i)
-    lot = hash_of(herd.seed, tick, i - herd.world_first, STREAM_VICTIM)
-    toss = hash_of(herd.seed, tick, i - herd.world_first, STREAM_DART)
-    # A named target is not to be lost among its neighbours.
-    scatter = min(herd.shot_range >> 1, WIDEST_SCATTER) if herd.quarry == 0 else c.SQUARE
-    for darts in range(DARTS + 1):
-        toss = scramble(wrapping(toss + darts))
-        spread = max(scatter >> (darts // 3), DART_WINDOW) >> 6 if darts < DARTS else 0
-        dart = Vec(mark.x + (2 * (toss & 63) - 63) * spread, mark.y + (2 * ((toss >> 8) & 63) - 63) * spread)
-        victim = enemy_by_lot(h, spot, dart, DART_WINDOW if darts < DARTS else LAST_DART_WINDOW, lot)
-        if victim != c.NONE and can_hit(h, spot, position_of(victim)):
+    lot = hash_of(herds[h].seed, tick, i - herds[h].world_first, STREAM_VICTIM)
+    span = BESIDE_MARK
+    while span <= FAR_FROM_MARK:
+        victim = enemy_by_lot(h, spot, Vec(mark.x - span, mark.y - span), Vec(mark.x + span, mark.y + span), lot)
+        if victim != c.NONE and can_shoot(h, spot, position_of(victim)):
             return victim
+        span *= 2
     return c.NONE
 
 
@@ -275,7 +282,7 @@ def is_free_to_shoot(i: int, h: int) -> bool:
     if herd.shot_range == 0 or not soldiers[i].in_range:
         return False
     order = herd.order
-    standing = soldiers[i].settled and herd.marching == 0
+    standing = (soldiers[i].settled or soldiers[i].blocked) and (herd.marching == 0 or is_loose(i, h))
     seeking = order == c.ATTACK and is_loose(i, h)
     willing = herd.routing == 0 and order != c.WITHDRAW and (order < c.ATTACK or standing or seeking)
     return willing and has_ammo(i, h)

@@ -2,4 +2,4 @@
 
 from warherd._rules.declaring import Rule
 
-rule = Rule("reinforcements", revision=1, in_use=lambda plan: any(herd.arrives for herd in plan.herds))
+rule = Rule("reinforcements", revision=2, in_use=lambda plan: any(herd.arrives for herd in plan.herds))

@@ -15,7 +15,8 @@ LEVEL = ("first", "columns", "rows")  # the words that tell of each level of the
 
 def paces(herds: Herds) -> NDArray[Any]:
     """The most that a soldier of each herd can move in a tick."""
-    return np.maximum(herds["step"], c.PUSH_STEP if herds["impact"].any() else 0)
+    pushed = np.where(herds["step"], c.SHOVE_STEP, 0)
+    return np.maximum(herds["step"] + (herds["step"] >> 3), pushed)
 
 
 def _median(herds: Herds, values: NDArray[Any]) -> int:

@@ -143,7 +143,7 @@ class KindSpec(Table):
     morale: Annotated[Morale | None, BeforeValidator(_false_is_none, Morale | Literal[False])] = Field(
         None, description="Percent of losses that routs an unshaken herd. Absent or `false`: never routs."
     )
-    mass: float = Field(1, ge=0.1, le=1000, description="In men.")
+    mass: float = Field(1, ge=0.1, le=1000, description="In men. The heavier push the lighter back.")
     charge: Factor = Field(0, description="A charge adds `charge * mass * speed` damage to a blow.")
     brace: Factor = Field(0, description="Standing and facing a charge, he returns this multiple of its impact.")
     flank: Factor = Field(1, description="Multiplies the blows that he takes from the side.")

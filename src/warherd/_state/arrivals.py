@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from warherd._ground.survey import GroundMap
+from warherd._ground.survey import map_for
 from warherd._rules import constants as c
 from warherd._rules.layouts import LOOK
 from warherd._scenario.checking import dotted
@@ -21,15 +21,15 @@ from warherd._state.records import is_standing, put
 class Arrivals:
     """Those of one tick. It changes the world's `bodies` in place."""
 
-    def __init__(self, plan: Plan, bodies: NDArray[Any], ground: GroundMap | None, tick: int) -> None:
-        self._plan, self._bodies, self._ground, self._tick = plan, bodies, ground, tick
+    def __init__(self, plan: Plan, bodies: NDArray[Any], tick: int) -> None:
+        self._plan, self._bodies, self._tick = plan, bodies, tick
         self._radii = np.array([herd.radius for herd in plan.herds])
 
     def bring_on(self, number: int) -> None:
         own = self._rows(number)
         spots = own["x"].astype(np.int64), own["y"].astype(np.int64)
         # The herds that start the battle are known not to overlap.
-        displaced = ~(self._is_free(number, spots) if self._tick else self._is_open(spots))
+        displaced = ~(self._is_free(number, spots) if self._tick else self._is_open(number, spots))
         own["look"][~displaced] = put(own["look"][~displaced], LOOK, presence=c.ON_FIELD)
         own["since"] = self._tick
         if displaced.any():
@@ -47,7 +47,7 @@ class Arrivals:
         return np.array([end.reduceat(self._bodies[axis], firsts) for end in ends for axis in "xy"], np.int64).T
 
     def _nearest_free(self, number: int, taken: Positions, wanted: int) -> Positions:
-        herd, ground = self._plan.herds[number], self._ground
+        herd, ground = self._plan.herds[number], map_for(self._plan, number)
         spacing = max(2 * herd.half_spacing, 1)
         regions = ground.region_at(*taken) if ground else np.zeros(1, np.int32)
         half = math.isqrt(herd.count) + 2
@@ -66,13 +66,14 @@ class Arrivals:
                 raise InputError(f"{dotted(['herds', herd.name])}: there is no room for it at {when}")
             half *= 2
 
-    def _is_open(self, spots: Positions) -> NDArray[np.bool_]:
+    def _is_open(self, number: int, spots: Positions) -> NDArray[np.bool_]:
         (x, y), (half_x, half_y) = spots, self._plan.ground.half_size
         on_field = (np.abs(x) <= half_x) & (np.abs(y) <= half_y)
-        return np.asarray(on_field & (self._ground.region_at(x, y) != 0) if self._ground else on_field)
+        ground = map_for(self._plan, number)
+        return np.asarray(on_field & (ground.region_at(x, y) != 0) if ground else on_field)
 
     def _is_free(self, number: int, spots: Positions) -> NDArray[np.bool_]:
-        free = self._is_open(spots)
+        free = self._is_open(number, spots)
         contacts = self._radii + self._radii[number]
         box = box_of(spots) + contacts.max() * np.array([-1, -1, 1, 1])
         near = np.flatnonzero(touching(self._boxes, box))

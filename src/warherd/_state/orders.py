@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from warherd._ground.survey import GroundMap, survey_of
+from warherd._ground.survey import GroundMap, map_for
 from warherd._rules import constants as c
-from warherd._rules.layouts import FILE, LOOK, ROUTE
+from warherd._rules.layouts import FILE, GRIP, LOOK, ROUTE
 from warherd._scenario.formations import Places, is_round, lay_out
 from warherd._scenario.plan import OrderPlan, Plan
 from warherd._schema.angles import Integers, bearing, rotate
@@ -17,9 +17,33 @@ from warherd._schema.errors import BattleWarning
 from warherd._state.records import Rows, is_standing, put
 
 
+def is_standing_order(order: OrderPlan, plan: Plan, herds: Rows, bodies: Rows) -> bool:
+    """Whether the herd has this order already. What the order leaves unsaid does not make it another."""
+    herd, living = herds[order.herd], bodies[is_standing(bodies)]
+    is_same_width = order.width == herd["width"] or (
+        order.width is None and (order.formation is None or not herd["width"])
+    )
+    if (
+        not len(living)
+        or not is_same_width
+        or order.formation not in (None, herd["formation"])
+        or order.facing not in (None, herd["goal_heading"])
+        or herd["quarry"] != (0 if order.target is None else order.target + 1)
+    ):
+        return False
+    x, y = living["x"].astype(np.int64), living["y"].astype(np.int64)
+    goal = int(herd["goal_x"]), int(herd["goal_y"])
+    if order.order == Order.HOLD and (order.formation is not None or order.width is not None):
+        away = math.isqrt((goal[0] - _mean(x)) ** 2 + (goal[1] - _mean(y)) ** 2) >> 8
+        return bool(herd["order"] == Order.MOVE and away <= herd["extent"] // 2 + c.NEAR_METRE)
+    if order.order != herd["order"] or order.to is None or order.to == goal:
+        return bool(order.order == herd["order"])
+    return goal == _reachable(order.to, x, y, map_for(plan, order.herd))
+
+
 def give_order(order: OrderPlan, plan: Plan, herds: Rows, bodies: Rows, minds: Rows) -> None:
     """Change a herd's row among its world's `herds`, and its own `bodies` and `minds`, in place."""
-    herd, name, ground = herds[order.herd], plan.herds[order.herd].name, survey_of(plan.ground).map
+    herd, name, ground = herds[order.herd], plan.herds[order.herd].name, map_for(plan, order.herd)
     living = np.flatnonzero(is_standing(bodies))
     if not len(living):
         return
@@ -32,16 +56,17 @@ def give_order(order: OrderPlan, plan: Plan, herds: Rows, bodies: Rows, minds: R
     herd["width"] = order.width or herd["width"]
     herd["order"] = Order.MOVE if reshaped and order.order == Order.HOLD else order.order
     herd["quarry"] = 0 if order.target is None else order.target + 1
-    herd["halted"] = herd["drag"] = herd["marching"] = herd["detours"] = 0
+    herd["halted"] = herd["drag"] = herd["marching"] = 0
     herd["loose"] = herd["routing"] or (herd["order"] == Order.ATTACK and herd["formation"] == Formation.MOB)
     bodies["look"][living] = put(bodies["look"][living], LOOK, blocked=0, settled=0, stall=0)
     if not herd["routing"]:
-        minds["route"][living] = put(minds["route"][living], ROUTE, loose=0, waypoint=0)
+        minds["route"][living] = put(minds["route"][living], ROUTE, loose=0, via=0)
+        minds["grip"][living] = put(minds["grip"][living], GRIP, foe=0)
     heading = int(herd["heading"])
 
     if herd["order"] < Order.ATTACK:
+        herd["heading"] = herd["goal_heading"] = heading if order.facing is None else order.facing
         if order.facing is not None:
-            herd["heading"] = herd["goal_heading"] = order.facing
             bodies["look"][living] = put(bodies["look"][living], LOOK, heading=order.facing)
         return
     places = lay_out(Formation(herd["formation"]), len(living), int(herd["width"]) or None)
@@ -54,13 +79,17 @@ def give_order(order: OrderPlan, plan: Plan, herds: Rows, bodies: Rows, minds: R
         return centre[0] - int(east), centre[1] - int(north)
 
     if herd["order"] == Order.ATTACK:
-        wanted = _toward_enemy(herds, order, centre, heading) if order.facing is None else order.facing
+        wanted = _toward_enemy(plan, herds, order, centre, heading) if order.facing is None else order.facing
+        herd["goal_heading"] = wanted
         if ground and herd["step"] and not herd["shot_range"]:
             _warn_if_cut_off(order, plan, herds, x, y, ground)
         herd["course"] = herd["course"] if herd["routing"] else wanted
     else:
         start = centre if reshaped or scattered else anchor_facing(heading)
-        goal = _reachable(order.to or centre, name, x, y, ground)
+        goal = _reachable(asked := order.to or centre, x, y, ground)
+        if goal != asked:
+            here, there = (f"{spot[0] / c.METRE:.1f}, {spot[1] / c.METRE:.1f}" for spot in (asked, goal))
+            warnings.warn(f"{name!r} cannot reach {here}; it goes to {there}, as near as it can", BattleWarning, 2)
         herd["goal_x"], herd["goal_y"] = goal
         distance = math.isqrt((goal[0] - start[0]) ** 2 + (goal[1] - start[1]) ** 2) >> 8
         way = int(bearing(goal[0] - start[0], goal[1] - start[1])) if distance > c.NEAR_METRE else heading
@@ -77,8 +106,7 @@ def give_order(order: OrderPlan, plan: Plan, herds: Rows, bodies: Rows, minds: R
 
 
 def _mean(values: Integers) -> int:
-    total = int(values.sum())
-    return abs(total) // len(values) * (1 if total > 0 else -1)
+    return (2 * int(values.sum()) + len(values)) // (2 * len(values))
 
 
 def _or_reverse(heading: int, wanted: int) -> int:
@@ -105,8 +133,9 @@ def _warn_if_cut_off(order: OrderPlan, plan: Plan, herds: Rows, x: Integers, y: 
         )
 
 
-def _toward_enemy(herds: Rows, order: OrderPlan, centre: tuple[int, int], otherwise: int) -> int:
+def _toward_enemy(plan: Plan, herds: Rows, order: OrderPlan, centre: tuple[int, int], otherwise: int) -> int:
     foes = _foes(herds, order)
+    foes = foes[[plan.herds[foe].arrives <= order.tick for foe in foes.tolist()]]
     if not len(foes):
         return otherwise
     dx, dy = (
@@ -117,16 +146,13 @@ def _toward_enemy(herds: Rows, order: OrderPlan, centre: tuple[int, int], otherw
     return int(bearing(dx[nearest], dy[nearest]))
 
 
-def _reachable(goal: tuple[int, int], name: str, x: Integers, y: Integers, ground: GroundMap | None) -> tuple[int, int]:
+def _reachable(goal: tuple[int, int], x: Integers, y: Integers, ground: GroundMap | None) -> tuple[int, int]:
     if ground is None:
         return goal
     regions, counts = np.unique(ground.region_at(x, y), return_counts=True)
     if ground.region_at(np.array(goal[0]), np.array(goal[1])) in regions:
         return goal
-    nearest = ground.nearest_in_region(int(regions[counts.argmax()]), *goal)
-    asked, given = (f"{spot[0] / c.METRE:.1f}, {spot[1] / c.METRE:.1f}" for spot in (goal, nearest))
-    warnings.warn(f"{name!r} cannot reach {asked}; it goes to {given}, as near as it can", BattleWarning, stacklevel=2)
-    return nearest
+    return ground.nearest_in_region(int(regions[counts.argmax()]), *goal)
 
 
 def _take_places(

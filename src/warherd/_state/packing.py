@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from warherd._ground.survey import waypoints_in
 from warherd._rules import constants as c
 from warherd._rules.layouts import FRAME_BUFFERS, SOLDIER_RECORDS, Layouts, shared_by
 from warherd._scenario.plan import Plan
@@ -52,6 +53,7 @@ def _counter_words(plan: Plan, layouts: Layouts) -> dict[str, int]:
         "musters": len(plan.herds) * layouts.words("muster"),
         "kills": len(plan.troops) ** 2,
         "squares": constants_of(plan).squares,
+        "sightings": waypoints_in(plan) * len(plan.sides),
         "queues": plan.soldiers * _QUEUE_WORDS,
     }
 
@@ -154,6 +156,7 @@ def pack(worlds: Sequence[tuple[Plan, int, WorldState]]) -> Packed:
             "muster": at["musters"][w] + layouts.words("muster") * numbers,
             "kills": at["kills"][w],
             "squares": at["squares"][w],
+            "sightings": at["sightings"][w],
         }
         for field, value in (placed | {name: tables.place(words) for name, words in lookups_of(plan).items()}).items():
             herds[field] = value

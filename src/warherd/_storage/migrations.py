@@ -8,6 +8,9 @@ from warherd._schema.errors import InputError
 
 Migration = Callable[[dict[str, Any]], dict[str, Any]]
 
+# Of rules since revised. They held what a man or a herd was trying, which the next muster works out afresh.
+RETIRED_COLUMNS = frozenset({"herd.detours", "herd.detouring", "soldier.waypoint"})
+
 
 @dataclass(frozen=True)
 class Format:

@@ -22,6 +22,7 @@ from warherd._schema.version import __version__
 from warherd._state.state import EVERY_COLUMN, WorldState, stored_columns
 from warherd._storage.container import Reader, Writer
 from warherd._storage.manifest import StoredResult, StoredState, damage_in
+from warherd._storage.migrations import RETIRED_COLUMNS
 from warherd._storage.plausibility import check_state
 from warherd._support.arguments import whole_number
 
@@ -137,6 +138,8 @@ def _read_state(archive: Reader, stored: StoredState, plan: Plan) -> WorldState:
     state.tick, state.busy = stored.tick, stored.busy
     names, columns = state.names(), stored_columns(state.layouts)
     for name, member in stored.columns.items():
+        if name in RETIRED_COLUMNS:
+            continue
         if name in EVERY_COLUMN and name not in names:
             raise InputError(f"is damaged: in its state, {name} belongs to a rule that the battle does not use")
         if name not in names:

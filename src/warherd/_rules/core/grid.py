@@ -9,7 +9,18 @@ from typing import NamedTuple
 from warherd._kernel.arithmetic import Vec, narrowed
 from warherd._kernel.language import atomic_add, kernel, wrapping
 from warherd._rules import constants as c
-from warherd._rules.tables import counters, grid_words, herds, identity, look, manner, neighbours, soldiers, totals
+from warherd._rules.tables import (
+    build,
+    counters,
+    grid_words,
+    herds,
+    identity,
+    look,
+    manner,
+    neighbours,
+    soldiers,
+    totals,
+)
 
 GOLDEN = 0x61C88647  # 2**32 over the golden ratio squared. Rounded to the table's size, rows would soon collide.
 # Above these bits, a cell's count and its start carry the same for odd-numbered sides alone.
@@ -41,6 +52,12 @@ def is_standing(word: int) -> bool:
 @kernel
 def is_fighting(word: int) -> bool:
     return look.state(word) == c.STRIKE and not look.shooting(word)
+
+
+@kernel
+def weight_of(i: int, h: int) -> int:
+    herd = herds[h]
+    return herd.mass + (herd.mass * soldiers[i].backing >> 4) if herd.step != 0 else c.IMMOVABLE
 
 
 @kernel
@@ -106,6 +123,9 @@ def write_neighbour(i: int, h: int) -> None:
     grid = grid_of(h)
     record = neighbours[(grid_words[start_of(grid, cell_of(grid, spot))] & START_MASK) + me.seat]
     conduct = manner.with_settled(manner.with_running(grid.side, look.state(word) == c.RUN), look.settled(word))
+    conduct = manner.with_backed(manner.with_engaged(conduct, me.engaged), me.backing != 0)
+    conduct = manner.with_blocked(conduct, look.blocked(word))
+    record.build = build.with_step(weight_of(i, h), (herd.step + 255) >> 8)
     record.x_radius = (spot.x << 10) | (herd.radius if is_standing(word) else 0)
     record.manner = (spot.y << 10) | conduct
     record.identity = identity.with_heading(i - herd.world_first, ((look.heading(word) + 128) >> 8) & 255)

@@ -3,12 +3,12 @@
 A word carries the muster that wrote it, so the map is never cleared and costs nothing where nobody stands.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from warherd._kernel.arithmetic import Vec, clamped, hash_of, pair_of
+from warherd._kernel.arithmetic import Vec, clamped
 from warherd._kernel.language import Table, atomic_max, atomic_or, kernel
 from warherd._rules import constants as c
-from warherd._rules.base import STREAM_SQUARE
 from warherd._rules.sizes import LEVEL
 from warherd._rules.tables import counters, herds
 
@@ -19,12 +19,12 @@ LEVEL_WORDS = len(LEVEL)
 levels = Table("level")
 
 
-class Sighting(NamedTuple):
-    """A square, and its squared distance in squares: FAR if none was found."""
+class Node(NamedTuple):
+    """A square of the pyramid, on a walk through it. The walk is over at a level of NONE."""
 
-    x: int
-    y: int
-    apart: int
+    level: int
+    column: int
+    row: int
 
 
 @kernel
@@ -74,55 +74,79 @@ def mark_square(h: int, square: Vec, tick: int) -> None:
 
 
 @kernel
-def nearest_square(h: int, home: Vec, bits: int, within: int, quarry: int, tick: int) -> Sighting:
-    """The nearest square that has any of the bits, at most `within` squares off, and in herd `quarry`'s box if any."""
-    herd = herds[h]
+def corner_of(h: int, node: Node) -> Vec:
+    """Its south-west spot."""
     origin = map_origin(h)
-    here = Vec(home.x + origin.x, home.y + origin.y)
-    low = Vec(0, 0)
-    high = Vec(c.FAR, c.FAR)
-    if quarry != c.NONE:
-        hunted = herds[quarry]
-        low = Vec((hunted.west >> c.SQUARE_SHIFT) + origin.x, (hunted.south >> c.SQUARE_SHIFT) + origin.y)
-        high = Vec((hunted.east >> c.SQUARE_SHIFT) + origin.x, (hunted.north >> c.SQUARE_SHIFT) + origin.y)
-    stamp = stamp_of(tick)
-    best = Sighting(0, 0, c.FAR)
-    best_tie = 0
-    bound = within * within
-    level = herd.top_level
-    column = 0
-    row = 0
-    # Depth first and nearest child first. A node's coordinates say which child it is, so no stack is needed.
-    while True:
-        west = max(column << level, low.x)
-        east = min(((column + 1) << level) - 1, high.x)
-        south = max(row << level, low.y)
-        north = min(((row + 1) << level) - 1, high.y)
-        dx = clamped(here.x, west, east) - here.x
-        dy = clamped(here.y, south, north) - here.y
-        holds = west <= east and south <= north and dx * dx + dy * dy <= bound
-        holds = holds and is_marked(map_word(h, level, column, row), stamp, bits)
-        if holds and level > 0:
-            level -= 1
-            column = 2 * column + int(here.x >> level > 2 * column)
-            row = 2 * row + int(here.y >> level > 2 * row)
-            continue
-        if holds:
-            tie = hash_of(herd.seed, tick >> 7, pair_of(home.x + dx, home.y + dy), STREAM_SQUARE)
-            bound = dx * dx + dy * dy
-            if bound < best.apart or tie < best_tie:
-                best = Sighting(home.x + dx, home.y + dy, bound)
-                best_tie = tie
-        while level < herd.top_level:
-            was_far_column = (column & 1) != int(here.x >> level > column & ~1)
-            was_far_row = (row & 1) != int(here.y >> level > row & ~1)
-            if not (was_far_column and was_far_row):
-                column ^= 1
-                row ^= int(was_far_column)
-                break
-            level += 1
-            column >>= 1
-            row >>= 1
-        if level == herd.top_level:
-            break
-    return best
+    column = (node.column << node.level) - origin.x
+    return Vec(column << c.SQUARE_SHIFT, ((node.row << node.level) - origin.y) << c.SQUARE_SHIFT)
+
+
+@kernel
+def offset_to_node(h: int, node: Node, spot: Vec) -> Vec:
+    """To its nearest spot."""
+    corner = corner_of(h, node)
+    span = (c.SQUARE << node.level) - 1
+    return Vec(clamped(spot.x, corner.x, corner.x + span) - spot.x, clamped(spot.y, corner.y, corner.y + span) - spot.y)
+
+
+@kernel
+def holds(h: int, node: Node, bits: int, tick: int) -> bool:
+    return is_marked(map_word(h, node.level, node.column, node.row), stamp_of(tick), bits)
+
+
+@kernel
+def node_after(h: int, node: Node, spot: Vec, descends: bool, top: int) -> Node:
+    """Depth first below level `top`, and the child nearest the spot first. It needs no stack."""
+    origin = map_origin(h)
+    here = Vec((spot.x >> c.SQUARE_SHIFT) + origin.x, (spot.y >> c.SQUARE_SHIFT) + origin.y)
+    level = node.level
+    column = node.column
+    row = node.row
+    if descends and level > 0:
+        level -= 1
+        return Node(level, 2 * column + int(here.x >> level > 2 * column), 2 * row + int(here.y >> level > 2 * row))
+    while level < top:
+        was_far_column = (column & 1) != int(here.x >> level > column & ~1)
+        was_far_row = (row & 1) != int(here.y >> level > row & ~1)
+        if not (was_far_column and was_far_row):
+            return Node(level, column ^ 1, row ^ int(was_far_column))
+        level += 1
+        column >>= 1
+        row >>= 1
+    return Node(c.NONE, 0, 0)
+
+
+@kernel
+def nodes_about(h: int, spot: Vec, distance: int) -> Iterator[Node]:
+    """A few of one level, which cover all within a distance of a spot."""
+    origin = map_origin(h)
+    level = 0
+    while distance >> level > c.SQUARE and level < herds[h].top_level:
+        level += 1
+    low = Vec(((spot.x - distance) >> c.SQUARE_SHIFT) + origin.x, ((spot.y - distance) >> c.SQUARE_SHIFT) + origin.y)
+    high = Vec(((spot.x + distance) >> c.SQUARE_SHIFT) + origin.x, ((spot.y + distance) >> c.SQUARE_SHIFT) + origin.y)
+    shape = levels[herds[h].levels + level * LEVEL_WORDS]
+    west = max(low.x >> level, 0)
+    south = max(low.y >> level, 0)
+    columns = min(high.x >> level, shape.columns - 1) - west + 1
+    rows = min(high.y >> level, shape.rows - 1) - south + 1
+    for row in range(south, south + rows):
+        for column in range(west, west + columns):
+            yield Node(level, column, row)
+
+
+@kernel
+def any_square_near(h: int, square: Vec, bits: int, distance: int, tick: int) -> bool:
+    """Whether a square with any of the bits may hold somebody within a distance of anybody in this one."""
+    origin = map_origin(h)
+    apart = (distance >> c.SQUARE_SHIFT) + 1
+    level = 0
+    while apart >> level > 2 and level < herds[h].top_level:
+        level += 1
+    column = square.x + origin.x
+    row = square.y + origin.y
+    for y in range(max(row - apart, 0) >> level, ((row + apart) >> level) + 1):
+        for x in range(max(column - apart, 0) >> level, ((column + apart) >> level) + 1):
+            if holds(h, Node(level, x, y), bits, tick):
+                return True
+    return False

@@ -1,5 +1,6 @@
 """Where a soldier is to walk until the next muster."""
 
+from warherd._ground.plots import open_spot
 from warherd._kernel.arithmetic import (
     Vec,
     bearing,
@@ -14,80 +15,97 @@ from warherd._kernel.arithmetic import (
 from warherd._kernel.language import kernel
 from warherd._rules import constants as c
 from warherd._rules.core.grid import spot_of
-from warherd._rules.formations import is_loose, keeps_ranks, place_about, place_now, take_detour
-from warherd._rules.morale import refuge_of
+from warherd._rules.formations import is_loose, keeps_ranks, place_about, place_now
 from warherd._rules.ranged import has_ammo
 from warherd._rules.tables import herds, soldiers
-from warherd._rules.terrain import can_hit, can_walk, way_round
+from warherd._rules.terrain import can_walk, ground_of
+from warherd._rules.tick.flight import choose_refuge
+from warherd._rules.tick.foes import DULL, can_go_straight, is_his_turn, needs_foe
+from warherd._rules.tick.posts import aim_from_post, guard_post
+from warherd._rules.ways import CUT_OFF, STRAIGHT, aim_by, find_way
 
 STRAY = 10 * c.NEAR_METRE
 ENVELOP = 64 * c.NEAR_METRE
 
 
 @kernel
-def must_break_ranks(i: int, h: int, goal: Vec) -> bool:
+def _must_break_ranks(i: int, h: int) -> bool:
     herd = herds[h]
     spot = spot_of(i)
     fine = place_now(i, h)
     place = Vec(narrowed(fine.x), narrowed(fine.y))
-    end = goal
     if herd.order == c.ATTACK:
         if not is_within(place.x - spot.x, place.y - spot.y, STRAY):
             return True
-        if herd.shot_range != 0 and not has_ammo(i, h):
+        # A shooter who is left out of range when the ranks halt walks up by himself.
+        left_out = herd.halted != 0 and herd.gap != c.FAR and not soldiers[i].in_range
+        if herd.shot_range != 0 and (left_out or not has_ammo(i, h)):
             return True
-        if herd.shot_range != 0 and herd.ground != 0 and can_hit(h, spot, goal):
-            # Water between them is no matter to an archer, if he can get in range on this bank.
-            walk = max(length_of(goal.x - spot.x, goal.y - spot.y) - 3 * herd.shot_range // 4, 0)
-            ahead = polar(walk, bearing(goal.x - spot.x, goal.y - spot.y))
-            end = Vec(spot.x + ahead.x, spot.y + ahead.y)
-    return not (can_walk(h, spot, end) and can_walk(h, spot, place))
+    return not can_walk(h, spot, place)
 
 
 @kernel
-def envelop(i: int, h: int, enemy: Vec) -> None:
+def _envelop(i: int, h: int, enemy: Vec) -> Vec:
     """Wings that overlap the enemy go on past his corner, rather than pile up on it."""
     spot = spot_of(i)
     distance = length_of(enemy.x - spot.x, enemy.y - spot.y)
     way = bearing(enemy.x - spot.x, enemy.y - spot.y)
     inward = turn_between(herds[h].course, way)
-    blocked = soldiers[i].blocked
     outward = 0
-    if blocked and abs(inward) > c.VEER:
-        outward = min(abs(inward), 2 * c.VEER)
-    elif distance > c.CLOSE and abs(inward) < c.TURN // 4:
+    if soldiers[i].blocked and abs(inward) > 2 * c.VEER:
+        outward = 2 * c.VEER
+    elif distance > c.CLOSE and abs(inward) > c.VEER and abs(inward) < c.TURN // 4:
         outward = abs(inward)
-    if outward != 0:
-        aim = polar(distance << 8, way - signed_like(outward, inward))
-        soldiers[i].aim_x = soldiers[i].x + aim.x
-        soldiers[i].aim_y = soldiers[i].y + aim.y
+    if outward == 0 or distance > ENVELOP:
+        return enemy
+    ahead = polar(distance, way - signed_like(outward, inward))
+    aim = Vec(spot.x + ahead.x, spot.y + ahead.y)
+    return aim if can_walk(h, spot, aim) else enemy
 
 
 @kernel
-def choose_goal(i: int, h: int, enemy: Vec, tick: int) -> None:
+def choose_goal(i: int, h: int, enemy: int, is_threatened: bool, tick: int) -> int:
+    """Returns his way, as `find_way` gives it."""
     me = soldiers[i]
     herd = herds[h]
     spot = spot_of(i)
-    goal = enemy
+    attacks = herd.order == c.ATTACK and herd.routing == 0
+    holds = herd.order < c.ATTACK and herd.routing == 0
+    if holds and (herd.order == c.ADVANCE or herd.step == 0):
+        return STRAIGHT
+    goal = spot
     if herd.routing != 0:
-        goal = refuge_of(h, spot)
-    elif herd.order < c.ATTACK:
-        return
-    elif herd.order != c.ATTACK:
+        goal = choose_refuge(i, h, enemy, tick)
+    elif holds:
+        goal = guard_post(i, h, is_threatened, tick)
+        if not me.loose:
+            return STRAIGHT
+    elif not attacks:
         place = place_about(i, h, Vec(herd.goal_x, herd.goal_y), direction_of(herd.goal_heading))
         goal = Vec(narrowed(place.x), narrowed(place.y))
-    if herd.detouring != 0 and soldiers[i].blocked:
-        take_detour(i, h, tick)
-        return
-    if keeps_ranks(i, h) and must_break_ranks(i, h, goal):
+    elif enemy != c.NONE:
+        goal = spot_of(enemy)
+    elif herd.gap != c.FAR and not needs_foe(i, h):
+        # In case the ranks break at this muster.
+        onward = polar(c.CONTACT, herd.course)
+        goal = Vec(spot.x + onward.x, spot.y + onward.y)
+    way = STRAIGHT
+    aim = goal
+    is_plain = herd.atlas == 0 or herd.step == 0 or (attacks and enemy == c.NONE)
+    if not is_plain and not (attacks and has_ammo(i, h) and can_go_straight(i, h, goal)):
+        way = find_way(h, spot, goal, me.via, is_his_turn(i, h, DULL, tick) or tick == 0)
+        aim = aim_by(h, spot, way, goal) if way > 0 else open_spot(ground_of(h), goal)
+    is_cut_off = attacks and way == CUT_OFF
+    if keeps_ranks(i, h) and ((way != STRAIGHT and not attacks) or _must_break_ranks(i, h)):
         me.loose = True
-    if is_loose(i, h):
-        aim = way_round(i, h, goal)
+    me.via = max(way, 0)
+    if is_cut_off:
+        aim = spot
+    elif attacks and is_loose(i, h) and herd.gap <= c.CONTACT and way == STRAIGHT:
+        aim = _envelop(i, h, aim)
+    if holds:
+        aim_from_post(i, aim if way > 0 else goal)
+    else:
         me.aim_x = aim.x << 8
         me.aim_y = aim.y << 8
-        engaged = herd.order == c.ATTACK and herd.routing == 0 and herd.gap <= c.CONTACT
-        if engaged and me.waypoint == 0 and is_within(goal.x - spot.x, goal.y - spot.y, ENVELOP):
-            envelop(i, h, goal)
-    else:
-        me.aim_x = goal.x << 8
-        me.aim_y = goal.y << 8
+    return way

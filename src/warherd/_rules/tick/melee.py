@@ -1,25 +1,20 @@
 """Blows: who is in reach, and when they fall."""
 
-from warherd._kernel.arithmetic import bearing, roll_of
+from warherd._kernel.arithmetic import bearing, clamped, length_of, roll_of
 from warherd._kernel.language import kernel
 from warherd._rules import constants as c
 from warherd._rules import hooks
-from warherd._rules.base import BULK, STREAM_BLOW, STREAM_CLEAVE
-from warherd._rules.core.grid import grid_of, spot_of
+from warherd._rules.base import STREAM_BLOW, STREAM_CLEAVE
+from warherd._rules.core.grid import grid_of, spot_of, weight_of
 from warherd._rules.core.neighbours import ENEMIES, exposure_of, near, offset_to, position_of, tie_of, ties_at
+from warherd._rules.core.quirks import own_step, quirk_of
+from warherd._rules.core.sighting import widest_near
 from warherd._rules.core.wounds import against, herd_of, note_action, set_state, wound
 from warherd._rules.tables import herds, look, neighbours, soldiers
 from warherd._rules.terrain import can_hit
+from warherd._rules.tick.contact import outweighs, pressing_step
 
 WALLED_OFF = 8  # enemies behind walls that he passes over
-
-
-@kernel
-def widest_near(i: int, h: int) -> int:
-    """The largest radius that he can meet, so that one giant does not widen everybody's search."""
-    if BULK and not soldiers[i].plain:
-        return herds[h].bulky_radius
-    return herds[h].plain_radius
 
 
 @kernel
@@ -79,11 +74,35 @@ def face_enemy(i: int, h: int, enemy: int, tick: int) -> bool:
     herd = herds[h]
     word = me.look
     offset = offset_to(enemy, spot_of(i))
-    timer = hooks.time_to_blow(min(me.timer, herd.interval) - c.TIMER_TICK, i, h)
+    timer = min(me.timer, herd.interval)
+    if not me.engaged and timer == herd.windup and herd.order != c.ADVANCE:
+        timer += timer * quirk_of(i, h, 8) >> 8
+    passing = c.TIMER_TICK
+    if me.jostled and herd.order != c.ADVANCE and neighbours[enemy].step != 0:
+        # Crushed by a heavier man, he has little room to swing.
+        passing = clamped(c.TIMER_TICK * weight_of(i, h) // neighbours[enemy].weight, c.TIMER_TICK >> 3, c.TIMER_TICK)
+    timer = hooks.time_to_blow(timer - passing, i, h)
     me.timer = timer
+    me.engaged = True
     word = look.with_blocked(look.with_settled(word, False), False)
     set_state(i, look.with_heading(word, bearing(offset.x, offset.y)), c.STRIKE, tick)
     return timer <= 0
+
+
+@kernel
+def fighting_stride(i: int, h: int, enemy: int) -> int:
+    """An attacker follows a man who runs from him, and presses on one whom he outweighs."""
+    herd = herds[h]
+    if herd.order != c.ATTACK:
+        return 0
+    offset = offset_to(enemy, spot_of(i))
+    stride = 0
+    if outweighs(weight_of(i, h), neighbours[enemy].weight):
+        stride = pressing_step(i, h)
+    if neighbours[enemy].running and exposure_of(enemy, offset) > c.TURN // 4:
+        gap = length_of(offset.x, offset.y) - herd.radius - (neighbours[enemy].x_radius & 1023)
+        stride = max(stride, min((gap - (herd.reach >> 1)) << 8, own_step(i, h)))
+    return stride
 
 
 @kernel

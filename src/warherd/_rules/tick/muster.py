@@ -8,6 +8,7 @@ from warherd._rules.core.grid import is_fighting, is_standing, spot_of
 from warherd._rules.core.squares import mark_square, square_of
 from warherd._rules.core.wounds import note_action, tick_of
 from warherd._rules.tables import herds, musters, soldiers, tallies, totals
+from warherd._rules.ways import forget_whereabouts, note_whereabouts
 
 PROGRESS = c.NEAR_METRE // 2
 
@@ -16,6 +17,7 @@ PROGRESS = c.NEAR_METRE // 2
 def start_muster(h: int) -> None:
     tick = tick_of(h)
     if tick != c.NONE:
+        forget_whereabouts(h)
         hooks.before_muster(h, tick)
 
 
@@ -23,13 +25,13 @@ def start_muster(h: int) -> None:
 def count_some(h: int, first: int, end: int, tick: int) -> None:
     """Add some soldiers of one herd to its tallies, and mark their squares."""
     alive = tallies[h].alive
+    last = Vec(herds[h].centre_x, herds[h].centre_y)
     centre = Vec(0, 0)
     low = Vec(c.FAR, c.FAR)
     high = Vec(-c.FAR, -c.FAR)
     marked = low
     fighting = 0
     running = 0
-    settled = 0
     for i in range(first, end):
         me = soldiers[i]
         if not is_standing(me.look):
@@ -39,13 +41,13 @@ def count_some(h: int, first: int, end: int, tick: int) -> None:
         if square.x != marked.x or square.y != marked.y:
             mark_square(h, square, tick)
             marked = square
+        note_whereabouts(i, h)
         # Each adds his share of the mean, since the sum would not fit.
-        centre = Vec(centre.x + divided(me.x, alive), centre.y + divided(me.y, alive))
+        centre = Vec(centre.x + divided(me.x - last.x, alive), centre.y + divided(me.y - last.y, alive))
         low = Vec(min(low.x, spot.x), min(low.y, spot.y))
         high = Vec(max(high.x, spot.x), max(high.y, spot.y))
         fighting += int(is_fighting(me.look))
         running += int(me.state == c.RUN)
-        settled += int(me.settled and not me.blocked)
     if low.x == c.FAR:
         return
     muster = musters[h]
@@ -57,7 +59,6 @@ def count_some(h: int, first: int, end: int, tick: int) -> None:
     atomic_max(muster.north, c.FAR + high.y)
     atomic_add(muster.fighting, fighting)
     atomic_add(muster.running, running)
-    atomic_add(muster.settled, settled)
     hooks.when_counted(h, first, end)
 
 
@@ -89,8 +90,8 @@ def sum_up(h: int) -> None:
     hooks.after_count(h)
     if tally.alive == 0:
         return
-    herd.centre_x = muster.x
-    herd.centre_y = muster.y
+    herd.centre_x += muster.x
+    herd.centre_y += muster.y
     herd.west = c.FAR - muster.west
     herd.south = c.FAR - muster.south
     herd.east = muster.east - c.FAR
@@ -113,7 +114,6 @@ def command(h: int) -> None:
         return
     if herd.order == c.ATTACK or herd.morale != 0:
         herd.gap = c.FAR - muster.nearness
-        if herd.routing == 0:
-            herd.course = herd.heading if herd.gap == c.FAR else bearing(muster.way_x, muster.way_y)
+        herd.course = herd.heading if herd.gap == c.FAR else bearing(muster.way_x, muster.way_y)
     hooks.after_scouting(h, alive)
     clear(muster)

@@ -4,21 +4,20 @@ The CPU runs them in a row, and a GPU queues soldiers for each.
 Others are read only through the last tick's neighbour records, so a soldier may be written in place.
 """
 
-from warherd._kernel.arithmetic import Vec, bearing, length_of, scramble, unpaired
+from warherd._kernel.arithmetic import scramble
 from warherd._kernel.language import clear, kernel, wrapping
 from warherd._rules import constants as c
 from warherd._rules import hooks
-from warherd._rules.charges import is_staggering, stagger
+from warherd._rules.charges import is_staggering
 from warherd._rules.core.grid import count_in_cell, is_standing, write_neighbour
 from warherd._rules.core.wounds import set_state, take_wounds, tick_of
-from warherd._rules.formations import is_loose, place_now
 from warherd._rules.ranged import draw_bow, is_free_to_shoot, shoot
 from warherd._rules.tables import MAIL_WITHOUT_WOUNDS, counters, herds, inboxes, look, scratch, soldiers
-from warherd._rules.tick.melee import enemy_in_reach, face_enemy, swing
-from warherd._rules.tick.walking import turned, walk
+from warherd._rules.tick.melee import enemy_in_reach, face_enemy, fighting_stride, swing
+from warherd._rules.tick.walking import go
 
 DONE, STAGE_ENGAGE, STAGE_STRIKE, STAGE_WALK = range(4)
-WAKE_TICKS = 8
+WAKE_TICKS = 16
 
 
 @kernel
@@ -29,21 +28,34 @@ def is_asleep(i: int, h: int, tick: int) -> bool:
 
 
 @kernel
+def stay(i: int, stride: int) -> int:
+    """He does not walk, but may press on by a stride, or be pushed."""
+    if stride == 0 and not soldiers[i].jostled:
+        return DONE
+    soldiers[i].motion = stride
+    return STAGE_WALK
+
+
+@kernel
 def carry_on(i: int, h: int, word: int, tick: int) -> int:
     """With no enemy in reach: shoot, stand or walk. `word` is his look so far."""
     me = soldiers[i]
     herd = herds[h]
+    me.engaged = False
     staggering = is_staggering(i, h)
     if not staggering and is_free_to_shoot(i, h):
         set_state(i, look.with_settled(look.with_shooting(word, True), True), c.STRIKE, tick)
-        return STAGE_STRIKE if draw_bow(i) else DONE
-    me.timer = max(me.timer - c.TIMER_TICK, herd.windup)
-    holds = herd.step == 0 or (herd.order == c.HOLD and not look.routing(word))
-    rests = holds or look.pain(word) > c.SECOND - c.PAIN_TICKS or (look.blocked(word) and is_asleep(i, h, tick))
-    if rests and not staggering:
+        return STAGE_STRIKE if draw_bow(i) else stay(i, 0)
+    # A blow once begun is not lost while he runs after his man.
+    me.timer = max(me.timer - c.TIMER_TICK, herd.windup if look.state(word) == c.IDLE else min(me.timer, herd.windup))
+    holds = herd.step == 0 or (herd.order == c.HOLD and not look.routing(word) and not me.loose)
+    waits = look.blocked(word) and look.state(word) != c.RUN and is_asleep(i, h, tick)
+    yields = look.settled(word) and look.state(word) != c.RUN and me.jostled
+    if staggering or holds or waits or yields or look.pain(word) > c.SECOND - c.PAIN_TICKS:
         set_state(i, look.with_settled(word, holds or look.settled(word)), c.IDLE, tick)
-        return DONE
+        return stay(i, c.SHOVE_STEP if staggering else 0)
     me.look = word
+    me.motion = c.NONE
     return STAGE_WALK
 
 
@@ -76,7 +88,7 @@ def engage(i: int) -> int:
     enemy = enemy_in_reach(i, h, tick, c.NONE)
     if enemy == c.NONE:
         return carry_on(i, h, soldiers[i].look, tick)
-    return STAGE_STRIKE if face_enemy(i, h, enemy, tick) else DONE
+    return STAGE_STRIKE if face_enemy(i, h, enemy, tick) else stay(i, fighting_stride(i, h, enemy))
 
 
 @kernel
@@ -86,44 +98,6 @@ def strike(i: int) -> None:
         shoot(i, h, tick_of(h))
     else:
         swing(i, h, tick_of(h))
-
-
-@kernel
-def stand(i: int, h: int, tick: int) -> None:
-    """Stay in his place, facing the herd's way or, in a circle, outward."""
-    herd = herds[h]
-    heading = herd.heading if herd.order == c.ATTACK else herd.goal_heading
-    if herd.formation == c.CIRCLE:
-        place = unpaired(soldiers[i].place)
-        heading += bearing(place.x, place.y)
-    word = look.with_blocked(look.with_settled(turned(soldiers[i].look, heading), True), False)
-    set_state(i, word, c.IDLE, tick)
-
-
-@kernel
-def go(i: int) -> None:
-    me = soldiers[i]
-    h = me.herd
-    herd = herds[h]
-    tick = tick_of(h)
-    word = me.look
-    staggering = is_staggering(i, h)
-    heading = herd.heading
-    remaining = c.FAR
-    if staggering:
-        heading = stagger(i)
-    elif herd.order != c.ADVANCE or look.routing(word):
-        loose = is_loose(i, h)
-        goal = Vec(me.aim_x, me.aim_y)
-        if not loose:
-            goal = place_now(i, h)
-        way = Vec(goal.x - me.x, goal.y - me.y)
-        remaining = length_of(way.x, way.y)
-        if (loose or herd.marching == 0) and remaining < (c.METRE // 4 if look.settled(word) else c.METRE // 32):
-            stand(i, h, tick)
-            return
-        heading = bearing(way.x, way.y) if remaining != 0 else look.heading(word)
-    walk(i, h, heading, remaining, staggering, tick)
 
 
 @kernel
@@ -156,6 +130,9 @@ def settle(i: int) -> None:
         killer = inboxes[i].killer
         if killer == 0 or take_wounds(i, h, killer, tick):
             hooks.after_wounds(i, h, tick)
-        if killer != 0 or MAIL_WITHOUT_WOUNDS:
+        is_jostled = inboxes[i].jostle != 0
+        if is_jostled:
+            soldiers[i].jostled = True
+        if killer != 0 or is_jostled or MAIL_WITHOUT_WOUNDS:
             clear(inboxes[i])
         write_neighbour(i, h)

@@ -1,0 +1,205 @@
+"""Bodies in contact: who stops a man, who pushes him, and how hard. Only sums and minima, so order cannot matter."""
+
+from typing import NamedTuple
+
+from warherd._kernel.arithmetic import Vec, direction_of, divided, is_within, signed_like, times_unit, turn_between
+from warherd._kernel.language import atomic_or, kernel, root
+from warherd._rules import constants as c
+from warherd._rules.charges import rush_of
+from warherd._rules.core.grid import grid_of, spot_of, weight_of
+from warherd._rules.core.neighbours import OTHERS, Seen, near
+from warherd._rules.core.sighting import widest_near
+from warherd._rules.tables import build, herds, inboxes, manner, neighbours, soldiers
+
+PRESS_STEP = 3 * c.METRE // 4 // c.SECOND
+MOST_BACKING = 127
+HEADWAY = 12  # a stride is at most a narrow distance squared over this: some 1.6 men a metre a second
+
+
+class Mover(NamedTuple):
+    way: int  # a heading
+    ahead: int  # narrow: how far he looks along it, or 0 if he is only pushed
+    headway: int  # narrow: in a narrow place, how near a friend must be to slow him; elsewhere 0
+    swings: bool  # he wants room for his weapon
+    gives_up: bool  # his place is taken, and he shoulders past nobody
+
+
+class Body(NamedTuple):
+    """Another soldier, as a mover sees him."""
+
+    is_friend: bool
+    apart: int
+    at: Vec  # narrow: ahead and to the left of the mover's way
+    turn: int  # from that way to his own heading
+    seen: Vec  # the same offset, along that heading and to its left
+
+
+class Felt(NamedTuple):
+    """What those round a man do to him. Vectors go ahead (x) and to the left (y) of his way."""
+
+    room: int  # narrow: ahead, and then to either side
+    left: int
+    right: int
+    pace: int  # fine: the longest stride that the crowd allows
+    lean: int  # narrow: how much those ahead crowd his right more than his left
+    is_held: bool  # by somebody who does not run
+    is_wedged: bool  # against a friend, in a narrow place
+    push: Vec  # fine
+    nearest: int  # narrow: the least gap between his core and another's, or 0 if he presses on anybody
+
+
+@kernel
+def outweighs(weight: int, other: int) -> bool:
+    return 4 * weight > 5 * other
+
+
+@kernel
+def pressing_step(i: int, h: int) -> int:
+    return max(min(PRESS_STEP, herds[h].step), rush_of(i, h))
+
+
+@kernel
+def core_of(contact: int) -> int:
+    return (contact >> 1) + c.CORE_MARGIN
+
+
+@kernel
+def _turned_into(offset: Vec, way: Vec) -> Vec:
+    along = offset.x * way.x + offset.y * way.y
+    return Vec((along + c.UNIT // 2) >> 14, (offset.y * way.x - offset.x * way.y + c.UNIT // 2) >> 14)
+
+
+@kernel
+def _is_stopped_by(h: int, mover: Mover, other: Seen, body: Body) -> bool:
+    step = neighbours[other.n].step
+    if not body.is_friend or mover.gives_up or manner.engaged(other.manner) or step == 0:
+        return True
+    overtakes = herds[h].step >> 8 > step + (step >> 2) and (manner.running(other.manner) or not mover.swings)
+    # Of two who go the same way only one can be ahead, so they never wait for each other.
+    is_ahead = 8 * (body.at.x + body.seen.x) > body.apart
+    return not manner.settled(other.manner) and abs(body.turn) < c.FRONT_ARC and is_ahead and not overtakes
+
+
+@kernel
+def _push_from(mover: Mover, other: Seen, body: Body, force: int, stops: bool) -> Vec:
+    """Straight apart and, where the two are to pass each other, aside as well."""
+    at = body.at
+    x = -times_unit(force, divided(at.x << 14, body.apart))
+    y = -times_unit(force, divided(at.y << 14, body.apart))
+    if stops:
+        return Vec(x, y)
+    is_running = manner.running(other.manner)
+    crosses = is_running and mover.ahead != 0 and abs(body.turn) >= c.FRONT_ARC
+    if mover.ahead != 0 and abs(at.y) < at.x:
+        # Behind one who crosses his way, or each would carry the other off.
+        y -= signed_like(force, body.turn if crosses and abs(body.turn) < c.FLANK_ARC else at.y)
+    if is_running and not crosses and abs(body.seen.y) < -body.seen.x:
+        aside = signed_like(force, body.seen.y - 1)
+        facing = direction_of(body.turn)
+        return Vec(x + times_unit(aside, facing.y), y - times_unit(aside, facing.x))
+    return Vec(x, y)
+
+
+@kernel
+def _gives_way(i: int, h: int, other: Seen, body: Body) -> bool:
+    """Two who squeeze into a gap would jam it, so the lighter or the later stops."""
+    heavier = neighbours[other.n].weight - weight_of(i, h)
+    is_first = heavier > 0 or (heavier == 0 and neighbours[other.n].id < i - herds[h].world_first)
+    return is_first and (manner.running(other.manner) or abs(body.turn) >= c.FRONT_ARC)
+
+
+@kernel
+def feel(i: int, h: int, mover: Mover, way: Vec) -> Felt:
+    """`way` is the direction of the mover's."""
+    herd = herds[h]
+    widest = herd.radius + widest_near(i, h)
+    window = max(widest + (3 * widest >> 3 if mover.swings else 0) + mover.ahead, mover.headway)
+    room = mover.ahead
+    left = room
+    right = room
+    pace = c.FAR
+    lean = 0
+    is_held = False
+    is_wedged = False
+    push = Vec(0, 0)
+    nearest = window - core_of(widest)
+    for other in near(grid_of(h), spot_of(i), window, OTHERS):
+        contact = herd.radius + other.radius
+        apart = root(other.x * other.x + other.y * other.y)
+        nearest = min(nearest, apart - core_of(contact) if apart >= contact else 0)
+        is_friend = manner.side(other.manner) == herd.side
+        is_running = manner.running(other.manner)
+        gap = apart - contact - ((2 if is_running else 3) * contact >> 3 if mover.swings and is_friend else 0)
+        closeness = max(mover.ahead - gap, mover.headway - apart if is_friend else 0)
+        if closeness <= 0:
+            continue
+        at = _turned_into(Vec(other.x, other.y), way)
+        if abs(at.y) >= abs(at.x):
+            left = min(left, gap) if at.y > 0 else left
+            right = min(right, gap) if at.y < 0 else right
+        if apart >= contact and at.x <= 0:
+            continue
+        turn = turn_between(mover.way, neighbours[other.n].heading << 8)
+        body = Body(is_friend, apart, at, turn, _turned_into(at, direction_of(turn)))
+        weight = weight_of(i, h)
+        his_weight = neighbours[other.n].weight
+        stops = _is_stopped_by(h, mover, other, body)
+        if stops and at.x > 0:
+            lean -= signed_like(closeness, at.y)
+            pace = min(pace, apart * apart // HEADWAY) if is_friend and apart < mover.headway else pace
+        if stops and abs(at.y) < (2 * at.x if mover.swings and is_friend else at.x):
+            if not is_friend and outweighs(weight, his_weight):
+                gap = max(gap, (pressing_step(i, h) + 255) >> 8)
+            room = min(room, gap)
+            is_held = is_held or (gap < mover.ahead and not is_running)
+        if apart < contact:
+            shove = _push_from(
+                mover, other, body, (contact - apart) * ((his_weight << 7) // (his_weight + weight)), stops
+            )
+            push = Vec(push.x + shove.x, push.y + shove.y)
+            is_squeezed = mover.headway != 0 and 8 * (contact - apart) > contact and -2 * at.x < apart
+            if is_squeezed and is_friend and not manner.settled(other.manner):
+                is_wedged = True
+                room = min(room, 0) if _gives_way(i, h, other, body) else room
+    return Felt(room, left, right, pace, lean, is_held, is_wedged, push, nearest)
+
+
+@kernel
+def press_through(i: int, h: int, move: Vec, size: int) -> int:
+    """Jostle those whom he presses on. Returns how much of a fine move of a narrow size he may make, in 256ths.
+
+    He may take only half the gap between his core and another's, since the other moves too.
+    """
+    herd = herds[h]
+    widest = herd.radius + widest_near(i, h)
+    share = 256
+    for other in near(grid_of(h), spot_of(i), max(widest, core_of(widest) + 2 * size), OTHERS):
+        contact = herd.radius + other.radius
+        apart = root(other.x * other.x + other.y * other.y)
+        closing = (other.x * move.x + other.y * move.y) // apart
+        if closing > 0:
+            share = min(share, (max(apart - core_of(contact), 0) << 15) // closing)
+        if apart < contact and neighbours[other.n].step != 0:
+            atomic_or(inboxes[herd.world_first + neighbours[other.n].id].jostle, 1)
+    return share
+
+
+@kernel
+def feel_backing(i: int, h: int, is_near: bool) -> None:
+    """While his herd fights, he gains most of the weight of the heaviest friend who stands close behind him."""
+    me = soldiers[i]
+    herd = herds[h]
+    heaviest = 0
+    if is_near and herd.fighting != 0 and herd.routing == 0:
+        way = direction_of(me.heading)
+        reach = herd.radius + widest_near(i, h)
+        for other in near(grid_of(h), spot_of(i), 9 * reach >> 2, OTHERS):
+            at = _turned_into(Vec(other.x, other.y), way)
+            if abs(at.y) < -at.x and manner.side(other.manner) == herd.side:
+                contact = herd.radius + other.radius
+                his = neighbours[other.n].build
+                is_close = is_within(other.x, other.y, 9 * contact >> 2)
+                is_with_him = abs(turn_between(me.heading, neighbours[other.n].heading << 8)) < c.FLANK_ARC
+                if is_close and is_with_him and build.step(his) != 0:
+                    heaviest = max(heaviest, build.weight(his))
+    me.backing = min(14 * heaviest // herd.mass, MOST_BACKING)

@@ -1,0 +1,71 @@
+"""Where a routing man runs: away from the enemy as a whole, by the most open way."""
+
+from warherd._ground.plots import NO_WAY, cost_between, home_of, open_spot
+from warherd._kernel.arithmetic import Vec, bearing, clamped, direction_of, polar, signed_like
+from warherd._kernel.language import kernel
+from warherd._rules import constants as c
+from warherd._rules.core.grid import spot_of
+from warherd._rules.core.quirks import quirk_of
+from warherd._rules.core.sighting import nearest_enemy
+from warherd._rules.tables import herds, soldiers
+from warherd._rules.terrain import can_walk, ground_of
+
+WAYS, PROBES = 12, 4
+FIRST_PROBE = 6 * c.NEAR_METRE
+SCATTER = 32  # headings for each step of his quirk: about 22 degrees either way
+
+
+@kernel
+def _refuge_of(h: int, spot: Vec, heading: int) -> Vec:
+    """Where the field ends."""
+    herd = herds[h]
+    way = direction_of(heading)
+    edge = Vec(signed_like(herd.half_x >> 8, way.x), signed_like(herd.half_y >> 8, way.y))
+    to_side = (abs(edge.x - spot.x) << 7) // max(abs(way.x) >> 7, 1)
+    to_end = (abs(edge.y - spot.y) << 7) // max(abs(way.y) >> 7, 1)
+    flight = polar(min(to_side, to_end), heading)
+    x = clamped(spot.x + flight.x, -abs(edge.x), abs(edge.x))
+    return Vec(x, clamped(spot.y + flight.y, -abs(edge.y), abs(edge.y)))
+
+
+@kernel
+def _openness(h: int, spot: Vec, heading: int, tick: int) -> int:
+    """Two for each circle in a row that holds no enemy, and one if the ground is clear. None if it leads nowhere."""
+    ground = ground_of(h)
+    if ground != 0:
+        refuge = open_spot(ground, _refuge_of(h, spot, heading))
+        if cost_between(ground, home_of(ground, spot), home_of(ground, refuge)) == NO_WAY:
+            return 0
+    ahead = polar(2 * FIRST_PROBE, heading)
+    score = 1 + int(can_walk(h, spot, Vec(spot.x + ahead.x, spot.y + ahead.y)))
+    for probe in range(PROBES):
+        distance = FIRST_PROBE << probe
+        ahead = polar(distance, heading)
+        if nearest_enemy(h, Vec(spot.x + ahead.x, spot.y + ahead.y), distance // 3, c.NONE, tick).n != c.NONE:
+            break
+        score += 2
+    return score
+
+
+@kernel
+def choose_refuge(i: int, h: int, enemy: int, tick: int) -> Vec:
+    herd = herds[h]
+    spot = spot_of(i)
+    away = soldiers[i].heading
+    # Once he runs he keeps his course while it is open, so that he does not dither between two dangers.
+    if herd.routed_at == tick or soldiers[i].blocked:
+        if enemy != c.NONE:
+            away = bearing(spot.x - spot_of(enemy).x, spot.y - spot_of(enemy).y)
+        away += SCATTER * quirk_of(i, h, 16)
+    favoured = signed_like(c.TURN // WAYS, quirk_of(i, h, 16))
+    best = away
+    most = 0
+    for way in range(WAYS):
+        heading = away + favoured * ((way + 1) >> 1 if (way & 1) != 0 else -(way >> 1))
+        openness = _openness(h, spot, heading, tick)
+        if openness > most:
+            best = heading
+            most = openness
+        if most == 2 * PROBES + 2:
+            break
+    return _refuge_of(h, spot, best)

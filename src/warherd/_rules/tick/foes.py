@@ -1,0 +1,111 @@
+"""Choosing an enemy: the nearest or, where the ground is in the way, the nearest by walking."""
+
+from warherd._ground.plots import NO_WAY
+from warherd._kernel.arithmetic import Vec, bearing, is_within, length_of, polar, scramble
+from warherd._kernel.language import kernel
+from warherd._kernel.semantics import MOST
+from warherd._rules import constants as c
+from warherd._rules.core.grid import is_standing, spot_of
+from warherd._rules.core.sighting import ANYWHERE, nearest_enemy
+from warherd._rules.formations import is_loose
+from warherd._rules.ranged import has_ammo
+from warherd._rules.tables import herds, neighbours, soldiers, tallies
+from warherd._rules.terrain import can_shoot, can_walk
+from warherd._rules.ways import enemy_by_way, walking_distance
+
+KEEN, DULL = 2, 8  # musters between his looks
+KEEN_DISTANCE = 12 * c.NEAR_METRE
+MOST_TO_A_LOOKOUT = 16
+
+
+@kernel
+def is_his_turn(i: int, h: int, period: int, tick: int) -> bool:
+    """Men take turns in runs of 64, so that a GPU's lanes look together."""
+    return ((tick // c.MUSTER_TICKS + ((i - herds[h].world_first) >> 6)) & (period - 1)) == 0
+
+
+@kernel
+def needs_foe(i: int, h: int) -> bool:
+    """A large herd in ranks steers by a few lookouts."""
+    herd = herds[h]
+    if herd.order != c.ATTACK or herd.routing != 0:
+        return herd.routing != 0
+    return (
+        is_loose(i, h) or (scramble(i - herd.first) & MOST) % min(1 + (tallies[h].alive >> 6), MOST_TO_A_LOOKOUT) == 0
+    )
+
+
+@kernel
+def foe_of(i: int, h: int) -> int:
+    foe = soldiers[i].foe
+    return herds[h].world_first + foe - 1 if foe != 0 else c.NONE
+
+
+@kernel
+def can_go_straight(i: int, h: int, enemy: Vec) -> bool:
+    """Water between them is no matter to an archer, if he can get in range on this bank."""
+    spot = spot_of(i)
+    end = enemy
+    if herds[h].atlas != 0 and has_ammo(i, h) and can_shoot(h, spot, enemy):
+        walk = max(length_of(enemy.x - spot.x, enemy.y - spot.y) - 15 * herds[h].shot_range // 16, 0)
+        ahead = polar(walk, bearing(enemy.x - spot.x, enemy.y - spot.y))
+        end = Vec(spot.x + ahead.x, spot.y + ahead.y)
+    return can_walk(h, spot, end)
+
+
+@kernel
+def nearest_by_walking(i: int, h: int, nearest: int, last: int, quarry: int) -> int:
+    """Of his last, the nearest, and the one that the waypoints know of. The nearest, if none can be reached."""
+    spot = spot_of(i)
+    best = nearest
+    least = NO_WAY
+    for choice in range(3):
+        other = last if choice == 0 else nearest
+        if choice == 2:
+            other = enemy_by_way(h, spot) if quarry == c.NONE or least == NO_WAY else c.NONE
+        if other != c.NONE:
+            cost = walking_distance(h, spot, spot_of(other))
+            if cost < least:
+                best = other
+                least = cost - (cost >> 2 if choice == 0 else 0)
+    return best
+
+
+@kernel
+def _is_wanted(enemy: int, quarry: int) -> bool:
+    return (
+        enemy != c.NONE and is_standing(soldiers[enemy].look) and (quarry == c.NONE or soldiers[enemy].herd == quarry)
+    )
+
+
+@kernel
+def look_for_foe(i: int, h: int, quarry: int, hint: int, tick: int) -> int:
+    """`hint` is a comrade's foe, or NONE. Like his own last, it only bounds the search."""
+    herd = herds[h]
+    spot = spot_of(i)
+    last = foe_of(i, h) if _is_wanted(foe_of(i, h), quarry) else c.NONE
+    within = ANYWHERE
+    for known in range(2):
+        other = hint if known == 0 else last
+        if _is_wanted(other, quarry):
+            seen = spot_of(other)
+            within = min(within, length_of(seen.x - spot.x, seen.y - spot.y))
+    n = nearest_enemy(h, spot, within, quarry, tick).n
+    if n == c.NONE:
+        return c.NONE
+    nearest = herd.world_first + neighbours[n].id
+    if herd.routing == 0 and herd.atlas != 0 and herd.step != 0 and not can_go_straight(i, h, spot_of(nearest)):
+        return nearest_by_walking(i, h, nearest, last, quarry)
+    return nearest
+
+
+@kernel
+def is_time_to_look(i: int, h: int, tick: int) -> bool:
+    """Between looks he follows his foe, or makes for where he fell."""
+    foe = foe_of(i, h)
+    if foe == c.NONE:
+        return True
+    spot = spot_of(i)
+    seen = spot_of(foe)
+    is_keen = not soldiers[i].blocked and is_within(seen.x - spot.x, seen.y - spot.y, KEEN_DISTANCE)
+    return is_his_turn(i, h, KEEN if is_keen else DULL, tick) or (is_keen and not is_standing(soldiers[foe].look))
