@@ -38,7 +38,7 @@ SECTIONS = {
 ORDERS = """
 | Order | Meaning |
 |---|---|
-| `hold` | Keep their places; strike or shoot what comes in range, and hit back when attacked. With a `formation` or `width`, form up again on the spot |
+| `hold` | Keep their places, shoot what comes in range and hit back. With a `formation` or `width`, form up again |
 | `advance` | March straight along the facing, with no steering |
 | `attack` | Seek the nearest enemy who can be reached, or the herd named by `target`, and find a way there |
 | `move` | Go to `to` and form up there; fight what bars the way |
