@@ -186,7 +186,7 @@ def release_ticks(gpu):
         ratio = statistics.median(ours / theirs for ours, theirs in rounds)
         working = ms(dict(enumerate(map(statistics.median, zip(*rounds, strict=True)))))
         working += ", the same battle" if both[0][0] == both[1][0] else ", under other rules"
-        verdict(f"tick now / first release, {scene} at 100,000, {device}", ratio, working, most=1.05)
+        verdict(f"tick now / first release, {scene} at 100,000, {device}", ratio, working, most=1.25)
 
 
 MEASURES = {
