@@ -119,6 +119,19 @@ def test_one_saved_under_other_rules_says_so(snapshot, tmp_path):
         assert battle.run(ticks=5).ticks == 100
 
 
+def test_a_giant_whom_other_rules_left_against_a_wall_walks_to_where_he_is_sent(tmp_path):
+    wall = {"type": "wall", "rect": [0, -10, 1, 10]}
+    giant = {"name": "giant", "side": "red", "kind": "giant", "count": 1, "at": [-5, 0], "order": "hold"}
+    staged = wh.Scenario.from_dict({"herds": [giant], "field": {"size": [60, 60], "features": [wall]}})
+    with wh.Battle(staged, device="cpu") as battle:
+        battle.save(tmp_path / "a")
+    against = with_column(tmp_path / "a", tmp_path / "b", "soldier.x", lambda x: x.fill(-65536 // 2))
+    with wh.Battle.load(against, device="cpu") as battle:
+        battle.order("giant", "move", to=(-15, 5))
+        battle.step(300)
+        assert battle.soldiers().position[0] == pytest.approx([-15, 5], abs=0.3)
+
+
 def test_a_missing_column_takes_its_default(snapshot, tmp_path):
     path = repack(snapshot, tmp_path / "a", lambda m: m["state"]["columns"].pop("soldier.odometer"))
     with wh.Battle.load(path, device="cpu") as battle:

@@ -149,8 +149,10 @@ def _toward_enemy(plan: Plan, herds: Rows, order: OrderPlan, centre: tuple[int, 
 def _reachable(goal: tuple[int, int], x: Integers, y: Integers, ground: GroundMap | None) -> tuple[int, int]:
     if ground is None:
         return goal
-    regions, counts = np.unique(ground.region_at(x, y), return_counts=True)
-    if ground.region_at(np.array(goal[0]), np.array(goal[1])) in regions:
+    # A snapshot from other rules can leave men in the edge of an obstacle, which is no region.
+    held = ground.region_at(x, y)
+    regions, counts = np.unique(held[held != 0], return_counts=True)
+    if not len(regions) or ground.region_at(np.array(goal[0]), np.array(goal[1])) in regions:
         return goal
     return ground.nearest_in_region(int(regions[counts.argmax()]), *goal)
 
