@@ -7,16 +7,13 @@ It shares no code with the engines. It leaves out the end, who gets a kill and c
 from collections import Counter, defaultdict
 from copy import copy
 
-from oracle.arithmetic import METRE, Dice, minus, mix
-from oracle.armies import DEATH, IDLE, PAIN, TICK, Herd, Kind, Man, fine, heading_of
-from oracle.blows import attack, victims_of
-from oracle.ground import Heights, Plots
-from oracle.missiles import is_free_to_shoot, shoot
+from oracle.arithmetic import METRE, Dice, minus
+from oracle.armies import DEATH, PAIN, Herd, Kind, Man, fine, heading_of
 from oracle.morale import gets_away, waver
 from oracle.muster import muster
-from oracle.ranks import give_order, march
-from oracle.walking import stagger, walk
-from oracle.ways import Ways
+from oracle.ranks import give_order, has_order, march
+from oracle.soldier import act
+from oracle.terrain import Ground
 
 
 class AllPairs:
@@ -29,27 +26,32 @@ class AllPairs:
         self.mending = Counter()  # by id
         self.men, self.named = [], {}
         half_field = fine([side / 2 for side in data["field"]["size"]])
-        half = [part >> 8 for part in half_field]
-        self.heights = Heights(data["field"].get("greys"), data["field"].get("height", 0), half)
-        self.plots = Plots(data["field"].get("features", []), half)
-        self.ways = Ways(self.plots)
+        self.ground = Ground(data["field"], [part >> 8 for part in half_field])
+        sides = list(dict.fromkeys(entry["side"] for entry in data["herds"]))
         for entry in data["herds"]:
             kind, half_spacing = Kind(entry["kind"], data["kinds"]), round(entry["spacing"] / 2 * METRE)
             shape, heading = (entry["formation"], entry.get("width"), half_spacing), heading_of(entry["facing"])
-            herd = Herd(entry["side"], kind, *shape, half_field, fine(entry["at"]), heading, heading, heading)
+            ground = half_field, self.ground.map_for(kind.girth)
+            herd = Herd(sides.index(entry["side"]), kind, *shape, *ground, fine(entry["at"]), heading, heading, heading)
             for number in range(len(self.men), len(self.men) + entry["count"]):
-                herd.men.append(
-                    Man(number, herd, tuple(positions[number]), headings[number], kind.health, kind.wind_up)
-                )
+                stance = tuple(positions[number]), headings[number]
+                quirks = tuple(self.quirk(len(self.men), len(herd.men), entry["count"], k) for k in (0, 8, 16))
+                herd.men.append(Man(number, herd, *stance, kind.health, kind.wind_up, quirks))
+            herd.arrives = round(entry["arrives"] * 20)
             self.men += herd.men
             self.named[entry["name"]] = herd
         self.herds = list(self.named.values())
-        self.longest_range = max((herd.kind.bow.range for herd in self.herds if herd.kind.bow), default=0)
         self.orders = [
             entry | {"herd": entry["name"], "time": entry["arrives"], "facing": None} for entry in data["herds"]
         ]
         self.orders += data["orders"]
         self.give_orders(positions)
+
+    def quirk(self, first_id, m, count, k):
+        if m | 1 >= count:
+            return 0
+        bits = self.dice.hash(0, first_id + (m | 1), 5) >> k
+        return -(bits & 127) if (bits >> 7 ^ m) & 1 else bits & 127
 
     def give_orders(self, positions):
         """Those that are due. `positions` is read only for men who arrive now."""
@@ -57,35 +59,47 @@ class AllPairs:
             if round(entry["time"] * 20) != self.tick:
                 continue
             herd = self.named[entry["herd"]]
-            if not herd.order:
+            is_new = not herd.order
+            if is_new:
                 herd.order = entry["order"]
                 for man in herd.men:
                     man.position, man.since = tuple(positions[man.id]), self.tick
-            if not herd.living():
-                continue
-            self.events["late order"] += self.tick > 0
-            self.events["order in a rout"] += herd.routing
-            facing = None if entry.get("facing") is None else heading_of(entry["facing"])
-            to = self.plots.reachable(fine(entry["to"]), herd.living()) if "to" in entry else None
-            self.events["unreachable"] += to is not None and to != fine(entry["to"])
-            give_order(
-                herd, self.herds, entry["order"], facing=facing, to=to, target=self.named.get(entry.get("target"))
-            )
+            if herd.living():
+                self.command(herd, entry, is_new=is_new)
+
+    def command(self, herd, entry, *, is_new):
+        facing = None if entry.get("facing") is None else heading_of(entry["facing"])
+        asked, target = fine(entry["to"]) if "to" in entry else None, self.named.get(entry.get("target"))
+        to = asked and herd.map.reachable(asked, [man.spot for man in herd.living()])
+        if not is_new and has_order(herd, entry["order"], facing, to, target):
+            self.events["repeated order"] += 1
+            return
+        self.events["late order"] += self.tick > 0
+        self.events["order in a rout"] += herd.routing
+        self.events["unreachable"] += to != asked
+        foes = [target] if target else [other for other in self.herds if other.side != herd.side]
+        foes = [foe for foe in foes if foe.arrives <= self.tick and not foe.wiped_out]
+        give_order(herd, foes, entry["order"], facing, to, target)
 
     def step(self):
+        # What a soldier knows of any other, he reads from these copies.
+        self.seen = [copy(man) for man in self.men]
+        self.standing = [man for man in self.seen if man.is_on_field]
         for part in (waver, muster) if self.tick % 10 == 0 else ():
             for herd in self.herds:
                 part(self, herd)
         for herd in self.herds:
             march(herd)
             self.events["marching"] += herd.moved
-        living = [man for herd in self.herds for man in herd.living()]
-        before = [(copy(man), man.spot) for man in living]
-        self.wounds, self.pushes = self.landing[self.tick], defaultdict(list)
+        living = [self.men[man.id] for man in self.standing]
+        spots = [(other, other.spot) for other in self.standing]
+        self.wounds, self.pushes, self.jostled = self.landing[self.tick], defaultdict(list), set()
         for man in living:
             here = man.spot
-            self.act(man, [(other, minus(spot, here)) for other, spot in before if other.id != man.id])
+            state = act(self, man, [(other, minus(spot, here)) for other, spot in spots if other.id != man.id])
+            self.show(man, PAIN if man.pain > 14 else state)
         for man in living:
+            man.jostled |= man.id in self.jostled
             if gets_away(man):
                 man.fled = True
                 self.events["fled"] += 1
@@ -105,28 +119,6 @@ class AllPairs:
     def show(self, man, state):
         if man.state != state:
             man.state, man.since = state, self.tick + 1
-
-    def act(self, man, others):
-        herd, kind = man.herd, man.herd.kind
-        man.pain = max(man.pain - 1, 0)
-        man.shooting = man.stepped = False
-        man.routing = herd.routing
-        if victims := victims_of(self, man, others):
-            state = attack(self, man, victims)
-        elif is_free_to_shoot(man):
-            state = shoot(self, man, others)
-        else:
-            man.timer = max(man.timer - TICK, kind.wind_up)
-            state = stagger(self, man, others) if man.stagger else self.stand_or_walk(man, others)
-        if not man.stepped:
-            man.momentum = max(man.momentum - 2, 0)
-        self.show(man, PAIN if man.pain > 14 else state)
-
-    def stand_or_walk(self, man, others):
-        holds = man.herd.kind.step == 0 or man.order == "hold"
-        asleep = man.blocked and (self.tick + mix(self.dice.key ^ man.id >> 3)) & 7
-        man.settled |= holds
-        return IDLE if holds or asleep or man.pain > 14 else walk(self, man, others)
 
     def wound(self, man):
         man.health = max(man.health - self.wounds[man.id], 0)

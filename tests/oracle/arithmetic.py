@@ -30,8 +30,12 @@ def toward_zero(amount, divisor):
     return amount // divisor if amount >= 0 else -(-amount // divisor)
 
 
+def times(amount, unit):
+    return toward_zero(amount * unit, 16384)
+
+
 def polar(size, heading):
-    return toward_zero(size * sine(heading + 16384), 16384), toward_zero(size * sine(heading), 16384)
+    return times(size, sine(heading + 16384)), times(size, sine(heading))
 
 
 def ratio(short, long):
@@ -70,6 +74,28 @@ def divided(amount, divisor):
 def rotate(forward, left, heading):
     (east, north), (left_north, left_west) = polar(forward, heading), polar(left, heading)
     return east - left_west, north + left_north
+
+
+def into(offset, heading):
+    (x, y), (c, s) = offset, polar(16384, heading)
+    return x * c + y * s + 8192 >> 14, y * c - x * s + 8192 >> 14
+
+
+def like(amount, sign):
+    return -amount if sign < 0 else amount
+
+
+def widened(spot):
+    return spot[0] << 8, spot[1] << 8
+
+
+def rounded_up(fine):
+    """In narrow units."""
+    return fine + 255 >> 8
+
+
+def kept_within(amount, least, most):
+    return max(least, min(amount, most))
 
 
 def minus(end, start):

@@ -7,7 +7,7 @@ from oracle.arithmetic import METRE, MOST_DAMAGE, NARROW_METRE, clamped, narrowe
 
 IDLE, RUN, ATTACK, DEATH, PAIN = range(5)
 TICK = 4096
-SQUARE = 8 * NARROW_METRE
+CLOSE = 12 * NARROW_METRE
 LEFT, RIGHT = 1, -1
 
 
@@ -41,6 +41,7 @@ class Kind:
             name, stats = kinds[name].get("base"), kinds[name] | stats
         self.health = points(stats["health"])
         self.step = round(stats["speed"] / 20 * METRE)
+        self.girth = round(stats["radius"] * METRE)
         self.radius = min(round(stats["radius"] * NARROW_METRE), 1023)
         self.damage = points(stats["damage"])
         self.reach = max(round(stats["reach"] * NARROW_METRE), 28)
@@ -62,17 +63,19 @@ class Kind:
 
 @dataclass(eq=False)
 class Herd:
-    side: str
+    side: int
     kind: Kind
     formation: str
     width: int | None
     half_spacing: int
     half_field: tuple[int, int]
+    map: object  # that it walks by
     centre: tuple[int, int]
     heading: int
     facing: int
     course: int
     men: list["Man"] = field(default_factory=list)
+    arrives: int = 0
     order: str | None = None  # until it arrives
     target: "Herd | None" = None
     goal: tuple[int, int] | None = None
@@ -80,13 +83,14 @@ class Herd:
     extent: int = 0
     gap: int | None = 0
     pace: int = 100
-    detours: int = 0
     loose: bool = False
     halted: bool = False
     moved: bool = False
     wiped_out: bool = False
     box: list[tuple[int, int]] | None = None  # the least and greatest on each axis
+    fighters: int = 0
     runners: int = 0
+    hurt: bool = False
     beset: int = 0
     shaken: int = 0
     losses: int = 0
@@ -97,7 +101,7 @@ class Herd:
     at_bay: bool = False
 
     def living(self):
-        return [man for man in self.men if man.is_on_field] if self.order else []
+        return [man for man in self.men if man.is_on_field]
 
     def hunted(self):
         return self.target.living() if self.target and not self.routing else []
@@ -114,23 +118,29 @@ class Man:
     heading: int
     health: int
     timer: int
+    quirks: tuple[int, int, int]  # of his step, his first blow and his flight
     state: int = IDLE
     since: int = 0
     pain: int = 0
+    engaged: bool = False
     settled: bool = False
     blocked: bool = False
+    jostled: bool = False
     loose: bool = False
     favoured: int = RIGHT
-    patience: int = 3
+    stall: int = 0
+    backing: int = 0
+    foe: int | None = None  # an id
     aim: tuple[int, int] | None = None
+    post: tuple[int, int] | None = None
     place: tuple[int, int] | None = None
-    leader: "Man | None" = None
+    leader: int | None = None  # an id
     drag: int = 0
-    waypoint: tuple | None = None
-    mark: tuple[int, int] | None = None
+    waypoint: int | None = None
+    cut_off: bool = False
+    mark: tuple[int, int] | None = None  # while he is in range
     shooting: bool = False
     shots: int = 0
-    stepped: bool = False
     momentum: int = 0
     stagger: int = 0
     stagger_heading: int = 0
@@ -138,16 +148,40 @@ class Man:
     fled: bool = False
 
     @property
+    def kind(self):
+        return self.herd.kind
+
+    @property
+    def side(self):
+        return self.herd.side
+
+    @property
     def spot(self):
         return narrowed(self.position)
 
     @property
-    def square(self):
-        return self.spot[0] // SQUARE, self.spot[1] // SQUARE
+    def weight(self):
+        return self.kind.mass + (self.kind.mass * self.backing >> 4) if self.kind.step else 131071
 
-    def nearest_spot_in(self, square):
-        axes = zip(self.spot, square, strict=True)
-        return tuple(min(max(here, part * SQUARE), (part + 1) * SQUARE - 1) for here, part in axes)
+    def outweighs(self, other):
+        return 4 * self.weight > 5 * other.weight
+
+    @property
+    def dragged_step(self):
+        return self.kind.step * (100 - self.drag) // 100
+
+    @property
+    def own_step(self):
+        return self.dragged_step + (self.dragged_step * self.quirks[0] >> 11)
+
+    @property
+    def press(self):
+        return max(min(2457, self.kind.step), self.kind.step * min(self.momentum, 16) // 16)
+
+    @property
+    def order(self):
+        """The one that he walks by."""
+        return None if self.herd.routing else self.herd.order
 
     @property
     def is_loose(self):
@@ -155,21 +189,46 @@ class Man:
 
     @property
     def is_in_ranks(self):
-        return self.herd.order in ("attack", "move", "withdraw") and not self.is_loose
+        return self.order in ("attack", "move", "withdraw") and not self.is_loose
+
+    @property
+    def is_at_post(self):
+        return self.order == "hold" and not self.loose
+
+    @property
+    def is_roused(self):
+        return self.order == "hold" and self.loose and self.waypoint is None and self.aim != self.post
+
+    @property
+    def swings(self):
+        return (self.order == "attack" and self.is_loose) or self.is_roused
 
     @property
     def is_on_field(self):
-        return self.health > 0 and not self.fled
+        return bool(self.herd.order) and self.health > 0 and not self.fled
+
+    @property
+    def is_running(self):
+        return self.state == RUN
 
     @property
     def is_fighting(self):
         return self.state == ATTACK and not self.shooting
 
     @property
-    def has_shots(self):
-        return bool(self.herd.kind.bow) and self.shots < self.herd.kind.bow.ammo
+    def is_waiting(self):
+        return self.blocked and not self.is_running
 
     @property
-    def order(self):
-        """The one that he walks by."""
-        return "withdraw" if self.herd.routing else self.herd.order
+    def has_given_up(self):
+        return self.settled and self.blocked
+
+    @property
+    def has_shots(self):
+        return bool(self.kind.bow) and self.shots < self.kind.bow.ammo
+
+    def is_enemy_of(self, other):
+        return self.side != other.side
+
+    def leave_post(self):
+        self.loose, self.post, self.aim = True, self.position, self.position

@@ -3,7 +3,7 @@
 from math import dist
 
 from hypothesis import strategies as st
-from oracle.ground import outline_of
+from oracle.plots import outline_of
 from oracle.skirmishes import bounding_radius, decimals, mostly
 
 factors = mostly((0.5, 3), (0, 20))

@@ -1,7 +1,7 @@
 """The "Blows" and "Charges" of docs/rules.md. A victim is a copy of a man as he stood before anybody acted."""
 
-from oracle.arithmetic import MOST_DAMAGE, as_seen, bearing, clamped, minus, scaled, squared, turn
-from oracle.armies import ATTACK, RUN, TICK
+from oracle.arithmetic import MOST_DAMAGE, as_seen, bearing, clamped, kept_within, length, minus, scaled, squared, turn
+from oracle.armies import TICK
 
 
 def quarter_hit(attacker, victim):
@@ -28,7 +28,7 @@ def victims_of(battle, man, others):
     ]
     victims, walled_off = [], 0
     for *_, other in sorted(in_reach):
-        if battle.plots.is_clear(man.spot, other.spot, feet=False):
+        if battle.ground.is_clear_for_blows(man.spot, other.spot):
             victims.append(other)
             walled_off = 0
         else:
@@ -40,27 +40,56 @@ def victims_of(battle, man, others):
 
 
 def attack(battle, man, victims):
-    kind = man.herd.kind
-    charges = man.state == RUN and man.momentum >= 16
+    """Returns whether a blow fell due."""
+    charges = man.is_running and man.momentum >= 16
     man.heading = bearing(*minus(victims[0].spot, man.spot))
     man.settled = man.blocked = False
-    man.timer = 0 if charges else min(man.timer, kind.interval) - TICK
-    if man.timer <= 0:
-        man.timer += kind.interval
-        for number, victim in enumerate(victims):
-            hits = battle.dice.roll(battle.tick, man.id, 15 + number if number else 2) < kind.hit_chance
-            battle.events.update(["hit" if hits else "miss"] + ["cleave"] * number)
-            battle.events["blow at bay"] += hits and man.herd.at_bay
-            impact = charge(battle, man, victim) if charges and number == 0 else 0
-            if damage := min((hits * kind.damage >> man.herd.at_bay) + impact, MOST_DAMAGE):
-                land(battle, man, victim, damage)
-    return ATTACK
+    man.timer = 0 if charges else timer_after_swinging(battle, man, victims[0])
+    if man.timer > 0:
+        return False
+    man.timer += man.kind.interval
+    for number, victim in enumerate(victims):
+        hits = battle.dice.roll(battle.tick, man.id, 15 + number if number else 2) < man.kind.hit_chance
+        battle.events.update(["hit" if hits else "miss"] + ["cleave"] * number)
+        battle.events["blow at bay"] += hits and man.herd.at_bay
+        blow = hits * man.kind.damage >> man.herd.at_bay
+        if blow and not victim.backing and man.backing >= 16 and man.weight > victim.weight:
+            victim.herd.shaken += 1
+            battle.events["thin line shaken"] += bool(victim.kind.morale)
+        impact = charge(battle, man, victim) if charges and number == 0 else 0
+        if damage := min(blow + impact, MOST_DAMAGE):
+            land(battle, man, victim, damage)
+    return True
+
+
+def timer_after_swinging(battle, man, target):
+    timer, passing = min(man.timer, man.kind.interval), TICK
+    if man.order != "advance":
+        if not man.engaged and timer == man.kind.wind_up:
+            timer += timer * man.quirks[1] >> 8
+        if man.jostled and target.kind.step:
+            passing = kept_within(TICK * man.weight // target.weight, 512, TICK)
+            battle.events["cramped blow"] += passing < TICK
+    return timer - passing
+
+
+def stride_in_a_fight(battle, man, target):
+    if man.order != "attack":
+        return 0
+    press = man.press if man.outweighs(target) else 0
+    pursuit = 0
+    if target.is_running and abs(turn(as_seen(target.heading), bearing(*minus(man.spot, target.spot)))) > 16384:
+        slack = length(*minus(target.spot, man.spot)) - man.kind.radius - target.kind.radius - (man.kind.reach >> 1)
+        pursuit = min(slack << 8, man.own_step)
+    battle.events["press"] += press > 0
+    battle.events["pursuit"] += pursuit > press
+    return max(press, pursuit)
 
 
 def land(battle, man, victim, damage):
-    quarter, above = quarter_hit(man, victim), battle.heights.above(man, victim)
+    quarter, above = quarter_hit(man, victim), battle.ground.above(man.spot, victim.spot)
     victim.herd.shaken += quarter != "front"
-    damage = scaled(scaled(damage, victim.herd.kind.facing[quarter]), 10000 + clamped(16 * above, 2500))
+    damage = scaled(scaled(damage, victim.kind.facing[quarter]), 10000 + clamped(16 * above, 2500))
     battle.wounds[victim.id] += against(battle, man, victim, damage)
     battle.events[quarter] += 1
     battle.events["blow from a height"] += above != 0
@@ -73,7 +102,7 @@ def charge(battle, man, target):
     impact = scaled(kind.force, vigour)
     push = min((scaled(kind.step, vigour) * 20 >> 8) * kind.mass // (kind.mass + other.mass) >> 7, 15)
     man.momentum >>= 1
-    if other.brace and target.state != RUN and quarter_hit(man, target) == "front":
+    if other.brace and not target.is_running and quarter_hit(man, target) == "front":
         battle.wounds[man.id] += against(battle, target, man, scaled(impact, other.brace))
         man.momentum = 0
         battle.events["braced"] += 1

@@ -1,60 +1,90 @@
 """The "Missiles" of docs/rules.md. Every shooter weighs every enemy."""
 
-from oracle.arithmetic import NARROW_METRE, bearing, clamped, divided, length, minus, mix, plus, scaled, within
-from oracle.armies import ATTACK, SQUARE, TICK
+from oracle.arithmetic import NARROW_METRE, bearing, clamped, divided, length, minus, mix, scaled, within
+from oracle.armies import TICK
 from oracle.blows import against, quarter_hit
 
+SQUARE = 8 * NARROW_METRE
 
-def take_mark(battle, man, enemy, enemies):
-    """`enemy` is a spot, or None. A man with no mark is not in range."""
-    last_mark, man.mark = man.mark, None
-    if not man.has_shots or enemy is None:
+
+def is_within_range(man, spot):
+    return within(minus(spot, man.spot), man.kind.bow.range)
+
+
+def can_hit(battle, man, enemy):
+    if not is_within_range(man, enemy.spot):
+        return False
+    if not battle.ground.is_clear_for_blows(man.spot, enemy.spot):
+        battle.events["shot stopped by a wall"] += 1
+        return False
+    if battle.ground.has_ridge(man.spot, enemy.spot):
+        battle.events["ridge"] += 1
+        return False
+    return True
+
+
+def take_mark(battle, man, enemies):
+    if man.has_shots and man.mark and man.timer > 10 * TICK:
+        battle.events["mark kept"] += 1
         return
-    bow = man.herd.kind.bow
-    if not within(minus(enemy, man.spot), bow.range):
-        about = None if man.herd.hunted() else last_mark or square_by_lot(battle, man, enemies)
-        near = [other for other in enemies if about and max(map(abs, minus(other.spot, about))) <= SQUARE // 2]
-        in_range = [other for other in near if within(minus(other.spot, man.spot), bow.range)]
-        if not in_range:
+    man.mark = None
+    for event, other in drawn_by_lot(battle, man, enemies) if man.has_shots else ():
+        if other and other.is_on_field and other.is_enemy_of(man) and can_hit(battle, man, other):
+            man.mark = tuple(divided(part, 256) * 256 for part in other.spot)
+            battle.events[event] += 1
             return
-        enemy = min(in_range, key=lambda other: battle.dice.tie(battle.tick, other.id)).spot
-        battle.events["second look"] += 1
-    if battle.plots.is_clear(man.spot, enemy, feet=False):
-        man.mark = divided(enemy[0], 256) * 256, divided(enemy[1], 256) * 256
-    else:
-        battle.events["mark behind a wall"] += 1
 
 
-def square_by_lot(battle, man, enemies):
-    """Its centre, or None."""
-    lot, reach = battle.dice.hash(battle.tick, man.id, 11), man.herd.kind.bow.range
-    squares = {other.square for other in enemies if within(minus(man.nearest_spot_in(other.square), man.spot), reach)}
+def drawn_by_lot(battle, man, enemies):
+    """Soldiers, or None, each with the name of the way that he was drawn."""
+    lots = [mix(battle.dice.hash(battle.tick, man.id, 7) + n) for n in range(17)]
+    hunts = bool(man.herd.hunted())
+    pool = man.herd.target.men if hunts else battle.men
+    for lot in lots[:16]:
+        yield "mark among the hunted" if hunts else "mark by lot", battle.seen[pool[(lot & 2**31 - 1) % len(pool)].id]
+    if not hunts:
+        yield "mark by square", enemy_by_square(man, enemies, lots[16])
+    if man.foe is not None:
+        yield "mark on his foe", battle.seen[man.foe]
+
+
+def enemy_by_square(man, enemies, lot):
+    def square_of(other):
+        return other.spot[0] // SQUARE, other.spot[1] // SQUARE
+
+    def nearest_spot_in(square):
+        axes = zip(man.spot, square, strict=True)
+        return [min(max(here, part * SQUARE), (part + 1) * SQUARE - 1) for here, part in axes]
+
+    squares = [square for square in set(map(square_of, enemies)) if is_within_range(man, nearest_spot_in(square))]
     square = min(squares, key=lambda square: mix(lot ^ (square[0] & 65535 | square[1] << 16)), default=None)
-    return square and [part * SQUARE + SQUARE // 2 for part in square]
+    inside = [other for other in enemies if square_of(other) == square and is_within_range(man, other.spot)]
+    return min(inside, key=lambda other: mix(lot ^ other.id), default=None)
 
 
 def is_free_to_shoot(man):
-    herd = man.herd
-    if man.mark is None or not man.has_shots or herd.routing or man.stagger or herd.order == "withdraw":
+    if man.mark is None or not man.has_shots or man.stagger or man.order in (None, "withdraw"):
         return False
-    seeking = herd.order == "attack" and man.is_loose
-    return herd.order in ("hold", "advance") or seeking or (man.settled and not herd.moved)
+    if man.order in ("hold", "advance") or (man.order == "attack" and man.is_loose):
+        return True
+    return (man.settled or man.blocked) and (man.is_loose or not man.herd.moved)
 
 
 def shoot(battle, man, others):
-    bow = man.herd.kind.bow
+    """Returns whether a shot fell due."""
+    bow = man.kind.bow
     man.shooting = man.settled = True
     man.heading = bearing(*minus(man.mark, man.spot))
     man.timer -= TICK
     if man.timer > 0:
-        return ATTACK
+        return False
     is_true = battle.dice.roll(battle.tick, man.id, 6) < bow.hit_chance
     if is_true or bow.step:
-        victim = throw_darts(battle, man, others)
+        victim = victim_near_mark(battle, man, others)
         if not victim:
             man.timer, man.mark = man.timer + TICK, None
             battle.events["no victim"] += 1
-            return ATTACK
+            return True
         flight = max((length(*minus(victim.spot, man.spot)) << 8) // bow.step, 1) if bow.step else 0
         if is_true:
             battle.landing[battle.tick + flight][victim.id] += damage_of(battle, man, victim)
@@ -62,28 +92,23 @@ def shoot(battle, man, others):
     man.timer += bow.interval
     man.shots += 1
     battle.events["last shot"] += not man.has_shots
-    return ATTACK
+    return True
 
 
-def throw_darts(battle, man, others):
-    herd, bow = man.herd, man.herd.kind.bow
-    enemies = [other for other, offset in others if other.herd.side != herd.side and within(offset, bow.range)]
-    toss, lot = (battle.dice.hash(battle.tick, man.id, stream) for stream in (7, 8))
-    scatter = 8 * NARROW_METRE if herd.target else min(bow.range >> 1, 64 * NARROW_METRE)
-    for n in range(13):
-        toss = mix(toss + n)
-        spread, window = (max(scatter >> n // 3, 2 * NARROW_METRE) >> 6, 2) if n < 12 else (0, 16)
-        dart = plus(man.mark, [spread * (2 * (bits & 63) - 63) for bits in (toss, toss >> 8)])
-        near = [other for other in enemies if max(map(abs, minus(other.spot, dart))) <= window * NARROW_METRE]
+def victim_near_mark(battle, man, others):
+    enemies = [other for other, offset in others if other.is_enemy_of(man) and within(offset, man.kind.bow.range)]
+    lot = battle.dice.hash(battle.tick, man.id, 8)
+    for metres in (2, 4, 8, 16):
+        near = [other for other in enemies if max(map(abs, minus(other.spot, man.mark))) <= metres * NARROW_METRE]
         victim = min(near, key=lambda other: mix(lot ^ other.id), default=None)
-        if victim and battle.plots.is_clear(man.spot, victim.spot, feet=False):
-            battle.events["last dart"] += n == 12
+        if victim and can_hit(battle, man, victim):
+            battle.events["victim away from the mark"] += metres > 2
             return victim
     return None
 
 
 def damage_of(battle, man, victim):
-    in_forest, above = battle.plots.is_forest(victim.spot), battle.heights.above(man, victim)
+    in_forest, above = battle.ground.is_forest(victim.spot), battle.ground.above(man.spot, victim.spot)
     chance = 2**24 - victim.herd.kind.shield * (quarter_hit(man, victim) == "front") >> in_forest
     if battle.dice.roll(battle.tick, man.id, 9) >= chance:
         battle.events["cover" if in_forest else "shield"] += 1

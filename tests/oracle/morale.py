@@ -1,6 +1,6 @@
 """The "Morale" of docs/rules.md."""
 
-from oracle.arithmetic import METRE, NARROW_METRE, bearing, clamped, length, minus, plus, polar, turn
+from oracle.arithmetic import METRE, NARROW_METRE, bearing, clamped, length, like, minus, plus, polar, turn
 
 
 def waver(battle, herd):
@@ -21,9 +21,11 @@ def waver(battle, herd):
     battle.events["beset"] += herd.beset > 0
     spirit, running_for = morale - losses - herd.shock, battle.tick - herd.routed_at
     if not herd.routing:
-        if spirit <= 0 and not herd.at_bay:
+        if spirit <= 0 and not herd.at_bay and living == count and not herd.hurt:
+            battle.events["unhurt and unbroken"] += 1
+        elif spirit <= 0 and not herd.at_bay:
             herd.routing = herd.loose = True
-            herd.course, herd.routed_at = (herd.course + 32768) % 65536, battle.tick
+            herd.routed_at = battle.tick
             battle.events["rout"] += 1
     elif running_for >= 100 and 3 * herd.runners < living:
         herd.routing, herd.at_bay = False, True
@@ -49,14 +51,42 @@ def count_beset(herd, fighters):
     return max(3 * len(fighters) // 4 - length(*front) // 128, 0)
 
 
-def refuge_of(man):
-    herd = man.herd
-    way, halves = polar(16384, herd.course), [half >> 8 for half in herd.half_field]
+def refuge_of(battle, man, enemies):
+    start, quirk = man.heading, man.quirks[2]
+    if man.herd.routed_at == battle.tick or man.blocked:
+        if man.foe is not None:
+            start = bearing(*minus(man.spot, battle.seen[man.foe].spot))
+        start += 32 * quirk
+        battle.events["blocked in flight"] += man.herd.routed_at != battle.tick
+    headings = [start + away * like(5461, quirk) for away in (0, 1, -1, 2, -2, 3, -3, 4, -4, 5, -5, 6)]
+    heading = max(headings, key=lambda heading: openness(battle, man, heading, enemies))
+    battle.events["refuge ahead" if heading == start else "refuge to one side"] += 1
+    return refuge_along(man, heading)
+
+
+def refuge_along(man, heading):
+    way = polar(16384, heading)
+    edges = [like(half >> 8, part) for half, part in zip(man.herd.half_field, way, strict=True)]
     far = min(
-        (abs((-half if part < 0 else half) - here) << 7) // max(abs(part) >> 7, 1)
-        for part, half, here in zip(way, halves, man.spot, strict=True)
+        (abs(edge - here) << 7) // max(abs(part) >> 7, 1) for part, edge, here in zip(way, edges, man.spot, strict=True)
     )
-    return tuple(map(clamped, plus(man.spot, polar(far + 2048, herd.course)), halves))
+    return tuple(map(clamped, plus(man.spot, polar(far, heading)), map(abs, edges)))
+
+
+def openness(battle, man, heading, enemies):
+    def ahead(metres):
+        return plus(man.spot, polar(metres * NARROW_METRE, heading))
+
+    if battle.ground.has_features and not man.herd.map.is_joined(man.spot, refuge_along(man, heading)):
+        battle.events["refuge out of reach"] += 1
+        return 0
+    score = 1 + man.herd.map.is_clear(man.spot, ahead(12))
+    for metres in (6, 12, 24, 48):
+        there = ahead(metres)
+        if any(length(*minus(enemy.spot, there)) <= metres * NARROW_METRE // 3 for enemy in enemies):
+            break
+        score += 2
+    return score
 
 
 def gets_away(man):

@@ -13,7 +13,6 @@ from oracle.arithmetic import (
     polar,
     rotate,
     squared,
-    toward_zero,
     turn,
 )
 
@@ -34,7 +33,7 @@ def lay_out(formation, count, width):
 
 
 def mean(points):
-    return tuple(toward_zero(sum(axis), len(points)) for axis in zip(*points, strict=True))
+    return tuple((2 * sum(axis) + len(points)) // (2 * len(points)) for axis in zip(*points, strict=True))
 
 
 def facing_about(heading, wanted):
@@ -45,26 +44,31 @@ def is_far(herd, distance):
     return distance >= 2 * herd.extent + 24 * NARROW_METRE
 
 
-def give_order(herd, herds, order, *, facing=None, to=None, target=None):
+def has_order(herd, order, facing, to, target):
+    is_same = (order, target) == (herd.order, herd.target)
+    return is_same and to in (None, herd.goal) and facing in (None, herd.facing)
+
+
+def give_order(herd, foes, order, facing, to, target):
+    """`foes` are the herds that it might turn to attack."""
     men = herd.living()
     scattered = herd.loose or 2 * sum(man.loose for man in men) > len(men)
     herd.order, herd.target, herd.goal = order, target, to
     herd.loose = herd.routing or (order == "attack" and herd.formation == "mob")
-    herd.halted, herd.pace, herd.detours = False, 100, 0
+    herd.halted, herd.moved, herd.pace = False, False, 100
     for man in men:
-        man.settled, man.blocked, man.patience = False, False, 3
+        man.settled, man.blocked, man.stall = False, False, 0
         if not herd.routing:
-            man.loose, man.aim, man.waypoint = False, man.position, None
+            man.loose, man.aim, man.foe, man.waypoint, man.cut_off = False, man.position, None, None, False
     if order in ("hold", "advance"):
-        if facing is not None:
-            herd.facing = facing
-            for turned in (herd, *men):
-                turned.heading = facing
+        for turned in (herd, *men) if facing is not None else ():
+            turned.heading = facing
+        herd.facing = herd.heading
         return
 
     centre = mean([man.position for man in men])
     if order == "attack":
-        wanted = toward_foe(herd, centre, [target] if target else herds) if facing is None else facing
+        wanted = herd.facing = toward_foe(herd, centre, foes) if facing is None else facing
         if not herd.routing:
             herd.course = wanted
         if herd.formation == "mob":
@@ -84,8 +88,8 @@ def give_order(herd, herds, order, *, facing=None, to=None, target=None):
     herd.anchor = minus(centre, rotate(*middle, herd.heading))
 
 
-def toward_foe(herd, centre, herds):
-    offsets = [minus(foe.centre, centre) for foe in herds if foe.side != herd.side and not foe.wiped_out]
+def toward_foe(herd, centre, foes):
+    offsets = [minus(foe.centre, centre) for foe in foes]
     return bearing(*min(((x >> 8, y >> 8) for x, y in offsets), key=squared)) if offsets else herd.heading
 
 
@@ -100,7 +104,8 @@ def match_places(herd, men, places, centre):
         takers, queue = queue[: len(row)], queue[len(row) :]
         holders.update(zip(row, sorted(takers, key=lambda man: offsets[man][across]), strict=True))
     for (forward, left), man in holders.items():
-        man.place, man.leader = (forward, left), holders.get((forward + 2, left))
+        leader = holders.get((forward + 2, left))
+        man.place, man.leader = (forward, left), leader and leader.id
 
 
 def place_about(man, anchor, heading):
@@ -112,16 +117,17 @@ def place_now(man):
     return place_about(man, man.herd.anchor, man.herd.heading)
 
 
-def close_up(men):
-    """Returns how many changed place."""
-    led = [man for man in men if man.leader]
-    following = [man for man in led if man.leader.is_on_field and man.leader.place[0] - man.place[0] > 2]
-    replacing = [man for man in led if not man.leader.is_on_field]
-    for man in following:
+def close_up(battle, man):
+    herd = man.herd
+    if man.leader is None or not (herd.order in ("move", "withdraw") or (herd.order == "attack" and not herd.loose)):
+        return
+    leader = battle.seen[man.leader]
+    if not leader.is_on_field:
+        man.place, man.leader = leader.place, leader.leader
+        battle.events["closing up"] += 1
+    elif leader.place[0] - man.place[0] > 2:
         man.place = plus(man.place, (2, 0))
-    for man in replacing:
-        man.place, man.leader = man.leader.place, man.leader.leader
-    return len(following) + len(replacing)
+        battle.events["moving up"] += 1
 
 
 def march(herd):
