@@ -1,113 +1,166 @@
-"""The "Waypoints" and "Finding the way" of docs/terrain.md."""
+"""The "Choosing by the way" and "Finding the way" of docs/terrain.md.
 
-from itertools import permutations, product
-from math import inf, isqrt
+Throughout, `ground` is the `Ground`, `land` is the man's own map from `ground.map_for`, and `spot` is where he stands.
+A waypoint is a number from 0, so that having none is None. `shot_range` is his `range` if he has shots left, else None.
+"""
+
 from typing import NamedTuple
 
-from oracle.arithmetic import NARROW_METRE, bearing, minus, mix, plus, polar, sine, squared, within
-from oracle.ground import OBSTACLES, flood, outline_of
+from oracle.arithmetic import NARROW_METRE, bearing, length, minus, plus, polar, times, within
+from oracle.heights import distance
 
 
-class Waypoint(NamedTuple):
+class Man(NamedTuple):
+    """What the choice of a foe needs to know of a soldier. Anything with these attributes will do."""
+
+    id: int
+    side: int
     spot: tuple[int, int]
-    outward: int
-    tight: bool
 
 
-def fan(centre, radius, start, angle, n):
-    for j in range(n):
-        outward = (start + angle * (2 * j + 1) // (2 * n)) % 65536
-        yield plus(centre, polar(radius * 16384 // sine(angle // n // 2 + 16384), outward)), outward
+class Way(NamedTuple):
+    aim: tuple[int, int]
+    waypoint: int | None = None
+    cut_off: bool = False
+
+    @property
+    def is_straight(self):
+        return self.waypoint is None and not self.cut_off
 
 
-def corners_of(feature, berth):
-    outline = outline_of(feature)
-    if "circle" in feature:
-        xs, ys = zip(*outline, strict=True)
-        radius = (max(xs) - min(xs)) // 2
-        n = 8 if radius < 10 * NARROW_METRE else 16 if radius < 40 * NARROW_METRE else 32
-        yield from fan((sum(xs) // 64, sum(ys) // 64), radius + berth, 0, 65536, n)
-        return
-    outline = [corner for j, corner in enumerate(outline) if corner != outline[j - 1]]
-    if sum(outline[j - 1][0] * y - outline[j - 1][1] * x for j, (x, y) in enumerate(outline)) < 0:
-        outline.reverse()
-    for j, corner in enumerate(outline):
-        edges = minus(corner, outline[j - 1]), minus(outline[(j + 1) % len(outline)], corner)
-        before, after = (bearing(y, -x) for x, y in edges)
-        angle = (after - before) % 65536
-        if 0 < angle <= 32768:
-            yield from fan(corner, berth, before, angle, 1 if angle <= 18204 else 2)
+def can_go_straight(ground, land, spot, target, shot_range):
+    if shot_range is not None and ground.is_clear_for_blows(spot, target) and not ground.has_ridge(spot, target):
+        offset = minus(target, spot)
+        target = plus(spot, polar(max(length(*offset) - 15 * shot_range // 16, 0), bearing(*offset)))
+    return land.is_clear(spot, target)
 
 
-class Ways:
-    def __init__(self, plots):
-        self.plots = plots
-        wide = self.stand_off(512 + 2**plots.k, tight=False)
-        waypoints = wide + self.stand_off(63 + 3 * 2**plots.k // 4, tight=True)
-        self.next, cost = {(a, a): a for a in waypoints}, {(a, a): 0 for a in waypoints}
-        for a, b in permutations(waypoints, 2):
-            if plots.is_clear(a.spot, b.spot) and plots.is_clear(b.spot, a.spot):
-                self.next[a, b] = b
-                cost[a, b] = isqrt(squared(minus(b.spot, a.spot))) + 3 * NARROW_METRE * (a.tight + b.tight)
-        for via, a, b in product(waypoints, repeat=3):
-            round_about = cost.get((a, via), inf) + cost.get((via, b), inf)
-            if round_about < cost.get((a, b), inf):
-                self.next[a, b], cost[a, b] = self.next[a, via], round_about
-        between_wide = {self.next.get(pair) for pair in product(wide, repeat=2)}
-        self.homes = {}
-        for chosen in (between_wide, waypoints):
-            seeds = {plots.plot_of(waypoint.spot): waypoint for waypoint in waypoints if waypoint in chosen}
-            self.homes = flood(seeds | self.homes, plots.open)
-
-    def stand_off(self, berth, *, tight):
-        waypoints = {}
-        for feature in self.plots.features:
-            for spot, outward in corners_of(feature, berth) if feature["type"] in OBSTACLES else ():
-                if self.is_inside(spot) and self.plots.plot_of(spot) in self.plots.open:
-                    waypoints.setdefault(self.plots.plot_of(spot), Waypoint(spot, outward, tight))
-        return list(waypoints.values())
-
-    def is_inside(self, spot):
-        return all(abs(part) < half for part, half in zip(spot, self.plots.half, strict=True))
-
-    def home_of(self, spot):
-        return self.homes.get(self.plots.plot_of(spot))
-
-    def waypoint_for(self, man, goal):
-        is_clear, waypoint, last = self.plots.is_clear, man.waypoint, self.home_of(goal)
-        if is_clear(man.spot, goal):
-            return None
-        if not waypoint or not is_clear(man.spot, waypoint.spot):
-            waypoint = self.home_of(man.spot)
-        if (waypoint, last) not in self.next:
-            return None
-        for _ in range(3):
-            reached = has_reached(man, waypoint.spot)
-            if waypoint == last:
-                return None if reached else waypoint
-            if not reached and not is_clear(man.spot, self.next[waypoint, last].spot):
-                break
-            waypoint = self.next[waypoint, last]
-        return waypoint
-
-    def aim_for(self, man, goal, events):
-        """The spot that a loose man aims at."""
-        herd, is_clear = man.herd, self.plots.is_clear
-        if herd.kind.step == 0:
-            return goal
-        goal = self.plots.opened(goal)
-        waypoint = man.waypoint = self.waypoint_for(man, goal)
-        if not waypoint:
-            return goal
-        lane = (mix(man.id - herd.men[0].id) & 255) * min(isqrt(len(herd.men)) >> 1, 24)
-        outer, last = plus(waypoint.spot, polar(lane, waypoint.outward)), self.home_of(goal)
-        onward = goal if waypoint == last else self.next[waypoint, last].spot
-        in_lane = self.is_inside(outer) and not has_reached(man, outer)
-        in_lane = in_lane and is_clear(man.spot, outer) and is_clear(outer, onward)
-        events["lane" if in_lane else "waypoint"] += 1
-        point = outer if in_lane else waypoint.spot
-        return plus(point, polar(10 * herd.kind.step >> 8, bearing(*minus(point, man.spot))))
+def walk_to(land, spot, target):
+    """None if there is no way."""
+    if land.is_clear(spot, target):
+        return distance(spot, target)
+    home, last = land.home_of(spot), land.home_of(target)
+    return land.by(land.next(home, last), spot, home, target, last) if land.has_way(home, last) else None
 
 
-def has_reached(man, spot):
-    return within(minus(spot, man.spot), NARROW_METRE)
+def stand_in_for(land, spot, enemies):
+    def rank(enemy):
+        return max(127 - (distance(enemy.spot, land.spot_of(land.home_of(enemy.spot))) >> 8), 1), enemy.id
+
+    home, groups = land.home_of(spot), {}
+    for enemy in enemies:
+        if land.has_way(home, waypoint := land.home_of(enemy.spot)):
+            groups.setdefault((land.cost(home, waypoint), waypoint, enemy.side), []).append(enemy)
+    return max(groups[min(groups)], key=rank) if groups else None
+
+
+def choose_foe(ground, land, spot, shot_range, nearest, last_foe, enemies, hunting, events):
+    """The foe of a man who looks, is not routing and has a `step`.
+
+    `nearest` is whom he would take on open ground. `last_foe` is None unless that man is still on the field and, if he
+    is `hunting`, of the target. `enemies` are all the living ones. Each is a `Man`, whose `side` is its number.
+    """
+    if can_go_straight(ground, land, spot, nearest.spot, shot_range):
+        return nearest
+    walks = []
+
+    def weigh(enemy, event, *, favoured=False):
+        if enemy is not None and (walk := walk_to(land, spot, enemy.spot)) is not None:
+            walks.append((walk - (walk >> 2) if favoured else walk, enemy, event))
+
+    weigh(last_foe, "foe kept by the way", favoured=True)
+    weigh(nearest, "nearest by the way")
+    if not (hunting and walks):
+        weigh(stand_in_for(land, spot, enemies), "stand-in")
+    _, foe, event = min(walks, key=lambda each: each[0], default=(0, nearest, "no way to any foe"))
+    events[event] += 1
+    return foe
+
+
+def find_way(land, spot, goal, step, had, measures, events):
+    """The `Way` to the spot `goal`, for a man whose `step` is in fine units and who `had` a waypoint, or None.
+
+    `measures` is whether it is tick 0 or his turn in 8. An attacker takes `Way(goal)` instead if he has no foe, or has
+    shots left and `can_go_straight` to him.
+    """
+    if step == 0:
+        return Way(goal)
+    end, last = land.opened(goal), land.home_of(goal)
+    direct = None
+    if land.is_clear(spot, end) and (last is not None or end == tuple(goal)):
+        direct = land.effort(spot, end) if had is not None or measures else distance(spot, end)
+        if direct <= with_margin(distance(spot, end), had):
+            return Way(end)
+    waypoint = first_waypoint(land, spot, end, had, last, events)
+    if not land.has_way(waypoint, last):
+        events["cut off"] += direct is None
+        return Way(end, cut_off=direct is None)
+    waypoint = skipping_ahead(land, spot, waypoint, last, events)
+    if is_straight_after_all(land, spot, end, had, direct, waypoint, last):
+        events["straight after all"] += 1
+        return Way(end)
+    events["waypoint"] += 1
+    events["round slow ground"] += direct is not None
+    leg_end = end if waypoint == last else land.spot_of(land.next(waypoint, last))
+    return Way(aim_along(land, spot, step, land.spot_of(waypoint), leg_end, events), waypoint)
+
+
+def with_margin(amount, had):
+    """A man who goes straight needs a good reason to turn aside."""
+    return amount + (amount >> 3 if had is None else 0)
+
+
+def first_waypoint(land, spot, end, had, last, events):
+    if had is not None and land.is_clear(spot, land.spot_of(had)):
+        return had
+    home = land.home_of(spot)
+    if not land.has_way(home, last):
+        return home
+    events["waypoint lost"] += had is not None
+    linked = (each for each in range(len(land.waypoints)) if each != home and land.next(home, each) == each)
+    in_sight = (each for each in linked if land.is_clear(spot, land.spot_of(each)))
+    return min(in_sight, key=lambda each: land.by(each, spot, home, end, last), default=home)
+
+
+def spent(land, spot, waypoint, last):
+    return land.effort(spot, land.spot_of(waypoint)) + land.cost(waypoint, last)
+
+
+def skipping_ahead(land, spot, waypoint, last, events):
+    for _ in range(4):
+        if waypoint == last:
+            break
+        onward, away = land.next(waypoint, last), distance(spot, land.spot_of(waypoint))
+        if away > NARROW_METRE // 8 and not land.is_clear(spot, land.spot_of(onward)):
+            break
+        dearer = spent(land, spot, onward, last) - spent(land, spot, waypoint, last)
+        if away > 2 * NARROW_METRE and dearer > 2 * NARROW_METRE:
+            events["short cut too slow"] += 1
+            break
+        waypoint = onward
+    return waypoint
+
+
+def is_straight_after_all(land, spot, end, had, direct, waypoint, last):
+    if direct is None:
+        return waypoint == last == land.home_of(spot) and not land.is_clear(land.spot_of(waypoint), end)
+    if waypoint == last and distance(spot, land.spot_of(waypoint)) <= 2 * NARROW_METRE:
+        return True
+    final = land.next(last, waypoint)
+    from_final = land.effort(land.spot_of(final), end) - land.cost(final, last)
+    round_about = spent(land, spot, waypoint, last) + min(land.effort(land.spot_of(last), end), from_final)
+    return direct <= with_margin(round_about, had)
+
+
+def aim_along(land, spot, step, start, leg_end, events):
+    leg, offset = minus(leg_end, start), minus(spot, start)
+    heading, walk = bearing(*leg), (10 * step >> 8) + NARROW_METRE
+    east, north = polar(16384, heading)
+    done = max(times(offset[0], east) + times(offset[1], north), 0)
+    if within(minus(plus(start, polar(done, heading)), spot), 2 * walk):
+        for j in range(5):
+            aim = plus(start, polar(min(done + (walk >> j), length(*leg)), heading))
+            if land.is_clear(spot, aim):
+                events["along the leg"] += 1
+                return aim
+    return start
