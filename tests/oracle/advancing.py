@@ -11,16 +11,16 @@ from oracle.walking import stall, step, turn_toward
 def advance(battle, man, others):
     """Returns his state."""
     way = man.herd.heading
-    feeling = Feeling(battle, man, others, way, 0)
+    feeling = Feeling(battle, man, others, way, 64 if man.is_waiting else 0, walks=True)
     if feeling.is_pushed:
-        move(battle, man, others, feeling, way, 0, (0, 0), walks=True)
+        move(battle, man, others, feeling, way, 0, (0, 0))
         state = stall(battle, man, runs_on=man.is_running)
         battle.events["pushed while advancing"] += 1
     else:
         man.jostled = False
         state = stride_on(battle, man, others, way)
     turn_toward(man, way)
-    man.settled = man.blocked = False
+    man.settled, man.blocked = man.has_given_up, False
     return state
 
 

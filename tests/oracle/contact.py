@@ -9,20 +9,21 @@ from oracle.armies import LEFT, RIGHT
 class Neighbour:
     """Another soldier, as he stands to a man on his way."""
 
-    def __init__(self, man, way, other, offset):
+    def __init__(self, man, way, other, offset, *, swings):
         self.other, self.is_friend = other, not other.is_enemy_of(man)
         self.contact, self.apart = man.kind.radius + other.kind.radius, isqrt(squared(offset))
         self.angle = turn(way, as_seen(other.heading))
         self.x, self.y = into(offset, way)
         self.seen_x, self.seen_y = into((self.x, self.y), self.angle)
         self.gap = self.apart - self.contact
-        if man.swings and self.is_friend:
+        if swings and self.is_friend:
             self.gap -= (2 if other.is_running else 3) * self.contact >> 3
 
 
 class Feeling:
-    def __init__(self, battle, man, others, way, ahead, headway=0):
+    def __init__(self, battle, man, others, way, ahead, headway=0, *, walks=False):
         self.events, self.man, self.ahead, self.headway = battle.events, man, ahead, headway
+        self.walks, self.swings, self.has_given_up = walks, walks and man.swings, walks and man.has_given_up
         self.room, self.side_room = ahead, {LEFT: ahead, RIGHT: ahead}
         self.lean, self.pace = 0, inf
         self.held = self.wedged = False
@@ -31,7 +32,7 @@ class Feeling:
         for other, offset in others if man.jostled or ahead else ():
             # Nobody further off could count, and the rest is slow.
             if squared(offset) <= (2 * (man.kind.radius + other.kind.radius) + ahead + headway) ** 2:
-                self.feel(Neighbour(man, way, other, offset))
+                self.feel(Neighbour(man, way, other, offset, swings=self.swings))
 
     @property
     def is_pushed(self):
@@ -57,12 +58,12 @@ class Feeling:
 
     def is_stopped_by(self, him):
         man, other = self.man, him.other
-        if not him.is_friend or other.engaged or other.kind.step == 0 or man.has_given_up:
+        if not him.is_friend or other.engaged or other.kind.step == 0 or self.has_given_up:
             return True
         if other.settled or abs(him.angle) >= 10922 or 8 * (him.x + him.seen_x) <= him.apart:
             return False
         step = rounded_up(other.kind.step)
-        overtakes = (other.is_running or not man.swings) and man.kind.step >> 8 > step + (step >> 2)
+        overtakes = (other.is_running or not self.swings) and man.kind.step >> 8 > step + (step >> 2)
         self.events["overtaking" if overtakes else "queuing"] += 1
         return not overtakes
 
@@ -72,7 +73,7 @@ class Feeling:
         if him.is_friend and him.apart < self.headway:
             self.pace = min(self.pace, him.apart**2 // 12)
             self.events["headway"] += 1
-        if abs(him.y) < (2 if him.is_friend and man.swings else 1) * him.x:
+        if abs(him.y) < (2 if him.is_friend and self.swings else 1) * him.x:
             if not him.is_friend and man.outweighs(him.other):
                 gap = max(gap, rounded_up(man.press))
             self.room = min(self.room, gap)

@@ -12,25 +12,30 @@ def is_lookout(man):
 
 
 def nearest_of(battle, man, others):
-    here = man.spot
-    return min(others, key=lambda other: (length(*minus(other.spot, here)), battle.dice.tie(battle.tick, other.id)))
+    def remoteness(other):
+        return length(*minus(other.spot, man.spot)), battle.dice.tie(battle.tick, other.id)
+
+    return min(others, key=remoteness, default=None)
 
 
 def choose_foe(battle, man, enemies):
     herd = man.herd
-    if not enemies or not (herd.routing or (herd.order == "attack" and man.is_loose) or is_lookout(man)):
+    if not (herd.routing or (herd.order == "attack" and man.is_loose) or is_lookout(man)):
         man.foe = None
         return
     hunted = [battle.seen[other.id] for other in herd.hunted()]
     nearest = nearest_of(battle, man, hunted or enemies)
-    is_at_hand = length(*minus(nearest.spot, man.spot)) <= 4 * NARROW_METRE
-    if not hunted and is_at_hand and herd.map.is_clear(man.spot, nearest.spot):
+    if nearest and not hunted and is_at_hand(man, nearest):
         man.foe = nearest.id
     elif looks(battle, man):
-        man.foe = choose_by_the_way(battle, man, nearest, hunted, enemies).id
+        man.foe = nearest and choose_by_the_way(battle, man, nearest, hunted, enemies).id
         battle.events["hunt" if hunted else "look"] += 1
     else:
-        battle.events["foe kept"] += man.foe != nearest.id
+        battle.events["foe kept" if battle.seen[man.foe].is_on_field else "fallen foe kept"] += 1
+
+
+def is_at_hand(man, enemy):
+    return length(*minus(enemy.spot, man.spot)) <= 4 * NARROW_METRE and man.herd.map.is_clear(man.spot, enemy.spot)
 
 
 def looks(battle, man):

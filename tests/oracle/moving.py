@@ -36,9 +36,9 @@ def stagger(battle, man, others):
     battle.events["stagger"] += 1
 
 
-def move(battle, man, others, feeling, way, stride, own, *, walks=False):
+def move(battle, man, others, feeling, way, stride, own):
     """`own` is his own step, onward and to the left. Returns whether it was foiled."""
-    x, y = with_push(battle, feeling, stride, own, never_back=walks and man.is_running)
+    x, y = with_push(battle, feeling, stride, own, never_back=feeling.walks and man.is_running)
     shift, share = (0, 0), 0
     if x or y:
         shift = find_footing(battle, man, way, x, y)
@@ -47,7 +47,7 @@ def move(battle, man, others, feeling, way, stride, own, *, walks=False):
         shift, share = keep_cores_apart(battle, man, others, shift)
     onward, aside = own
     gained, wanted = (x, onward) if onward else (like(y, aside), abs(aside))
-    foiled = walks and gained * share < 32 * wanted
+    foiled = feeling.walks and any(own) and gained * share < 32 * wanted
     moves = any(shift) and not (foiled and man.is_waiting)
     battle.events["foiled"] += foiled
     if moves:
@@ -79,12 +79,13 @@ def can_step(battle, man, shift):
 
 def find_footing(battle, man, way, x, y):
     """The move on the field's axes, after any sliding."""
-    if can_step(battle, man, shift := rotate(x, y, way)):
-        return shift
+    turned = rotate(x, y, way)
+    if can_step(battle, man, turned):
+        return turned
     for angle in (5120, 10240, 15360):
-        cut = [times(part, max(sine(angle + 16384), 8192)) for part in (x, y)]
+        cut = [times(part, max(sine(angle + 16384), 8192)) for part in turned]
         for side in (man.favoured, -man.favoured):
-            if can_step(battle, man, shift := rotate(*cut, way + side * angle)):
+            if can_step(battle, man, shift := rotate(*cut, side * angle)):
                 man.favoured = side
                 battle.events["slide"] += 1
                 return shift

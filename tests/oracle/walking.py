@@ -23,10 +23,10 @@ def walk(battle, man, others):
     was_waiting, has_given_up = man.is_waiting, man.has_given_up
     ahead = max(rounded_up(stride), min(64, remaining >> 8) if was_waiting else 0)
     headway = isqrt(12 * stride) if man.is_loose and man.herd.map.is_narrow_place(man.spot) else 0
-    feeling = Feeling(battle, man, others, way, ahead, headway)
+    feeling = Feeling(battle, man, others, way, ahead, headway, walks=True)
     onward = step_onward(man, feeling, stride)
     aside = step_aside(battle, man, feeling, stride, onward)
-    foiled = move(battle, man, others, feeling, way, stride, (onward, aside), walks=True)
+    foiled = move(battle, man, others, feeling, way, stride, (onward, aside))
 
     if (onward or aside) and not foiled:
         state = step(man, onward, stride)
@@ -44,11 +44,8 @@ def walk(battle, man, others):
 def arrive(battle, man, remaining):
     man.blocked = False
     man.settled = not (man.is_loose and man.waypoint is not None)
-    if not man.settled:
-        battle.events["at a waypoint"] += 1
-        return
-    battle.events["settling"] += 1
-    wanted = heading_at_rest(man)
+    battle.events["settling" if man.settled else "at a waypoint"] += 1
+    wanted = heading_at_rest(man) if man.settled else man.heading
     turn_toward(man, wanted)
     if man.order == "hold" and man.aim == man.post and remaining < METRE // 32 and man.heading == wanted:
         man.loose = False
