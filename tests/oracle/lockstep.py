@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from oracle.all_pairs import AllPairs
 from oracle.arithmetic import METRE
+from oracle.armies import fine
 from PIL import Image
 
 import warherd as wh
@@ -42,13 +43,26 @@ def scenario_of(data):
         return wh.Scenario.from_dict(data | {"field": field}, folder=folder)
 
 
-def fight_in_lockstep(data, ticks, devices):
-    """Returns how often each kind of event happened."""
+def misplace(page, battles, points):
+    """Put men where no battle would, as a snapshot that was made under other rules can."""
+    for number, point in points.items():
+        page.men[number].position = fine(point)
+    for fight in map(fight_of, battles):
+        checkpoint = fight.checkpoint()
+        for number, point in points.items():
+            checkpoint.state.bodies["x"][number], checkpoint.state.bodies["y"][number] = fine(point)
+        fight.go_to(checkpoint)
+
+
+def fight_in_lockstep(data, ticks, devices, misplaced=None):
+    """Returns how often each kind of event happened. `misplaced` gives some men, by id, another point to start at."""
     scenario = scenario_of(data)
     with ExitStack() as stack:
         battles = [stack.enter_context(wh.Battle(scenario, device=device)) for device in devices]
         start = engine_rows(battles[0])[:, :3].astype(int)
         page = AllPairs(data, start[:, :2].tolist(), start[:, 2].tolist())
+        if misplaced:
+            misplace(page, battles, misplaced)
         for tick in range(ticks):
             for battle in battles:
                 battle.step(1)

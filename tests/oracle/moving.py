@@ -64,6 +64,7 @@ def with_push(battle, feeling, stride, own, *, never_back):
     if never_back:
         x = max(x, 0)
     size, most = abs(x) + abs(y), max(stride, STAGGER)
+    battle.events["push cut"] += size > most
     return tuple(times(part, (most << 10) // size << 4) for part in (x, y)) if size > most else (x, y)
 
 

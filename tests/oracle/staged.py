@@ -20,7 +20,7 @@ def herd(side, count, at, facing, order="attack", *, kind="man", **more):
     return usual | {"side": side, "kind": kind, "count": count, "at": at, "facing": facing, "order": order} | more
 
 
-def fight(*herds, ticks, size=(400, 400), ground=None, orders=(), devices=ENGINES, **kinds):
+def fight(*herds, ticks, size=(400, 400), ground=None, orders=(), devices=ENGINES, misplaced=None, **kinds):
     data = {
         "seed": 7,
         "field": {"size": list(size)} | (ground or {}),
@@ -28,4 +28,4 @@ def fight(*herds, ticks, size=(400, 400), ground=None, orders=(), devices=ENGINE
         "herds": [each | {"name": f"herd {number}"} for number, each in enumerate(herds)],
         "orders": list(orders),
     }
-    return fight_in_lockstep(data, ticks, devices)
+    return fight_in_lockstep(data, ticks, devices, misplaced)

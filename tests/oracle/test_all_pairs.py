@@ -11,7 +11,7 @@ from staging import ENGINES
 
 TICKS = 100
 FIGHTING = {"hit", "miss", "death"}
-CROWDING = {"blocked", "step at 30", "step at 60", "step at 90"}
+CROWDING = {"blocked", "queuing", "step aside", "change of side", "push", "jostle", "core", "backing", "press"}
 EVERY_ORDER = ("attack", "move", "advance", "withdraw", "hold")
 ANY_SHAPE = (*BLOCKS, "mob", "circle")
 
@@ -23,35 +23,35 @@ def mixed(apart, **more):
 FAMILIES = {
     "hold and advance": (
         skirmishes(words=("advance", "hold"), formations=ANY_SHAPE),
-        FIGHTING | {"queuing", "running on the spot"},
+        FIGHTING | {"barred", "running on the spot", "roused", "making for his post"},
     ),
     "mobs": (
         skirmishes(words=("attack", "attack", "attack", "hold", "advance"), formations=("mob",)),
-        FIGHTING | CROWDING | {"wing"},
+        FIGHTING | CROWDING | {"wing", "look", "foe kept", "fallen foe kept", "cramped blow", "blow kept"},
     ),
     "ranks": (
         skirmishes(words=("attack",), formations=BLOCKS, apart=(10, 22)),
-        FIGHTING | CROWDING | {"marching", "far enemy"},
+        FIGHTING | CROWDING | {"marching", "slowing for laggards", "loose in contact", "hunt", "pursuit"},
     ),
     "orders and arrivals": (
         skirmishes(words=EVERY_ORDER, formations=(*BLOCKS, "mob"), apart=(0, 12), eventful=True),
-        FIGHTING | CROWDING | {"late order", "marching", "settling"},
+        FIGHTING | CROWDING | {"late order", "marching", "settling", "foiled", "giving way"},
     ),
 }
 ARMED_FAMILIES = {
     "missiles": (
         armed(mixed((0, 25)), MISSILES),
-        {"arrow", "bullet", "shield", "bonus", "last shot", "last dart", "no victim", "second look"},
+        {"arrow", "bullet", "shield", "bonus", "last shot", "no victim", "mark by lot", "mark kept"},
     ),
     "charges": (
         armed(skirmishes(words=("attack", "advance", "hold"), formations=ANY_SHAPE, apart=(4, 12), most=8), CHARGES),
         {"charge", "braced", "stagger", "cleave", "front", "flank", "rear", "bonus"},
     ),
-    "morale": (armed(mixed((0, 8)), MORALE), {"rout", "panic", "fled", "order in a rout"}),
+    "morale": (armed(mixed((0, 8)), MORALE), {"rout", "panic", "fled", "refuge ahead"}),
     "regeneration": (armed(mixed((0, 8)), REGENERATION | MORALE), {"healing", "healed", "death"}),
     "every rule": (
         on_ground(armed(mixed((8, 16), fars=(0, 30), margins=(10, 25)), MISSILES | CHARGES | MORALE)),
-        {"drag", "shot from a height", "blow from a height", "mark behind a wall", "impassable", "lane"},
+        {"drag", "shot from a height", "blow from a height", "shot stopped by a wall", "impassable", "waypoint"},
     ),
 }
 

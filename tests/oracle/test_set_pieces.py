@@ -26,6 +26,8 @@ def test_archers_halt_shoot_and_go_on(fight):
     hunters = herd("red", 4, [-34, 22], 0, kind="bow", target="herd 3")
     events = fight(*lines, hunters, herd("blue", 12, [2, 19], 0, "hold", spacing=3), ticks=130, bow=bow)
     assert events["halted in range"] and events["last shot"] and events["hunt"] and events["death"]
+    assert events["out of shots"] and events["seeking a mark"] and events["victim away from the mark"]
+    assert events["mark by square"] and events["mark among the hunted"] and events["mark on his foe"]
 
 
 @pytest.mark.parametrize("reach", [60, 1996.1])
@@ -35,7 +37,7 @@ def test_the_edge_of_the_range(fight, reach):
     west = herd("blue", 20, [1.5 - reach, 9], 2, "hold", width=20, spacing=2.1)
     hunters = herd("red", 4, [1.5, 7.3], 0, kind="bow", target="herd 1", width=1, spacing=0.7)
     events = fight(archers, east, west, hunters, ticks=40, size=(4100, 400), bow={"ranged": BOW | {"range": reach}})
-    assert events["second look"] and events["bullet"]
+    assert events["mark by lot"] and events["mark by square"] and events["bullet"]
 
 
 def test_riders_strike_one_man_together(fight):
@@ -60,7 +62,7 @@ def test_the_beset_break_and_a_circle_holds(fight):
 
 def test_the_routed_rally_and_take_up_their_orders(fight):
     """One blow in the back routs each herd. One then waits for time to pass, one for distance and one for spirit."""
-    kinds = {"timid": {"morale": 10}, "slow": {"morale": 10, "speed": 1.3}, "frail": {"morale": 5.5}}
+    kinds = {"timid": {"morale": 9}, "slow": {"morale": 9, "speed": 1.3}, "frail": {"morale": 5.5}}
     kinds["goad"] = {"reach": 20, "attack_interval": 99, "hit_chance": 1, "speed": 0}
     herds = [
         herd("red", 5, [-200, 0], 90, "advance", kind="timid"),
@@ -70,7 +72,7 @@ def test_the_routed_rally_and_take_up_their_orders(fight):
         herd("red", 2, [34, 44], 0, "hold", kind="timid", arrives=2),
     ]
     orders = [{"time": 3.3, "herd": "herd 1", "order": "move", "to": [-4, 6]}]
-    events = fight(*herds, ticks=310, size=(800, 400), orders=orders, **kinds)
+    events = fight(*herds, ticks=380, size=(800, 400), orders=orders, **kinds)
     assert events["rout"] == events["rally"] == 3 and events["order in a rout"] and events["panic"]
 
 
@@ -91,7 +93,12 @@ def test_ways_round_walls_and_over_water(fight):
     kinds = {"man": {"speed": 7}, "tough": {"health": 400, "morale": 999}, "bow": {"ranged": BOW, "charge": 1}}
     with pytest.warns(wh.BattleWarning, match="cannot reach"):
         events = fight(*herds, ticks=220, size=(50, 40), ground=HILLS | {"features": features}, **kinds)
-    assert events["lane"] and events["waypoint"] and events["cover"] and events["unreachable"] and events["hit"]
+    assert events["cover"] and events["unreachable"] and events["hit"] and events["slide"] and events["cut off"]
+    assert events["leaving the ranks to go round"] and events["loose to go round"] and events["round slow ground"]
+    assert events["waypoint lost"] and events["at a waypoint"] and events["along the leg"]
+    assert events["straight after all"] and events["short cut too slow"]
+    assert events["nearest by the way"] and events["foe kept by the way"]
+    assert events["headway"] and events["wedged"] and events["yielding in a narrow place"] and events["wriggle"]
 
 
 def test_a_blow_passes_over_eight_behind_a_wall_but_not_nine(fight):
@@ -142,3 +149,55 @@ def test_when_archers_in_ranks_halt(fight):
     line = herd("red", 12, [-26, 100], 0, kind="bow", width=3, spacing=2), herd("blue", 1, [0, 100], 0, "advance")
     events = fight(*column, *line, ticks=70, bow=bow, man={"speed": 2})
     assert events["halted in range"]
+
+
+def test_a_ridge_hides_one_line_from_the_archers(fight):
+    ridge = {"greys": [[0, 0, 0, 0, 65535, 0, 0, 0, 0]] * 2, "height": 12}
+    archers = herd("red", 6, [-9, 0], 0, "hold", kind="bow")
+    lines = herd("blue", 4, [9, 0], 180, "hold"), herd("blue", 4, [-12, 14], 180, "hold")
+    events = fight(archers, *lines, ticks=30, size=(40, 40), ground=ridge, bow={"ranged": BOW})
+    assert events["ridge"] and events["bullet"]
+
+
+def test_whom_to_attack_when_the_nearest_are_across_the_water(fight):
+    """Those on the west bank have a stand-in to go for. Those on the island have nobody."""
+    rivers = [{"type": "water", "rect": [x, -15, x + 2, 15]} for x in (0, 12)]
+    reds = herd("red", 4, [-3, 0], 0), herd("red", 2, [17, 0], 180, formation="mob")
+    blues = herd("blue", 3, [5, 0], 180, "hold"), herd("blue", 3, [-17, 8], 0, "hold")
+    with pytest.warns(wh.BattleWarning, match="has no way"):
+        events = fight(*reds, *blues, ticks=50, size=(44, 30), ground={"features": rivers})
+    assert events["stand-in"] and events["no way to any foe"] and events["cut off"]
+
+
+def test_the_routed_run_along_a_river_that_they_cannot_cross(fight):
+    river = {"features": [{"type": "water", "rect": [-6, -12, -4, 12]}]}
+    herds = herd("red", 16, [0, 0], 0, "hold", kind="frail", width=4, spacing=0.7), herd("blue", 5, [3, 0], 180)
+    events = fight(*herds, ticks=110, size=(40, 24), ground=river, frail={"morale": 1, "health": 40})
+    assert events["refuge out of reach"] and events["refuge to one side"] and events["blocked in flight"]
+    assert events["fled"]
+
+
+def test_a_deep_column_shakes_a_thin_line_but_the_unhurt_never_break(fight):
+    column = herd("red", 12, [-3.5, 0], 0, width=2, spacing=0.8), herd("blue", 4, [0, 0], 180, "hold", kind="thin")
+    unhurt = herd("red", 1, [-1, 99], 0, "hold"), herd("blue", 1, [0, 99], 0, "hold", kind="iron")
+    kinds = {
+        "man": {"health": 900},
+        "thin": {"health": 900, "morale": 60},
+    }
+    kinds["iron"] = {"armor": 100, "damage": 0, "morale": 1}
+    events = fight(*column, *unhurt, ticks=60, **kinds)
+    assert events["thin line shaken"] and events["unhurt and unbroken"]
+
+
+def test_a_post_cuts_a_man_off_from_his_place(fight):
+    post = {"features": [{"type": "rock", "circle": [0, 2, 0.6]}]}
+    line = herd("red", 8, [-4, 0], 0, width=8), herd("blue", 1, [28, -3], 180, "hold")
+    events = fight(*line, ticks=50, size=(60, 20), ground=post)
+    assert events["cut off from his place"]
+
+
+def test_men_who_are_found_inside_a_rock_climb_out(fight):
+    rock = {"features": [{"type": "rock", "circle": [0, 0, 2]}]}
+    herds = herd("red", 3, [-6, 0], 0, "move", to=[6, 0]), herd("blue", 1, [0, 9], 0, "hold")
+    events = fight(*herds, ticks=40, size=(30, 30), ground=rock, misplaced={0: (-1, 0.5), 2: (0.2, -1.8)})
+    assert events["climbing out"]

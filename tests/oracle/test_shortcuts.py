@@ -1,4 +1,4 @@
-"""Battles staged against the engines' shortcuts, and for rules that chance seldom reaches."""
+"""Battles staged against the engines' shortcuts."""
 
 from oracle.staged import fight, herd
 
@@ -23,11 +23,11 @@ def test_a_few_fast_riders_are_met_in_time():
 
 
 def test_a_few_giants_are_struck_and_walked_round():
-    giant = {"radius": 4, "speed": 5, "health": 400, "damage": 0}
-    friend = herd("red", 1, [8, -1], 0, "hold", kind="giant", spacing=8)
-    giants = herd("blue", 2, [33, 0], 180, kind="giant", spacing=9)
-    events = fight(herd("red", 18, [0, 0], 0, formation="square"), friend, giants, ticks=150, giant=giant)
-    assert events["death"] and events["step at 60"]
+    hulk = {"radius": 4, "speed": 5, "health": 400, "damage": 0}
+    friend = herd("red", 1, [8, -1], 0, "hold", kind="hulk", spacing=8)
+    giants = herd("blue", 2, [33, 0], 180, kind="hulk", spacing=9)
+    events = fight(herd("red", 18, [0, 0], 0, formation="square"), friend, giants, ticks=150, hulk=hulk)
+    assert events["death"] and events["step aside"]
 
 
 def test_the_longest_reach_crosses_squares():
@@ -39,8 +39,8 @@ def test_the_longest_reach_crosses_squares():
 def test_newcomers_are_noticed_between_musters():
     newcomers = herd("blue", 4, [1.2, 0], 180, width=4, arrives=0.15)
     sentry = herd("red", 1, [0, 50], 0, "hold")
-    giant = herd("blue", 1, [2.8, 50], 180, "hold", kind="giant", spacing=4, arrives=0.65)
-    events = fight(herd("red", 4, [0, 0], 0, width=4), newcomers, sentry, giant, ticks=30, giant={"radius": 2})
+    giant = herd("blue", 1, [2.8, 50], 180, "hold", kind="hulk", spacing=4, arrives=0.65)
+    events = fight(herd("red", 4, [0, 0], 0, width=4), newcomers, sentry, giant, ticks=30, hulk={"radius": 2})
     assert events["late order"] == 2 and events["hit"]
 
 
@@ -49,35 +49,9 @@ def test_far_apart_fights_that_share_cells_of_the_grid_do_not_mix():
     reds = [herd("red", 6, [x - 2, y], 0) for x, y in corners]
     blues = [herd("blue", 6, [x + 2, y], 180) for x, y in corners[:3]]
     events = fight(*reds, *blues, ticks=70, size=(16_000, 16_000))
-    assert events["death"] and events["far enemy"]
+    assert events["death"] and events["marching"]
 
 
 def test_a_crowd_larger_than_a_workgroup():
     events = fight(herd("red", 70, [-4, 0], 0, width=8), herd("blue", 67, [7, 1], 180, formation="mob"), ticks=60)
-    assert events["death"] and events["blocked"] and events["wing"]
-
-
-def test_files_close_up_as_a_column_passes_the_enemy():
-    column = herd("red", 18, [-8, 0], 0, "withdraw", width=3, to=[12, 0])
-    events = fight(column, herd("blue", 2, [0, 2], 270, "hold", kind="axe"), ticks=90, axe={"damage": 90})
-    assert events["closing up"]
-
-
-def test_friends_pass_head_on_and_find_their_places():
-    west = herd("red", 16, [-3, 0], 0, "move", width=4, spacing=0.7, to=[3, 0])
-    east = herd("red", 16, [3, 0], 180, "move", width=4, spacing=0.7, to=[-3, 0])
-    events = fight(west, east, herd("blue", 1, [90, 0], 0, "hold"), ticks=200)
-    assert events["keeping right"]
-
-
-def test_friends_cross_at_right_angles():
-    east = herd("red", 16, [-4, 0], 0, "move", width=4, spacing=0.8, to=[6, 0])
-    north = herd("red", 16, [0, -4], 90, "move", width=4, spacing=0.8, to=[0, 6])
-    events = fight(east, north, herd("blue", 1, [90, 0], 0, "hold"), ticks=60)
-    assert events["passing behind"] and events["waiting for traffic"]
-
-
-def test_a_herd_is_sent_to_where_another_stands():
-    herds = herd("red", 12, [-4, 0], 0, "move", to=[0.2, 0.1]), herd("red", 3, [0, 0], 0, "hold")
-    events = fight(*herds, herd("blue", 1, [90, 0], 0, "hold"), ticks=70)
-    assert events["place taken"] and events["detour"]
+    assert events["death"] and events["blocked"] and events["wing"] and events["following the lookouts"]
