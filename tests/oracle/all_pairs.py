@@ -31,7 +31,7 @@ class AllPairs:
         for entry in data["herds"]:
             kind, half_spacing = Kind(entry["kind"], data["kinds"]), round(entry["spacing"] / 2 * METRE)
             shape, heading = (entry["formation"], entry.get("width"), half_spacing), heading_of(entry["facing"])
-            ground = half_field, self.ground.map_for(kind.girth)
+            ground = half_field, self.ground.map_for(kind.fine_radius)
             herd = Herd(sides.index(entry["side"]), kind, *shape, *ground, fine(entry["at"]), heading, heading, heading)
             for number in range(len(self.men), len(self.men) + entry["count"]):
                 stance = tuple(positions[number]), headings[number]
@@ -56,9 +56,10 @@ class AllPairs:
     def give_orders(self, positions):
         """Those that are due. `positions` is read only for men who arrive now."""
         for entry in self.orders:
-            if round(entry["time"] * 20) != self.tick:
+            herd, tick = self.named[entry["herd"]], round(entry["time"] * 20)
+            if max(tick, herd.arrives) != self.tick:
                 continue
-            herd = self.named[entry["herd"]]
+            self.events["order that waited"] += tick < self.tick
             is_new = not herd.order
             if is_new:
                 herd.order = entry["order"]
@@ -71,7 +72,7 @@ class AllPairs:
         facing = None if entry.get("facing") is None else heading_of(entry["facing"])
         asked, target = fine(entry["to"]) if "to" in entry else None, self.named.get(entry.get("target"))
         to = asked and herd.map.reachable(asked, [man.spot for man in herd.living()])
-        if not is_new and has_order(herd, entry["order"], facing, to, target):
+        if not is_new and any(has_order(herd, entry["order"], facing, goal, target) for goal in (asked, to)):
             self.events["repeated order"] += 1
             return
         self.events["late order"] += self.tick > 0

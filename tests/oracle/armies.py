@@ -41,7 +41,7 @@ class Kind:
             name, stats = kinds[name].get("base"), kinds[name] | stats
         self.health = points(stats["health"])
         self.step = round(stats["speed"] / 20 * METRE)
-        self.girth = round(stats["radius"] * METRE)
+        self.fine_radius = round(stats["radius"] * METRE)
         self.radius = min(round(stats["radius"] * NARROW_METRE), 1023)
         self.damage = points(stats["damage"])
         self.reach = max(round(stats["reach"] * NARROW_METRE), 28)

@@ -30,7 +30,7 @@ class Feeling:
         self.push_x = self.push_y = 0
         self.touching = []
         for other, offset in others if man.jostled or ahead else ():
-            # Nobody further off could count, and the rest is slow.
+            # Only to save time: nobody further off could count.
             if squared(offset) <= (2 * (man.kind.radius + other.kind.radius) + ahead + headway) ** 2:
                 self.feel(Neighbour(man, way, other, offset, swings=self.swings))
 

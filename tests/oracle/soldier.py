@@ -1,4 +1,4 @@
-"""The five rules in "A tick" of docs/rules.md. `others` are pairs of a soldier as seen, and the narrow offset to him."""
+"""The five rules in "A tick" of docs/rules.md. `others` pairs each soldier, as seen, with the narrow offset to him."""
 
 from oracle.advancing import advance
 from oracle.arithmetic import mix

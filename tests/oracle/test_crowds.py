@@ -67,7 +67,19 @@ def test_an_order_that_a_herd_has_changes_nothing():
     assert events["repeated order"] == 6 and events["late order"] == 3
 
 
+def test_an_order_waits_for_its_herd():
+    orders = [{"time": 0.2, "herd": "herd 0", "order": "move", "to": [0, 9]}]
+    events = fight(herd("red", 6, [0, 0], 0, "hold", arrives=0.75), FAR_ENEMY, ticks=30, orders=orders)
+    assert events["order that waited"] and events["marching"]
+
+
 def test_men_keep_to_the_field():
     herds = herd("red", 6, [-2, 3], 90, "advance"), herd("blue", 9, [4, 0], 0, "move", width=3, to=[8, 6])
     events = fight(*herds, ticks=70, size=(16, 12))
     assert events["edge"] and events["slide"]
+
+
+def test_men_who_cannot_get_at_a_lone_enemy_swing_wide():
+    line = herd("red", 24, [-3, 0], 0, width=12, spacing=0.8), herd("blue", 1, [0, 0], 180, "hold", kind="post")
+    events = fight(*line, ticks=70, post={"health": 5000, "damage": 0, "speed": 0})
+    assert events["swing when blocked"]
