@@ -168,7 +168,7 @@ def test_migrations_run_in_order_from_the_version_of_the_file(snapshot, tmp_path
         ("soldier.state", 64),
         ("soldier.presence", 3),
         ("soldier.ahead", 5000),
-        ("soldier.waypoint", 4000),
+        ("soldier.via", 4000),
         ("soldier.drag", 127),
         ("soldier.health", -1),
         ("arrow.victim", 83),

@@ -118,7 +118,7 @@ def test_frames_are_the_same_on_every_device(tmp_path):
 
 def test_rules_that_are_not_used_change_nothing():
     plain = battles.melee(65)
-    idle = {"kinds.bow.speed": 9, "kinds.brawler.shield": 80, "kinds.brawler.brace": 2, "kinds.brawler.mass": 9}
+    idle = {"kinds.bow.speed": 9, "kinds.brawler.shield": 80, "kinds.brawler.brace": 2, "kinds.horse.mass": 9}
     assert results(plain, 1)[0].digest == results(plain.with_values(idle), 1)[0].digest
 
 

@@ -41,8 +41,8 @@ def test_attackers_with_no_way_to_the_enemy_are_warned_of(slant):
         herds = herd("red", "man", 4, (-30, 0)), herd("blue", "archer", 4, (30, 0))
         wh.Battle(scenario(*herds, size=[100, 100], features=river), device="cpu").close()
 
-    with pytest.warns(wh.BattleWarning, match=r"'red-1' has no way to the enemy; a gap needs 2\.25 m") as heard:
-        opened(0.5)
+    with pytest.warns(wh.BattleWarning, match=r"'red-1' has no way to the enemy; a gap needs 0\.75 m") as heard:
+        opened(0.1)
     assert len(heard) == 1
     with warnings.catch_warnings(action="error"):
-        opened(2.25)
+        opened(0.75)

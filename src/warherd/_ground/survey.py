@@ -26,6 +26,7 @@ _OBSTACLES = ("wall", "rock", "water")
 _MARGIN = 32 * NEAR_METRE
 _WIDE_BERTH = 2 * NEAR_METRE
 _TOLL, _TIGHT_TOLL = NEAR_METRE // 4, 3 * NEAR_METRE
+_MOST_BARE_PLOTS = (1 << 14) - 1
 _RELIEF_SAMPLES = 1024
 _KEPT_SURVEYS = 4
 
@@ -43,13 +44,16 @@ class GroundMap:
 
     def __init__(self, ground: GroundPlan, girth: int, relief: Words | None) -> None:
         self._ground, self._half_field = ground, np.array(ground.half_size) >> 8
-        corners = np.concatenate([narrowed_outline(feature) for feature in ground.features])
+        # Hills alone need ways over the whole field, but no detail.
+        outlines = [narrowed_outline(feature) for feature in ground.features]
+        corners = np.concatenate(outlines) if outlines else np.array([-self._half_field, self._half_field])
+        most_plots = PLOT_INDEX_MASK if ground.features else _MOST_BARE_PLOTS
         low = np.clip(corners.min(axis=0) - _MARGIN, -self._half_field, self._half_field)
         high = np.clip(corners.max(axis=0) + _MARGIN, -self._half_field, self._half_field)
         self.shift = 6 if GIRTHS[girth] < NEAR_METRE else 7
-        while ((high >> self.shift) - (low >> self.shift) + 1).prod() > PLOT_INDEX_MASK:
+        while ((high >> self.shift) - (low >> self.shift) + 1).prod() > most_plots:
             self.shift += 1
-        if (metres := (1 << self.shift) // NEAR_METRE) > 1 and girth == 0:
+        if (metres := (1 << self.shift) // NEAR_METRE) > 1 and girth == 0 and ground.features:
             message = f"the features lie so far apart that they are mapped in plots of {metres} m"
             warnings.warn(f"{message}; gaps under {3 * metres} m may be closed", BattleWarning, stacklevel=2)
         self.origin = low >> self.shift << self.shift
@@ -221,7 +225,7 @@ def survey_of(ground: GroundPlan) -> Survey:
 
 def atlas_of(plan: Plan) -> Words | None:
     """The maps that its herds need. The first also tells of walls and forest for all."""
-    if not plan.ground.features:
+    if plan.ground.key is None:
         return None
     return survey_of(plan.ground).atlas(frozenset([0, *(girth_of(herd.radius) for herd in plan.herds)]))
 
@@ -232,4 +236,4 @@ def waypoints_in(plan: Plan) -> int:
 
 
 def map_for(plan: Plan, herd: int) -> GroundMap | None:
-    return survey_of(plan.ground).map(girth_of(plan.herds[herd].radius)) if plan.ground.features else None
+    return survey_of(plan.ground).map(girth_of(plan.herds[herd].radius)) if plan.ground.key is not None else None

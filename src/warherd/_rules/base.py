@@ -9,7 +9,7 @@ import numpy as np
 
 from warherd._rules import constants as c
 from warherd._rules import sizes
-from warherd._rules.declaring import ANY, Facts, Rule, derived, lookup, of_herds, of_kind, stored, stored_flag
+from warherd._rules.declaring import ANY, Facts, Herds, Rule, derived, lookup, of_herds, of_kind, stored, stored_flag
 from warherd._rules.quantities import chance, points, timer
 from warherd._rules.tables import herds, inboxes, musters, neighbours, soldiers, tallies, totals, worlds
 from warherd._scenario.plan import Plan, steps
@@ -27,6 +27,7 @@ STREAM_CLEAVE = rule.stream(16, count=7)
 HEADINGS, FLAG = (0, c.TURN - 1), (0, 1)
 FINE, NARROW = (-c.FINE_LIMIT, c.FINE_LIMIT), (-c.NARROW_LIMIT, c.NARROW_LIMIT)
 _SHORTEST_REACH = 28  # the shortest probe, and the margin between the smallest cores
+_LEAST_ALARM = 6 * c.NEAR_METRE
 _MOST_ON_ONE_SPOT = 64  # in a cell that is narrower than the smallest soldier
 
 
@@ -52,6 +53,13 @@ def _longest_timer(facts: Facts) -> Any:
 
 def _windup(stats: KindSpec) -> int:
     return timer(min(0.3, stats.attack_interval, stats.ranged.interval if stats.ranged else 1))
+
+
+def _alarms(_: Plan, rows: Herds) -> Any:
+    """No enemy can strike from further off than a man notices."""
+    arms = np.where(rows["damage"], rows["radius"] + rows["reach"], 0)
+    longest = {side: arms[rows["side"] != side].max(initial=0) for side in np.unique(rows["side"])}
+    return np.maximum(rows["radius"] + [longest[side] for side in rows["side"]] + c.NEAR_METRE, _LEAST_ALARM)
 
 
 def _troops(plan: Plan) -> list[int]:
@@ -148,6 +156,7 @@ BULK.columns(herds, bulky=of_herds("flag", "Far larger or faster than most.", la
 rule.columns(
     herds,
     top_step=of_herds("fine", "The most that he moves in a tick, pushed or not.", lambda _, rows: sizes.paces(rows)),
+    alarm=of_herds("narrow", "How far off a man who keeps a place notices blows.", _alarms),
     plain_radius=of_herds("narrow", "The most, but for the bulky.", lambda _, r: r["radius"][r["bulky"] == 0].max()),
     bulky_radius=of_herds("narrow", "The most in the world.", lambda _, rows: rows["radius"].max()),
     plain_step=of_herds("fine", "The most, but for the bulky.", lambda _, r: sizes.paces(r)[r["bulky"] == 0].max()),

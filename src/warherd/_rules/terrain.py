@@ -32,10 +32,9 @@ rule.columns(
     via=stored("waypoint + 1", "The waypoint that he makes for, or 0.", _waypoints).within("route", 12),
     drag=stored("percent", "The speed that forest and slope take from him.", (0, 99)).within("route", 7),
 )
-FEATURES = rule.part("features", lambda plan, _: plan.ground.features)
-FEATURES.columns(
+rule.columns(
     herds,
-    atlas=lookup("The maps of features.", atlas_of),
+    atlas=lookup("The maps of plots and ways.", atlas_of),
     girth=of_herds("map", "The one for bodies of its size.", lambda plan, _: [girth_of(h.radius) for h in plan.herds]),
 )
 RELIEF = rule.part("relief", lambda plan, _: plan.ground.greys is not None)
@@ -44,7 +43,7 @@ RELIEF.columns(herds, relief=lookup("The map of heights.", lambda plan: survey_o
 
 @kernel
 def ground_of(h: int) -> int:
-    """The map for its bodies, or 0 if there are no features."""
+    """The map for its bodies, or 0 if the field is flat and bare."""
     atlas = herds[h].atlas
     return atlas + tables[atlas + herds[h].girth] if atlas != 0 else 0
 
@@ -114,7 +113,7 @@ def drag_at(h: int, spot: Vec, heading: int) -> int:
 
 @rule.runs(hooks.when_scouting)
 def feel_the_ground(i: int, h: int, tick: int) -> None:
-    if herds[h].atlas != 0 or herds[h].relief != 0:
+    if herds[h].atlas != 0:
         soldiers[i].drag = drag_at(h, spot_of(i), soldiers[i].heading)
 
 

@@ -21,6 +21,7 @@ from warherd._rules.terrain import ground_of
 
 REACHED = c.NEAR_METRE // 8
 SHORTCUT_SLACK = 2 * c.NEAR_METRE
+ON_THE_LEG = c.NEAR_METRE // 2
 GLANCES = 5
 STRAIGHT, CUT_OFF = 0, -1
 SHORTCUTS = 4
@@ -43,6 +44,11 @@ def _cost_by(ground: int, spot: Vec, home: int, first: int, last: int, goal: Vec
     cost = cost_between(ground, home, first) + cost_between(ground, first, last)
     cost += _apart(ground, spot, first) - _apart(ground, waypoint_spot(ground, home), first)
     return cost + _apart(ground, goal, final) - _apart(ground, waypoint_spot(ground, last), final)
+
+
+@kernel
+def is_joined(ground: int, spot: Vec, goal: Vec) -> bool:
+    return cost_between(ground, home_of(ground, spot), home_of(ground, goal)) != NO_WAY
 
 
 @kernel
@@ -114,7 +120,9 @@ def find_way(h: int, spot: Vec, goal: Vec, current: int, weighs: bool) -> int:
         # It takes a clear gain to leave the straight line, so that he does not dither.
         is_done = waypoint == last and _apart(ground, spot, last) <= SHORTCUT_SLACK
         return STRAIGHT if is_done or straight <= cost + (cost >> 3 if current == 0 else 0) else waypoint
-    if waypoint == last and home_of(ground, spot) == last and not is_clear(ground, there, end, False):
+    # The last leg may graze an obstacle. Once he is on it he goes on, and slides along that.
+    detour = _apart(ground, spot, last) + length_of(end.x - spot.x, end.y - spot.y) - _apart(ground, end, last)
+    if waypoint == last and detour <= ON_THE_LEG and not is_clear(ground, there, end, False):
         return STRAIGHT
     return waypoint
 

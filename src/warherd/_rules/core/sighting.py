@@ -142,7 +142,7 @@ def is_plain_about(h: int, square: Vec, tick: int) -> bool:
 @kernel
 def is_lonely(h: int, square: Vec, plain: bool, tick: int) -> bool:
     """True only if nobody in the square has an enemy close by."""
-    return not any_square_near(h, square, enemy_sides(h), max(_wary_distance(h, plain), c.ALARM), tick)
+    return not any_square_near(h, square, enemy_sides(h), max(_wary_distance(h, plain), herds[h].alarm), tick)
 
 
 @kernel

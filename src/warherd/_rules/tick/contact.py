@@ -101,11 +101,16 @@ def _push_from(mover: Mover, other: Seen, body: Body, force: int, stops: bool) -
 
 
 @kernel
+def goes_first(i: int, h: int, n: int) -> bool:
+    """Whether a neighbour has the better right to a spot that both want."""
+    heavier = neighbours[n].weight - weight_of(i, h)
+    return heavier > 0 or (heavier == 0 and neighbours[n].id < i - herds[h].world_first)
+
+
+@kernel
 def _gives_way(i: int, h: int, other: Seen, body: Body) -> bool:
     """Two who squeeze into a gap would jam it, so the lighter or the later stops."""
-    heavier = neighbours[other.n].weight - weight_of(i, h)
-    is_first = heavier > 0 or (heavier == 0 and neighbours[other.n].id < i - herds[h].world_first)
-    return is_first and (manner.running(other.manner) or abs(body.turn) >= c.FRONT_ARC)
+    return goes_first(i, h, other.n) and (manner.running(other.manner) or abs(body.turn) >= c.FRONT_ARC)
 
 
 @kernel

@@ -1,7 +1,7 @@
 """Where a routing man runs: away from the enemy as a whole, by the most open way."""
 
-from warherd._ground.plots import NO_WAY, cost_between, home_of, open_spot
-from warherd._kernel.arithmetic import Vec, bearing, clamped, direction_of, polar, signed_like
+from warherd._ground.plots import open_spot, waypoint_spot
+from warherd._kernel.arithmetic import Vec, bearing, clamped, direction_of, length_of, polar, signed_like, turn_between
 from warherd._kernel.language import kernel
 from warherd._rules import constants as c
 from warherd._rules.core.grid import spot_of
@@ -9,6 +9,7 @@ from warherd._rules.core.quirks import quirk_of
 from warherd._rules.core.sighting import nearest_enemy
 from warherd._rules.tables import herds, soldiers
 from warherd._rules.terrain import can_walk, ground_of
+from warherd._rules.ways import is_joined
 
 WAYS, PROBES = 12, 4
 FIRST_PROBE = 6 * c.NEAR_METRE
@@ -32,10 +33,8 @@ def _refuge_of(h: int, spot: Vec, heading: int) -> Vec:
 def _openness(h: int, spot: Vec, heading: int, tick: int) -> int:
     """Two for each circle in a row that holds no enemy, and one if the ground is clear. None if it leads nowhere."""
     ground = ground_of(h)
-    if ground != 0:
-        refuge = open_spot(ground, _refuge_of(h, spot, heading))
-        if cost_between(ground, home_of(ground, spot), home_of(ground, refuge)) == NO_WAY:
-            return 0
+    if ground != 0 and not is_joined(ground, spot, open_spot(ground, _refuge_of(h, spot, heading))):
+        return 0
     ahead = polar(2 * FIRST_PROBE, heading)
     score = 1 + int(can_walk(h, spot, Vec(spot.x + ahead.x, spot.y + ahead.y)))
     for probe in range(PROBES):
@@ -69,3 +68,13 @@ def choose_refuge(i: int, h: int, enemy: int, tick: int) -> Vec:
         if most == 2 * PROBES + 2:
             break
     return _refuge_of(h, spot, best)
+
+
+@kernel
+def leads_past(h: int, spot: Vec, waypoint: int, enemy: Vec) -> bool:
+    """Whether the way out lies beyond the enemy. A dead end is then the better choice."""
+    there = waypoint_spot(ground_of(h), waypoint)
+    way = Vec(there.x - spot.x, there.y - spot.y)
+    danger = Vec(enemy.x - spot.x, enemy.y - spot.y)
+    is_nearer = length_of(danger.x, danger.y) < length_of(way.x, way.y)
+    return is_nearer and abs(turn_between(bearing(way.x, way.y), bearing(danger.x, danger.y))) < c.FRONT_ARC

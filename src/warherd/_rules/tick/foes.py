@@ -1,6 +1,6 @@
 """Choosing an enemy: the nearest or, where the ground is in the way, the nearest by walking."""
 
-from warherd._ground.plots import NO_WAY
+from warherd._ground.plots import NO_WAY, cost_between, home_of, maps, waypoint_spot
 from warherd._kernel.arithmetic import Vec, bearing, is_within, length_of, polar, scramble
 from warherd._kernel.language import kernel
 from warherd._kernel.semantics import MOST
@@ -8,20 +8,22 @@ from warherd._rules import constants as c
 from warherd._rules.core.grid import is_standing, spot_of
 from warherd._rules.core.sighting import ANYWHERE, nearest_enemy
 from warherd._rules.formations import is_loose
-from warherd._rules.ranged import has_ammo
+from warherd._rules.ranged import has_ammo, is_in_range
 from warherd._rules.tables import herds, neighbours, soldiers, tallies
-from warherd._rules.terrain import can_shoot, can_walk
+from warherd._rules.terrain import can_shoot, can_walk, ground_of
 from warherd._rules.ways import enemy_by_way, walking_distance
 
 KEEN, DULL = 2, 8  # musters between his looks
 KEEN_DISTANCE = 12 * c.NEAR_METRE
 MOST_TO_A_LOOKOUT = 16
+WELL_IN_RANGE = c.NEAR_METRE // 2
 
 
 @kernel
 def is_his_turn(i: int, h: int, period: int, tick: int) -> bool:
     """Men take turns in runs of 64, so that a GPU's lanes look together."""
-    return ((tick // c.MUSTER_TICKS + ((i - herds[h].world_first) >> 6)) & (period - 1)) == 0
+    phase = scramble(herds[h].seed ^ ((i - herds[h].world_first) >> 6)) & 0xFF
+    return ((tick // c.MUSTER_TICKS + phase) & (period - 1)) == 0
 
 
 @kernel
@@ -51,6 +53,26 @@ def can_go_straight(i: int, h: int, enemy: Vec) -> bool:
         ahead = polar(walk, bearing(enemy.x - spot.x, enemy.y - spot.y))
         end = Vec(spot.x + ahead.x, spot.y + ahead.y)
     return can_walk(h, spot, end)
+
+
+@kernel
+def firing_spot(h: int, spot: Vec, enemy: Vec) -> Vec:
+    """Where to go to hit an enemy who cannot be reached: straight on, or else the nearest waypoint that serves."""
+    ground = ground_of(h)
+    home = home_of(ground, spot)
+    back = polar(max(herds[h].shot_range - WELL_IN_RANGE, 0), bearing(spot.x - enemy.x, spot.y - enemy.y))
+    best = enemy
+    least = NO_WAY
+    for waypoint in range(maps[ground].waypoints + 1):
+        there = Vec(enemy.x + back.x, enemy.y + back.y)
+        cost = 0 if waypoint == 0 and can_walk(h, spot, there) else NO_WAY
+        if waypoint != 0:
+            there = waypoint_spot(ground, waypoint)
+            cost = cost_between(ground, home, waypoint)
+        if cost < least and is_in_range(h, there, enemy):
+            best = there
+            least = cost
+    return best
 
 
 @kernel

@@ -3,29 +3,25 @@
 from warherd._ground.plots import open_spot
 from warherd._kernel.arithmetic import (
     Vec,
-    bearing,
     direction_of,
     is_within,
-    length_of,
     narrowed,
     polar,
-    signed_like,
-    turn_between,
 )
 from warherd._kernel.language import kernel
 from warherd._rules import constants as c
 from warherd._rules.core.grid import spot_of
-from warherd._rules.formations import is_loose, keeps_ranks, place_about, place_now
+from warherd._rules.formations import keeps_ranks, place_about, place_now
 from warherd._rules.ranged import has_ammo
 from warherd._rules.tables import herds, soldiers
 from warherd._rules.terrain import can_walk, ground_of
-from warherd._rules.tick.flight import choose_refuge
-from warherd._rules.tick.foes import DULL, can_go_straight, is_his_turn, needs_foe
-from warherd._rules.tick.posts import aim_from_post, guard_post
-from warherd._rules.ways import CUT_OFF, STRAIGHT, aim_by, find_way
+from warherd._rules.tick.closing import close_in, holds_up_the_rest
+from warherd._rules.tick.flight import choose_refuge, leads_past
+from warherd._rules.tick.foes import DULL, can_go_straight, firing_spot, is_his_turn, needs_foe
+from warherd._rules.tick.posts import aim_from_post, guard, post_of
+from warherd._rules.ways import CUT_OFF, STRAIGHT, aim_by, find_way, is_joined
 
 STRAY = 10 * c.NEAR_METRE
-ENVELOP = 64 * c.NEAR_METRE
 
 
 @kernel
@@ -45,25 +41,6 @@ def _must_break_ranks(i: int, h: int) -> bool:
 
 
 @kernel
-def _envelop(i: int, h: int, enemy: Vec) -> Vec:
-    """Wings that overlap the enemy go on past his corner, rather than pile up on it."""
-    spot = spot_of(i)
-    distance = length_of(enemy.x - spot.x, enemy.y - spot.y)
-    way = bearing(enemy.x - spot.x, enemy.y - spot.y)
-    inward = turn_between(herds[h].course, way)
-    outward = 0
-    if soldiers[i].blocked and abs(inward) > 2 * c.VEER:
-        outward = 2 * c.VEER
-    elif distance > c.CLOSE and abs(inward) > c.VEER and abs(inward) < c.TURN // 4:
-        outward = abs(inward)
-    if outward == 0 or distance > ENVELOP:
-        return enemy
-    ahead = polar(distance, way - signed_like(outward, inward))
-    aim = Vec(spot.x + ahead.x, spot.y + ahead.y)
-    return aim if can_walk(h, spot, aim) else enemy
-
-
-@kernel
 def choose_goal(i: int, h: int, enemy: int, is_threatened: bool, tick: int) -> int:
     """Returns his way, as `find_way` gives it."""
     me = soldiers[i]
@@ -76,13 +53,14 @@ def choose_goal(i: int, h: int, enemy: int, is_threatened: bool, tick: int) -> i
     goal = spot
     if herd.routing != 0:
         goal = choose_refuge(i, h, enemy, tick)
-    elif holds:
-        goal = guard_post(i, h, is_threatened, tick)
-        if not me.loose:
-            return STRAIGHT
     elif not attacks:
-        place = place_about(i, h, Vec(herd.goal_x, herd.goal_y), direction_of(herd.goal_heading))
+        centre = Vec(herd.goal_x, herd.goal_y)
+        place = post_of(i) if holds else place_about(i, h, centre, direction_of(herd.goal_heading))
         goal = Vec(narrowed(place.x), narrowed(place.y))
+        if is_threatened and herd.order != c.WITHDRAW:
+            goal = guard(i, h, goal, tick)
+        if holds and not me.loose:
+            return STRAIGHT
     elif enemy != c.NONE:
         goal = spot_of(enemy)
     elif herd.gap != c.FAR and not needs_foe(i, h):
@@ -92,8 +70,15 @@ def choose_goal(i: int, h: int, enemy: int, is_threatened: bool, tick: int) -> i
     way = STRAIGHT
     aim = goal
     is_plain = herd.atlas == 0 or herd.step == 0 or (attacks and enemy == c.NONE)
-    if not is_plain and not (attacks and has_ammo(i, h) and can_go_straight(i, h, goal)):
+    shoots = attacks and has_ammo(i, h)
+    if shoots and not is_plain and holds_up_the_rest(i, h, goal):
+        me.in_range = False
+    if not is_plain and not (shoots and can_go_straight(i, h, goal)):
+        if shoots and not me.in_range and not is_joined(ground_of(h), spot, goal):
+            goal = firing_spot(h, spot, goal)
         way = find_way(h, spot, goal, me.via, is_his_turn(i, h, DULL, tick) or tick == 0)
+        if herd.routing != 0 and way > 0 and enemy != c.NONE and leads_past(h, spot, way, spot_of(enemy)):
+            way = STRAIGHT
         aim = aim_by(h, spot, way, goal) if way > 0 else open_spot(ground_of(h), goal)
     is_cut_off = attacks and way == CUT_OFF
     if keeps_ranks(i, h) and ((way != STRAIGHT and not attacks) or _must_break_ranks(i, h)):
@@ -101,8 +86,8 @@ def choose_goal(i: int, h: int, enemy: int, is_threatened: bool, tick: int) -> i
     me.via = max(way, 0)
     if is_cut_off:
         aim = spot
-    elif attacks and is_loose(i, h) and herd.gap <= c.CONTACT and way == STRAIGHT:
-        aim = _envelop(i, h, aim)
+    elif attacks and enemy != c.NONE and way == STRAIGHT:
+        aim = close_in(i, h, enemy, aim)
     if holds:
         aim_from_post(i, aim if way > 0 else goal)
     else:

@@ -89,7 +89,7 @@ def allowed_of(i: int, h: int, wanted: Vec, way: Vec, nearest: int, slides: bool
 def shift(i: int, h: int, move: Vec) -> None:
     me = soldiers[i]
     if herds[h].order == c.HOLD and herds[h].routing == 0:
-        leave_post(i)
+        leave_post(i, h)
     me.x += move.x
     me.y += move.y
     me.moved = True

@@ -1,35 +1,35 @@
-"""Keeping a place. Under `hold` a man leaves his post only to give way or to hit back, and then returns to it."""
+"""Keeping a place. A man leaves it only to give way or to hit back, and then returns to it."""
 
 from warherd._kernel.arithmetic import Vec, clamped, is_within, narrowed, pair_of, unpaired
 from warherd._kernel.language import kernel
 from warherd._rules import constants as c
 from warherd._rules.core.grid import grid_of, spot_of
-from warherd._rules.core.neighbours import ENEMIES, EVERYONE, near, tie_of, ties_at
+from warherd._rules.core.neighbours import ENEMIES, EVERYONE, near, position_of, tie_of, ties_at
 from warherd._rules.formations import is_loose, place_now
-from warherd._rules.tables import herds, manner, soldiers
+from warherd._rules.tables import herds, manner, neighbours, soldiers
 from warherd._rules.terrain import can_walk
+from warherd._rules.tick.contact import goes_first
 
 GIVING_UP = 2 * c.NEAR_METRE
 FARTHEST = 0x7FFF
-LEASH = 8 * c.NEAR_METRE
+LEASH = 2 * c.NEAR_METRE  # beyond his alarm
 
 
 @kernel
-def leave_post(i: int) -> None:
+def leave_post(i: int, h: int) -> None:
     me = soldiers[i]
-    if not me.loose:
-        me.loose = True
+    if herds[h].order == c.HOLD and not me.loose:
         me.aim_x = me.x
         me.aim_y = me.y
         me.place = 0
+    me.loose = True
 
 
 @kernel
 def is_swinging(i: int, h: int) -> bool:
     """Whether he goes for an enemy, and not for a place."""
     herd = herds[h]
-    is_roused = herd.order == c.HOLD and soldiers[i].loose and soldiers[i].place != 0 and soldiers[i].via == 0
-    return herd.routing == 0 and (is_roused or (herd.order == c.ATTACK and is_loose(i, h)))
+    return herd.routing == 0 and (is_loose(i, h) if herd.order == c.ATTACK else soldiers[i].foe != 0)
 
 
 @kernel
@@ -43,14 +43,18 @@ def _is_place_taken(i: int, h: int) -> bool:
     goal = walking_to(i, h)
     place = Vec(narrowed(goal.x), narrowed(goal.y))
     way = Vec(place.x - spot_of(i).x, place.y - spot_of(i).y)
-    if is_within(way.x, way.y, c.NEAR_ENOUGH >> 8) or not is_within(way.x, way.y, GIVING_UP + 4 * herd.radius):
+    has_arrived = is_within(way.x, way.y, c.NEAR_ENOUGH >> 8) and soldiers[i].settled
+    if has_arrived or not is_within(way.x, way.y, GIVING_UP + 4 * herd.radius):
         return False
     for other in near(grid_of(h), place, herd.radius + herd.bulky_radius, EVERYONE):
-        square = other.x * other.x + other.y * other.y
         contact = herd.radius + other.radius
-        has_given_up = manner.settled(other.manner) and manner.blocked(other.manner)
-        if square < min(contact * contact, way.x * way.x + way.y * way.y) and not has_given_up:
-            return True
+        # One who is a little off his own place only needs a nudge.
+        is_on_it = is_within(other.x, other.y, max(contact - (c.NEAR_ENOUGH >> 8), contact >> 1))
+        if is_on_it and neighbours[other.n].id != i - herd.world_first:
+            is_nearer = other.x * other.x + other.y * other.y < way.x * way.x + way.y * way.y
+            stays = not manner.blocked(other.manner) if manner.settled(other.manner) else is_nearer
+            if stays or goes_first(i, h, other.n):
+                return True
     return False
 
 
@@ -71,18 +75,18 @@ def mind_his_place(i: int, h: int) -> None:
 
 
 @kernel
-def _attacker_near(i: int, h: int, tick: int) -> Vec:
-    """The offset to the nearest enemy who is at blows, or FAR."""
+def _attacker_near(i: int, h: int, tick: int) -> int:
+    """The nearest neighbour who is an enemy and at blows, or NONE."""
     ties = ties_at(h, tick)
-    best = Vec(c.FAR, c.FAR)
+    best = c.NONE
     best_tie = 0
     least = c.FAR
-    for other in near(grid_of(h), spot_of(i), c.ALARM, ENEMIES):
+    for other in near(grid_of(h), spot_of(i), herds[h].alarm, ENEMIES):
         square = other.x * other.x + other.y * other.y
         if manner.engaged(other.manner) and square <= least:
             tie = tie_of(ties, other.n)
             if square < least or tie < best_tie:
-                best = Vec(other.x, other.y)
+                best = other.n
                 best_tie = tie
                 least = square
     return best
@@ -96,18 +100,17 @@ def post_of(i: int) -> Vec:
 
 
 @kernel
-def guard_post(i: int, h: int, is_threatened: bool, tick: int) -> Vec:
-    """The spot of an attacker near his post, or else of the post."""
-    spot = spot_of(i)
-    fine = post_of(i)
-    post = Vec(narrowed(fine.x), narrowed(fine.y))
-    offset = _attacker_near(i, h, tick) if is_threatened and herds[h].damage != 0 else Vec(c.FAR, c.FAR)
-    if offset.x != c.FAR:
-        enemy = Vec(spot.x + offset.x, spot.y + offset.y)
-        if is_within(enemy.x - post.x, enemy.y - post.y, LEASH) and can_walk(h, spot, enemy):
-            leave_post(i)
+def guard(i: int, h: int, place: Vec, tick: int) -> Vec:
+    """The spot of an attacker near his place, who becomes his foe; or else the place."""
+    herd = herds[h]
+    n = _attacker_near(i, h, tick) if herd.damage != 0 and herd.step != 0 else c.NONE
+    if n != c.NONE:
+        enemy = position_of(n)
+        if is_within(enemy.x - place.x, enemy.y - place.y, herd.alarm + LEASH) and can_walk(h, spot_of(i), enemy):
+            soldiers[i].foe = neighbours[n].id + 1
+            leave_post(i, h)
             return enemy
-    return post
+    return place
 
 
 @kernel

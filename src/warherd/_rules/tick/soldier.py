@@ -49,7 +49,7 @@ def carry_on(i: int, h: int, word: int, tick: int) -> int:
     # A blow once begun is not lost while he runs after his man.
     me.timer = max(me.timer - c.TIMER_TICK, herd.windup if look.state(word) == c.IDLE else min(me.timer, herd.windup))
     holds = herd.step == 0 or (herd.order == c.HOLD and not look.routing(word) and not me.loose)
-    waits = look.blocked(word) and look.state(word) != c.RUN and is_asleep(i, h, tick)
+    waits = look.blocked(word) and look.state(word) != c.RUN and (look.settled(word) or is_asleep(i, h, tick))
     yields = look.settled(word) and look.state(word) != c.RUN and me.jostled
     if staggering or holds or waits or yields or look.pain(word) > c.SECOND - c.PAIN_TICKS:
         set_state(i, look.with_settled(word, holds or look.settled(word)), c.IDLE, tick)

@@ -34,6 +34,7 @@ from warherd._rules.tick.posts import is_swinging, walking_to
 STALL_TICKS = 3
 TURN_RATE = c.TURN // 16
 WAKING_ROOM = 64
+PRESSED_ENOUGH = c.METRE // 8  # from his place, a man who is jostled stops trying
 FRICTION = 3 << 8  # fine: a lesser push moves nobody
 
 
@@ -115,7 +116,7 @@ def _wish_of(i: int, h: int, tick: int) -> Wish:
     loose = is_loose(i, h)
     goal = walking_to(i, h)
     remaining = length_of(goal.x - me.x, goal.y - me.y)
-    near_enough = c.NEAR_ENOUGH if me.settled and me.state != c.RUN else c.ARRIVED
+    near_enough = c.NEAR_ENOUGH if me.settled and me.state != c.RUN else (PRESSED_ENOUGH if me.jostled else c.ARRIVED)
     if (loose or herd.marching == 0) and remaining < near_enough:
         _stand(i, h, remaining, tick)
         return Wish(False, me.heading, 0, c.FAR)
@@ -170,7 +171,7 @@ def go(i: int) -> None:
         own = Vec(stride, 0)
     move = Vec(own.x + felt.push.x, own.y + felt.push.y) if is_pushed else own
     move = limited(Vec(max(move.x, 0) if was_running else move.x, move.y), max(stride, c.SHOVE_STEP))
-    allowed = allowed_of(i, h, move, direction, c.FAR if is_straight else felt.nearest, not is_straight)
+    allowed = allowed_of(i, h, move, direction, c.FAR if is_straight else felt.nearest, not (is_straight or gives_up))
     stepped = own.x + abs(own.y) if walks else 0
     gained = move.x if own.x != 0 else (move.y if own.y > 0 else -move.y)
     is_foiled = stepped != 0 and gained * allowed.share < 32 * (own.x if own.x != 0 else stepped)
