@@ -18,7 +18,7 @@ from warherd._schema import limits
 from warherd._schema.enums import Order, Presence, State
 from warherd._schema.errors import InputError
 
-rule = Rule("base", revision=2, in_use=lambda plan: True)
+rule = Rule("base", revision=3, in_use=lambda plan: True)
 BULK = rule.part("bulk", lambda _, rows: rows["bulky"].any())
 
 STREAM_TIE, STREAM_BLOW, STREAM_KILLER, STREAM_WRIGGLE, STREAM_QUIRK = map(rule.stream, (1, 2, 3, 4, 5))
@@ -28,6 +28,7 @@ HEADINGS, FLAG = (0, c.TURN - 1), (0, 1)
 FINE, NARROW = (-c.FINE_LIMIT, c.FINE_LIMIT), (-c.NARROW_LIMIT, c.NARROW_LIMIT)
 _SHORTEST_REACH = 28  # the shortest probe, and the margin between the smallest cores
 _LEAST_ALARM = 6 * c.NEAR_METRE
+_EARSHOT = 3 * c.NEAR_METRE  # beyond the enemy's reach, so that his victim has help
 _MOST_ON_ONE_SPOT = 64  # in a cell that is narrower than the smallest soldier
 
 
@@ -59,7 +60,7 @@ def _alarms(_: Plan, rows: Herds) -> Any:
     """No enemy can strike from further off than a man notices."""
     arms = np.where(rows["damage"], rows["radius"] + rows["reach"], 0)
     longest = {side: arms[rows["side"] != side].max(initial=0) for side in np.unique(rows["side"])}
-    return np.maximum(rows["radius"] + [longest[side] for side in rows["side"]] + c.NEAR_METRE, _LEAST_ALARM)
+    return np.maximum(rows["radius"] + [longest[side] for side in rows["side"]] + _EARSHOT, _LEAST_ALARM)
 
 
 def _troops(plan: Plan) -> list[int]:

@@ -85,7 +85,7 @@ def _flown(facts: Facts) -> tuple[int, Integers]:
     return 0, np.maximum(facts.column("arrow.flight") - 1, 0)
 
 
-rule = Rule("ranged", revision=4, in_use=lambda plan: any(kind.stats.ranged for kind in plan.kinds))
+rule = Rule("ranged", revision=5, in_use=lambda plan: any(kind.stats.ranged for kind in plan.kinds))
 STREAM_SHOT, STREAM_MARK, STREAM_VICTIM, STREAM_COVER = map(rule.stream, (6, 7, 8, 9))
 rule.columns(
     herds,
