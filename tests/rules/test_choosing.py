@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PIL import Image
 from rules.watching import Stage, scenario
 
 import warherd as wh
@@ -102,3 +103,25 @@ def test_of_two_gaps_the_open_one_is_taken(wooded):
     herds = stage.herd("red", "runner", 12, (-30, 0)), stage.herd("blue", "post", 3, (30, 0), order="hold")
     crossings = where_they_cross(stage.watch(scenario(*herds, features=features), 50, every=0.5), 12)
     assert (crossings * wooded < 0).all()
+
+
+@pytest.mark.parametrize("degrees", [0, 20, 45, 70])
+def test_a_big_body_gets_at_a_man_who_stands_against_the_far_side_of_a_rock(degrees):
+    stage = Stage(degrees)
+    for start in ((-5, -17), (3, -15), (-16, -4)):
+        herds = stage.herd("red", "ogre", 1, start), stage.herd("blue", "sheep", 1, (0.1, 3.7), order="hold")
+        frames = stage.watch(
+            scenario(*herds, size=(80, 80), features=[stage.block("rock", -7, -3, 7, 3)]), 30, every=30
+        )
+        assert frames.health[-1, 1] <= 0
+
+
+def test_a_steep_hill_on_a_bare_field_is_walked_round(tmp_path):
+    from_top = np.hypot(*np.meshgrid(*[np.linspace(-60, 60, 121)] * 2))
+    Image.fromarray((255 * (1 - from_top / 18).clip(0)).astype(np.uint8)).save(tmp_path / "hill.png")
+    stage = Stage(25)
+    herds = stage.herd("red", "runner", 12, (-30, 0)), stage.herd("blue", "sheep", 3, (30, 0), order="hold")
+    hill = {"field": {"heightmap": "hill.png", "height": 30}, "folder": tmp_path}
+    frames = stage.watch(scenario(*herds, size=(120, 120), **hill), 40)
+    assert np.linalg.norm(frames.position, axis=2).min() > 10
+    assert (frames.health[-1, 12:] <= 0).all()

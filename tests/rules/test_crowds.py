@@ -112,3 +112,14 @@ def test_herds_that_have_crossed_come_to_a_dead_stop():
     assert (frames.x[0] * np.repeat([1, -1], 50) > 15).all()
     assert frames.moved.max() == 0
     assert (frames.state == wh.State.IDLE).all()
+
+
+@pytest.mark.parametrize(("kind", "count"), [("horse", 20), ("runner", 70)])
+def test_two_herds_that_are_sent_to_one_spot_come_to_rest(kind, count):
+    stage = Stage(62)
+    staged = scenario(stage.going(kind, count, (-25, 0), (0, 0)), stage.going("man", 60, (20, 10), (0.3, 0)))
+    with wh.Battle(staged, device="cpu") as battle:
+        battle.step(60 * 20)
+        frames = stage.follow(battle, 5, every=0.05)
+    assert np.linalg.norm(frames.position[0], axis=1).max() < 16
+    assert frames.moved.max() == 0

@@ -51,6 +51,13 @@ def test_routers_leave_by_the_one_open_side():
     assert ((frames.health[-1, routers] > 0) & (frames.y[-1, routers] > 25)).mean() > 0.7
 
 
+def test_routers_take_a_dead_end_rather_than_run_at_the_enemy():
+    stage = Stage(215)
+    pocket = [*stage.lane(16, 80), stage.block("wall", 38, -10, 40, 10)]
+    frames, routers = broken(stage, seconds=12, features=pocket)
+    assert (frames.x[-1, routers] > frames.x[0, routers] + 10).mean() > 0.9
+
+
 def test_routers_run_along_a_river_and_do_not_crowd_its_bank():
     stage = Stage(77)
     frames, routers = broken(stage, seconds=40, features=stage.barrier("water", 14, 20))

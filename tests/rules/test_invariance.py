@@ -80,3 +80,10 @@ def test_attackers_march_straight_at_a_distant_enemy(stage):
     assert x[-1] > 15
     assert np.abs(y).max() < 1
     assert np.degrees(np.abs(np.arctan2(np.diff(y), np.diff(x)))).max() < 5
+
+
+@pytest.mark.parametrize("spacing", [2.05, 2.15])
+def test_five_centimetres_of_spacing_do_not_decide_a_cavalry_fight(spacing, sized):
+    stage, seeds = Stage(37), sized(100, 1000)
+    herds = stage.herd("red", "cavalry", 20, (-12, 0), spacing=spacing), stage.herd("blue", "cavalry", 20, (12, 0))
+    assert red_share(scenario(*herds), seeds) == pytest.approx(0.5, abs=0.2)

@@ -9,12 +9,12 @@ import warherd as wh
 KINDS = {"pike": {"reach": 3.5, "speed": 0, "damage": 5}}
 
 
-@pytest.mark.parametrize(("kind", "speed"), [("man", 1.1), ("runner", 2.4), ("horse", 4)])
+@pytest.mark.parametrize(("kind", "speed"), [("man", 1.1), ("runner", 2.4), ("horse", 4), ("horse", 6)])
 def test_a_pursuer_lands_his_blows(kind, speed):
     stage = Stage(47)
-    quarry = stage.herd("blue", "quarry", 1, (-96, 0), order="withdraw", to=(150, 0), facing=0)
+    quarry = stage.herd("blue", "quarry", 1, (-96, 0), order="withdraw", to=(190, 0), facing=0)
     kinds = {"quarry": {"health": ENDLESS, "speed": speed}}
-    frames = stage.watch(scenario(quarry, stage.herd("red", kind, 1, (-100, 0)), kinds=kinds, size=(300, 300)), 40, 20)
+    frames = stage.watch(scenario(quarry, stage.herd("red", kind, 1, (-100, 0)), kinds=kinds, size=(400, 400)), 40, 20)
     assert frames.x[2, 0] - frames.x[1, 0] > 5, "he should still be walking away"
     # In 20 s he could strike 20 blows of 25 at a man who stood.
     assert frames.health[1, 0] - frames.health[2, 0] >= 10 * 25
@@ -73,13 +73,23 @@ def test_holders_are_not_drawn_away_by_one_who_strikes_and_runs():
     assert frames.moved[-1, :10].max() < 0.3
 
 
-def test_one_long_weapon_does_not_beat_a_herd_that_holds():
+@pytest.mark.parametrize("reach", [2.5, 7])
+@pytest.mark.parametrize("order", [{"order": "hold"}, {"order": "hold", "width": 3}, {"order": "move", "to": (1, 1)}])
+def test_one_long_weapon_does_not_beat_a_herd_that_stands(reach, order):
     stage = Stage(196)
-    herds = stage.herd("red", "lancer", 1, (-12, 2)), stage.herd("blue", "man", 12, (0, 0), order="hold")
-    with wh.Battle(scenario(*herds, kinds={"lancer": {"reach": 2.5}}), device="cpu") as battle:
+    herds = stage.herd("red", "lancer", 1, (-20, 2)), stage.herd("blue", "man", 12, (0, 0), order="hold")
+    with wh.Battle(scenario(*herds, kinds={"lancer": {"reach": reach}}), device="cpu") as battle:
+        battle.order("blue-1", **order)
         result = battle.run()
     assert result.winner == "blue"
     assert result.sides["blue"]["dead"] <= 2
+
+
+def test_a_crowd_surrounds_one_man():
+    stage = Stage(305)
+    herds = stage.herd("red", "man", 50, (-15, 0)), stage.herd("blue", "post", 1, (0, 0), order="hold")
+    frames = stage.watch(scenario(*herds), 40, every=40)
+    assert (frames.x[-1, :50] > 0).sum() >= 8
 
 
 @pytest.mark.parametrize(("count", "order"), [(120, "attack"), (30, "hold")])

@@ -74,3 +74,21 @@ def test_a_ridge_stops_shots_that_could_not_arc_over_it(tmp_path, height, crest)
 @pytest.mark.parametrize(("height", "crest"), [(3, 0), (11, 0), (2, 23)])
 def test_shots_arc_over_a_lower_one(tmp_path, height, crest):
     assert over_a_ridge(tmp_path, height, crest) >= 100
+
+
+@pytest.mark.parametrize(
+    ("enemy", "walls"), [(68, []), (30, [(14, -9, 15, 9)])], ids=["barely in range", "behind a wall"]
+)
+def test_those_who_cannot_cross_a_river_find_somewhere_to_shoot_from(enemy, walls):
+    stage = Stage(33)
+    ground = stage.barrier("water", 0, 10) + [stage.block("wall", *wall) for wall in walls]
+    herds = stage.herd("red", "bowman", 12, (-25, 0)), posts(stage, 1, (enemy, 0))
+    frames = stage.watch(scenario(*herds, kinds=KINDS, features=ground), 50, every=10)
+    assert (frames.ammo[-1, :12] < frames.ammo[-2, :12]).all()
+
+
+def test_the_first_on_a_causeway_step_up_for_the_rest():
+    stage = Stage(170)
+    herds = stage.herd("red", "bowman", 40, (-55, 0)), posts(stage, 4, (60, 0))
+    frames = stage.watch(scenario(*herds, kinds=KINDS, features=stage.barrier("water", -45, 50, (0, 2))), 80, every=10)
+    assert (frames.ammo[-1, :40] < frames.ammo[-2, :40]).mean() >= 0.95
