@@ -19,7 +19,11 @@ def test_the_guide_leads_from_a_stat_sheet_to_the_film_of_the_upset(cli, tmp_pat
     outcomes = [cli(*shlex.split(line)[1:]) for line in blocks("balancing.md", "sh")]
     assert [outcome.status for outcome in outcomes] == [0, 0, 0]
     matchups, balance, sweep = (outcome.out for outcome in outcomes)
-    assert re.search(r"^ spearman .* 100% +\d+% *$", matchups, re.MULTILINE), "they beat cavalry every time"
+    against_cavalry = re.search(r"^ spearman .* (\d+%) +\d+% *$", matchups, re.MULTILINE)[1]
+    assert f"spearmen beat cavalry in {against_cavalry} of" in (DOCS / "balancing.md").read_text(encoding="utf-8")
+    price, surprise = blocks("balancing.md", "text")
+    assert price in balance
+    assert surprise in sweep
     assert 10 < float(re.search(r"at kinds.spearman.cost = ([\d.]+) \(95% interval", balance)[1]) < 20
     assert Path("matchups.png").exists()
 
