@@ -1,28 +1,47 @@
 """The "Aims" of docs/rules.md."""
 
-from oracle.arithmetic import NARROW_METRE, bearing, length, like, minus, narrowed, plus, polar, turn, widened, within
+from oracle.arithmetic import NARROW_METRE, minus, narrowed, plus, polar, widened, within
 from oracle.armies import CLOSE
+from oracle.closing import close_in
 from oracle.foes import is_lookout
-from oracle.holding import aim_from_post
+from oracle.holding import aim_from_post, rouse
 from oracle.morale import refuge_of
 from oracle.ranks import place_about, place_now
-from oracle.wayfinding import find_way
+from oracle.wayfinding import find_way, find_way_of_flight
 
 
 def take_aim(battle, man, enemies):
     herd = man.herd
     if herd.routing:
         man.loose = False
-        man.aim = widened(find_way(battle, man, refuge_of(battle, man, enemies)))
+        man.aim = widened(find_way_of_flight(battle, man, refuge_of(battle, man, enemies)))
     elif herd.order == "hold" and man.kind.step:
         aim_from_post(battle, man, enemies)
     elif herd.order in ("move", "withdraw"):
-        man.aim = widened(find_way(battle, man, narrowed(place_about(man, herd.goal, herd.facing))))
+        goal = narrowed(place_about(man, herd.goal, herd.facing))
+        if herd.order == "move":
+            goal = rouse(battle, man, goal, enemies)
+        man.aim = widened(find_way(battle, man, goal))
         break_ranks(battle, man)
     elif herd.order == "attack":
+        clear_narrow_place(battle, man)
         aim = find_way(battle, man, goal_in_attack(battle, man))
         break_ranks(battle, man)
-        man.aim = widened(man.spot if man.cut_off else swung(battle, man, aim))
+        if man.cut_off:
+            aim = man.spot
+        elif man.foe is not None and man.waypoint is None:
+            aim = close_in(battle, man, aim)
+        man.aim = widened(aim)
+
+
+def clear_narrow_place(battle, man):
+    land = man.herd.map
+    if not (man.mark and man.is_loose and man.kind.step and land.is_narrow_place(man.spot)) or man.foe is None:
+        return
+    foe = battle.seen[man.foe].spot
+    if not within(minus(foe, man.spot), man.kind.bow.range >> 1) and land.is_clear(man.spot, foe):
+        man.mark = None
+        battle.events["no shooting from a narrow place"] += 1
 
 
 def goal_in_attack(battle, man):
@@ -48,23 +67,3 @@ def break_ranks(battle, man):
             reasons["seeking a mark"] = man.mark is None and herd.halted and herd.gap is not None
     man.loose = any(reasons.values())
     battle.events.update(reasons)
-
-
-def swung(battle, man, aim):
-    herd, offset = man.herd, minus(aim, man.spot)
-    way, distance = bearing(*offset), length(*offset)
-    is_close = herd.gap is not None and herd.gap <= CLOSE and distance <= 64 * NARROW_METRE
-    if not man.is_loose or man.waypoint is not None or not is_close:
-        return aim
-    off_course = turn(herd.course, way)
-    if abs(off_course) > 10922 and man.blocked:
-        swing, event = like(10922, off_course), "swing when blocked"
-    elif 5461 < abs(off_course) < 16384 and distance > 4 * NARROW_METRE:
-        swing, event = off_course, "wing"
-    else:
-        return aim
-    wide = plus(man.spot, polar(distance, way - swing))
-    if not herd.map.is_clear(man.spot, wide):
-        return aim
-    battle.events[event] += 1
-    return wide

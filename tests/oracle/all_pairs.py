@@ -35,7 +35,7 @@ class AllPairs:
             herd = Herd(sides.index(entry["side"]), kind, *shape, *ground, fine(entry["at"]), heading, heading, heading)
             for number in range(len(self.men), len(self.men) + entry["count"]):
                 stance = tuple(positions[number]), headings[number]
-                quirks = tuple(self.quirk(len(self.men), len(herd.men), entry["count"], k) for k in (0, 8, 16))
+                quirks = tuple(self.quirk(len(self.men), len(herd.men), entry["count"], k) for k in (0, 8, 16, 24))
                 herd.men.append(Man(number, herd, *stance, kind.health, kind.wind_up, quirks))
             herd.arrives = round(entry["arrives"] * 20)
             self.men += herd.men

@@ -118,7 +118,7 @@ class Man:
     heading: int
     health: int
     timer: int
-    quirks: tuple[int, int, int]  # of his step, his first blow and his flight
+    quirks: tuple[int, int, int, int]  # of his step, his first blow, his flight and his aim
     state: int = IDLE
     since: int = 0
     pain: int = 0
@@ -196,12 +196,13 @@ class Man:
         return self.order == "hold" and not self.loose
 
     @property
-    def is_roused(self):
-        return self.order == "hold" and self.loose and self.waypoint is None and self.aim != self.post
+    def swings(self):
+        return self.is_loose if self.order == "attack" else self.order is not None and self.foe is not None
 
     @property
-    def swings(self):
-        return (self.order == "attack" and self.is_loose) or self.is_roused
+    def stands(self):
+        """He need not have arrived."""
+        return self.health > 0 and not self.fled and not self.herd.routing
 
     @property
     def is_on_field(self):

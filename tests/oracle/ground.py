@@ -56,8 +56,8 @@ class GroundMap(Plots):
         return self.cost(home, first) + self.cost(first, last) + setting_out + arriving
 
 
-class NoFeatures:
-    """Stands for a map on a field that has none."""
+class NoMap:
+    """Stands for a map on a field with neither features nor heights."""
 
     waypoints = ()
 

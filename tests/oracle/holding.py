@@ -7,30 +7,43 @@ from oracle.wayfinding import find_way
 
 def aim_from_post(battle, man, enemies):
     post = man.spot if man.is_at_post else narrowed(man.post)
-    intruder = intruder_near(battle, man, post, enemies)
+    goal = rouse(battle, man, post, enemies)
     if man.is_at_post:
-        if not intruder:
-            return
-        man.leave_post()
-    goal = intruder.spot if intruder else post
+        return
     aim = find_way(battle, man, goal)
     offset = minus(goal if man.waypoint is None else aim, post)
     man.aim = plus(man.post, widened([clamped(part, 32767) for part in offset]))
-    battle.events["roused" if man.is_roused else "making for his post"] += 1
+    battle.events["making for his post"] += man.foe is None
 
 
-def intruder_near(battle, man, post, enemies):
+def alarm_of(battle, herd):
+    threats = [other.kind for other in battle.herds if other.side != herd.side and other.kind.damage]
+    longest = max((kind.radius + kind.reach for kind in threats), default=0)
+    return max(6 * NARROW_METRE, herd.kind.radius + NARROW_METRE + longest)
+
+
+def rouse(battle, man, goal, enemies):
+    """Returns his goal, which stays `goal` unless he is roused."""
+
     def remoteness(other):
         return squared(minus(other.spot, man.spot)), battle.dice.tie(battle.tick, other.id)
 
-    near = [other for other in enemies if other.engaged and within(minus(other.spot, man.spot), 6 * NARROW_METRE)]
-    if not near or not man.kind.damage:
-        return None
+    alarm = alarm_of(battle, man.herd)
+    near = [other for other in enemies if other.engaged and within(minus(other.spot, man.spot), alarm)]
+    if not (near and man.kind.damage and man.kind.step):
+        return goal
     nearest = min(near, key=remoteness)
-    if not within(minus(nearest.spot, post), 8 * NARROW_METRE):
+    if not within(minus(nearest.spot, goal), alarm + 2 * NARROW_METRE):
         battle.events["too far from his post"] += 1
-        return None
-    return nearest if man.herd.map.is_clear(man.spot, nearest.spot) else None
+        return goal
+    if not man.herd.map.is_clear(man.spot, nearest.spot):
+        return goal
+    if man.is_at_post:
+        man.leave_post()
+    man.loose, man.foe = True, nearest.id
+    battle.events["roused" if man.order == "hold" else "roused under move"] += 1
+    battle.events["long alarm"] += not within(minus(nearest.spot, man.spot), 6 * NARROW_METRE)
+    return nearest.spot
 
 
 def mind_place(battle, man):
@@ -50,10 +63,22 @@ def minds_place(man):
 def is_place_taken(battle, man):
     place = narrowed(man.aim if man.is_loose else place_now(man))
     offset = minus(place, man.spot)
-    if within(offset, NARROW_METRE // 4) or not within(offset, 2 * NARROW_METRE + 4 * man.kind.radius):
+    if not within(offset, 2 * NARROW_METRE + 4 * man.kind.radius):
         return False
-    return any(
-        squared(minus(other.spot, place)) < min(squared(offset), (man.kind.radius + other.kind.radius) ** 2)
-        for other in battle.standing
-        if not other.has_given_up
-    )
+    if man.settled and within(offset, NARROW_METRE // 4):
+        return False
+    claims = {claim_of(other, man, place) for other in battle.standing if other.id != man.id} - {None}
+    battle.events.update(claims)
+    return bool(claims)
+
+
+def claim_of(other, man, place):
+    """Why the other keeps the man from his place, or None."""
+    offset, contact = minus(other.spot, place), man.kind.radius + other.kind.radius
+    if not within(offset, max(contact - NARROW_METRE // 4, contact >> 1)):
+        return None
+    if other.settled and not other.blocked:
+        return "giving up to the settled"
+    if not other.settled and squared(offset) < squared(minus(man.spot, place)):
+        return "giving up to the nearer"
+    return "giving up by weight" if (other.weight, -other.id) > (man.weight, -man.id) else None

@@ -77,7 +77,7 @@ def openness(battle, man, heading, enemies):
     def ahead(metres):
         return plus(man.spot, polar(metres * NARROW_METRE, heading))
 
-    if battle.ground.has_features and not man.herd.map.is_joined(man.spot, refuge_along(man, heading)):
+    if battle.ground.has_map and not man.herd.map.is_joined(man.spot, refuge_along(man, heading)):
         battle.events["refuge out of reach"] += 1
         return 0
     score = 1 + man.herd.map.is_clear(man.spot, ahead(12))

@@ -41,7 +41,7 @@ def move(battle, man, others, feeling, way, stride, own):
     x, y = with_push(battle, feeling, stride, own, never_back=feeling.walks and man.is_running)
     shift, share = (0, 0), 0
     if x or y:
-        shift = find_footing(battle, man, way, x, y)
+        shift = find_footing(battle, man, way, x, y, slides=not feeling.has_given_up)
     if any(shift):
         jostle(battle, feeling)
         shift, share = keep_cores_apart(battle, man, others, shift)
@@ -78,12 +78,13 @@ def can_step(battle, man, shift):
     return is_clear
 
 
-def find_footing(battle, man, way, x, y):
+def find_footing(battle, man, way, x, y, *, slides):
     """The move on the field's axes, after any sliding."""
     turned = rotate(x, y, way)
     if can_step(battle, man, turned):
         return turned
-    for angle in (5120, 10240, 15360):
+    battle.events["no slide after giving up"] += not slides
+    for angle in (5120, 10240, 15360) if slides else ():
         cut = [times(part, max(sine(angle + 16384), 8192)) for part in turned]
         for side in (man.favoured, -man.favoured):
             if can_step(battle, man, shift := rotate(*cut, side * angle)):

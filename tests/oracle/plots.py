@@ -43,17 +43,23 @@ def room_from(covered):
     return room.ravel().tolist()
 
 
+def box_of(features, half):
+    if not features:
+        return (-half[0], -half[1]), half
+    xs, ys = zip(*(corner for feature in features for corner in outline_of(feature)), strict=True)
+    margin = 32 * NARROW_METRE
+    low = clamped(min(xs) - margin, half[0]), clamped(min(ys) - margin, half[1])
+    return low, (clamped(max(xs) + margin, half[0]), clamped(max(ys) + margin, half[1]))
+
+
 class Plots:
     def __init__(self, features, half, girth):
         self.features, self.half = features, half
-        xs, ys = zip(*(corner for feature in features for corner in outline_of(feature)), strict=True)
-        margin = 32 * NARROW_METRE
-        self.low = clamped(min(xs) - margin, half[0]), clamped(min(ys) - margin, half[1])
-        self.high = clamped(max(xs) + margin, half[0]), clamped(max(ys) + margin, half[1])
+        self.low, self.high = box_of(features, half)
         for k in range(7 if girth >= 307 else 6, 32):
             self.k, self.west, self.south = k, self.low[0] >> k, self.low[1] >> k
             self.columns, self.rows = (self.high[0] >> k) - self.west + 1, (self.high[1] >> k) - self.south + 1
-            if self.columns * self.rows < 2**22:
+            if self.columns * self.rows < (2**22 if features else 2**14):
                 break
         self.slack = 3 * 2**self.k >> 2
         self.berth = max(girth, 2 * self.slack)
@@ -167,8 +173,8 @@ class Plots:
 
     def reachable(self, goal, spots):
         """Where an order to go to the fine position `goal` leads men who stand at `spots`."""
-        held = Counter(self.regions[self.plot_of(spot)] for spot in spots)
-        if self.regions[self.plot_of(narrowed(goal))] in held:
+        held = Counter(self.regions[self.plot_of(spot)] for spot in spots if not self.is_under_obstacle(spot))
+        if not held or self.regions[self.plot_of(narrowed(goal))] in held:
             return tuple(goal)
         fullest = max(sorted(held), key=held.get)
         centres = (widened(self.centre_of(plot)) for plot, region in enumerate(self.regions) if region == fullest)

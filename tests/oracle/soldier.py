@@ -50,4 +50,5 @@ def stands_idle(battle, man):
     if man.stagger or man.pain > 14:
         return True
     asleep = (battle.tick + mix(battle.dice.key ^ man.id >> 3)) & 15 != 0
-    return not man.is_running and ((man.settled and man.jostled) or (man.blocked and asleep))
+    battle.events["idle after giving up"] += man.has_given_up and not (man.is_running or man.jostled or asleep)
+    return not man.is_running and ((man.settled and man.jostled) or (man.blocked and (man.settled or asleep)))

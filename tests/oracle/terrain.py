@@ -1,7 +1,7 @@
 """The ground of docs/terrain.md, as the rules ask about it. Spots are pairs of narrow integers."""
 
 from oracle.arithmetic import minus, plus, polar
-from oracle.ground import GroundMap, NoFeatures
+from oracle.ground import GroundMap, NoMap
 from oracle.heights import Heights
 
 GIRTHS = 0, 179, 307, 614
@@ -11,7 +11,7 @@ class Ground:
     def __init__(self, field, half):
         """`field` is the scenario's, with the heightmap's `greys` in place of its file."""
         self.features, self.half = field.get("features", []), tuple(half)
-        self.has_features = bool(self.features)
+        self.has_map = bool(self.features) or "greys" in field
         self.heights = Heights(field.get("greys"), field.get("height", 20), self.half)
         self.maps = {}
         self.first_map = self.map_for(0)
@@ -20,7 +20,7 @@ class Ground:
         """The map by which a herd walks, for its radius in fine units. Herds of one girth get the same object."""
         girth = max(girth for girth in GIRTHS if girth <= radius + 128 >> 8)
         if girth not in self.maps:
-            kind = GroundMap if self.has_features else NoFeatures
+            kind = GroundMap if self.has_map else NoMap
             self.maps[girth] = kind(self.features, self.half, girth, self.heights)
         return self.maps[girth]
 

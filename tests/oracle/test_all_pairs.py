@@ -27,11 +27,15 @@ FAMILIES = {
     ),
     "mobs": (
         skirmishes(words=("attack", "attack", "attack", "hold", "advance"), formations=("mob",)),
-        FIGHTING | CROWDING | {"wing", "look", "foe kept", "fallen foe kept", "cramped blow", "blow kept"},
+        FIGHTING
+        | CROWDING
+        | {"wing", "look", "foe kept", "fallen foe kept", "cramped blow", "blow kept", "aiming aside"},
     ),
     "ranks": (
         skirmishes(words=("attack",), formations=BLOCKS, apart=(10, 22)),
-        FIGHTING | CROWDING | {"marching", "slowing for laggards", "loose in contact", "hunt", "pursuit"},
+        FIGHTING
+        | CROWDING
+        | {"marching", "slowing for laggards", "loose in contact", "hunt", "pursuit", "leading a runner"},
     ),
     "orders and arrivals": (
         skirmishes(words=EVERY_ORDER, formations=(*BLOCKS, "mob"), apart=(0, 12), eventful=True),

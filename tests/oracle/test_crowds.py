@@ -26,7 +26,14 @@ def test_friends_cross_at_right_angles():
 
 def test_a_herd_is_sent_to_where_another_stands():
     herds = herd("red", 12, [-4, 0], 0, "move", to=[0.2, 0.1]), herd("red", 3, [0, 0], 0, "hold")
-    assert fight(*herds, FAR_ENEMY, ticks=70)["giving up"]
+    assert fight(*herds, FAR_ENEMY, ticks=70)["giving up to the settled"]
+
+
+def test_two_herds_are_sent_to_one_spot_at_the_edge():
+    herds = [herd("red", 16, [x, 0], 90, "move", width=4, spacing=0.9, to=[0, 5.9]) for x in (-2, 2)]
+    events = fight(*herds, herd("blue", 1, [20, 0], 0, "hold"), ticks=90, size=(44, 12))
+    assert events["giving up to the nearer"] and events["giving up by weight"] and events["arriving while jostled"]
+    assert events["no slide after giving up"] and events["idle after giving up"]
 
 
 def test_the_fast_push_through_those_who_advance_and_those_who_hold():
@@ -45,6 +52,12 @@ def test_sentries_are_drawn_only_so_far_from_their_posts():
     kinds = {"post": {"health": 5000, "damage": 0, "speed": 0}, "frail": {"health": 1}, "pike": {"reach": 2}}
     events = fight(*sentries, *enemies, ticks=140, **kinds)
     assert events["roused"] and events["too far from his post"] and events["back at his post"]
+
+
+def test_men_who_have_formed_up_go_for_a_long_weapon():
+    line = herd("red", 6, [0, 0], 0, "move", width=3, to=[1, 0]), herd("blue", 1, [10, 0], 180, "hold", kind="pike")
+    events = fight(*line, ticks=90, pike={"reach": 8, "damage": 5})
+    assert events["roused under move"] and events["long alarm"] and events["death"] and events["settling"]
 
 
 def test_why_ranks_break_before_they_meet_the_enemy():
@@ -81,5 +94,8 @@ def test_men_keep_to_the_field():
 
 def test_men_who_cannot_get_at_a_lone_enemy_swing_wide():
     line = herd("red", 24, [-3, 0], 0, width=12, spacing=0.8), herd("blue", 1, [0, 0], 180, "hold", kind="post")
-    events = fight(*line, ticks=70, post={"health": 5000, "damage": 0, "speed": 0})
-    assert events["swing when blocked"]
+    post = {"health": 5000, "damage": 0, "speed": 0}
+    # With nine more far off, the enemy is no longer outnumbered three to one.
+    reserve = herd("blue", 9, [150, 0], 0, "hold")
+    assert fight(*line, ticks=50, post=post)["swing of a crowd"]
+    assert fight(*line, reserve, ticks=70, post=post)["swing when blocked"]

@@ -130,3 +130,19 @@ def test_a_region_without_a_corner_gets_a_waypoint():
     assert_same_maps(ground, survey, 0.3, Random(0))
     assert not ground.first_map.is_joined((-1000, -1000), (0, 0))
     assert ground.first_map.home_of((-1000, -1000)) == len(ground.first_map.waypoints) - 1
+
+
+def test_hills_alone_are_mapped_coarsely_over_the_whole_field():
+    ground, survey = both_grounds({"size": [130, 70], "greys": [[0, 65535, 900], [40000, 0, 20000]]})
+    assert_same_maps(ground, survey, 0.3, Random(0))
+    assert ground.first_map.k == 8
+
+
+def test_men_under_an_obstacle_have_no_say_in_where_an_order_leads():
+    ground, survey = both_grounds({"size": [30, 30], "features": pen(-5, -5, 4)})
+    in_the_wall, outside, goal = [(-1250, -1250), (-1250, -800)], (2000, 0), widened((-700, -700))
+    for men, stays in ((in_the_wall, True), ([*in_the_wall, outside], False)):
+        x, y = np.array([widened(spot) for spot in men]).T
+        found = ground.first_map.reachable(goal, men)
+        assert _reachable(goal, x, y, survey.map(0)) == found
+        assert (found == goal) == stays

@@ -20,6 +20,12 @@ def fight(sized):
     return partial(staged.fight, devices=sized(("cpu",), ENGINES))
 
 
+def fight_with_every_rule(*herds, ground, **more):
+    """On both engines. Level heights and a `tough` kind make the mix of rules one that is compiled anyway."""
+    tough = {"health": 5000, "morale": 999, "charge": 1, "ranged": BOW | {"ammo": 0}}
+    return staged.fight(*herds, ground={"greys": [[0]]} | ground, tough=tough, **more)
+
+
 def test_archers_halt_shoot_and_go_on(fight):
     bow = {"ranged": BOW | {"ammo": 9, "speed": 35}, "speed": 6}
     lines = herd("red", 20, [-36, 0], 0, kind="bow", width=5, spacing=2), herd("blue", 6, [0, 0], 180, "hold")
@@ -201,3 +207,44 @@ def test_men_who_are_found_inside_a_rock_climb_out(fight):
     herds = herd("red", 3, [-6, 0], 0, "move", to=[6, 0]), herd("blue", 1, [0, 9], 0, "hold")
     events = fight(*herds, ticks=40, size=(30, 30), ground=rock, misplaced={0: (-1, 0.5), 2: (0.2, -1.8)})
     assert events["climbing out"]
+
+
+def test_archers_find_somewhere_to_shoot_from_across_a_river():
+    """One enemy is barely in range of the bank, and the other is behind a wall. The rock gives the bank waypoints."""
+    features = [{"type": "water", "rect": [0, -15, 3, 15]}, {"type": "wall", "rect": [4, 7, 4.5, 9]}]
+    features += [{"type": "rock", "rect": [-4, 1, -3, 2]}]
+    herds = [herd("red", 2, [-7, y], 0, kind="bow", formation="mob") for y in (-11, 8)]
+    herds += [herd("blue", 1, at, 180, "hold", kind="tough") for at in ([11.2, -11], [6, 8])]
+    kinds = {"bow": {"ranged": BOW | {"range": 12}, "speed": 5}}
+    events = fight_with_every_rule(*herds, ticks=70, size=(30, 30), ground={"features": features}, **kinds)
+    assert events["firing spot at full range"] and events["firing spot at a waypoint"] and events["bullet"]
+
+
+def test_archers_on_a_causeway_go_on_to_half_their_range():
+    banks = [{"type": "water", "rect": [-12, y, 6, y + 5]} for y in (-6, 1)]
+    herds = herd("red", 3, [-10, 0], 0, kind="bow", width=1), herd("blue", 1, [4, 0], 180, "hold", kind="tough")
+    kinds = {"bow": {"ranged": BOW | {"range": 14}, "speed": 5}}
+    events = fight_with_every_rule(*herds, ticks=60, size=(30, 12), ground={"features": banks}, **kinds)
+    assert events["no shooting from a narrow place"] and events["bullet"]
+
+
+def test_the_routed_take_a_dead_end_rather_than_pass_the_enemy():
+    pocket = [{"type": "wall", "rect": rect} for rect in ([-8, 2, 8, 3], [-8, -3, 8, -2], [8, -3, 9, 3])]
+    herds = herd("red", 4, [5, 0], 0, "hold", kind="frail", width=2), herd("blue", 1, [3, 0], 0, kind="tough")
+    frail = {"morale": 1, "health": 20, "damage": 0}
+    events = fight_with_every_rule(*herds, ticks=50, size=(30, 16), ground={"features": pocket}, frail=frail)
+    assert events["dead end"]
+
+
+def test_the_last_leg_grazes_a_rock_that_a_man_stands_against():
+    rock = {"features": [{"type": "rock", "polygon": [[-7, -3], [7, -3], [7, 4], [-7, 1]]}]}
+    herds = herd("red", 3, [-10, -3], 0, formation="mob"), herd("blue", 1, [-0.6, 2.6], 0, "hold", kind="tough")
+    events = fight_with_every_rule(*herds, ticks=70, size=(30, 20), ground=rock, man={"speed": 5})
+    assert events["grazing last leg"] and events["hit"]
+
+
+def test_a_way_round_a_hill_on_a_bare_field():
+    hill = {"greys": [[65535 * (x == y == 3) for x in range(7)] for y in range(7)], "height": 20}
+    herds = herd("red", 4, [-14, 1], 0), herd("blue", 1, [14, 0], 180, "hold", kind="tough")
+    events = fight_with_every_rule(*herds, ticks=80, size=(50, 50), ground=hill, man={"speed": 7})
+    assert events["way round a bare hill"]

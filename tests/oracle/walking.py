@@ -13,8 +13,10 @@ def walk(battle, man, others):
     """Returns his state."""
     offset = minus(man.aim if man.is_loose else place_now(man), man.position)
     way, remaining = bearing(*offset) if any(offset) else man.heading, length(*offset)
-    near_enough = METRE // 4 if man.settled and not man.is_running else METRE // 32
+    is_at_rest = man.settled and not man.is_running
+    near_enough = METRE // (4 if is_at_rest else 8 if man.jostled else 32)
     if (man.is_loose or not man.herd.moved) and remaining < near_enough:
+        battle.events["arriving while jostled"] += not is_at_rest and remaining >= METRE // 32
         arrive(battle, man, remaining)
         shuffle(battle, man, others)
         return IDLE

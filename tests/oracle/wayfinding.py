@@ -1,10 +1,11 @@
 """Where the rules ask the way of docs/terrain.md, on behalf of a man."""
 
 from oracle import ways
+from oracle.arithmetic import bearing, length, minus, mix, turn
 
 
 def is_his_turn(battle, man, one_in):
-    return (battle.tick // 10 + (man.id >> 6)) % one_in == 0
+    return (battle.tick // 10 + mix(battle.dice.key ^ man.id >> 6)) % one_in == 0
 
 
 def shot_range_of(man):
@@ -13,7 +14,7 @@ def shot_range_of(man):
 
 def choose_by_the_way(battle, man, nearest, hunted, enemies):
     """The foe of a man who looks."""
-    if not battle.ground.has_features or man.herd.routing or not man.kind.step:
+    if not battle.ground.has_map or man.herd.routing or not man.kind.step:
         return nearest
     last_foe = next((other for other in hunted or enemies if other.id == man.foe), None)
     ground = battle.ground, man.herd.map, man.spot, shot_range_of(man)
@@ -23,11 +24,27 @@ def choose_by_the_way(battle, man, nearest, hunted, enemies):
 def find_way(battle, man, goal):
     """Notes his waypoint and whether he is cut off, and returns the spot to aim at."""
     way = ways.Way(goal)
-    if battle.ground.has_features and not attacks_straight(battle, man, goal):
+    if battle.ground.has_map and not attacks_straight(battle, man, goal):
+        if man.order == "attack" and man.has_shots and man.mark is None:
+            goal = ways.firing_spot(battle.ground, man.herd.map, man.spot, goal, man.kind.bow.range, battle.events)
         measures = battle.tick == 0 or is_his_turn(battle, man, 8)
         way = ways.find_way(man.herd.map, man.spot, goal, man.kind.step, man.waypoint, measures, battle.events)
     man.waypoint, man.cut_off = way.waypoint, way.cut_off
+    battle.events["way round a bare hill"] += way.waypoint is not None and not battle.ground.features
     return way.aim
+
+
+def find_way_of_flight(battle, man, refuge):
+    aim = find_way(battle, man, refuge)
+    if man.waypoint is None or man.foe is None:
+        return aim
+    to_waypoint = minus(man.herd.map.spot_of(man.waypoint), man.spot)
+    to_foe = minus(battle.seen[man.foe].spot, man.spot)
+    if length(*to_waypoint) <= length(*to_foe) or abs(turn(bearing(*to_foe), bearing(*to_waypoint))) >= 10922:
+        return aim
+    man.waypoint = None
+    battle.events["dead end"] += 1
+    return man.herd.map.opened(refuge)
 
 
 def attacks_straight(battle, man, goal):

@@ -77,6 +77,28 @@ def choose_foe(ground, land, spot, shot_range, nearest, last_foe, enemies, hunti
     return foe
 
 
+def firing_spot(ground, land, spot, foe, shot_range, events):
+    """The goal of an attacker who has shots left and is not in range, and whose foe is at the spot `foe`."""
+
+    def could_hit_from(there):
+        is_in_range = within(minus(foe, there), shot_range)
+        return is_in_range and ground.is_clear_for_blows(there, foe) and not ground.has_ridge(there, foe)
+
+    home = land.home_of(spot)
+    if land.has_way(home, land.home_of(foe)):
+        return foe
+    facing = plus(foe, polar(max(shot_range - NARROW_METRE // 2, 0), bearing(*minus(spot, foe))))
+    if land.is_clear(spot, facing) and could_hit_from(facing):
+        events["firing spot at full range"] += 1
+        return facing
+    reached = (each for each in range(len(land.waypoints)) if land.has_way(home, each))
+    stands = [each for each in reached if could_hit_from(land.spot_of(each))]
+    if not stands:
+        return foe
+    events["firing spot at a waypoint"] += 1
+    return land.spot_of(min(stands, key=lambda each: land.cost(home, each)))
+
+
 def find_way(land, spot, goal, step, had, measures, events):
     """The `Way` to the spot `goal`, for a man whose `step` is in fine units and who `had` a waypoint, or None.
 
@@ -97,7 +119,7 @@ def find_way(land, spot, goal, step, had, measures, events):
         return Way(end, cut_off=direct is None)
     waypoint = skipping_ahead(land, spot, waypoint, last, events)
     if is_straight_after_all(land, spot, end, had, direct, waypoint, last):
-        events["straight after all"] += 1
+        events["grazing last leg" if direct is None else "straight after all"] += 1
         return Way(end)
     events["waypoint"] += 1
     events["round slow ground"] += direct is not None
@@ -143,7 +165,9 @@ def skipping_ahead(land, spot, waypoint, last, events):
 
 def is_straight_after_all(land, spot, end, had, direct, waypoint, last):
     if direct is None:
-        return waypoint == last == land.home_of(spot) and not land.is_clear(land.spot_of(waypoint), end)
+        there = land.spot_of(waypoint)
+        is_on_the_leg = distance(spot, there) + distance(spot, end) <= distance(there, end) + NARROW_METRE // 2
+        return waypoint == last and is_on_the_leg and not land.is_clear(there, end)
     if waypoint == last and distance(spot, land.spot_of(waypoint)) <= 2 * NARROW_METRE:
         return True
     final = land.next(last, waypoint)
