@@ -41,7 +41,7 @@ def pictures(scenario: str, ticks: Iterable[int], size, eye, target, fov: float)
 
 def make_hero(path: Path) -> None:
     """Knights charge uphill into the spears, under arrows."""
-    [picture] = pictures("longbows", [546], HERO_SIZE, eye=(-41.5, -78, 4.6), target=(-32, -56, 2.4), fov=38)
+    [picture] = pictures("longbows", [538], HERO_SIZE, eye=(-41.5, -78, 4.6), target=(-32, -56, 2.4), fov=38)
     with replacing(path) as temporary:
         Image.fromarray(picture).convert("RGB").save(temporary, "JPEG", quality=82, optimize=True, subsampling=0)
 
@@ -50,7 +50,7 @@ def make_loop(path: Path) -> None:
     """Giants wade into the swordsmen. The camera stands still, which keeps a GIF small."""
     with encoding(path, LOOP_SIZE, TICKS_PER_SECOND, hurried=False) as write:
         shown = np.zeros((*LOOP_SIZE[::-1], 4), np.uint8)
-        for picture in pictures("three-armies", range(182, 221), LOOP_SIZE, (-35, -19, 3.5), (-19, -20.5, 3.4), fov=38):
+        for picture in pictures("three-armies", range(196, 235), LOOP_SIZE, (-35, -19, 3.5), (-19, -21.5, 3.2), fov=38):
             changed = np.abs(picture.astype(int) - shown).max(axis=2) >= LEAST_CHANGE
             shown[changed] = picture[changed]
             write(shown)
