@@ -73,7 +73,8 @@ def backs(friend, man):
 
 
 def set_course(battle, herd, men):
-    counted = [man for man in men if man.foe is not None and (herd.routing or not man.cut_off)]
+    counted = [man for man in men if herd.routing or (herd.order == "attack" and not man.cut_off)]
+    counted = [man for man in counted if man.foe is not None]
     offsets = {man: offset for man in counted if any(offset := minus(battle.seen[man.foe].spot, man.spot))}
     total = [sum(divided(128 * offset[axis], length(*offset)) for offset in offsets.values()) for axis in (0, 1)]
     herd.gap = min((length(*offset) for offset in offsets.values()), default=None)

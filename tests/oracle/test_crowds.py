@@ -56,8 +56,10 @@ def test_sentries_are_drawn_only_so_far_from_their_posts():
 
 def test_men_who_have_formed_up_go_for_a_long_weapon():
     line = herd("red", 6, [0, 0], 0, "move", width=3, to=[1, 0]), herd("blue", 1, [10, 0], 180, "hold", kind="pike")
+    # One stands near the edge of his alarm, and one just past it.
+    line += herd("red", 1, [10, 11.6], 0, "hold"), herd("red", 1, [10, -11.8], 0, "hold")
     events = fight(*line, ticks=90, pike={"reach": 8, "damage": 5})
-    assert events["roused under move"] and events["long alarm"] and events["death"] and events["settling"]
+    assert events["roused under move"] and events["long alarm"] and events["roused"] and events["death"]
 
 
 def test_why_ranks_break_before_they_meet_the_enemy():

@@ -248,3 +248,15 @@ def test_a_way_round_a_hill_on_a_bare_field():
     herds = herd("red", 4, [-14, 1], 0), herd("blue", 1, [14, 0], 180, "hold", kind="tough")
     events = fight_with_every_rule(*herds, ticks=80, size=(50, 50), ground=hill, man={"speed": 7})
     assert events["way round a bare hill"]
+
+
+def test_the_foe_of_a_roused_man_gives_his_herd_no_gap():
+    """That shows when the herd is then told to attack, between two musters."""
+    herds = [
+        herd("red", 12, [0, 0], 0, "hold", kind="steady", width=12),
+        herd("red", 1, [5, 8], 0, "hold", kind="post"),
+    ]
+    herds += [herd("blue", 1, [4, 8], 0, "hold", kind="tough")]
+    orders = [{"time": 0.65, "herd": "herd 0", "order": "attack"}]
+    events = staged.fight(*herds, ticks=40, orders=orders, steady={"morale": 999}, post=POST, tough={"health": 5000})
+    assert events["roused"] and events["late order"]
