@@ -18,7 +18,7 @@ SCENARIO = wh.Scenario.from_dict(
                 "name": "enemy",
                 "side": "blue",
                 "kind": "swordsman",
-                "count": 500,
+                "count": 430,
                 "at": [45, 0],
                 "width": 35,
                 "target": "anvil",
