@@ -3,7 +3,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 DRIVERS := mesa-vulkan-drivers libvulkan1 libegl1 libgl1-mesa-dri
 TEST_TOOLS := xvfb xdotool libxkbcommon-x11-0 libxcursor1 libxinerama1 libxi6 libxrandr2
-PYTEST := $(BIN)/pytest -n auto --maxprocesses 8 --dist loadfile
+# The workers fill the cores, so an engine's further threads would only wait for each other.
+PYTEST := WARHERD_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 8 --dist loadfile
 
 .PHONY: demo test lint acceptance bench golden shaders reference pictures drivers test-tools
 

@@ -8,6 +8,8 @@ from hypothesis.internal.conjecture import providers
 
 from warherd._cli import main
 from warherd._kernel.native import Program
+from warherd._rules import layouts
+from warherd._state import quantise
 
 ACCEPTANCE = os.environ.get("WARHERD_ACCEPTANCE") == "1"
 
@@ -30,6 +32,24 @@ def sized():
 def checked_build(monkeypatch):
     """The CPU engine and the survey trap overflow, an index out of bounds and division by zero."""
     monkeypatch.setattr(Program, "checked", True)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def few_mixes_of_rules():
+    """Compiling each mix would be half of a cold run, and a rule that a battle does not use cannot change it."""
+
+    def plain_or_every(plan, herds):
+        uses = layouts.uses_of(plan, herds)
+        return uses if ACCEPTANCE or {part.name for part in uses} <= {"base", "formations"} else layouts.EVERY_RULE.uses
+
+    with mock.patch.object(quantise, "uses_of", plain_or_every):
+        yield
+
+
+@pytest.fixture
+def own_mix(monkeypatch):
+    """Each battle is compiled with only the rules that it uses, as it is outside the tests."""
+    monkeypatch.setattr(quantise, "uses_of", layouts.uses_of)
 
 
 @dataclass

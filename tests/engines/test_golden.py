@@ -2,7 +2,7 @@ import json
 
 import pytest
 from engines import battles, golden
-from staging import DEVICES, herd, scenario
+from staging import DEVICES, ENGINES, herd, scenario
 
 import warherd as wh
 from warherd._api.battle import fight_of
@@ -23,6 +23,12 @@ def staged(tmp_path_factory):
 @pytest.mark.parametrize("device", DEVICES)
 def test_digest_is_the_golden_one(staged, name, device):
     assert golden.entry(staged[name], device) == GOLDEN[name]
+
+
+@pytest.mark.parametrize("name", REVISIONS)
+@pytest.mark.parametrize("device", ENGINES)
+def test_a_rule_gives_the_same_battle_when_compiled_alone(tmp_path, name, device, own_mix):
+    assert golden.entry(battles.by_rule(tmp_path)[name], device) == GOLDEN[name]
 
 
 @pytest.mark.parametrize("size", golden.SIZES)

@@ -36,6 +36,8 @@ from warherd._state.packing import pack, world_bytes
 from warherd._state.quantise import constants_of
 from warherd._state.state import WorldState
 
+pytestmark = pytest.mark.usefixtures("own_mix")
+
 ROOT = Path(__file__).parents[2]
 
 

@@ -1,3 +1,5 @@
+import functools
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -156,18 +158,22 @@ def test_equal_archers_win_from_the_hill(tmp_path, sized):
     assert win_share(staged, "high", sized(10, 40)) >= 0.8
 
 
+@functools.cache
+def fought_out(name, seed):
+    with wh.Battle(name, seed=seed, device="cpu") as battle:
+        return battle.run(), battle.soldiers()
+
+
 def test_the_300_kill_far_more_in_the_defile(sized):
-    defile = wh.Scenario.load("pass")
-    in_the_open = defile.with_values({"field.features": [], "field.heightmap": None})
-    for held, overrun in zip(results(defile, sized(1, 20)), results(in_the_open, sized(1, 20)), strict=True):
+    in_the_open = wh.Scenario.load("pass").with_values({"field.features": [], "field.heightmap": None})
+    for overrun in results(in_the_open, sized(1, 20)):
+        held, _ = fought_out("pass", overrun.seed)
         assert held.sides["host"]["dead"] >= 3 * overrun.sides["host"]["dead"] > 0
 
 
 @pytest.mark.parametrize("name", sorted(built_in_scenarios().keys() - {"horde"}))
 def test_a_built_in_scenario_ends_with_everyone_accounted_for(name, sized):
-    with wh.Battle(name, device="cpu") as battle:
-        early = battle.run(ticks=sized(120, 10**6))
-        result, soldiers = battle.run(), battle.soldiers()
+    result, soldiers = fought_out(name, 1)
     assert result.winner
     assert result.reason in ("annihilation", "rout")
     for side, counts in enumerate(result.sides.values()):
@@ -182,8 +188,8 @@ def test_a_built_in_scenario_ends_with_everyone_accounted_for(name, sized):
         assert counts["start"] == sum(counts.values()) - counts["start"]
     assert sum(row["count"] for row in result.kills) == (soldiers.state == wh.State.DEATH).sum()
     assert all(row["side"] != row["victim_side"] for row in result.kills)
-    with wh.Battle(name, device="gpu") as battle:
-        assert battle.run(ticks=early.ticks).digest == early.digest
+    with wh.Battle(name, device="cpu") as on_cpu, wh.Battle(name, device="gpu") as on_gpu:
+        assert on_gpu.run(ticks=sized(120, 10**6)).digest == on_cpu.run(ticks=sized(120, 10**6)).digest
 
 
 def test_a_million_step_alike_on_both_engines(sized):
