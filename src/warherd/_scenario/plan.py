@@ -104,6 +104,11 @@ class Plan:
         """Accumulated herd sizes: herd h holds the ids from offsets[h] up to offsets[h + 1]."""
         return np.cumsum([0, *(herd.count for herd in self.herds)])
 
+    @cached_property
+    def arrivals(self) -> Integers:
+        """The tick of each herd's arrival."""
+        return np.array([herd.arrives for herd in self.herds])
+
     @property
     def soldiers(self) -> int:
         return int(self.offsets[-1])

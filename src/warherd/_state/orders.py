@@ -135,7 +135,7 @@ def _warn_if_cut_off(order: OrderPlan, plan: Plan, herds: Rows, x: Integers, y: 
 
 def _toward_enemy(plan: Plan, herds: Rows, order: OrderPlan, centre: tuple[int, int], otherwise: int) -> int:
     foes = _foes(herds, order)
-    foes = foes[[plan.herds[foe].arrives <= order.tick for foe in foes.tolist()]]
+    foes = foes[plan.arrivals[foes] <= order.tick]
     if not len(foes):
         return otherwise
     dx, dy = (
