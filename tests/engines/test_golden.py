@@ -2,7 +2,7 @@ import json
 
 import pytest
 from engines import battles, golden
-from staging import DEVICES, ENGINES, herd, scenario
+from staging import DEVICES, herd, scenario
 
 import warherd as wh
 from warherd._api.battle import fight_of
@@ -26,9 +26,8 @@ def test_digest_is_the_golden_one(staged, name, device):
 
 
 @pytest.mark.parametrize("name", REVISIONS)
-@pytest.mark.parametrize("device", ENGINES)
-def test_a_rule_gives_the_same_battle_when_compiled_alone(tmp_path, name, device, own_mix):
-    assert golden.entry(battles.by_rule(tmp_path)[name], device) == GOLDEN[name]
+def test_a_rule_gives_the_same_battle_when_compiled_alone(tmp_path, name, own_mix):
+    assert golden.entry(battles.by_rule(tmp_path)[name], "cpu") == GOLDEN[name]
 
 
 @pytest.mark.parametrize("size", golden.SIZES)

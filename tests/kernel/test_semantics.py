@@ -22,12 +22,12 @@ def cache_apart(tmp_path, monkeypatch):
     monkeypatch.setenv("WARHERD_CACHE", str(tmp_path))
 
 
-def compare(source, arrays, count, folder):
+def compare(source, arrays, count, folder, devices=DEVICES):
     """Returns the lines of each call's faults, and the line on which the checked build trapped in it, if it did."""
     module = running.module_of(folder, source)
     target = running.target_of(module)
     expected, faulty_lines = meaning.run(source, "start", arrays, count)
-    for device in DEVICES:
+    for device in devices:
         found = running.run(device, module.start, target, arrays, count)
         for name, words in expected.items():
             np.testing.assert_array_equal(found[name], words, f"{name} on {device}, from {module.__file__}")
@@ -52,7 +52,8 @@ def test_random_programs_mean_the_same_everywhere(tmp_path, sized):
         writer, dice = Writer(seed), random.Random(seed)
         sizes = {"given": 3, "results": 1, "memory": WORDS, "shared": WORDS, "rows": 5}
         arrays = {name: dice.choices([*writer.numbers, -1], k=size * CALLS) for name, size in sizes.items()}
-        faulty_lines, trapped = compare(writer.program(), arrays, CALLS, tmp_path)
+        devices = sized(("cpu", DEVICES[1 + seed % 2]), DEVICES)
+        faulty_lines, trapped = compare(writer.program(), arrays, CALLS, tmp_path, devices)
         # It need not trap in a value that nothing uses.
         assert all(line is None or line in lines for line, lines in zip(trapped, faulty_lines, strict=True)), seed
         ends |= {line is None for line in trapped}

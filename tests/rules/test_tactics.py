@@ -159,21 +159,29 @@ def test_equal_archers_win_from_the_hill(tmp_path, sized):
 
 
 @functools.cache
-def fought_out(name, seed):
-    with wh.Battle(name, seed=seed, device="cpu") as battle:
+def fought_out(staged, seed):
+    with wh.Battle(staged, seed=seed, device="cpu") as battle:
         return battle.run(), battle.soldiers()
 
 
-def test_the_300_kill_far_more_in_the_defile(sized):
-    in_the_open = wh.Scenario.load("pass").with_values({"field.features": [], "field.heightmap": None})
+@pytest.fixture(scope="module")
+def built_in(sized):
+    """Of the host in `pass`, only the first 6,000 come to the quick tests."""
+    found = {name: wh.Scenario.load(name) for name in built_in_scenarios().keys() - {"horde"}}
+    fewer = found["pass"].with_values({"herds": found["pass"].to_dict()["herds"][:4]})
+    return found | sized({"pass": fewer}, {})
+
+
+def test_the_300_kill_far_more_in_the_defile(built_in, sized):
+    in_the_open = built_in["pass"].with_values({"field.features": [], "field.heightmap": None})
     for overrun in results(in_the_open, sized(1, 20)):
-        held, _ = fought_out("pass", overrun.seed)
+        held, _ = fought_out(built_in["pass"], overrun.seed)
         assert held.sides["host"]["dead"] >= 3 * overrun.sides["host"]["dead"] > 0
 
 
 @pytest.mark.parametrize("name", sorted(built_in_scenarios().keys() - {"horde"}))
-def test_a_built_in_scenario_ends_with_everyone_accounted_for(name, sized):
-    result, soldiers = fought_out(name, 1)
+def test_a_built_in_scenario_ends_with_everyone_accounted_for(built_in, name, sized):
+    result, soldiers = fought_out(built_in[name], 1)
     assert result.winner
     assert result.reason in ("annihilation", "rout")
     for side, counts in enumerate(result.sides.values()):
