@@ -6,10 +6,10 @@ from warherd._kernel.arithmetic import Vec, direction_of, divided, is_within, si
 from warherd._kernel.language import atomic_or, kernel, root
 from warherd._rules import constants as c
 from warherd._rules.charges import rush_of
-from warherd._rules.core.grid import grid_of, spot_of, weight_of
+from warherd._rules.core.grid import Grid, grid_of, spot_of, weight_of
 from warherd._rules.core.neighbours import OTHERS, Seen, near
 from warherd._rules.core.sighting import widest_near
-from warherd._rules.tables import build, herds, inboxes, manner, neighbours, soldiers
+from warherd._rules.tables import build, herds, identity, inboxes, manner, neighbours, soldiers
 
 PRESS_STEP = 3 * c.METRE // 4 // c.SECOND
 MOST_BACKING = 127
@@ -20,14 +20,25 @@ class Mover(NamedTuple):
     way: int  # a heading
     ahead: int  # narrow: how far he looks along it, or 0 if he is only pushed
     headway: int  # narrow: in a narrow place, how near a friend must be to slow him; elsewhere 0
+    keeps_ranks: bool
     swings: bool  # he wants room for his weapon
     gives_up: bool  # his place is taken, and he shoulders past nobody
+
+
+class Build(NamedTuple):
+    """The mover's own figures, read once: a software adapter pays for every load in a loop, taken or not."""
+
+    number: int  # his id
+    weight: int
+    step: int  # narrow
+    press: int  # narrow
 
 
 class Body(NamedTuple):
     """Another soldier, as a mover sees him."""
 
     is_friend: bool
+    step: int  # narrow
     apart: int
     at: Vec  # narrow: ahead and to the left of the mover's way
     turn: int  # from that way to his own heading
@@ -70,11 +81,11 @@ def _turned_into(offset: Vec, way: Vec) -> Vec:
 
 
 @kernel
-def _is_stopped_by(h: int, mover: Mover, other: Seen, body: Body) -> bool:
-    step = neighbours[other.n].step
+def _is_stopped_by(own: Build, mover: Mover, other: Seen, body: Body) -> bool:
+    step = body.step
     if not body.is_friend or mover.gives_up or manner.engaged(other.manner) or step == 0:
         return True
-    overtakes = herds[h].step >> 8 > step + (step >> 2) and (manner.running(other.manner) or not mover.swings)
+    overtakes = own.step > step + (step >> 2) and (manner.running(other.manner) or not mover.swings)
     # Of two who go the same way only one can be ahead, so they never wait for each other.
     is_ahead = 8 * (body.at.x + body.seen.x) > body.apart
     return not manner.settled(other.manner) and abs(body.turn) < c.FRONT_ARC and is_ahead and not overtakes
@@ -101,23 +112,24 @@ def _push_from(mover: Mover, other: Seen, body: Body, force: int, stops: bool) -
 
 
 @kernel
-def goes_first(i: int, h: int, n: int) -> bool:
-    """Whether a neighbour has the better right to a spot that both want."""
-    heavier = neighbours[n].weight - weight_of(i, h)
-    return heavier > 0 or (heavier == 0 and neighbours[n].id < i - herds[h].world_first)
+def goes_first(weight: int, number: int, own_weight: int, own_number: int) -> bool:
+    """Whether another has the better right to a spot that both want: the heavier, or else the earlier."""
+    return weight > own_weight or (weight == own_weight and number < own_number)
 
 
 @kernel
-def _gives_way(i: int, h: int, other: Seen, body: Body) -> bool:
-    """Two who squeeze into a gap would jam it, so the lighter or the later stops."""
-    return goes_first(i, h, other.n) and (manner.running(other.manner) or abs(body.turn) >= c.FRONT_ARC)
+def _is_anybody_near(grid: Grid, spot: Vec, window: int) -> bool:
+    for _ in near(grid, spot, window, OTHERS):
+        return True
+    return False
 
 
 @kernel
 def feel(i: int, h: int, mover: Mover, way: Vec) -> Felt:
     """`way` is the direction of the mover's."""
     herd = herds[h]
-    widest = herd.radius + widest_near(i, h)
+    radius = herd.radius
+    widest = radius + widest_near(i, h)
     window = max(widest + (3 * widest >> 3 if mover.swings else 0) + mover.ahead, mover.headway)
     room = mover.ahead
     left = room
@@ -128,11 +140,17 @@ def feel(i: int, h: int, mover: Mover, way: Vec) -> Felt:
     is_wedged = False
     push = Vec(0, 0)
     nearest = window - core_of(widest)
-    for other in near(grid_of(h), spot_of(i), window, OTHERS):
-        contact = herd.radius + other.radius
+    grid = grid_of(h)
+    spot = spot_of(i)
+    # Men in ranks are seldom near anybody, and a software adapter would run the whole loop below for each in sight.
+    if mover.keeps_ranks and not _is_anybody_near(grid, spot, window):
+        return Felt(room, left, right, pace, lean, is_held, is_wedged, push, nearest)
+    own = Build(i - herd.world_first, weight_of(i, h), herd.step >> 8, (pressing_step(i, h) + 255) >> 8)
+    for other in near(grid, spot, window, OTHERS):
+        contact = radius + other.radius
         apart = root(other.x * other.x + other.y * other.y)
         nearest = min(nearest, apart - core_of(contact) if apart >= contact else 0)
-        is_friend = manner.side(other.manner) == herd.side
+        is_friend = manner.side(other.manner) == grid.side
         is_running = manner.running(other.manner)
         gap = apart - contact - ((2 if is_running else 3) * contact >> 3 if mover.swings and is_friend else 0)
         closeness = max(mover.ahead - gap, mover.headway - apart if is_friend else 0)
@@ -144,28 +162,31 @@ def feel(i: int, h: int, mover: Mover, way: Vec) -> Felt:
             right = min(right, gap) if at.y < 0 else right
         if apart >= contact and at.x <= 0:
             continue
-        turn = turn_between(mover.way, neighbours[other.n].heading << 8)
-        body = Body(is_friend, apart, at, turn, _turned_into(at, direction_of(turn)))
-        weight = weight_of(i, h)
-        his_weight = neighbours[other.n].weight
-        stops = _is_stopped_by(h, mover, other, body)
+        who = neighbours[other.n].identity
+        his = neighbours[other.n].build
+        his_weight = build.weight(his)
+        turn = turn_between(mover.way, identity.heading(who) << 8)
+        body = Body(is_friend, build.step(his), apart, at, turn, _turned_into(at, direction_of(turn)))
+        stops = _is_stopped_by(own, mover, other, body)
         if stops and at.x > 0:
             lean -= signed_like(closeness, at.y)
             pace = min(pace, apart * apart // HEADWAY) if is_friend and apart < mover.headway else pace
         if stops and abs(at.y) < (2 * at.x if mover.swings and is_friend else at.x):
-            if not is_friend and outweighs(weight, his_weight):
-                gap = max(gap, (pressing_step(i, h) + 255) >> 8)
+            if not is_friend and outweighs(own.weight, his_weight):
+                gap = max(gap, own.press)
             room = min(room, gap)
             is_held = is_held or (gap < mover.ahead and not is_running)
         if apart < contact:
-            shove = _push_from(
-                mover, other, body, (contact - apart) * ((his_weight << 7) // (his_weight + weight)), stops
-            )
+            force = (contact - apart) * ((his_weight << 7) // (his_weight + own.weight))
+            shove = _push_from(mover, other, body, force, stops)
             push = Vec(push.x + shove.x, push.y + shove.y)
             is_squeezed = mover.headway != 0 and 8 * (contact - apart) > contact and -2 * at.x < apart
             if is_squeezed and is_friend and not manner.settled(other.manner):
                 is_wedged = True
-                room = min(room, 0) if _gives_way(i, h, other, body) else room
+                # Two who squeeze into a gap would jam it, so one of them stops.
+                is_rival = is_running or abs(turn) >= c.FRONT_ARC
+                if is_rival and goes_first(his_weight, identity.id(who), own.weight, own.number):
+                    room = min(room, 0)
     return Felt(room, left, right, pace, lean, is_held, is_wedged, push, nearest)
 
 
@@ -176,16 +197,18 @@ def press_through(i: int, h: int, move: Vec, size: int) -> int:
     He may take only half the gap between his core and another's, since the other moves too.
     """
     herd = herds[h]
-    widest = herd.radius + widest_near(i, h)
+    radius = herd.radius
+    first = herd.world_first
+    widest = radius + widest_near(i, h)
     share = 256
     for other in near(grid_of(h), spot_of(i), max(widest, core_of(widest) + 2 * size), OTHERS):
-        contact = herd.radius + other.radius
+        contact = radius + other.radius
         apart = root(other.x * other.x + other.y * other.y)
         closing = (other.x * move.x + other.y * move.y) // apart
         if closing > 0:
             share = min(share, (max(apart - core_of(contact), 0) << 15) // closing)
         if apart < contact and neighbours[other.n].step != 0:
-            atomic_or(inboxes[herd.world_first + neighbours[other.n].id].jostle, 1)
+            atomic_or(inboxes[first + neighbours[other.n].id].jostle, 1)
     return share
 
 
@@ -196,15 +219,17 @@ def feel_backing(i: int, h: int, is_near: bool) -> None:
     herd = herds[h]
     heaviest = 0
     if is_near and herd.fighting != 0 and herd.routing == 0:
-        way = direction_of(me.heading)
-        reach = herd.radius + widest_near(i, h)
-        for other in near(grid_of(h), spot_of(i), 9 * reach >> 2, OTHERS):
+        heading = me.heading
+        way = direction_of(heading)
+        radius = herd.radius
+        grid = grid_of(h)
+        for other in near(grid, spot_of(i), 9 * (radius + widest_near(i, h)) >> 2, OTHERS):
             at = _turned_into(Vec(other.x, other.y), way)
-            if abs(at.y) < -at.x and manner.side(other.manner) == herd.side:
-                contact = herd.radius + other.radius
+            if abs(at.y) < -at.x and manner.side(other.manner) == grid.side:
+                contact = radius + other.radius
                 his = neighbours[other.n].build
                 is_close = is_within(other.x, other.y, 9 * contact >> 2)
-                is_with_him = abs(turn_between(me.heading, neighbours[other.n].heading << 8)) < c.FLANK_ARC
+                is_with_him = abs(turn_between(heading, neighbours[other.n].heading << 8)) < c.FLANK_ARC
                 if is_close and is_with_him and build.step(his) != 0:
                     heaviest = max(heaviest, build.weight(his))
     me.backing = min(14 * heaviest // herd.mass, MOST_BACKING)

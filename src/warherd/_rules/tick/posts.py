@@ -3,7 +3,7 @@
 from warherd._kernel.arithmetic import Vec, clamped, is_within, narrowed, pair_of, unpaired
 from warherd._kernel.language import kernel
 from warherd._rules import constants as c
-from warherd._rules.core.grid import grid_of, spot_of
+from warherd._rules.core.grid import grid_of, spot_of, weight_of
 from warherd._rules.core.neighbours import ENEMIES, EVERYONE, near, position_of, tie_of, ties_at
 from warherd._rules.formations import is_loose, place_now
 from warherd._rules.tables import herds, manner, neighbours, soldiers
@@ -53,7 +53,7 @@ def _is_place_taken(i: int, h: int) -> bool:
         if is_on_it and neighbours[other.n].id != i - herd.world_first:
             is_nearer = other.x * other.x + other.y * other.y < way.x * way.x + way.y * way.y
             stays = not manner.blocked(other.manner) if manner.settled(other.manner) else is_nearer
-            if stays or goes_first(i, h, other.n):
+            if stays or goes_first(neighbours[other.n].weight, neighbours[other.n].id, weight_of(i, h), i - herd.world_first):
                 return True
     return False
 

@@ -153,8 +153,9 @@ def go(i: int) -> None:
     direction = direction_of(wish.way)
     felt = Felt(0, 0, 0, 0, 0, False, False, Vec(0, 0), c.FAR)
     if ahead != 0 or me.jostled:
-        headway = root(HEADWAY * stride) if walks and is_loose(i, h) and is_narrow(h, spot_of(i)) else 0
-        felt = feel(i, h, Mover(wish.way, ahead, headway, walks and is_swinging(i, h), gives_up), direction)
+        loose = is_loose(i, h)
+        headway = root(HEADWAY * stride) if walks and loose and is_narrow(h, spot_of(i)) else 0
+        felt = feel(i, h, Mover(wish.way, ahead, headway, walks and not loose, walks and is_swinging(i, h), gives_up), direction)
     is_pushed = abs(felt.push.x) + abs(felt.push.y) >= FRICTION
     is_straight = advances and not is_pushed
     may_stall = was_running
