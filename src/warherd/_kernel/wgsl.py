@@ -53,6 +53,7 @@ class Shader:
         self._declarations: list[str] = []
         self._accessors: list[str] = []
         self._members: dict[Buffer, dict[str, str]] = {}
+        self._loop_endings: list[list[str]] = []  # what ends a turn of each loop that is being written
         self._locals: dict[Local, str] = {}
         self._visible: set[str] = set()
         self._used: set[str] = set()  # names of the module, in the function being written
@@ -126,23 +127,33 @@ class Shader:
                     first, *rest = self._statement(otherwise[0])
                     return [*lines, f"}} else {first}", *rest]
                 return [*lines, *(["} else {", *self._block(otherwise)] if otherwise else []), "}"]
+            case tree.While(values=[Constant()], blocks=[body]):
+                return self._loop(body, [])
             case tree.While(values=[condition], blocks=[body]):
-                head = "loop" if isinstance(condition, Constant) else f"while {self._value(condition)}"
-                return [f"{head} {{", *self._block(body), "}"]
+                return self._tested_loop(self._value(condition), body, [])
             case tree.For(local=local, values=[start, stop], blocks=[body]):
                 first, end, name = self._value(start), self._operand(stop), self._local(local, local.name)
-                lines = [f"for (var {name} = {first}; {name} < {end}; {name}++) {{", *self._block(body), "}"]
-                self._visible.remove(name)
-                return lines
+                return [f"var {name} = {first};", *self._tested_loop(f"{name} < {end}", body, [f"{name}++;"])]
             case tree.Return(values=values):
                 return [" ".join(["return", *map(self._value, values)]) + ";"]
             case tree.Break():
                 return ["break;"]
             case tree.Continue():
-                return ["continue;"]
+                return [*self._loop_endings[-1], "continue;"]
             case tree.Discard():
                 return []
         raise AssertionError(statement)
+
+    def _tested_loop(self, condition: str, body: Block, step: list[str]) -> list[str]:
+        """The test ends each turn. At the top, as in `for` and `while`, it costs llvmpipe a whole idle turn more."""
+        lines = self._loop(body, [*step, f"if !({condition}) {{ break; }}"])
+        return [f"if {condition} {{", *(f"    {line}" for line in lines), "}"]
+
+    def _loop(self, body: Block, ending: list[str]) -> list[str]:
+        self._loop_endings.append(ending)
+        lines = self._block(body)
+        self._loop_endings.pop()
+        return ["loop {", *lines, *(f"    {line}" for line in ending), "}"]
 
     def _value(self, value: Expression) -> str:
         match value:
