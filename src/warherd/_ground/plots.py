@@ -4,6 +4,8 @@ A map lies in the buffer `tables`, and is known by its first word. After its hea
 row from the south-west. The ground's then has x, y and an outward heading for each waypoint, and the ways between them.
 """
 
+from typing import NamedTuple
+
 from warherd._kernel.arithmetic import Vec, clamped, is_within, length_of, signed_like, slope_of, times_unit
 from warherd._kernel.language import Packed, Table, Words, kernel
 from warherd._kernel.target import Buffer, lay_out
@@ -38,20 +40,40 @@ FIELDS = {"map": lay_out("map", TABLES, MAP_HEADER, by_word=True), "plot": lay_o
 tables, maps, plot = Words("tables"), Table("map"), Packed("plot", "plot")
 
 
+class Raster(NamedTuple):
+    """A map's shape, read once for many spots."""
+
+    first_word: int
+    x: int
+    y: int
+    shift: int
+    columns: int
+    rows: int
+
+
+@kernel
+def raster_of(ground: int) -> Raster:
+    shape = maps[ground]
+    return Raster(ground + MAP_WORDS, shape.x, shape.y, shape.shift, shape.columns, shape.rows)
+
+
+@kernel
+def plot_on(raster: Raster, spot: Vec) -> int:
+    """The word for a spot's plot. Outside the map, which ends a little past the features, it is the nearest one's."""
+    column = clamped((spot.x - raster.x) >> raster.shift, 0, raster.columns - 1)
+    row = clamped((spot.y - raster.y) >> raster.shift, 0, raster.rows - 1)
+    return tables[raster.first_word + row * raster.columns + column]
+
+
 @kernel
 def plot_at(ground: int, spot: Vec) -> int:
-    """The word for a spot's plot. Outside the map, which ends a little past the features, it is the nearest one's."""
-    shift = maps[ground].shift
-    columns = maps[ground].columns
-    column = clamped((spot.x - maps[ground].x) >> shift, 0, columns - 1)
-    row = clamped((spot.y - maps[ground].y) >> shift, 0, maps[ground].rows - 1)
-    return tables[ground + MAP_WORDS + row * columns + column]
+    return plot_on(raster_of(ground), spot)
 
 
 @kernel
-def room_at(ground: int, spot: Vec, in_flight: bool) -> int:
+def room_at(raster: Raster, spot: Vec, in_flight: bool) -> int:
     """Plots to the nearest that stops feet or, in flight, the nearest wall or rock. Zero inside one."""
-    word = plot_at(ground, spot)
+    word = plot_on(raster, spot)
     if in_flight:
         return plot.sky(word)
     return 0 if plot.solid(word) else plot.room(word)
@@ -65,8 +87,9 @@ def is_clear(ground: int, start: Vec, end: Vec, in_flight: bool) -> bool:
     dx = end.x - start.x
     dy = end.y - start.y
     span = max(abs(dx), abs(dy))
-    shift = maps[ground].shift
-    room = room_at(ground, start, in_flight)
+    raster = raster_of(ground)
+    shift = raster.shift
+    room = room_at(raster, start, in_flight)
     if span < (room - 1) << shift:
         return True
     slope = Vec(signed_like(slope_of(abs(dx), span), dx), signed_like(slope_of(abs(dy), span), dy))
@@ -76,24 +99,24 @@ def is_clear(ground: int, start: Vec, end: Vec, in_flight: bool) -> bool:
             return False
         travelled += (room << shift) - 2
         if travelled >= span:
-            return room_at(ground, end, in_flight) != 0
+            return room_at(raster, end, in_flight) != 0
         spot = Vec(start.x + times_unit(travelled, slope.x), start.y + times_unit(travelled, slope.y))
-        room = room_at(ground, spot, in_flight)
+        room = room_at(raster, spot, in_flight)
     return False
 
 
 @kernel
 def open_spot(ground: int, spot: Vec) -> Vec:
     """The spot itself or, inside an obstacle, the nearest open one."""
-    word = plot_at(ground, spot)
+    raster = raster_of(ground)
+    word = plot_on(raster, spot)
     if not plot.solid(word):
         return spot
     nearest = word & PLOT_INDEX_MASK
-    shift = maps[ground].shift
-    row = nearest // maps[ground].columns
-    column = nearest - row * maps[ground].columns
-    x = maps[ground].x + ((2 * column + 1) << (shift - 1))
-    return Vec(x, maps[ground].y + ((2 * row + 1) << (shift - 1)))
+    row = nearest // raster.columns
+    column = nearest - row * raster.columns
+    x = raster.x + ((2 * column + 1) << (raster.shift - 1))
+    return Vec(x, raster.y + ((2 * row + 1) << (raster.shift - 1)))
 
 
 @kernel
@@ -132,12 +155,12 @@ def cost_between(ground: int, waypoint: int, last: int) -> int:
 
 
 @kernel
-def height_at(relief: int, spot: Vec) -> int:
-    shift = maps[relief].shift
-    columns = maps[relief].columns
-    x = clamped(spot.x - maps[relief].x, 0, ((columns - 1) << shift) - 1)
-    y = clamped(spot.y - maps[relief].y, 0, ((maps[relief].rows - 1) << shift) - 1)
-    corner = relief + MAP_WORDS + (y >> shift) * columns + (x >> shift)
+def height_at(heights: Raster, spot: Vec) -> int:
+    shift = heights.shift
+    columns = heights.columns
+    x = clamped(spot.x - heights.x, 0, ((columns - 1) << shift) - 1)
+    y = clamped(spot.y - heights.y, 0, ((heights.rows - 1) << shift) - 1)
+    corner = heights.first_word + (y >> shift) * columns + (x >> shift)
     east = (x >> (shift - 8)) & 255
     north = (y >> (shift - 8)) & 255
     lower = (tables[corner] * (256 - east) + tables[corner + 1] * east) >> 8
@@ -153,14 +176,16 @@ def effort(ground: int, relief: int, start: Vec, end: Vec) -> int:
         return length
     pieces = clamped(length >> 9, 1, EFFORT_PIECES)
     total = length
-    height = height_at(relief, start) if relief != 0 else 0
+    plots = raster_of(ground)
+    heights = raster_of(relief)
+    height = height_at(heights, start) if relief != 0 else 0
     for piece in range(1, pieces + 1):
         part = (piece << 14) // pieces
         spot = Vec(start.x + times_unit(end.x - start.x, part), start.y + times_unit(end.y - start.y, part))
         climb = 0
         if relief != 0:
-            rise = height_at(relief, spot) - height
+            rise = height_at(heights, spot) - height
             height += rise
             climb = 2 * rise if rise > 0 else -rise >> 1
-        total += climb + (2 * (length // pieces + climb) // 3 if plot.forest(plot_at(ground, spot)) else 0)
+        total += climb + (2 * (length // pieces + climb) // 3 if plot.forest(plot_on(plots, spot)) else 0)
     return min(total, NO_WAY >> 4)

@@ -90,7 +90,8 @@ rule.columns(
         "1/TIMER_TICK", "Until his next blow or shot.", lambda facts: (0, 2 * _longest_timer(facts) + c.TIMER_TICK)
     ),
     since=stored("tick", "When the state that he shows began.", lambda facts: (0, facts.tick)),
-    seat=derived("count", "His number within his cell of the grid.").within("scratch", 24),
+    seat=derived("count", "His number within his cell of the grid.").within("scratch", 20),
+    likely=derived("1/4 m", "How near an enemy is likely to be, or 0. He searches there first.").within("scratch", 4),
     calm=derived("flag", "No enemy can come in reach before the next muster.").within("scratch", 1),
     plain=derived("flag", "No bulky soldier can come near before the next muster.").within("scratch", 1),
     moved=derived("flag", "He took a step in this tick.").within("scratch", 1),

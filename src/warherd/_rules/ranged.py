@@ -29,6 +29,7 @@ from warherd._rules.core.squares import (
     any_square_near,
     corner_of,
     holds,
+    map_origin,
     node_after,
     nodes_about,
     offset_to_node,
@@ -156,18 +157,19 @@ def square_by_lot(h: int, spot: Vec, lot: int, tick: int) -> Vec:
     """The corner of an enemy's square that is partly within range; or FAR."""
     best = Vec(c.FAR, c.FAR)
     least = 0
+    origin = map_origin(h)
     for top in nodes_about(h, spot, herds[h].shot_range):
         node = top
         while node.level != c.NONE:
-            offset = offset_to_node(h, node, spot)
+            offset = offset_to_node(origin, node, spot)
             is_open = holds(h, node, enemy_sides(h), tick) and is_within(offset.x, offset.y, herds[h].shot_range)
             if is_open and node.level == 0:
-                corner = corner_of(h, node)
+                corner = corner_of(origin, node)
                 draw = scramble(lot ^ pair_of(corner.x >> c.SQUARE_SHIFT, corner.y >> c.SQUARE_SHIFT))
                 if best.x == c.FAR or draw < least:
                     best = corner
                     least = draw
-            node = node_after(h, node, spot, is_open, top.level)
+            node = node_after(origin, node, spot, is_open, top.level)
     return best
 
 

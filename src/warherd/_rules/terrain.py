@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from warherd._ground.plots import height_at, is_clear, maps, plot, plot_at, room_at
+from warherd._ground.plots import height_at, is_clear, plot, plot_at, raster_of, room_at
 from warherd._ground.survey import ATLAS_WORDS, atlas_of, girth_of, map_for, survey_of
 from warherd._kernel.arithmetic import Vec, clamped, length_of, polar, scaled, times_unit
 from warherd._kernel.language import kernel
@@ -57,7 +57,8 @@ def can_walk(h: int, start: Vec, end: Vec) -> bool:
 def is_narrow(h: int, spot: Vec) -> bool:
     """Whether an obstacle is near."""
     ground = ground_of(h)
-    return ground != 0 and room_at(ground, spot, False) << maps[ground].shift < NARROW
+    raster = raster_of(ground)
+    return ground != 0 and room_at(raster, spot, False) << raster.shift < NARROW
 
 
 @kernel
@@ -72,13 +73,14 @@ def can_shoot(h: int, start: Vec, end: Vec) -> bool:
     relief = herds[h].relief
     if relief != 0:
         length = length_of(end.x - start.x, end.y - start.y)
-        first = height_at(relief, start)
-        climb = height_at(relief, end) - first
+        heights = raster_of(relief)
+        first = height_at(heights, start)
+        climb = height_at(heights, end) - first
         for piece in range(1, ARC_PIECES):
             part = piece * c.UNIT // ARC_PIECES
             arc = times_unit(length, part * (c.UNIT - part) >> 14) + times_unit(climb, part)
             spot = Vec(start.x + times_unit(end.x - start.x, part), start.y + times_unit(end.y - start.y, part))
-            if height_at(relief, spot) > first + SHOULDER + arc:
+            if height_at(heights, spot) > first + SHOULDER + arc:
                 return False
     return can_hit(h, start, end)
 
@@ -94,7 +96,8 @@ def height_factor(h: int, spot: Vec, offset: Vec, per_step: int, most: int) -> i
     relief = herds[h].relief
     if relief == 0:
         return c.WHOLE
-    above = height_at(relief, spot) - height_at(relief, Vec(spot.x + offset.x, spot.y + offset.y))
+    heights = raster_of(relief)
+    above = height_at(heights, spot) - height_at(heights, Vec(spot.x + offset.x, spot.y + offset.y))
     return c.WHOLE + clamped(above * per_step, -most, most)
 
 
@@ -105,8 +108,9 @@ def drag_at(h: int, spot: Vec, heading: int) -> int:
     pace = 100 - FOREST_DRAG if in_forest(h, spot) else 100
     if herd.relief != 0:
         ahead = polar(c.NEAR_METRE, heading)
-        rise = height_at(herd.relief, Vec(spot.x + ahead.x, spot.y + ahead.y))
-        rise -= height_at(herd.relief, Vec(spot.x - ahead.x, spot.y - ahead.y))
+        heights = raster_of(herd.relief)
+        rise = height_at(heights, Vec(spot.x + ahead.x, spot.y + ahead.y))
+        rise -= height_at(heights, Vec(spot.x - ahead.x, spot.y - ahead.y))
         pace = pace * c.NEAR_METRE // (c.NEAR_METRE + (rise if rise > 0 else -rise >> 2))
     return min(100 - pace, MAX_DRAG)
 

@@ -63,17 +63,28 @@ def walking_distance(h: int, spot: Vec, goal: Vec) -> int:
 
 
 @kernel
+def _linked_after(ground: int, home: int, after: int, count: int) -> int:
+    """The next of the waypoints that are linked to `home`, or 0."""
+    for other in range(after + 1, count + 1):
+        if other != home and next_waypoint(ground, home, other) == other:
+            return other
+    return 0
+
+
+@kernel
 def _first_waypoint(ground: int, spot: Vec, last: int, goal: Vec) -> int:
     """The best of those that he can see and that are linked to his home; or else his home."""
     home = home_of(ground, spot)
     best = home
     least = NO_WAY
-    for first in range(1, maps[ground].waypoints + 1 if next_waypoint(ground, home, last) != 0 else 0):
-        if first != home and next_waypoint(ground, home, first) == first:
-            cost = _cost_by(ground, spot, home, first, last, goal)
-            if cost < least and is_clear(ground, spot, waypoint_spot(ground, first), False):
-                best = first
-                least = cost
+    count = maps[ground].waypoints if next_waypoint(ground, home, last) != 0 else 0
+    first = _linked_after(ground, home, 0, count)
+    while first != 0:
+        cost = _cost_by(ground, spot, home, first, last, goal)
+        if cost < least and is_clear(ground, spot, waypoint_spot(ground, first), False):
+            best = first
+            least = cost
+        first = _linked_after(ground, home, first, count)
     return best
 
 

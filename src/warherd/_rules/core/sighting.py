@@ -6,13 +6,14 @@ from warherd._kernel.arithmetic import Vec, clamped, length_of, scramble
 from warherd._kernel.language import kernel, root
 from warherd._rules import constants as c
 from warherd._rules.base import BULK
-from warherd._rules.core.grid import grid_of, spot_of
+from warherd._rules.core.grid import Grid, grid_of, spot_of
 from warherd._rules.core.neighbours import ENEMIES, in_box, ties_at
 from warherd._rules.core.squares import (
     BULKY_BIT,
     any_square_near,
     corner_of,
     holds,
+    map_origin,
     node_after,
     nodes_about,
     offset_to_node,
@@ -27,6 +28,14 @@ class Found(NamedTuple):
 
     n: int
     distance: int
+    tie: int
+
+
+class Search(NamedTuple):
+    grid: Grid
+    ties: int
+    first: int  # with `count`, the ids that are wanted
+    count: int
 
 
 @kernel
@@ -41,12 +50,14 @@ def _with_slack(distance: int) -> int:
 
 
 @kernel
-def _nearest_in(h: int, spot: Vec, low: Vec, high: Vec, so_far: Found, quarry: int, tick: int) -> Found:
-    herd = herds[h]
-    grid = grid_of(h)
-    ties = ties_at(h, tick)
-    first = 0 if quarry == c.NONE else herds[quarry].first - herd.world_first
-    count = c.FAR if quarry == c.NONE else herds[quarry].count
+def _search_for(h: int, quarry: int, tick: int) -> Search:
+    first = 0 if quarry == c.NONE else herds[quarry].first - herds[h].world_first
+    return Search(grid_of(h), ties_at(h, tick), first, c.FAR if quarry == c.NONE else herds[quarry].count)
+
+
+@kernel
+def _nearest_in(search: Search, spot: Vec, low: Vec, high: Vec, so_far: Found) -> Found:
+    grid = search.grid
     best = so_far
     south = low.y >> grid.shift
     north = high.y >> grid.shift
@@ -67,11 +78,11 @@ def _nearest_in(h: int, spot: Vec, low: Vec, high: Vec, so_far: Found, quarry: i
         for other in in_box(grid, spot, west, east, ENEMIES):
             distance = length_of(other.x, other.y)
             number = neighbours[other.n].id
-            if distance > best.distance or number < first or number - first >= count:
+            if distance > best.distance or number < search.first or number - search.first >= search.count:
                 continue
-            is_nearer = distance < best.distance or best.n == c.NONE
-            if is_nearer or scramble(ties ^ number) < scramble(ties ^ neighbours[best.n].id):
-                best = Found(other.n, distance)
+            tie = scramble(search.ties ^ number)
+            if distance < best.distance or best.n == c.NONE or tie < best.tie:
+                best = Found(other.n, distance, tie)
     return best
 
 
@@ -86,20 +97,27 @@ def nearest_enemy(h: int, spot: Vec, within: int, quarry: int, tick: int) -> Fou
         bits = 1 << hunted.side
         low = Vec(hunted.west, hunted.south)
         high = Vec(hunted.east, hunted.north)
-    best = Found(c.NONE, within)
+    best = Found(c.NONE, within, 0)
+    origin = map_origin(h)
+    search = _search_for(h, quarry, tick)
     for top in nodes_about(h, spot, _with_slack(within)):
         node = top
         while node.level != c.NONE:
-            is_open = holds(h, node, bits, tick)
-            if is_open:
-                corner = corner_of(h, node)
+            corner = spot
+            far = spot
+            is_square = False
+            # The descent has a loop of its own, or a software adapter would pay for a search at every node.
+            while node.level != c.NONE and not is_square:
+                corner = corner_of(origin, node)
                 far = Vec(corner.x + (c.SQUARE << node.level) - 1, corner.y + (c.SQUARE << node.level) - 1)
-                offset = offset_to_node(h, node, spot)
+                offset = offset_to_node(origin, node, spot)
                 is_open = corner.x <= high.x and corner.y <= high.y and far.x >= low.x and far.y >= low.y
                 is_open = is_open and length_of(offset.x, offset.y) <= _with_slack(best.distance)
-                if is_open and node.level == 0:
-                    best = _nearest_in(h, spot, corner, far, best, quarry, tick)
-            node = node_after(h, node, spot, is_open, top.level)
+                is_open = is_open and holds(h, node, bits, tick)
+                is_square = is_open and node.level == 0
+                node = node_after(origin, node, spot, is_open, top.level)
+            if is_square:
+                best = _nearest_in(search, spot, corner, far, best)
     return best
 
 
@@ -142,7 +160,8 @@ def is_plain_about(h: int, square: Vec, tick: int) -> bool:
 @kernel
 def is_lonely(h: int, square: Vec, plain: bool, tick: int) -> bool:
     """True only if nobody in the square has an enemy close by."""
-    return not any_square_near(h, square, enemy_sides(h), max(_wary_distance(h, plain), herds[h].alarm), tick)
+    notice = c.CLOSE if herds[h].order == c.ATTACK else herds[h].alarm
+    return not any_square_near(h, square, enemy_sides(h), max(_wary_distance(h, plain), notice), tick)
 
 
 @kernel
@@ -150,19 +169,21 @@ def search_close(i: int, h: int, lonely: bool, plain: bool, tick: int) -> int:
     """The nearest enemy within CLOSE, if any. Also notes whether he can skip looking for one until the next muster."""
     me = soldiers[i]
     calm = lonely
-    found = Found(c.NONE, 0)
+    found = Found(c.NONE, 0, 0)
     if not lonely:
         spot = spot_of(i)
         wary = _wary_distance(h, plain)
         window = clamped(wary, c.CLOSE, 2 * c.CLOSE)
         # Whoever is fighting has an enemy much nearer, as a rule, and a small search finds the same man.
         span = c.CLOSE >> 1 if me.engaged else window
+        search = _search_for(h, c.NONE, tick)
         while True:
             low = Vec(spot.x - span, spot.y - span)
-            found = _nearest_in(h, spot, low, Vec(spot.x + span, spot.y + span), Found(c.NONE, span), c.NONE, tick)
+            found = _nearest_in(search, spot, low, Vec(spot.x + span, spot.y + span), Found(c.NONE, span, 0))
             if found.n != c.NONE or span == window:
                 break
             span = window
         calm = found.distance > wary if found.n != c.NONE else wary <= window
-    me.scratch = scratch.with_plain(scratch.with_calm(me.scratch, calm), plain)
+    likely = min(((found.distance + 32) >> 6) + 1, 15) if found.n != c.NONE else 0
+    me.scratch = scratch.with_likely(scratch.with_plain(scratch.with_calm(me.scratch, calm), plain), likely)
     return found.n if found.distance <= c.CLOSE else c.NONE

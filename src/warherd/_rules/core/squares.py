@@ -55,7 +55,8 @@ def map_word(h: int, level: int, column: int, row: int) -> int:
 
 @kernel
 def is_marked(word: int, stamp: int, bits: int) -> bool:
-    return word != c.NONE and counters[word] >> STAMP_SHIFT == stamp and (counters[word] & bits) != 0
+    marks = counters[word] if word != c.NONE else 0
+    return marks >> STAMP_SHIFT == stamp and (marks & bits) != 0
 
 
 @kernel
@@ -74,17 +75,16 @@ def mark_square(h: int, square: Vec, tick: int) -> None:
 
 
 @kernel
-def corner_of(h: int, node: Node) -> Vec:
+def corner_of(origin: Vec, node: Node) -> Vec:
     """Its south-west spot."""
-    origin = map_origin(h)
     column = (node.column << node.level) - origin.x
     return Vec(column << c.SQUARE_SHIFT, ((node.row << node.level) - origin.y) << c.SQUARE_SHIFT)
 
 
 @kernel
-def offset_to_node(h: int, node: Node, spot: Vec) -> Vec:
+def offset_to_node(origin: Vec, node: Node, spot: Vec) -> Vec:
     """To its nearest spot."""
-    corner = corner_of(h, node)
+    corner = corner_of(origin, node)
     span = (c.SQUARE << node.level) - 1
     return Vec(clamped(spot.x, corner.x, corner.x + span) - spot.x, clamped(spot.y, corner.y, corner.y + span) - spot.y)
 
@@ -95,9 +95,8 @@ def holds(h: int, node: Node, bits: int, tick: int) -> bool:
 
 
 @kernel
-def node_after(h: int, node: Node, spot: Vec, descends: bool, top: int) -> Node:
+def node_after(origin: Vec, node: Node, spot: Vec, descends: bool, top: int) -> Node:
     """Depth first below level `top`, and the child nearest the spot first. It needs no stack."""
-    origin = map_origin(h)
     here = Vec((spot.x >> c.SQUARE_SHIFT) + origin.x, (spot.y >> c.SQUARE_SHIFT) + origin.y)
     level = node.level
     column = node.column

@@ -7,7 +7,7 @@ from warherd._kernel.language import atomic_or, kernel, root
 from warherd._rules import constants as c
 from warherd._rules.charges import rush_of
 from warherd._rules.core.grid import Grid, grid_of, spot_of, weight_of
-from warherd._rules.core.neighbours import OTHERS, Seen, near
+from warherd._rules.core.neighbours import EVERYONE, OTHERS, Seen, near
 from warherd._rules.core.sighting import widest_near
 from warherd._rules.tables import build, herds, identity, inboxes, manner, neighbours, soldiers
 
@@ -223,12 +223,17 @@ def feel_backing(i: int, h: int, is_near: bool) -> None:
         way = direction_of(heading)
         radius = herd.radius
         grid = grid_of(h)
-        for other in near(grid, spot_of(i), 9 * (radius + widest_near(i, h)) >> 2, OTHERS):
-            at = _turned_into(Vec(other.x, other.y), way)
+        spot = spot_of(i)
+        # A circle of this radius, as far behind him, holds the quarter that counts.
+        behind = (13 * (radius + widest_near(i, h)) >> 3) + 4
+        back = Vec(times_unit(behind, way.x), times_unit(behind, way.y))
+        for other in near(grid, Vec(spot.x - back.x, spot.y - back.y), behind + 3, EVERYONE):
+            offset = Vec(other.x - back.x, other.y - back.y)
+            at = _turned_into(offset, way)
             if abs(at.y) < -at.x and manner.side(other.manner) == grid.side:
                 contact = radius + other.radius
                 his = neighbours[other.n].build
-                is_close = is_within(other.x, other.y, 9 * contact >> 2)
+                is_close = is_within(offset.x, offset.y, 9 * contact >> 2)
                 is_with_him = abs(turn_between(heading, neighbours[other.n].heading << 8)) < c.FLANK_ARC
                 if is_close and is_with_him and build.step(his) != 0:
                     heaviest = max(heaviest, build.weight(his))

@@ -33,16 +33,24 @@ def next_in_reach(i: int, h: int, tick: int, after: int) -> int:
     best = c.NONE
     best_tie = 0
     least = c.FAR
-    for other in near(grid_of(h), spot, arm + widest_near(i, h), ENEMIES):
-        square = other.x * other.x + other.y * other.y
-        limit = arm + other.radius
-        if square > min(least, limit * limit) or square < passed:
-            continue
-        tie = tie_of(ties, other.n)
-        if (square > passed or tie > passed_tie) and (square < least or tie < best_tie):
-            best = other.n
-            best_tie = tie
-            least = square
+    grid = grid_of(h)
+    window = arm + widest_near(i, h)
+    likely = soldiers[i].likely << 6
+    span = min(likely, window) if likely != 0 else window
+    while True:
+        for other in near(grid, spot, span, ENEMIES):
+            square = other.x * other.x + other.y * other.y
+            limit = arm + other.radius
+            if square > min(least, limit * limit) or square < passed:
+                continue
+            tie = tie_of(ties, other.n)
+            if (square > passed or tie > passed_tie) and (square < least or tie < best_tie):
+                best = other.n
+                best_tie = tie
+                least = square
+        if best != c.NONE or span == window:
+            break
+        span = window
     return best
 
 

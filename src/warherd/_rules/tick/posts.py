@@ -46,14 +46,17 @@ def _is_place_taken(i: int, h: int) -> bool:
     has_arrived = is_within(way.x, way.y, c.NEAR_ENOUGH >> 8) and soldiers[i].settled
     if has_arrived or not is_within(way.x, way.y, GIVING_UP + 4 * herd.radius):
         return False
+    weight = weight_of(i, h)
+    own_number = i - herd.world_first
     for other in near(grid_of(h), place, herd.radius + herd.bulky_radius, EVERYONE):
         contact = herd.radius + other.radius
         # One who is a little off his own place only needs a nudge.
         is_on_it = is_within(other.x, other.y, max(contact - (c.NEAR_ENOUGH >> 8), contact >> 1))
-        if is_on_it and neighbours[other.n].id != i - herd.world_first:
+        number = neighbours[other.n].id
+        if is_on_it and number != own_number:
             is_nearer = other.x * other.x + other.y * other.y < way.x * way.x + way.y * way.y
             stays = not manner.blocked(other.manner) if manner.settled(other.manner) else is_nearer
-            if stays or goes_first(neighbours[other.n].weight, neighbours[other.n].id, weight_of(i, h), i - herd.world_first):
+            if stays or goes_first(neighbours[other.n].weight, number, weight, own_number):
                 return True
     return False
 

@@ -155,7 +155,8 @@ def go(i: int) -> None:
     if ahead != 0 or me.jostled:
         loose = is_loose(i, h)
         headway = root(HEADWAY * stride) if walks and loose and is_narrow(h, spot_of(i)) else 0
-        felt = feel(i, h, Mover(wish.way, ahead, headway, walks and not loose, walks and is_swinging(i, h), gives_up), direction)
+        mover = Mover(wish.way, ahead, headway, walks and not loose, walks and is_swinging(i, h), gives_up)
+        felt = feel(i, h, mover, direction)
     is_pushed = abs(felt.push.x) + abs(felt.push.y) >= FRICTION
     is_straight = advances and not is_pushed
     may_stall = was_running
