@@ -34,8 +34,8 @@ class Found(NamedTuple):
 class Search(NamedTuple):
     grid: Grid
     ties: int
-    first: int  # with `count`, the ids that are wanted
-    count: int
+    first: int  # the ids that are wanted start here, and span so many
+    span: int
 
 
 @kernel
@@ -78,7 +78,7 @@ def _nearest_in(search: Search, spot: Vec, low: Vec, high: Vec, so_far: Found) -
         for other in in_box(grid, spot, west, east, ENEMIES):
             distance = length_of(other.x, other.y)
             number = neighbours[other.n].id
-            if distance > best.distance or number < search.first or number - search.first >= search.count:
+            if distance > best.distance or number < search.first or number - search.first >= search.span:
                 continue
             tie = scramble(search.ties ^ number)
             if distance < best.distance or best.n == c.NONE or tie < best.tie:
