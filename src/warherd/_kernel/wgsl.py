@@ -128,11 +128,20 @@ class Shader:
                     return [*lines, f"}} else {first}", *rest]
                 return [*lines, *(["} else {", *self._block(otherwise)] if otherwise else []), "}"]
             case tree.While(values=[Constant()], blocks=[body]):
-                return self._loop(body, [])
+                return self._loop("loop", body, [])
+            # A loop whose turns a driver may count keeps its test at the top: Mesa 22's OpenGL unrolls others wrongly.
+            case tree.While(
+                values=[tree.Operation(operator="<" | "<=" | ">" | ">=", operands=sides) as condition], blocks=[body]
+            ) if any(isinstance(side, Constant) for side in sides):
+                return self._loop(f"while {self._value(condition)}", body, [])
             case tree.While(values=[condition], blocks=[body]):
                 return self._tested_loop(self._value(condition), body, [])
             case tree.For(local=local, values=[start, stop], blocks=[body]):
                 first, end, name = self._value(start), self._operand(stop), self._local(local, local.name)
+                if isinstance(start, Constant):
+                    lines = self._loop(f"for (var {name} = {first}; {name} < {end}; {name}++)", body, [])
+                    self._visible.remove(name)
+                    return lines
                 return [f"var {name} = {first};", *self._tested_loop(f"{name} < {end}", body, [f"{name}++;"])]
             case tree.Return(values=values):
                 return [" ".join(["return", *map(self._value, values)]) + ";"]
@@ -146,14 +155,14 @@ class Shader:
 
     def _tested_loop(self, condition: str, body: Block, step: list[str]) -> list[str]:
         """The test ends each turn. At the top, as in `for` and `while`, it costs llvmpipe a whole idle turn more."""
-        lines = self._loop(body, [*step, f"if !({condition}) {{ break; }}"])
+        lines = self._loop("loop", body, [*step, f"if !({condition}) {{ break; }}"])
         return [f"if {condition} {{", *(f"    {line}" for line in lines), "}"]
 
-    def _loop(self, body: Block, ending: list[str]) -> list[str]:
+    def _loop(self, head: str, body: Block, ending: list[str]) -> list[str]:
         self._loop_endings.append(ending)
         lines = self._block(body)
         self._loop_endings.pop()
-        return ["loop {", *lines, *(f"    {line}" for line in ending), "}"]
+        return [f"{head} {{", *lines, *(f"    {line}" for line in ending), "}"]
 
     def _value(self, value: Expression) -> str:
         match value:
