@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 BUILT_IN_FIGURES = ("swordsman", "spearman", "archer", "cavalry", "zombie", "giant")
 CLIP_STATES = ("idle", "run", "attack", "death", "pain", "shoot")
 FORWARD_AXES = ("+z", "-z", "+x", "-x")
+MARKINGS = ("sash", "tint", "none")
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,8 @@ class ModelSpec:
     forward: str = "+z"  # one of FORWARD_AXES, in the file's coordinates
     hide: tuple[str, ...] = ()
     clips: Mapping[str, tuple[str | int, ...]] = field(default_factory=dict)  # by CLIP_STATES; the rest are guessed
+    animations: tuple[Path, ...] = ()  # further glTF files, whose clips it gains
+    marking: str = "sash"  # one of MARKINGS
 
 
 @dataclass(frozen=True)
