@@ -62,7 +62,7 @@ def fit_figure(model: Model, spec: ModelSpec) -> tuple[Figure, Notes]:
     in_body = _body(model, triangles)
     standing = np.concatenate(posed_parts(model, takes[0].animation, takes[0].times[0]))
     height = spec.height or model.height or DEFAULT_HEIGHT
-    placement = _placement(model, standing[triangles[in_body[triangles[:, 0]]]], spec.forward, height)
+    placement = _placement(model, standing[triangles[in_body[triangles[:, 0]]]], spec.forward or "+z", height)
     standing = moved(placement, standing)
     if model.height is None:
         vertices["marking"] = _side_marking(standing, in_body, height)
@@ -83,7 +83,7 @@ def fit_figure(model: Model, spec: ModelSpec) -> tuple[Figure, Notes]:
 
 
 def _check(name: str, spec: ModelSpec) -> None:
-    if spec.forward not in _FORWARD:
+    if spec.forward is not None and spec.forward not in _FORWARD:
         raise InputError(f"{name}: forward is {spec.forward!r}; choose from {', '.join(_FORWARD)}")
     lowest, highest = SHORTEST_MODEL, TALLEST_MODEL
     if spec.height is not None and not lowest <= spec.height <= highest:

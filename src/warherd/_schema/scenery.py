@@ -20,7 +20,7 @@ class ModelSpec:
 
     source: str | Path  # one of BUILT_IN_FIGURES, or a glTF file
     height: float | None = None  # None: the built-in figure's own, or 1.8 for a file
-    forward: str = "+z"  # one of FORWARD_AXES, in the file's coordinates
+    forward: str | None = None  # one of FORWARD_AXES, in the file's coordinates. None: guessed from the file
     hide: tuple[str, ...] = ()
     clips: Mapping[str, tuple[str | int, ...]] = field(default_factory=dict)  # by CLIP_STATES; the rest are guessed
     animations: tuple[Path, ...] = ()  # further glTF files, whose clips it gains
