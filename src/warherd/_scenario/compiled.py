@@ -1,6 +1,6 @@
 """A scenario as the rest of warherd uses it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -56,7 +56,9 @@ class Compiled:
         return [*filter(None, files), *self.model_files()]
 
     def model_files(self) -> frozenset[Path]:
-        return frozenset(kind.model.source for kind in self.scenery_kinds() if isinstance(kind.model.source, Path))
+        """With those that hold their further clips."""
+        named = (file for kind in self.scenery_kinds() for file in (kind.model.source, *kind.model.animations))
+        return frozenset(file for file in named if isinstance(file, Path))
 
     def scenery_kinds(self) -> tuple[SceneryKind, ...]:
         return tuple(_scenery_kind(kind, self.sources.folder) for kind in self.plan.kinds)
@@ -96,6 +98,17 @@ def heightmap_name(data: dict[str, Any]) -> str | None:
     return name if isinstance(name, str) else None
 
 
+def rename_model_files(data: dict[str, Any], folder: Path, new_name: Callable[[Path], str]) -> None:
+    """In a checked scenario's tables, in place. The names that are there lead from `folder`."""
+    for kind in data.get("kinds", {}).values():
+        table, key = (kind["model"], "file") if isinstance(kind.get("model"), dict) else (kind, "model")
+        if key in table and folded(table[key]) not in BUILT_IN_FIGURES:
+            table[key] = new_name(resolve_path(folder, table[key]))
+        if names := table.get("animations"):
+            listed = [names] if isinstance(names, str) else names
+            table["animations"] = [new_name(resolve_path(folder, name)) for name in listed]
+
+
 def _scenery_kind(kind: Kind, folder: Path) -> SceneryKind:
     stats, model = kind.stats, ModelSpec("swordsman")
     if stats.model:
@@ -104,9 +117,11 @@ def _scenery_kind(kind: Kind, folder: Path) -> SceneryKind:
         model = ModelSpec(
             source=folded(file) if folded(file) in BUILT_IN_FIGURES else resolve_path(folder, file),
             height=stats.model.height,
-            forward=stats.model.forward,
+            forward=stats.model.forward if "forward" in stats.model.model_fields_set else None,
             hide=tuple(stats.model.hide),
             clips={state: tuple(variants) for state, variants in clips.items()},
+            animations=tuple(resolve_path(folder, name) for name in stats.model.animations),
+            marking=stats.model.marking,
         )
     elif stats.ranged:
         model = ModelSpec("archer")

@@ -110,12 +110,8 @@ class Scenario:
                 with blaming("field.heightmap"):
                     heightmap = read_input(resolve_path(old.folder, name), "heightmap", limits.MAX_IMAGE_BYTES)
         scenario = cls(replace(old, data=data, heightmap=heightmap, sheet=sheet))
-        for kind in compiled_of(scenario).scenery_kinds():
-            file = kind.model.source
-            if isinstance(file, Path) and file not in known_models and not os.path.isfile(file):  # noqa: PTH113
-                with blaming(old.label):
-                    hint = "" if file.suffix else f"; {did_you_mean(file.name, BUILT_IN_FIGURES)}"
-                    raise InputError(f"{dotted(['kinds', kind.name, 'model'])}: there is no file {file}{hint}")
+        with blaming(old.label):
+            _require_models(compiled_of(scenario), known_models)
         return scenario
 
 
@@ -129,6 +125,18 @@ def as_scenario(source: "Scenario | str | os.PathLike[str]") -> Scenario:
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"expected a Scenario, a file or a built-in name, not {type(source).__name__}")
     return Scenario.load(source)
+
+
+def _require_models(compiled: Compiled, known: frozenset[Path]) -> None:
+    missing = {file for file in compiled.model_files() - known if not os.path.isfile(file)}  # noqa: PTH113
+    for kind in compiled.scenery_kinds():
+        key, source = dotted(["kinds", kind.name, "model"]), kind.model.source
+        if isinstance(source, Path) and source in missing:
+            hint = "" if source.suffix else f"; {did_you_mean(source.name, BUILT_IN_FIGURES)}"
+            raise InputError(f"{key}: there is no file {source}{hint}")
+        for file in kind.model.animations:
+            if file in missing:
+                raise InputError(f"{key}.animations: there is no file {file}")
 
 
 def _merge_stat_sheet(data: dict[str, Any], folder: Path) -> Path | None:

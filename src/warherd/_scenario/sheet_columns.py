@@ -15,6 +15,7 @@ from warherd._schema.errors import InputError, did_you_mean
 
 NAME = ("name",)
 _REMARKS = ("note", "notes", "comment", "comments", "description", "remarks")
+_NO_VALUE = ("", "-", "--", "\u2013", "\u2014", "n/a", "na", "none", "null")
 _NO_UNITS = Units(())
 
 
@@ -24,6 +25,9 @@ class Column:
     numeric: bool
     units: Units = _NO_UNITS
     unit: str = ""  # given in the heading
+
+    def is_blank(self, cell: str) -> bool:
+        return cell.casefold() in _NO_VALUE and (self.path, cell.casefold()) != (("model", "marking"), "none")
 
     def number_and_unit(self, cell: str) -> tuple[str, str]:
         for unit in sorted(self.units.spellings, key=len, reverse=True):
@@ -41,7 +45,7 @@ class Column:
             if unit == "%" and self.units.fraction:
                 value = float(f"{value / 100:.15g}")
             value = int(value) if value.is_integer() and abs(value) < 1e15 else value
-        elif self.path[1:2] in (("hide",), ("clips",)):
+        elif self.path[1:2] in (("hide",), ("clips",), ("animations",)):
             parts = [part.strip() for part in cell.split(";") if part.strip()]
             value = [
                 int(part) if self.path[1] == "clips" and re.fullmatch("[0-9]{1,9}", part) else part for part in parts

@@ -31,6 +31,11 @@ def _false_is_none(value: Any) -> Any:
     return None if value is False else value
 
 
+def _no_default(schema: dict[str, Any]) -> None:
+    """For a key that means something else when absent, so that an editor does not fill it in."""
+    del schema["default"]
+
+
 def _name(value: str) -> str:
     name = unicodedata.normalize("NFC", value.strip())
     if any(unicodedata.category(letter) == "Cs" for letter in name):
@@ -85,6 +90,11 @@ Clips = Annotated[
     Field(min_length=1, max_length=8),
     BeforeValidator(_listed, json_schema_input_type=str | int | list[str | int]),
 ]
+Files = Annotated[
+    list[Annotated[str, Field(min_length=1)]],
+    Field(max_length=limits.MAX_ANIMATION_FILES),
+    BeforeValidator(_listed, json_schema_input_type=str | list[str]),
+]
 
 
 class Table(BaseModel):
@@ -118,12 +128,18 @@ class ModelFileSpec(Table):
         description="Metres. Absent: 1.8, or a built-in figure's own.",
     )
     forward: Annotated[Literal["+z", "-z", "+x", "-x"], BeforeValidator(_word)] = Field(
-        "+z", description="The axis along which the model faces in its file."
+        "+z",
+        description="The axis along which the model faces in its file. Absent: as the file shows, or else `+z`.",
+        json_schema_extra=_no_default,
     )
     hide: Annotated[list[str], BeforeValidator(_listed, json_schema_input_type=str | list[str])] = Field(
         [], description="Parts to leave out."
     )
     clips: ClipsSpec | None = Field(None, description="Which clip shows each state.")
+    animations: Files = Field([], description="Further .glb or .gltf files, whose clips it gains by joint name.")
+    marking: Annotated[Literal["sash", "tint", "none"], BeforeValidator(_word)] = Field(
+        "sash", description="How it shows its side's colour."
+    )
 
 
 class KindSpec(Table):

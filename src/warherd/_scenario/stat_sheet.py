@@ -25,7 +25,6 @@ MAX_ROWS = 65_536
 _HEADER_WITHIN = 100  # rows
 _DELIMITERS = ",;\t|"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_NO_VALUE = ("", "-", "--", "\u2013", "\u2014", "n/a", "na", "none", "null")
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\x1a]")
 _TOTALS = ("total", "totals", "sum", "grand total", "average")
 _END = "end of the sheet"
@@ -100,7 +99,7 @@ def _table(row: _Row, header: _Row, columns: dict[int, Column], marks: set[str],
 
 def _filled(row: _Row, columns: dict[int, Column]) -> Iterator[tuple[int, Column, str]]:
     for index, cell in enumerate(row.cells):
-        if index in columns and columns[index].path != NAME and cell.casefold() not in _NO_VALUE:
+        if index in columns and columns[index].path != NAME and not columns[index].is_blank(cell):
             yield index, columns[index], cell
 
 

@@ -98,9 +98,11 @@ class SnapshotManifest(StoredBattle):
 class StoredModel(Part):
     source: str
     height: float | None = Field(None, ge=limits.SHORTEST_MODEL, le=limits.TALLEST_MODEL)
-    forward: Literal["+z", "-z", "+x", "-x"] = "+z"
+    forward: Literal["+z", "-z", "+x", "-x"] | None = None
     hide: list[str] = []
     clips: dict[str, Clips] = {}
+    animations: list[str] = Field([], max_length=limits.MAX_ANIMATION_FILES)
+    marking: Literal["sash", "tint", "none"] = "sash"
 
 
 class StoredKind(Part):

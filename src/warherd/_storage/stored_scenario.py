@@ -13,7 +13,7 @@ import numpy as np
 
 from warherd._characters.limits import FILE_BYTES
 from warherd._scenario.checking import dotted, folded, plain_data
-from warherd._scenario.compiled import Sources, resolve_path
+from warherd._scenario.compiled import Sources, rename_model_files
 from warherd._scenario.ground import read_heightmap
 from warherd._scenario.scenario import Scenario, compiled_of
 from warherd._schema import limits
@@ -30,7 +30,7 @@ def check_models(scenario: Scenario) -> None:
     """A recording's models cannot be changed, so one that could not be drawn is refused before it is made."""
     compiled = compiled_of(scenario)
     for kind in compiled.scenery_kinds():
-        if isinstance(kind.model.source, Path) or kind.model.clips or kind.model.hide:
+        if isinstance(kind.model.source, Path) or kind.model.clips or kind.model.hide or kind.model.animations:
             from warherd._characters.fitting import fit_figure
             from warherd._characters.loading import load_model
 
@@ -52,11 +52,7 @@ def store_scenario(archive: Writer, scenario: Scenario) -> tuple[dict[str, Any],
             safe_parts(member)
             files.append(archive.add_file(member, model.parent / name))
             models.setdefault(model, member)
-    for kind in data.get("kinds", {}).values():
-        table, key = (kind["model"], "file") if isinstance(kind.get("model"), dict) else (kind, "model")
-        if key in table and folded(table[key]) not in BUILT_IN_FIGURES:
-            path = resolve_path(sources.folder, table[key])
-            table[key] = models.get(path, f"unused/{path.name}")
+    rename_model_files(data, sources.folder, lambda path: models.get(path, f"unused/{path.name}"))
     stored = {"data": data, "built_in_kinds": sources.built_in_kinds, "default_name": sources.default_name}
     if sources.heightmap is not None:
         data["field"]["heightmap"] = PurePosixPath(data["field"]["heightmap"].replace("\\", "/")).name
@@ -83,8 +79,11 @@ def store_scenery(scenario: Scenario, models: Mapping[Path, str]) -> dict[str, A
     """Kept apart from the scenario, so that watching does not depend on how a later version compiles that."""
     scenery = compiled_of(scenario).scenery
     kinds = [asdict(kind) for kind in scenery.kinds]
-    for kind in kinds:
-        kind["model"]["source"] = models.get(kind["model"]["source"], kind["model"]["source"])
+    for model in (kind["model"] for kind in kinds):
+        model["source"] = models.get(model["source"], model["source"])
+        model["animations"] = [models[file] for file in model["animations"]]
+        if model["forward"] is None:
+            del model["forward"]  # the first release takes a null for damage
     return {
         "name": scenery.name,
         "size": scenery.size,
@@ -106,6 +105,8 @@ def check_scenery(scenery: StoredScenery, scenario: StoredScenario) -> None:
             raise InputError(f"there are more than {limits.MAX_SOLDIERS:,} soldiers")
         if not {kind.model.source for kind in scenery.kinds} <= {*BUILT_IN_FIGURES, *scenario.files}:
             raise InputError("a kind's model is neither built in nor one of the files that it holds")
+        if not {name for kind in scenery.kinds for name in kind.model.animations} <= set(scenario.files):
+            raise InputError("a kind's animations are not among the files that it holds")
 
 
 def restore_scenery(archive: Reader, scenery: StoredScenery, scenario: StoredScenario) -> Scenery:
@@ -116,7 +117,8 @@ def restore_scenery(archive: Reader, scenery: StoredScenery, scenario: StoredSce
     def model_of(model: StoredModel) -> ModelSpec:
         source = model.source if model.source in BUILT_IN_FIGURES else folder / model.source
         clips = {state: tuple(variants) for state, variants in model.clips.items()}
-        return ModelSpec(source, model.height, model.forward, tuple(model.hide), clips)
+        animations = tuple(folder / name for name in model.animations)
+        return ModelSpec(source, model.height, model.forward, tuple(model.hide), clips, animations, model.marking)
 
     return Scenery(
         name=scenery.name,

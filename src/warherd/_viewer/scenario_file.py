@@ -11,10 +11,8 @@ from typing import Any
 import tomli_w
 
 from warherd._scenario.catalogue import built_in_scenarios
-from warherd._scenario.checking import folded
-from warherd._scenario.compiled import resolve_path
+from warherd._scenario.compiled import rename_model_files, resolve_path
 from warherd._scenario.scenario import Scenario, compiled_of
-from warherd._schema.scenery import BUILT_IN_FIGURES
 from warherd._storage.stored_scenario import has_unpacked_models
 from warherd._support.files import replacing
 
@@ -26,10 +24,7 @@ def write_scenario(path: Path, scenario: Scenario, seed: int) -> None:
     data, sources = scenario.to_dict(), compiled_of(scenario).sources
     data = {"format": data.get("format", 1)} | data | {"seed": seed}
     home = _models_beside(path, sources.folder) if has_unpacked_models(scenario) else sources.folder
-    for kind in data.get("kinds", {}).values():
-        holder, key = (kind["model"], "file") if isinstance(kind.get("model"), dict) else (kind, "model")
-        if key in holder and folded(holder[key]) not in BUILT_IN_FIGURES:
-            holder[key] = _leading_to(resolve_path(home, holder[key]), path.parent)
+    rename_model_files(data, home, lambda file: _leading_to(file, path.parent))
     with replacing(path) as temporary:
         if sources.heightmap is not None:
             image = _heightmap_for(path, resolve_path(sources.folder, data["field"]["heightmap"]), sources.heightmap)
