@@ -43,7 +43,7 @@ class SweepCsv:
         rules = fingerprint({rule: revision for point in points for rule, revision in point.revisions.items()})
         self._identity = f"v{FORMAT}-{content[:16]}-{rules[:8]}"
         self._stored_identity: str | None = None
-        self._synced = time.monotonic()
+        self._synced = time.perf_counter()
 
     @property
     def is_of_other_rules(self) -> bool:
@@ -82,9 +82,9 @@ class SweepCsv:
         cells += [row.ticks, row.seconds, row.digest, *(count for tally in tallies for count in tally[:-1])]
         self._file.write(_line([*cells, *(tally[-1] for tally in tallies), row.kills, self._identity]))
         self._file.flush()
-        if time.monotonic() - self._synced > _SYNC_SECONDS:
+        if time.perf_counter() - self._synced > _SYNC_SECONDS:
             os.fsync(self._file.fileno())
-            self._synced = time.monotonic()
+            self._synced = time.perf_counter()
 
     def _check_identity(self, line: bytes) -> None:
         theirs, ours = _IDENTITY.search(line[-64:]), _IDENTITY.search(self._identity.encode())
