@@ -124,14 +124,16 @@ def test_rules_that_are_not_used_change_nothing():
 
 def test_plain_stepping_reads_no_soldier_back_and_allocates_nothing(monkeypatch):
     with wh.Battle(battles.melee(1001), device="gpu") as battle:
+        battle.step(1)
         engine, read, runs = fight_of(battle).arena.engine, [], []
         original_read, original_run = engine.read, engine.run
         monkeypatch.setattr(engine, "read", lambda name, rows: read.append(name) or original_read(name, rows))
         monkeypatch.setattr(engine, "run", lambda passes: runs.append(passes) or original_run(passes))
         monkeypatch.setattr(engine._gpu, "storage", None)
+        monkeypatch.setattr("warherd._engine.pace.perf_counter", lambda: 0)
         battle.step(100)
-    assert read == ["counters"]
-    assert len(runs) == 1
+    assert read == ["counters"] * len(runs)
+    assert len(runs) <= 7  # of 1, 2, 4 and so on ticks, since they seem to take no time
 
 
 def test_loops_cut_short_by_the_adapter_are_an_error_not_a_wrong_battle():

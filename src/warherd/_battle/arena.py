@@ -52,17 +52,15 @@ class Arena:
             most,
             min(due, default=c.FAR) - self.tick,
             _STAMP_PERIOD - self.tick % _STAMP_PERIOD,
-            max(1, min(_LONGEST_BATCH, self.engine.batch_soldier_ticks // self.soldiers)),
+            _LONGEST_BATCH,
+            self.engine.pace.ticks,
         )
         start = self.tick
-        self.engine.run([*(REGRID if self._grid_is_stale else ()), *passes_for(start, ticks)])
+        with self.engine.pace.timing(ticks):
+            self.engine.run([*(REGRID if self._grid_is_stale else ()), *passes_for(start, ticks)])
+            self._read_tallies()
         self._grid_is_stale = False
-        self._read_tallies()
-        if self._world_rows["cut_short"][0]:
-            raise DeviceError(
-                f"{self.device['adapter']} cut a shader's loops short, as software adapters do when a long reach "
-                "takes in thousands of soldiers; use --device cpu"
-            )
+        self._check_reached(start + ticks)
         for w in list(self.running):
             self.tick = max(self.tick, end := int(self._world_rows["ticks"][w]))
             history = self._tallies["history"][self._slots[w].herds]
@@ -109,6 +107,17 @@ class Arena:
         row = self._world_rows[w]
         return self.worlds[w].report(self.state(w), row["reason"], row["winner"] - 1, self.device)
 
+    def _check_reached(self, tick: int) -> None:
+        rows, name = self._world_rows, self.device["adapter"] or "the CPU engine"
+        if rows["cut_short"][0]:
+            raise DeviceError(
+                f"{name} cut a shader's loops short, as software adapters do when a long reach "
+                "takes in thousands of soldiers; use --device cpu"
+            )
+        reached = rows["now"][(rows["now"] != c.NONE) & (rows["now"] != tick)]
+        if len(reached):
+            raise DeviceError(f"{name} stopped at tick {reached[0]:,} on its way to tick {tick:,}")
+
     def _read_tallies(self) -> None:
         words = self.engine.read("counters", slice(self._world_span.start, self._tally_span.stop))
         worlds = self._world_span.stop - self._world_span.start
@@ -140,6 +149,7 @@ class Arena:
                 changed |= self._give(w, due)
             else:
                 self._bring_on(w, due)
+                self.engine.pace.start_again()
                 changed = True
             del pending[: len(due)]
         self._grid_is_stale |= changed

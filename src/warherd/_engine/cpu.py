@@ -1,7 +1,7 @@
 """The CPU engine."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from warherd._engine.cpu_dispatch import runner_for
+from warherd._engine.pace import Pace
 from warherd._engine.threads import most_threads
 from warherd._gpu.device import Gpu
 from warherd._kernel.native import Bound
@@ -16,20 +17,34 @@ from warherd._rules.schedule import EXPORT, PASSES, Pass
 from warherd._schema.frame import Frame
 from warherd._state.packing import Packed
 
+_BATCH_SECONDS = 0.2  # until Ctrl-C is heard
+_FIRST_BATCH = 20_000  # soldier-ticks
 _SOLDIERS_PER_THREAD = 2048  # fewer do not repay it
 _PASSES_PER_WAKING = 15  # nor does less than so many passes over them
 _SOLDIERS_PER_CLAIM = 512, 4096  # small claims end a pass evenly, and large ones stream through memory
 _CLAIMS_PER_THREAD = 32
-_REST = 50e-6  # seconds; it gives the core to a thread that has lost its own
+_PATIENCE = 150_000  # spins at the end of a pass, which last about as long as a small claim
+_RESTS = 50e-6, 2e-3  # seconds: the first, and the longest
+
+
+def _join_in(run_jobs: Callable[[int, int], int], rows: int) -> None:
+    """The thread that all wait for may have lost its core. So one that waits long gives up its own, more and more."""
+    stalled_at, patience, rest = None, _PATIENCE, _RESTS[0]
+    while (done := run_jobs(rows, patience)) < rows:
+        if done == stalled_at:
+            patience, rest = patience // 8, min(2 * rest, _RESTS[1])
+        else:
+            patience, rest = _PATIENCE // 8, _RESTS[0]
+        stalled_at = done
+        time.sleep(rest)
 
 
 class CpuEngine:
-    batch_soldier_ticks = 4_000_000
-
     def __init__(self, packed: Packed) -> None:
         self._buffers, self._layouts, self._totals = packed.buffers, packed.layouts, packed.totals
         self._frame_rows = packed.frame_rows
         soldiers = self._totals["soldiers"]
+        self.pace = Pace(_BATCH_SECONDS, max(1, _FIRST_BATCH // soldiers))
         self.threads = max(1, min(most_threads(), soldiers // _SOLDIERS_PER_THREAD))
         self._run_passes = runner_for(self._layouts, PASSES).use(self._buffers)
         self._pool = ThreadPoolExecutor(max(1, self.threads - 1), "warherd")
@@ -48,14 +63,10 @@ class CpuEngine:
         jobs = np.array([self._jobs[each] for each in passes], np.int32)
         run_jobs.use({"jobs": jobs})
 
-        def join_in() -> None:
-            while not run_jobs(len(jobs)):
-                time.sleep(_REST)
-
         repaid = self._totals["soldiers"] * len(passes) // (_SOLDIERS_PER_THREAD * _PASSES_PER_WAKING)
-        helpers = [self._pool.submit(join_in) for _ in range(min(self.threads, repaid) - 1)]
+        helpers = [self._pool.submit(_join_in, run_jobs, len(jobs)) for _ in range(min(self.threads, repaid) - 1)]
         try:
-            join_in()
+            _join_in(run_jobs, len(jobs))
         finally:
             # A helper that has not started by now has nothing left to do.
             wait([helper for helper in helpers if not helper.cancel()])

@@ -13,8 +13,6 @@ from warherd._rules.races import check_races
 from warherd._rules.schedule import ACT, EXPORT, Pass
 from warherd._rules.tick.soldier import finish
 
-PATIENCE = 150_000  # spins, which last about as long as a small claim
-
 # A row for each pass of a batch: which it is, its invocations, how many to claim at once, and those claimed and done.
 JOB = ("number", "count", "claim", "ticket", "done")
 jobs = Table("job")
@@ -60,8 +58,8 @@ def _job_runner(passes: Sequence[Pass]) -> object:
         choose = _or_else(number, _over_range(each), choose)
 
     @entry("run_jobs")
-    def run_jobs(rows: int) -> int:
-        """Any number of threads may join in at any time. 0 if another is slow to finish: rest, and call again."""
+    def run_jobs(rows: int, patience: int) -> int:
+        """Any number of threads may join in at any time. It returns the rows done: all, unless it spun for long."""
         for row in range(rows):
             job = jobs[row]
             count = job.count
@@ -75,9 +73,9 @@ def _job_runner(passes: Sequence[Pass]) -> object:
             spins = 0
             while job.done < count:
                 spins += 1
-                if spins > PATIENCE:
-                    return 0
-        return 1
+                if spins > patience:
+                    return row
+        return rows
 
     return run_jobs
 

@@ -5,6 +5,7 @@ from typing import Any, Protocol
 
 from numpy.typing import NDArray
 
+from warherd._engine.pace import Pace
 from warherd._gpu.adapters import Adapter
 from warherd._gpu.device import Gpu
 from warherd._rules.schedule import Pass
@@ -15,12 +16,12 @@ from warherd._state.packing import Packed
 class Engine(Protocol):
     """Holds the buffers, and runs passes over them. It knows nothing of what they mean."""
 
-    batch_soldier_ticks: int  # about how much work to give `run` at once
+    pace: Pace  # how many ticks to give `run` at once
 
     def run(self, passes: Sequence[Pass]) -> None: ...
 
     def read(self, buffer: str, rows: slice) -> NDArray[Any]:
-        """A copy, once all the passes have run."""
+        """A copy, once all the passes have run. If any has not, it is a `DeviceError`."""
 
     def write(self, buffer: str, first_row: int, rows: NDArray[Any]) -> None: ...
 

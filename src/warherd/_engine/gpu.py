@@ -1,46 +1,32 @@
 """The shader engine."""
 
-import functools
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from warherd._engine.gpu_dispatch import shaders_for
+from warherd._engine.gpu_dispatch import WORKGROUPS_DONE
+from warherd._engine.gpu_pipelines import bind_group, stages_for
+from warherd._engine.pace import Pace
 from warherd._gpu.adapters import Adapter
 from warherd._gpu.device import Gpu, open_gpu, workgroups
+from warherd._gpu.forking import driver_is_inherited
 from warherd._kernel.target import Buffer
-from warherd._rules.layouts import BUFFERS, FRAME_BUFFERS
+from warherd._rules.layouts import BUFFERS
 from warherd._rules.schedule import EXPORT, PASSES, Pass
+from warherd._schema.errors import DeviceError
 from warherd._schema.frame import Frame, OnDevice
 from warherd._state.packing import Packed
+from warherd._support.interruption import Interruption
 
-_BINDINGS = (*BUFFERS, *FRAME_BUFFERS)
-
-
-@functools.cache
-def _group_layout(gpu: Gpu, buffers: frozenset[Buffer]) -> Any:
-    types = {_BINDINGS.index(each): "read-only-storage" if each.access == "read" else "storage" for each in buffers}
-    entries = [
-        {"binding": binding, "visibility": "COMPUTE", "buffer": {"type": types[binding]}} for binding in sorted(types)
-    ]
-    return gpu.device.create_bind_group_layout(entries=entries)
-
-
-@functools.cache
-def _pipeline(gpu: Gpu, text: str, entry_point: str, buffers: frozenset[Buffer]) -> Any:
-    layout = gpu.device.create_pipeline_layout(bind_group_layouts=[_group_layout(gpu, buffers)])
-    return gpu.device.create_compute_pipeline(
-        layout=layout, compute={"module": gpu.shader(text), "entry_point": entry_point}
-    )
+_BATCH_SECONDS = 0.03  # a desktop's watchdog may end work that keeps it from drawing
 
 
 class GpuEngine:
     def __init__(self, adapter: Adapter, packed: Packed) -> None:
         self._gpu = open_gpu(adapter)
-        # Short enough that a desktop's watchdog stays calm, and that Ctrl-C is heard.
-        self.batch_soldier_ticks = 1_000_000 if adapter.software else 20_000_000
+        self.pace = Pace(_BATCH_SECONDS)
         self._dtypes = {name: rows.dtype for name, rows in packed.buffers.items()}
         self._layouts, self._totals, self._frame_rows = packed.layouts, packed.totals, packed.frame_rows
         self._all = frozenset(each for each in BUFFERS if each.name in packed.buffers)
@@ -48,6 +34,8 @@ class GpuEngine:
         self._queue_share = 16 if adapter.software else 1
         self._buffers: dict[str, Any] = {}
         self._groups: dict[frozenset[Buffer], Any] = {}
+        # Not from 0, which is what a read that is itself dropped would show.
+        self._workgroups_given = packed.buffers["counters"][WORKGROUPS_DONE] = 1
         try:
             for name, rows in packed.buffers.items():
                 self._buffers[name] = self._gpu.storage(f"the battle's {name}", rows)
@@ -56,37 +44,48 @@ class GpuEngine:
             raise
 
     def _submit(self, passes: Sequence[Pass], among: tuple[Pass, ...]) -> None:
-        device, shaders = self._gpu.device, shaders_for(self._layouts, among)
+        stages = stages_for(self._gpu, self._layouts, among, self._all)
         with self._gpu.guarded():
-            encoder = device.create_command_encoder()
+            encoder = self._gpu.device.create_command_encoder()
             compute = encoder.begin_compute_pass()
-            bound = None
+            bound, given = None, 0
             for each in passes:
-                for dispatch in shaders.dispatches[each]:
-                    # A frame's buffers with all the battle's would be more than a shader may bind.
-                    buffers = self._all if dispatch.buffers <= self._all else dispatch.buffers
-                    if buffers is not bound:
-                        compute.set_bind_group(0, self._group(buffers))
-                        bound = buffers
-                    compute.set_pipeline(_pipeline(self._gpu, shaders.text, dispatch.entry_point, buffers))
-                    group = self._queue_share if dispatch.is_queued else each.group
-                    compute.dispatch_workgroups(*workgroups(-(-self._totals[each.over] // group)))
+                for stage in stages[each]:
+                    if stage.buffers is not bound:
+                        compute.set_bind_group(0, self._group(stage.buffers))
+                        bound = stage.buffers
+                    compute.set_pipeline(stage.pipeline)
+                    group = self._queue_share if stage.is_queued else each.group
+                    columns, rows = workgroups(-(-self._totals[each.over] // group))
+                    compute.dispatch_workgroups(columns, rows)
+                    given += columns * rows
             compute.end()
-            self._gpu.queue.submit([encoder.finish()])
+            with Interruption():
+                self._gpu.queue.submit([encoder.finish()])
+                self._workgroups_given += given
 
     def _group(self, buffers: frozenset[Buffer]) -> Any:
         if buffers not in self._groups:
-            entries = [{"binding": _BINDINGS.index(b), "resource": {"buffer": self._buffers[b.name]}} for b in buffers]
-            layout = _group_layout(self._gpu, buffers)
-            self._groups[buffers] = self._gpu.device.create_bind_group(layout=layout, entries=entries)
+            self._groups[buffers] = bind_group(self._gpu, buffers, self._buffers)
         return self._groups[buffers]
 
     def run(self, passes: Sequence[Pass]) -> None:
         self._submit(passes, PASSES)
 
     def read(self, buffer: str, rows: slice) -> NDArray[Any]:
-        dtype = self._dtypes[buffer]
-        return self._gpu.read(self._buffers[buffer], dtype, rows.stop - rows.start, rows.start * dtype.itemsize)
+        return self._read(buffer, self._dtypes[buffer], rows)
+
+    def _read(self, buffer: str, dtype: np.dtype[Any], rows: slice) -> NDArray[Any]:
+        """The count of workgroups comes along, so that nothing is believed of work that was left undone."""
+        wanted = self._buffers[buffer], rows.start * dtype.itemsize, (rows.stop - rows.start) * dtype.itemsize
+        with self._gpu.guarded():
+            content = self._gpu.read_together(wanted, (self._buffers["counters"], 4 * WORKGROUPS_DONE, 4))
+            if int.from_bytes(content[-4:], "little") != self._workgroups_given % 2**32:
+                raise DeviceError(
+                    f"{self._gpu.adapter.label} left a tick half done, as a driver does when it is reset or thinks "
+                    "that a shader has hung; try again, or use --device cpu"
+                )
+        return np.frombuffer(content[:-4], dtype)
 
     def write(self, buffer: str, first_row: int, rows: NDArray[Any]) -> None:
         self._gpu.write(self._buffers[buffer], rows, first_row * rows.dtype.itemsize)
@@ -99,7 +98,7 @@ class GpuEngine:
 
         def on_host(name: str) -> NDArray[np.void]:
             layout, count = self._frame_rows[name]
-            return self._gpu.read(self._buffers[name], layout.dtype, count)
+            return self._read(name, layout.dtype, slice(0, count)) if count else layout.zeros(0)
 
         def rows(name: str) -> NDArray[np.void] | OnDevice:
             return OnDevice(self._buffers[name], self._frame_rows[name][1]) if gpu is self._gpu else on_host(name)
@@ -107,6 +106,8 @@ class GpuEngine:
         return Frame(tick, rows("frame_soldiers"), rows("frame_arrows"), on_host("frame_herds"))
 
     def close(self) -> None:
+        if driver_is_inherited():
+            return  # the buffers are the parent's
         with self._gpu.guarded():
             self._groups.clear()
             while self._buffers:

@@ -26,6 +26,7 @@ fn run_{name}(invocation: Invocation) {{
 }}
 """
 _BY_HAND = ("WORKGROUP", "Invocation", "invocation", "invocation_index", "invocation_count")
+WORKGROUPS_DONE = c.CURSOR_WORDS - 1  # a word of `counters`
 Invoke = Callable[[int, int], None]  # takes the number of an invocation, and how many there are
 
 
@@ -107,11 +108,16 @@ def _for_each_item(run: Callable[[int], None], each: Pass, layouts: Layouts) -> 
     return invoke
 
 
-def _watched(name: str, invoke: Invoke) -> Invoke:
+def _watched(name: str, invoke: Invoke, loops: bool) -> Invoke:
+    """A driver may drop work that takes too long, and report success. So each workgroup signs off."""
+
     @entry(f"watch_{name}")
     def watch(index: int, invocations: int) -> None:
         invoke(index, invocations)
-        check_loops_ran()
+        if loops:
+            check_loops_ran()
+        if (index & (WORKGROUP - 1)) == 0:
+            atomic_add(counters[WORKGROUPS_DONE], 1)
 
     return watch
 
@@ -140,9 +146,8 @@ def shaders_for(layouts: Layouts, passes: Sequence[Pass]) -> Shaders:
         # So that soldiers who do the same thing do it side by side.
         queued = {"engage": engage_queued, "strike_or_go": strike_or_go} if each is ACT else {}
         for name, invoke in (stages | queued).items():
-            function = checker.check(_watched(name, invoke) if checker.check(invoke).loops else invoke)
-            if function.writes:
-                functions[name] = function
+            if (work := checker.check(invoke)).writes:
+                function = functions[name] = checker.check(_watched(name, invoke, work.loops))
                 dispatches[each].append(Dispatch(f"run_{name}", function.buffers, name in queued))
     shader = Shader(functions.values(), layouts.target, [*_BY_HAND, *(f"run_{name}" for name in functions)])
     entry_points = (_ENTRY_POINT.format(name=name, function=shader.name_of(each)) for name, each in functions.items())

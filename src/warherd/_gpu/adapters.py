@@ -5,17 +5,23 @@ import logging
 import os
 import sys
 import tempfile
+import threading
+import warnings
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from warherd._schema.errors import DeviceError, InputError, did_you_mean
+from warherd._gpu.forking import check_not_forked, note_driver_loaded
+from warherd._schema.errors import BattleWarning, DeviceError, InputError, did_you_mean
 
 INSTALL_HINT = (
     "install your GPU's driver or, for software rendering on Debian and Ubuntu, "
     "run: sudo apt-get install mesa-vulkan-drivers libvulkan1 libegl1 libgl1-mesa-dri"
 )
+_BACKEND_RANK = {"D3D12": 1, "OpenGL": 2}  # after Vulkan and Metal
 _TYPE_RANK = {"DiscreteGPU": 0, "IntegratedGPU": 1, "VirtualGPU": 2}
 _SOFTWARE_NAMES = ("llvmpipe", "softpipe", "swiftshader", "basic render")
+_opening = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -29,6 +35,22 @@ class Adapter:
     def label(self) -> str:
         return f"{self.name} on {self.backend}"
 
+    def open(self) -> Any:
+        """Its one wgpu device."""
+        check_not_forked()
+        with _opening:
+            return self._device
+
+    @functools.cached_property
+    def _device(self) -> Any:
+        import wgpu
+
+        # Sizes are the adapter's own. The count of bindings is WebGPU's default, so that what runs here runs anywhere.
+        try:
+            return self.handle.request_device_sync(required_limits={"max-storage-buffers-per-shader-stage": 8})
+        except (RuntimeError, wgpu.GPUError) as error:
+            raise DeviceError(f"{self.label} will not open: {' '.join(str(error).split())}") from error
+
 
 @functools.cache
 def list_adapters() -> tuple[Adapter, ...]:
@@ -36,6 +58,7 @@ def list_adapters() -> tuple[Adapter, ...]:
     if sys.platform == "linux":
         # Mesa's Vulkan driver complains on stderr without it.
         os.environ.setdefault("XDG_RUNTIME_DIR", tempfile.gettempdir())
+    note_driver_loaded()
     import wgpu
 
     # Probing logs a warning for each backend that the machine lacks.
@@ -44,11 +67,17 @@ def list_adapters() -> tuple[Adapter, ...]:
     logger.setLevel(logging.CRITICAL)
     try:
         handles = wgpu.gpu.enumerate_adapters_sync()
+    except (RuntimeError, OSError) as error:
+        warnings.warn(f"graphics adapters cannot be listed: {error}", BattleWarning, stacklevel=2)
+        return ()
     finally:
         logger.setLevel(level)
-    found = [_describe(handle) for handle in handles]
-    found.sort(key=lambda a: (a.software, a.backend == "OpenGL", _TYPE_RANK.get(a.handle.info["adapter_type"], 3)))
-    return tuple(found)
+    return tuple(sorted(map(_describe, handles), key=_rank))
+
+
+def _rank(adapter: Adapter) -> tuple[int, ...]:
+    kind = adapter.handle.info["adapter_type"]
+    return adapter.software, _BACKEND_RANK.get(adapter.backend, 0), _TYPE_RANK.get(kind, 3)
 
 
 def _describe(handle: Any) -> Adapter:
@@ -62,9 +91,17 @@ def adapter_for_simulation(device: str) -> Adapter | None:
     choice = _checked(device)
     if choice == "cpu":
         return None
-    if choice == "auto":
-        return next((adapter for adapter in list_adapters() if not adapter.software), None)
-    return adapter_for_drawing(choice)
+    if choice != "auto":
+        return adapter_for_drawing(choice)
+    hardware = [adapter for adapter in list_adapters() if not adapter.software]
+    chosen = next(those_that_open(adapter for adapter in hardware if adapter.backend != "D3D12"), None)
+    if not chosen and (slow := next((adapter for adapter in hardware if adapter.backend == "D3D12"), None)):
+        _warn_once(
+            slow,
+            f"simulating on the CPU engine: {slow.name} can be used only through Direct3D 12, whose compiler takes "
+            "minutes at every start; install its maker's driver, which has Vulkan, or pass --device gpu to wait",
+        )
+    return chosen
 
 
 def adapter_for_drawing(device: str) -> Adapter:
@@ -73,10 +110,33 @@ def adapter_for_drawing(device: str) -> Adapter:
     adapters = list_adapters()
     if not adapters:
         raise DeviceError(f"no graphics adapter was found: {INSTALL_HINT}")
+    if not text:
+        if chosen := next(those_that_open(adapters), None):
+            return chosen
+        raise DeviceError(f"no graphics adapter will open: {INSTALL_HINT}")
     for adapter in adapters:
         if text in f"{adapter.label} {adapter.handle.info['vendor']}".lower():
+            adapter.open()
             return adapter
     raise InputError(f"no adapter matches {text!r}; this machine has: " + "; ".join(a.label for a in adapters))
+
+
+def those_that_open(adapters: Iterable[Adapter]) -> Iterator[Adapter]:
+    """With a warning for each that does not."""
+    for adapter in adapters:
+        check_not_forked()
+        try:
+            adapter.open()
+        except DeviceError as error:
+            _warn_once(adapter, f"{error}; going on without it")
+        else:
+            yield adapter
+
+
+@functools.cache
+def _warn_once(about: Adapter, text: str) -> None:
+    """One command chooses many times."""
+    warnings.warn(text, BattleWarning, stacklevel=2)
 
 
 def _checked(device: str) -> str:

@@ -1,8 +1,10 @@
 """An open device, shared by everything in the process that uses its adapter, so that frames never leave it."""
 
+import logging
 import threading
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -10,16 +12,19 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from warherd._gpu.adapters import Adapter
+from warherd._gpu.forking import check_not_forked
 from warherd._schema.errors import DeviceError
 
 WORKGROUP = 64
 MAX_GROUPS_PER_DIMENSION = 65_535
+_LONG_COMPILE = 1.5  # seconds
 
 _open_devices: dict[int, "Gpu"] = {}
 _opening = threading.Lock()
 
 
 def open_gpu(adapter: Adapter) -> "Gpu":
+    check_not_forked()
     with _opening:
         if id(adapter.handle) not in _open_devices:
             _open_devices[id(adapter.handle)] = Gpu(adapter)
@@ -38,10 +43,8 @@ class Gpu:
         self.adapter = adapter
         self._lock = threading.RLock()
         self._modules: dict[str, Any] = {}
-        # Sizes are the adapter's own. The count of bindings is WebGPU's default, so that what runs here runs anywhere.
-        limits = {"max-storage-buffers-per-shader-stage": 8}
-        with self.guarded():
-            self.device = adapter.handle.request_device_sync(required_limits=limits)
+        self._compile_seconds, self._compiled_until = 0.0, 0.0
+        self.device = adapter.open()
         self.queue = self.device.queue
         self.max_binding: int = min(
             self.device.limits["max-storage-buffer-binding-size"], self.device.limits["max-buffer-size"]
@@ -50,13 +53,48 @@ class Gpu:
     @contextmanager
     def guarded(self) -> Iterator[None]:
         """Hold the device against other threads, and report its failures as `DeviceError`."""
+        check_not_forked()
+        with self._lock, self._reporting():
+            yield
+
+    @contextmanager
+    def if_free(self, patience: float) -> Iterator[bool]:
+        """Whether the device could be had within so many seconds. If so, it is held until the block ends."""
+        is_held = self._lock.acquire(timeout=patience)
+        try:
+            yield is_held
+        finally:
+            if is_held:
+                self._lock.release()
+
+    @contextmanager
+    def compiling(self) -> Iterator[None]:
+        """Around making a pipeline. A long run of them is announced, and other threads may draw meanwhile."""
+        check_not_forked()
+        start = time.perf_counter()
+        if start - self._compiled_until > _LONG_COMPILE:
+            self._compile_seconds = 0
+        text = f"Compiling shaders for {self.adapter.label}."
+        timer = threading.Timer(_LONG_COMPILE - self._compile_seconds, logging.getLogger("warherd").info, ["%s", text])
+        if self._compile_seconds < _LONG_COMPILE:
+            timer.start()
+        try:
+            # OpenGL has one context, and wgpu aborts if it must wait long for it.
+            with self._lock if self.adapter.backend == "OpenGL" else nullcontext(), self._reporting():
+                yield
+        finally:
+            timer.cancel()
+            self._compiled_until = time.perf_counter()
+            self._compile_seconds += self._compiled_until - start
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
         import wgpu
 
-        with self._lock:
-            try:
-                yield
-            except wgpu.GPUError as error:
-                raise DeviceError(f"{self.adapter.label} failed: {error}") from error
+        try:
+            yield
+        except wgpu.GPUError as error:
+            raise DeviceError(f"{self.adapter.label} failed: {error}") from error
 
     def shader(self, *parts: str | Path) -> Any:
         """A module from generated declarations (text) and WGSL files (paths), joined in order."""
@@ -90,5 +128,22 @@ class Gpu:
         """Rows of a buffer, from a byte offset, once all submitted work is done."""
         if count == 0:
             return np.zeros(0, dtype)
+        return np.frombuffer(self.read_together((buffer, offset, count * np.dtype(dtype).itemsize)), dtype)
+
+    def read_together(self, *parts: tuple[Any, int, int]) -> memoryview:
+        """Parts of buffers end to end, for one wait. Each is a buffer, an offset and a size, in bytes."""
         with self.guarded():
-            return np.frombuffer(self.queue.read_buffer(buffer, offset, count * np.dtype(dtype).itemsize), dtype)
+            copy = self.device.create_buffer(size=sum(size for _, _, size in parts), usage="COPY_DST|MAP_READ")
+            encoder, end = self.device.create_command_encoder(), 0
+            for buffer, offset, size in parts:
+                encoder.copy_buffer_to_buffer(buffer, offset, copy, end, size)
+                end += size
+            self.queue.submit([encoder.finish()])
+            try:
+                copy.map_sync("READ")
+                content: memoryview = copy.read_mapped()
+            except RuntimeError as error:
+                raise DeviceError(f"{self.adapter.label} failed: {error}") from error
+            finally:
+                copy.destroy()
+            return content

@@ -10,7 +10,7 @@ import numpy as np
 from warherd._battle.fight import Fight
 from warherd._battle.many import fight_many
 from warherd._battle.result import Result
-from warherd._gpu.adapters import adapter_for_simulation, list_adapters
+from warherd._gpu.adapters import adapter_for_simulation, list_adapters, those_that_open
 from warherd._lab.validation import scenarios, theory
 from warherd._lab.validation.theory import Floats
 from warherd._scenario.scenario import Scenario, compiled_of
@@ -204,7 +204,7 @@ def two_way_flow(device: str, seeds: int = 3) -> Finding:
 
 def equal_digests(_: str) -> Finding:
     """Every device present, whichever the other checks use."""
-    devices = ["cpu", *dict.fromkeys(f"gpu:{adapter.label}" for adapter in list_adapters())]
+    devices = ["cpu", *dict.fromkeys(f"gpu:{adapter.label}" for adapter in those_that_open(list_adapters()))]
     digests = {_repeat(scenarios.combined_arms(), 1, device)[0].digest for device in devices}
     where = f"{len(devices)} devices" if len(devices) > 1 else "the CPU engine, the only device"
     return Finding([Check("devices", f"different digests on {where}", 1, len(digests), 0, 0)])
