@@ -1,10 +1,12 @@
 """Pictures to a file, one at a time. Video is streamed to ffmpeg, so a film's length costs no memory."""
 
 import errno
+import os
 import signal
 import subprocess
 import sys
 import tempfile
+import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -16,7 +18,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from warherd._render.camera import Size
-from warherd._schema.errors import BattleWarning, Error
+from warherd._schema.errors import BattleWarning, Error, WriteError
 from warherd._support.files import replacing
 
 SUFFIXES = (".mp4", ".gif", ".png")
@@ -35,25 +37,41 @@ def encoding(path: Path, size: Size, fps: float, *, hurried: bool) -> Iterator[W
     suffix = path.suffix.lower()
     with replacing(path) as temporary:
         if suffix == ".png":
-            yield lambda picture: Image.fromarray(picture).convert("RGB").save(temporary, "PNG")
+            yield lambda picture: _save_png(picture, temporary, path)
             return
         # Absolute, so that ffmpeg takes no name for an option or an address.
         output = f"file:{temporary.absolute()}"
         source = ["-f", "rawvideo", "-pix_fmt", "rgba", "-s", f"{size[0]}x{size[1]}", "-r", str(fps), "-i", "pipe:"]
+        failure = f"{path}: ffmpeg could not write it"
         if suffix == ".mp4":
-            with _ffmpeg(path, [*source, *_h264(size, hurried), output]) as pipe:
+            with _ffmpeg(failure, [*source, *_h264(size, hurried), output]) as pipe:
                 yield lambda picture: pipe.write(picture.data)
             return
         # One palette must suit every frame, so the frames wait on the disk until it is known.
-        with tempfile.TemporaryDirectory(prefix="warherd-") as folder:
+        with _scratch_folder(path) as folder:
             frames, palette = (f"file:{Path(folder, name)}" for name in ("frames.nut", "palette.nut"))
-            with _ffmpeg(path, [*source, "-c:v", "ffv1", frames]) as pipe:
+            scratch_failure = f"{path}: ffmpeg could not write its frames in {Path(folder).parent}"
+            with _ffmpeg(scratch_failure, [*source, "-c:v", "ffv1", frames]) as pipe:
                 yield lambda picture: pipe.write(picture.data)
-            with _ffmpeg(path, ["-i", frames, "-vf", "palettegen", "-c:v", "rawvideo", palette]):
+            with _ffmpeg(scratch_failure, ["-i", frames, "-vf", "palettegen", "-c:v", "rawvideo", palette]):
                 pass
             use = "paletteuse=dither=bayer:bayer_scale=4:diff_mode=rectangle"
-            with _ffmpeg(path, ["-i", frames, "-i", palette, "-lavfi", use, "-f", "gif", output]):
+            with _ffmpeg(failure, ["-i", frames, "-i", palette, "-lavfi", use, "-f", "gif", output]):
                 pass
+
+
+def _save_png(picture: NDArray[np.uint8], temporary: Path, path: Path) -> None:
+    try:
+        Image.fromarray(picture).convert("RGB").save(temporary, "PNG")
+    except OSError as error:
+        raise WriteError(f"{path}: cannot be written: {error.strerror or error}") from None
+
+
+def _scratch_folder(path: Path) -> tempfile.TemporaryDirectory[str]:
+    try:
+        return tempfile.TemporaryDirectory(prefix="warherd-")
+    except OSError as error:
+        raise WriteError(f"{path}: its frames need a temporary folder: {error.strerror or error}") from None
 
 
 def _h264(size: Size, hurried: bool) -> list[str]:
@@ -69,45 +87,58 @@ def _h264(size: Size, hurried: bool) -> list[str]:
 
 
 @contextmanager
-def _ffmpeg(path: Path, arguments: Sequence[str]) -> Iterator[IO[bytes]]:
+def _ffmpeg(failure: str, arguments: Sequence[str]) -> Iterator[IO[bytes]]:
     import imageio_ffmpeg
 
     try:
         program = imageio_ffmpeg.get_ffmpeg_exe()
     except RuntimeError:
         raise Error("ffmpeg was not found: install it, or name it in IMAGEIO_FFMPEG_EXE") from None
-    with tempfile.TemporaryFile() as log:
-        # Ctrl-C must not reach it: it has the frames so far to finish.
-        process = subprocess.Popen(
-            [program, "-v", "error", "-nostdin", "-y", *arguments],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=log,
-            start_new_session=sys.platform != "win32",
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-        )
-        assert process.stdin
-        took_all = False
+    # Ctrl-C must not reach it: it has the frames so far to finish.
+    process = subprocess.Popen(
+        [program, "-v", "error", "-nostdin", "-y", *arguments],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        start_new_session=sys.platform != "win32",
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+    )
+    assert process.stdin
+    # The log comes through a pipe: in a file it would be lost with the film when the disk is full.
+    log: list[str] = []
+    listener = threading.Thread(target=_read_lines, args=(process.stderr, log), daemon=True)
+    took_all = False
+    try:
+        listener.start()
         try:
-            try:
-                yield process.stdin
-                process.stdin.close()
-                took_all = True
-            except OSError as error:
-                # ffmpeg has ended, and its log says why. Windows calls a broken pipe an invalid argument.
-                if error.errno not in (errno.EPIPE, errno.EINVAL):
-                    raise
-                with suppress(OSError):
-                    process.stdin.close()
-            status = process.wait()
-        finally:
-            process.kill()
+            yield process.stdin
+            process.stdin.close()
+            took_all = True
+        except OSError as error:
+            # ffmpeg has ended, and its log says why. Windows calls a broken pipe an invalid argument.
+            if error.errno not in (errno.EPIPE, errno.EINVAL):
+                raise
             with suppress(OSError):
                 process.stdin.close()
-            process.wait()
-        log.seek(0)
-        # Some versions report a full disk and still exit with 0.
-        complaints = log.read(4000).decode(errors="replace").strip().splitlines()
-        if status or complaints or not took_all:
-            ending = signal.strsignal(-status) if status < 0 else f"it ended with status {status}"
-            raise Error(f"{path}: ffmpeg could not write it: {complaints[0] if complaints else ending}")
+        status = process.wait()
+        listener.join()
+    finally:
+        process.kill()
+        with suppress(OSError):
+            process.stdin.close()
+        process.wait()
+    # Some versions report a full disk and still exit with 0.
+    if status or log or not took_all:
+        ending = signal.strsignal(-status) if status < 0 else f"it ended with status {status}"
+        raise WriteError(f"{failure}: {_cause(log) if log else ending}")
+
+
+def _read_lines(stream: IO[bytes], lines: list[str]) -> None:
+    with stream:
+        lines += stream.read().decode(errors="replace").strip().splitlines()
+
+
+def _cause(complaints: Sequence[str]) -> str:
+    """The disk's own words if there are any, since ffmpeg's name its inner parts and the temporary file."""
+    disk_errors = map(os.strerror, (errno.ENOSPC, errno.EDQUOT, errno.EFBIG))
+    return next((words for words in disk_errors if any(words in line for line in complaints)), complaints[0])
