@@ -13,7 +13,7 @@ from warherd._api.sources import opened_source
 from warherd._battle.fight import Fight
 from warherd._battle.result import Result
 from warherd._characters.quality import quality_named
-from warherd._film.display import has_display
+from warherd._film.display import why_no_window
 from warherd._film.request import parse_size
 from warherd._gpu.adapters import adapter_for_drawing, adapter_for_simulation
 from warherd._gpu.device import open_gpu
@@ -49,8 +49,8 @@ def view(
         if quality is not None:
             quality_named(quality)
         adapter_for_simulation(device)
-        if not has_display():
-            raise DeviceError("there is no display to open a window on; `warherd render` makes a video without one")
+        if lack := why_no_window():
+            raise DeviceError(f"{lack}; `warherd render` makes a video without one")
         if sys.platform == "darwin" and threading.current_thread() is not threading.main_thread():
             raise Error("on macOS a window can be opened only from the main thread")
         adapter = adapter_for_drawing(device)

@@ -19,8 +19,8 @@ def demo(
     device: options.Device = "gpu",
     settings: options.Settings = None,
 ) -> None:
-    """See a battle: in a window, or in battle.mp4 where there is no display."""
-    from warherd._film.display import has_display
+    """See a battle: in a window, or in battle.mp4 where none can be opened."""
+    from warherd._film.display import why_no_window
     from warherd._gpu.adapters import adapter_for_drawing, adapter_for_simulation
     from warherd._scenario.scenario import compiled_of
 
@@ -30,11 +30,13 @@ def demo(
     drawing, fighting = adapter_for_drawing(device), adapter_for_simulation(device)
     engine = f"in compute shaders on {fighting.label}" if fighting else f"on the CPU engine, drawn by {drawing.label}"
     show(f"{scenario.name}: {compiled_of(scenario).plan.soldiers:,} soldiers, simulated {engine}")
-    if output is None and has_display():
-        from warherd._api.view import view
+    if output is None:
+        if not (lack := why_no_window()):
+            from warherd._api.view import view
 
-        view(scenario, seed=seed, device=device)
-        return
+            view(scenario, seed=seed, device=device)
+            return
+        say(lack)
 
     from warherd._api.render import render
 
