@@ -4,7 +4,9 @@ import hashlib
 import json
 import math
 import os
-from collections.abc import Mapping
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,7 +17,7 @@ from warherd._scenario.checking import folded, plain_data
 from warherd._scenario.compiled import Sources
 from warherd._scenario.scenario import Scenario, as_scenario, compiled_of
 from warherd._scenario.settings import key_path
-from warherd._schema.errors import InputError, shown
+from warherd._schema.errors import BattleWarning, InputError, shown
 
 _NO_BEARING = ("format", "name", "description", "seed", "sides", "kinds")
 
@@ -47,7 +49,8 @@ class Point:
             soldiers=plan.soldiers,
             ground_bytes=0 if plan.ground.greys is None else plan.ground.greys.nbytes,
             content=_content_of(scenario),
-            revisions=revisions_in_use(plan, commanded=False),
+            # So that a stored sweep, fought on other ground, takes no more rows.
+            revisions=revisions_in_use(plan, commanded=False) | ({"heightmap": 2} if compiled.has_new_ground() else {}),
         )
 
 
@@ -58,16 +61,18 @@ class Subject:
     scenario: Scenario
     name: str | None  # a file or a built-in scenario; None for one made in Python
     settings: dict[str, Any] = field(default_factory=dict)  # made before any point's
+    warned: set[str] = field(default_factory=set)
 
     @classmethod
     def of(cls, source: Scenario | str | os.PathLike[str], settings: Mapping[str, Any] | None = None) -> "Subject":
         if not isinstance(source, str | os.PathLike):
             scenario = as_scenario(source).with_values(settings) if settings else as_scenario(source)
             return cls(scenario, compiled_of(scenario).sources.label if _is_as_on_disk(scenario) else None)
-        scenario = Scenario.load(source, values=settings)
+        with _each_warning_once(warned := set[str]()):
+            scenario = Scenario.load(source, values=settings)
         named = {key_text(key_path(key)): plain_data(value) for key, value in (settings or {}).items()}
         # No `--set` unsets a key, so no command can lead from the file to such a scenario.
-        return cls(scenario, None) if None in named.values() else cls(scenario, os.fspath(source), named)
+        return cls(scenario, None) if None in named.values() else cls(scenario, os.fspath(source), named, warned)
 
     def settings_at(self, values: Mapping[str, Any]) -> dict[str, Any]:
         """Every `--set` that leads from the file to a point, in order."""
@@ -84,12 +89,24 @@ class Subject:
             raise InputError(f"at {describe(values)}: {error}" if values else str(error)) from None
 
     def _changed(self, values: Mapping[str, Any]) -> Scenario:
-        if "kinds_file" not in values:
-            return self.scenario.with_values(values)
-        # A loaded scenario can no longer tell its sheet's kinds from its own.
-        if self.name is None:
-            raise InputError("to vary kinds_file, give the scenario as a file")
-        return Scenario.load(self.name, values=self.settings_at(values))
+        with _each_warning_once(self.warned):
+            if "kinds_file" not in values:
+                return self.scenario.with_values(values)
+            # A loaded scenario can no longer tell its sheet's kinds from its own.
+            if self.name is None:
+                raise InputError("to vary kinds_file, give the scenario as a file")
+            return Scenario.load(self.name, values=self.settings_at(values))
+
+
+@contextmanager
+def _each_warning_once(warned: set[str]) -> Iterator[None]:
+    """Thousands of points may read the same doubtful file."""
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        yield
+    for warning in caught:
+        if str(warning.message) not in warned:
+            warned.add(str(warning.message))
+            warnings.warn(warning.message, stacklevel=1)
 
 
 def check_budget(budget: object, keys: list[str]) -> None:
@@ -148,6 +165,7 @@ def _whole_as_int(value: Any) -> Any:
 def _is_as_on_disk(scenario: Scenario) -> bool:
     sources = compiled_of(scenario).sources
     try:
-        return bool(sources.label) and compiled_of(Scenario.load(sources.label)).sources == sources
+        with warnings.catch_warnings(action="ignore", category=BattleWarning):  # given when it was first loaded
+            return bool(sources.label) and compiled_of(Scenario.load(sources.label)).sources == sources
     except InputError:
         return False

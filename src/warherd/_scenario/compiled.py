@@ -9,10 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from warherd._scenario.checking import folded
+from warherd._scenario.checking import checked, folded
 from warherd._scenario.compiler import compile_scenario
-from warherd._scenario.ground import read_heightmap
 from warherd._scenario.kinds import Kind
+from warherd._scenario.plan import Relief
+from warherd._scenario.spec import FieldSpec
 from warherd._schema.errors import InputError
 from warherd._schema.scenery import BUILT_IN_FIGURES, Feature, ModelSpec, Scenery, SceneryHerd, SceneryKind, ScenerySide
 from warherd._schema.units import METRE
@@ -38,9 +39,8 @@ class Compiled:
     def __init__(self, sources: Sources) -> None:
         self.sources = sources
         with blaming(sources.label):
-            with blaming("field.heightmap"):
-                greys = None if sources.heightmap is None else read_heightmap(sources.heightmap)
-            self.plan = compile_scenario(sources.data, sources.built_in_kinds, greys, sources.default_name)
+            self.relief = None if sources.heightmap is None else relief_of(sources.data, sources.heightmap)
+            self.plan = compile_scenario(sources.data, sources.built_in_kinds, self.relief, sources.default_name)
 
     def relabel(self, label: str) -> None:
         """Name it otherwise in the errors to come."""
@@ -48,6 +48,15 @@ class Compiled:
 
     def named_in_errors(self, key: str = "") -> AbstractContextManager[None]:
         return blaming(": ".join(filter(None, (self.sources.label, key))))
+
+    def has_new_ground(self) -> bool:
+        """Whether the first release would take these same sources for other ground."""
+        data, content = self.sources.data, self.sources.heightmap
+        if content is None or "heightmap_unit" in data["field"]:
+            return False
+        from warherd._scenario.heightmap import is_read_anew
+
+        return is_read_anew(content, data["field"]["heightmap"])
 
     def files(self) -> list[Path]:
         """Those that it names, and its own."""
@@ -96,6 +105,17 @@ def resolve_path(folder: Path, name: str) -> Path:
 def heightmap_name(data: dict[str, Any]) -> str | None:
     name = data["field"].get("heightmap") if isinstance(data.get("field"), dict) else None
     return name if isinstance(name, str) else None
+
+
+def relief_of(data: dict[str, Any], heightmap: bytes) -> Relief:
+    """The tables need not have been checked."""
+    from warherd._scenario.heightmap import read_heightmap  # most scenarios need not wait for Pillow
+
+    if (name := heightmap_name(data)) is None:
+        raise InputError("field.heightmap: is required, since there is a heightmap")
+    unit = checked(FieldSpec, {"heightmap_unit": data["field"].get("heightmap_unit")}, ["field"]).heightmap_unit
+    with blaming("field.heightmap"):
+        return read_heightmap(heightmap, name, unit)
 
 
 def rename_model_files(data: dict[str, Any], folder: Path, new_name: Callable[[Path], str]) -> None:

@@ -5,14 +5,13 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from warherd._scenario.checking import checked, dotted, find_name, folded
 from warherd._scenario.facing import face_the_enemy
 from warherd._scenario.ground import plan_feature
 from warherd._scenario.kinds import Kind, resolve_kinds
 from warherd._scenario.placement import bounding_box, check_placement
-from warherd._scenario.plan import GroundPlan, HerdPlan, OrderPlan, Plan, steps, ticks
+from warherd._scenario.plan import GroundPlan, HerdPlan, OrderPlan, Plan, Relief, steps, ticks
 from warherd._scenario.settings import herd_names
 from warherd._scenario.spec import FieldSpec, HerdSpec, OrderSpec, ScenarioSpec
 from warherd._schema import limits
@@ -42,9 +41,7 @@ SIDE_COLORS = {
 }
 
 
-def compile_scenario(
-    data: dict[str, Any], built_in: dict[str, Any], greys: NDArray[np.uint16] | None, default_name: str
-) -> Plan:
+def compile_scenario(data: dict[str, Any], built_in: dict[str, Any], relief: Relief | None, default_name: str) -> Plan:
     own_kinds = data.get("kinds", {})
     # A kind's table is checked once its bases are merged in, since they may supply required keys.
     unchecked = {name: {} for name in own_kinds} if isinstance(own_kinds, dict) else own_kinds
@@ -68,7 +65,7 @@ def compile_scenario(
         herds[folded(name)] = _plan_herd(name, herd, side, list(kinds).index(folded(herd.kind)), kind)
     if len({(herd.side, herd.kind) for herd in herds.values()}) > limits.MAX_TROOPS:
         raise InputError(f"herds: at most {limits.MAX_TROOPS:,} pairs of side and kind may be in use")
-    planned, ground = _deploy(list(herds.values()), spec, greys)
+    planned, ground = _deploy(list(herds.values()), spec, relief)
 
     roster = Roster(planned, ground)
     first_orders = tuple(
@@ -170,9 +167,7 @@ def _plan_herd(name: str, herd: HerdSpec, side: int, kind_number: int, kind: Kin
     )
 
 
-def _deploy(
-    herds: list[HerdPlan], spec: ScenarioSpec, greys: NDArray[np.uint16] | None
-) -> tuple[list[HerdPlan], GroundPlan]:
+def _deploy(herds: list[HerdPlan], spec: ScenarioSpec, relief: Relief | None) -> tuple[list[HerdPlan], GroundPlan]:
     """The herds with their facings, and ground on which they are known to fit."""
     unfaced = [herd.facing is None for herd in spec.herds]
     # Stored battles depend on the field's size, which is that for herds who face everyone, however late he comes.
@@ -180,7 +175,8 @@ def _deploy(
     boxes = _boxes(facing_all)
     field = spec.field or checked(FieldSpec, {})
     features = tuple(map(plan_feature, field.features))
-    ground = GroundPlan(_half_size(spec, field, boxes), features, greys, steps(field.height))
+    height = field.height if relief is None or relief.metres is None else relief.metres
+    ground = GroundPlan(_half_size(spec, field, boxes), features, relief.greys if relief else None, steps(height))
 
     facing_present = face_the_enemy(herds, unfaced, [herd.arrives for herd in herds])
     if facing_present == facing_all:

@@ -1,8 +1,6 @@
-"""The field's features and heightmap, read and quantised."""
+"""The field's features, quantised."""
 
-import io
 import math
-import warnings
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,8 +8,6 @@ from numpy.typing import NDArray
 from warherd._scenario.plan import FeaturePlan, steps
 from warherd._scenario.spec import FeatureSpec
 from warherd._schema.angles import Integers, cosine, sine, times_unit
-from warherd._schema.errors import InputError
-from warherd._schema.limits import MAX_IMAGE_SIDE
 from warherd._schema.units import TURN
 
 CIRCLE_CORNERS = 64
@@ -39,28 +35,3 @@ def lies_inside(feature: FeaturePlan, x: Integers, y: Integers) -> NDArray[np.bo
     for (x0, y0), (x1, y1) in zip(corners, corners[1:] + corners[:1], strict=True):
         inside ^= ((y0 > y) != (y1 > y)) & (((x - x0) * (y1 - y0) < (y - y0) * (x1 - x0)) == (y1 > y0))
     return inside
-
-
-def read_heightmap(content: bytes) -> NDArray[np.uint16]:
-    """Grey levels out of 65,535, with the south row first."""
-    from PIL import Image, UnidentifiedImageError
-
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", Image.DecompressionBombWarning)
-            # Lossless formats only: JPEG decoders differ, and the battle would with them.
-            image = Image.open(io.BytesIO(content), formats=["PNG", "TIFF", "BMP", "PPM"])
-        if max(image.size) > MAX_IMAGE_SIDE:
-            raise InputError(f"is {image.width} by {image.height} pixels; the most is {MAX_IMAGE_SIDE} a side")
-        if image.mode == "F":
-            raise InputError("holds floating-point values; save it as an 8- or 16-bit grey PNG")
-        if image.mode.startswith("I"):
-            greys = np.clip(np.asarray(image), 0, 65_535).astype(np.uint16)
-        else:
-            greys = np.asarray(image.convert("L"), np.uint16) * np.uint16(257)
-    except UnidentifiedImageError:
-        raise InputError("is not a PNG, TIFF, BMP or PGM image") from None
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
-        raise InputError(f"cannot be read as an image: {error}") from None
-    repeats = [2 if side == 1 else 1 for side in greys.shape]
-    return np.ascontiguousarray(np.tile(greys[::-1], repeats))

@@ -73,6 +73,17 @@ class FeaturePlan:
 
 
 @dataclass(frozen=True, eq=False)
+class Relief:
+    """A heightmap as it was read."""
+
+    greys: NDArray[np.uint16]  # [row, column], south first
+    unit: str  # as written, or as the file implies
+    metres: float | None = None  # from black to white, where the file says
+    holes: int = 0  # pixels that had no data
+    doubt: str | None = None  # why the implied unit may be the wrong one
+
+
+@dataclass(frozen=True, eq=False)
 class GroundPlan:
     half_size: tuple[int, int]
     features: tuple[FeaturePlan, ...]

@@ -1,6 +1,8 @@
 """The public Scenario: loading, changing and saving."""
 
+import logging
 import os
+import warnings
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -13,7 +15,7 @@ from warherd._scenario.kinds import built_in_kinds, merged
 from warherd._scenario.settings import set_value, set_values
 from warherd._scenario.text import decode_text, parse_toml
 from warherd._schema import limits
-from warherd._schema.errors import InputError, did_you_mean
+from warherd._schema.errors import BattleWarning, InputError, did_you_mean
 from warherd._schema.scenery import BUILT_IN_FIGURES
 from warherd._support.arguments import as_path
 from warherd._support.files import read_input
@@ -55,7 +57,7 @@ class Scenario:
 
     def with_values(self, values: Mapping[str, Any]) -> "Scenario":
         """A copy with dotted keys changed, as in `{"herds.left.count": 900}`. None unsets a key."""
-        return self._gather(self._compiled.sources, values, known_models=self._compiled.model_files())
+        return self._gather(self._compiled.sources, values, self._compiled)
 
     def to_dict(self) -> dict[str, Any]:
         """The TOML's shape, with the stat sheet merged into `kinds`."""
@@ -87,10 +89,8 @@ class Scenario:
         return Scenario, (self._compiled.sources,)
 
     @classmethod
-    def _gather(
-        cls, old: Sources, values: Mapping[str, Any] | None, known_models: frozenset[Path] = frozenset()
-    ) -> "Scenario":
-        """Apply the values, then read whichever files are newly named."""
+    def _gather(cls, old: Sources, values: Mapping[str, Any] | None, parent: Compiled | None = None) -> "Scenario":
+        """Apply the values, then read whichever files are newly named. `parent` is what `old` compiled to."""
         with blaming(old.label):
             data = plain_data(old.data)
             values = {} if values is None else values
@@ -110,8 +110,11 @@ class Scenario:
                 with blaming("field.heightmap"):
                     heightmap = read_input(resolve_path(old.folder, name), "heightmap", limits.MAX_IMAGE_BYTES)
         scenario = cls(replace(old, data=data, heightmap=heightmap, sheet=sheet))
+        compiled = compiled_of(scenario)
         with blaming(old.label):
-            _require_models(compiled_of(scenario), known_models)
+            _require_models(compiled, parent.model_files() if parent else frozenset())
+        if parent is None or _heightmap_keys(parent) != _heightmap_keys(compiled):
+            _tell_of_heightmap(compiled)
         return scenario
 
 
@@ -125,6 +128,23 @@ def as_scenario(source: "Scenario | str | os.PathLike[str]") -> Scenario:
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"expected a Scenario, a file or a built-in name, not {type(source).__name__}")
     return Scenario.load(source)
+
+
+def _heightmap_keys(compiled: Compiled) -> list[object]:
+    return [compiled.sources.data.get("field", {}).get(key) for key in ("heightmap", "heightmap_unit")]
+
+
+def _tell_of_heightmap(compiled: Compiled) -> None:
+    relief, sources, log = compiled.relief, compiled.sources, logging.getLogger("warherd")
+    if relief is None:
+        return
+    name = heightmap_name(sources.data)
+    if relief.doubt:
+        warnings.warn(f"the heightmap {name}: {relief.doubt}", BattleWarning, stacklevel=4)
+    if relief.holes:
+        log.info(f"{name} has no data at {relief.holes:,} of its pixels, which are filled in from those round them")
+    if relief.metres is not None and "height" in sources.data["field"]:
+        log.info(f"field.height is not used: {name} gives its own heights, which span {relief.metres:,.5g} m")
 
 
 def _require_models(compiled: Compiled, known: frozenset[Path]) -> None:

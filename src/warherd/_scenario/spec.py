@@ -19,6 +19,11 @@ def _word(value: Any) -> Any:
     return value.strip().lower() if isinstance(value, str) else value
 
 
+def _unit_word(value: Any) -> Any:
+    word = _word(value)
+    return {"meters": "metres", "gray": "grey"}.get(word, word) if isinstance(word, str) else word
+
+
 def _listed(value: Any) -> Any:
     return value if isinstance(value, list) else [value]
 
@@ -85,6 +90,7 @@ Degrees = Annotated[float, Field(ge=-3600, le=3600)]
 Width = Annotated[Whole, Field(ge=1, le=limits.MAX_SOLDIERS)]
 OrderWord = Annotated[Literal["hold", "advance", "attack", "move", "withdraw"], BeforeValidator(_word)]
 FormationWord = Annotated[Literal["line", "column", "wedge", "square", "circle", "mob"], BeforeValidator(_word)]
+HeightUnit = Annotated[Literal["grey", "metres", "terrain-rgb", "alpha"], BeforeValidator(_unit_word)]
 Clips = Annotated[
     list[str | int],
     Field(min_length=1, max_length=8),
@@ -200,8 +206,13 @@ class FieldSpec(Table):
     size: list[Annotated[float, Field(ge=1, le=limits.MAX_FIELD)]] | None = Field(
         None, min_length=2, max_length=2, description="Metres east and north. Absent: holds every herd and order."
     )
-    heightmap: str | None = Field(None, description="An 8- or 16-bit grey image, north up, stretched over the field.")
-    height: float = Field(20, ge=0, le=limits.MAX_HEIGHT, description="Metres from black to white.")
+    heightmap: str | None = Field(None, description="An image or elevation data, north up, stretched over the field.")
+    heightmap_unit: HeightUnit | None = Field(
+        None, description="What its values mean. Absent: `metres` for float, signed and 32-bit files, else `grey`."
+    )
+    height: float = Field(
+        20, ge=0, le=limits.MAX_HEIGHT, description="Metres from black to white, for `grey` and `alpha`."
+    )
     features: list[FeatureSpec] = Field([], max_length=limits.MAX_FEATURES, description="What stands on the field.")
 
 

@@ -13,8 +13,7 @@ import numpy as np
 
 from warherd._characters.limits import FILE_BYTES
 from warherd._scenario.checking import dotted, folded, plain_data
-from warherd._scenario.compiled import Sources, rename_model_files
-from warherd._scenario.ground import read_heightmap
+from warherd._scenario.compiled import Sources, heightmap_name, relief_of, rename_model_files
 from warherd._scenario.scenario import Scenario, compiled_of
 from warherd._schema import limits
 from warherd._schema.errors import InputError
@@ -55,6 +54,8 @@ def store_scenario(archive: Writer, scenario: Scenario) -> tuple[dict[str, Any],
     rename_model_files(data, sources.folder, lambda path: models.get(path, f"unused/{path.name}"))
     stored = {"data": data, "built_in_kinds": sources.built_in_kinds, "default_name": sources.default_name}
     if sources.heightmap is not None:
+        if (relief := compiled_of(scenario).relief) and compiled_of(scenario).has_new_ground():
+            data["field"]["heightmap_unit"] = relief.unit
         data["field"]["heightmap"] = PurePosixPath(data["field"]["heightmap"].replace("\\", "/")).name
         stored["heightmap"] = archive.add("heightmap", sources.heightmap)
     return stored | {"files": files}, models
@@ -112,7 +113,7 @@ def check_scenery(scenery: StoredScenery, scenario: StoredScenario) -> None:
 def restore_scenery(archive: Reader, scenery: StoredScenery, scenario: StoredScenario) -> Scenery:
     folder, heightmap = _unpacked(archive, scenario.files), _heightmap(archive, scenario)
     with damage_in("its heightmap"):
-        heights = None if heightmap is None else read_heightmap(heightmap) * np.float32(scenery.height / 65_535)
+        greys = None if heightmap is None else relief_of(scenario.data, heightmap).greys
 
     def model_of(model: StoredModel) -> ModelSpec:
         source = model.source if model.source in BUILT_IN_FIGURES else folder / model.source
@@ -123,7 +124,7 @@ def restore_scenery(archive: Reader, scenery: StoredScenery, scenario: StoredSce
     return Scenery(
         name=scenery.name,
         size=(scenery.size[0], scenery.size[1]),
-        heights=heights,
+        heights=None if greys is None else greys * np.float32(scenery.height / 65_535),
         features=tuple(Feature(feature.type, np.array(feature.outline)) for feature in scenery.features),
         sides=tuple(ScenerySide(side.name, (side.color[0], side.color[1], side.color[2])) for side in scenery.sides),
         kinds=tuple(
@@ -134,7 +135,16 @@ def restore_scenery(archive: Reader, scenery: StoredScenery, scenario: StoredSce
 
 
 def _heightmap(archive: Reader, stored: StoredScenario) -> bytes | None:
-    return None if stored.heightmap is None else archive.read(stored.heightmap, limits.MAX_IMAGE_BYTES)
+    """One stored with no unit has the ground that the first release gave it."""
+    if stored.heightmap is None:
+        return None
+    from warherd._scenario.pixels import as_first_released
+
+    content = archive.read(stored.heightmap, limits.MAX_IMAGE_BYTES)
+    if heightmap_name(stored.data) and "heightmap_unit" in stored.data["field"]:
+        return content
+    with damage_in("its heightmap"):
+        return as_first_released(content)
 
 
 @functools.cache

@@ -1,0 +1,175 @@
+"""From a heightmap's pixels to the ground's greys: what its values mean, and what the user should know of that."""
+
+import functools
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from warherd._scenario.holes import fill_holes
+from warherd._scenario.pixels import WHITE, Pixels, as_first_released, read_pixels
+from warherd._scenario.plan import Relief
+from warherd._schema.errors import InputError
+from warherd._schema.limits import MAX_HEIGHT
+
+Mask = NDArray[np.bool_]
+_KEY = "field.heightmap_unit"
+_TINT = 3  # of 255: channels that differ by no more are grey
+_NARROW = 0.05
+_HIGHEST_LAND = 9000  # metres
+_NO_DATA = (-9999, -32_767, -32_768, -99_999, -999_999)  # surveys use these whether or not they say so
+
+
+# Each point of a sweep, and each change in the window, compiles the scenario again.
+@functools.lru_cache(maxsize=1)
+def read_heightmap(content: bytes, name: str, unit: str | None) -> Relief:
+    pixels = read_pixels(content, name)
+    if unit:
+        return _READERS[unit](pixels)
+    if not pixels.is_picture:
+        return _elevations(pixels)
+    relief = _greys(pixels)
+    return replace(relief, doubt=_doubt_of_picture(pixels, relief))
+
+
+@functools.lru_cache(maxsize=1)
+def is_read_anew(content: bytes, name: str) -> bool:
+    """Whether, with no unit given, its ground is not what the first release made of it."""
+    relief = read_heightmap(content, name, None)
+    if relief.unit != "grey":
+        return True
+    old = as_first_released(content)
+    return old != content and not np.array_equal(_greys(read_pixels(old, name)).greys, relief.greys)
+
+
+def _elevations(pixels: Pixels) -> Relief:
+    low, high = _range(pixels.values, _no_data(pixels))
+    span = (high - low) * abs(pixels.tags.metres)
+    # Some programs keep 16-bit greys in 32 bits, and the first release read those rightly.
+    if span > MAX_HEIGHT and pixels.values.dtype.kind != "f":
+        doubt = f"its values span {span:,.0f}, more than the {MAX_HEIGHT:,} m allowed, so they are taken as greys"
+        return replace(_greys(pixels), doubt=f'{doubt}; crop it, or set {_KEY} = "grey" if that is meant')
+    if 0 <= low < high <= 1:
+        doubt = f'its values lie between 0 and 1; set {_KEY} = "grey" if 1 means field.height, or "metres" if it is 1 m'
+        return replace(_metres(pixels), doubt=doubt)
+    return _metres(pixels)
+
+
+def _doubt_of_picture(pixels: Pixels, relief: Relief) -> str | None:
+    if _has_colour(pixels):
+        return (
+            f'is in colour, and only its brightness is used; set {_KEY} = "terrain-rgb" for Mapbox\'s coding, or '
+            '"grey" if brightness is meant. A map coloured by height must be exported again in grey'
+        )
+    if pixels.alpha is not None and np.ptp(pixels.alpha):
+        return (
+            f'its alpha channel varies, and only its greys are used; set {_KEY} = "alpha" if the heights are in '
+            'that channel, or "grey" if they are not'
+        )
+    if (share := int(np.ptp(relief.greys)) / WHITE) < _NARROW:
+        low, high = _range(pixels.values, _no_data(pixels))
+        return (
+            f"its greys, {low:,.0f} to {high:,.0f}, span only {share:.1%} of black to white, so the ground is nearly "
+            f'flat; set {_KEY} = "metres" if they are heights, or "grey" if that is meant'
+        )
+    return None
+
+
+def _greys(pixels: Pixels) -> Relief:
+    """Numbers that go beyond the usual black and white have their own lowest and highest for those."""
+    values, missing = pixels.values, _no_data(pixels)
+    white = 1 if values.dtype.kind == "f" else 255 if values.dtype.itemsize == 1 else WHITE
+    low, high = _range(values, missing)
+    ends = (low, high) if low < 0 or high > white else (0, white)
+    return Relief(_levels(pixels, values, missing, *ends), "grey", holes=int(missing.sum()))
+
+
+def _alpha(pixels: Pixels) -> Relief:
+    if pixels.alpha is None:
+        raise InputError(f'has no alpha channel, and {_KEY} is "alpha"')
+    return Relief(_levels(pixels, pixels.alpha, np.zeros(pixels.alpha.shape, bool), 0, 255), "alpha")
+
+
+def _metres(pixels: Pixels) -> Relief:
+    if _has_colour(pixels):
+        raise InputError(f'is in colour, and {_KEY} is "metres"; for Mapbox\'s coding write "terrain-rgb"')
+    if pixels.is_rounded:
+        raise InputError("has several 16-bit channels, which are read to 8 bits; for metres, save it as plain grey")
+    missing = _no_data(pixels) | _transparent(pixels)
+    if pixels.values.dtype.itemsize == 2 and pixels.tags.metres == 1:  # no land is so high
+        missing |= np.isin(pixels.values, (32_767, 32_768, WHITE))
+    return _heights(pixels, pixels.values, missing, pixels.tags.metres, "metres")
+
+
+def _terrain_rgb(pixels: Pixels) -> Relief:
+    """Red, green and blue are the bytes of a count of decimetres above -10,000 m."""
+    if pixels.colours is None:
+        raise InputError(f'is not in colour, and {_KEY} is "terrain-rgb"')
+    red, green, blue = (pixels.colours[..., channel].astype(np.int32) for channel in range(3))
+    values = red << 16 | green << 8 | blue
+    missing = (values == 0) | _transparent(pixels)
+    if (highest := _range(values, missing)[1] / 10 - 10_000) > _HIGHEST_LAND:
+        raise InputError(f'is not in Mapbox\'s coding: as "terrain-rgb" it would rise to {highest:,.0f} m')
+    return _heights(pixels, values, missing, 0.1, "terrain-rgb")
+
+
+_READERS = {"grey": _greys, "alpha": _alpha, "metres": _metres, "terrain-rgb": _terrain_rgb}
+
+
+def _heights(pixels: Pixels, values: NDArray[Any], missing: Mask, step: float, unit: str) -> Relief:
+    low, high = _range(values, missing)
+    span = (high - low) * abs(step)
+    if not span <= MAX_HEIGHT:
+        raise InputError(
+            f"its heights span {span:,.0f} m, from a value of {low:g} to {high:g}, and the limit is {MAX_HEIGHT:,}; "
+            f'crop it, or set {_KEY} = "grey" to scale it by field.height'
+        )
+    ends = (high, low) if step < 0 else (low, high)
+    return Relief(_levels(pixels, values, missing, *ends), unit, span, int(missing.sum()))
+
+
+def _levels(pixels: Pixels, values: NDArray[Any], missing: Mask, black: float, white: float) -> NDArray[np.uint16]:
+    # Each step is one operation on doubles, which every platform rounds alike.
+    levels = np.full(values.shape, black, np.float64)
+    np.copyto(levels, values, where=~missing)
+    levels -= black
+    levels *= WHITE / (white - black) if white != black else 0
+    greys = np.rint(levels, out=levels).astype(np.uint16)
+    del levels
+    fill_holes(greys, missing)
+    south_first = greys if pixels.tags.is_south_up else greys[::-1]
+    greys = np.ascontiguousarray(np.tile(south_first, [2 if side == 1 else 1 for side in greys.shape]))
+    greys.flags.writeable = False  # scenarios share it
+    return greys
+
+
+def _no_data(pixels: Pixels) -> Mask:
+    values, missing = pixels.values, np.zeros(pixels.values.shape, bool)
+    with np.errstate(all="ignore"):
+        if pixels.tags.no_data is not None and pixels.colours is None:
+            missing |= values == pixels.tags.no_data
+        if not pixels.is_picture:
+            missing |= np.isin(values, _NO_DATA)
+            # NaN, and the ends of a type's range
+            missing |= ~((values > np.float64(1 - 2**31)) & (values < np.float64(1e30)))
+            missing |= np.isin(values, (2**31 - 1, 2**32 - 1))
+    return missing
+
+
+def _transparent(pixels: Pixels) -> Mask | bool:
+    return pixels.alpha is not None and pixels.alpha == 0
+
+
+def _has_colour(pixels: Pixels) -> bool:
+    if pixels.colours is None:
+        return False
+    red, green, blue = (pixels.colours[..., channel].astype(np.int16) for channel in range(3))
+    return bool(max(np.abs(red - green).max(), np.abs(blue - green).max()) > _TINT)
+
+
+def _range(values: NDArray[Any], missing: Mask) -> tuple[float, float]:
+    known = values[~missing] if missing.any() else values
+    if not known.size:
+        raise InputError("holds no heights: every pixel is marked as having no data")
+    return float(known.min()), float(known.max())

@@ -1,0 +1,231 @@
+"""One slope, 400 m high, in each way that people's files hold it."""
+
+import io
+import logging
+import random
+import re
+import warnings
+
+import numpy as np
+import pytest
+from PIL import Image
+from scenario.tiffs import GEO_KEYS, METADATA, NO_DATA, PIXEL_SCALE, tiff
+
+import warherd as wh
+from warherd._api.recording import file_of
+from warherd._scenario.compiled import Compiled
+from warherd._scenario.scenario import compiled_of
+
+pytestmark = pytest.mark.filterwarnings("error::warherd.BattleWarning")
+
+SLOPE = np.add.outer(np.arange(21) * 4, np.arange(33) * 10)  # north first, and highest in the south-east
+GREYS = np.rint(SLOPE / 400 * 65_535).astype(np.uint16)
+BYTES = np.rint(SLOPE / 400 * 255).astype(np.uint8)
+HERDS = [{"side": side, "kind": "archer", "count": 4, "at": [x, 0]} for side, x in (("red", -20), ("blue", 20))]
+TOML = "herds = [" + ",".join(str(herd).replace("':", "' =") for herd in HERDS) + "]\n[field]\nsize = [2000, 2000]\n"
+
+
+def picture(pixels, kind="PNG", mode=None, **options):
+    file, image = io.BytesIO(), Image.fromarray(pixels)
+    (image.convert(mode, palette=Image.Palette.ADAPTIVE) if mode else image).save(file, kind, **options)
+    return file.getvalue()
+
+
+def channels(*planes):
+    return np.stack(np.broadcast_arrays(*planes), axis=-1).astype(np.uint8)
+
+
+def terrain_rgb(metres, *alpha):
+    count = (metres + 10_000) * 10
+    return picture(channels(count >> 16, count >> 8 & 255, count & 255, *alpha))
+
+
+def holed(values, mark):
+    values = values.copy()
+    values[5:9, 10:20] = values[15, 3] = mark
+    return values
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(content, name="map", **keys):
+        (tmp_path / name).write_bytes(content)
+        field = {"size": [2000, 2000], "heightmap": name} | keys
+        return wh.Scenario.from_dict({"herds": HERDS, "field": field}, folder=tmp_path)
+
+    return load
+
+
+def assert_ground(scenario, north_first, within=0.01):
+    np.testing.assert_allclose(compiled_of(scenario).scenery.heights[::-1], north_first, atol=within)
+
+
+@pytest.mark.parametrize("order", "<>")
+@pytest.mark.parametrize("number", ["i2", "i4", "u4", "f4", "f8"])
+def test_elevation_data_are_metres_above_their_lowest(load, order, number):
+    values = (SLOPE + (3000 if number == "u4" else -100)).astype(order + number)
+    predictor = 3 if number[0] == "f" else 2
+    for layout in ({}, {"tile": 16}, {"planar": True}, {"deflate": True}, {"deflate": True, "predictor": predictor}):
+        assert_ground(load(tiff(values, **layout), height=5), SLOPE)
+
+
+SCALED = '<GDALMetadata><Item name="SCALE" sample="0" role="scale">0.1</Item></GDALMetadata>'
+IN_FEET = {GEO_KEYS: ("H", 1, 1, 0, 1, 4099, 0, 1, 9002)}
+SAME_SLOPE = {
+    "lzw": (picture(SLOPE.astype("f4"), "TIFF", compression="tiff_lzw"), None),
+    "scaled": (tiff((SLOPE * 10).astype("i2"), tags={METADATA: SCALED}), None),
+    "feet": (tiff((SLOPE / 0.3048).astype("f4"), tags=IN_FEET), None),
+    "south up": (tiff(SLOPE[::-1].astype("f4"), tags={PIXEL_SCALE: ("d", 1, -1, 0)}), None),
+    "unsigned tiff": (tiff((SLOPE + 100).astype(">u2"), deflate=True), "metres"),
+    "unsigned png": (picture((SLOPE + 100).astype("u2")), " Meters"),
+    "pgm": (b"P5 33 21 1000\n" + SLOPE.astype(">u2").tobytes(), "metres"),
+    "terrain-rgb": (terrain_rgb(SLOPE - 50), "terrain-rgb"),
+    "terrain-rgb with holes": (terrain_rgb(holed(SLOPE, 0), holed(SLOPE * 0 + 255, 0)), "terrain-rgb"),
+    "declared hole": (tiff(holed(SLOPE.astype("f4"), -999.9), tags={NO_DATA: "-999.900000000000006"}), None),
+    "declared nan": (tiff(holed(SLOPE.astype("f4"), np.nan), tags={NO_DATA: "nan"}), None),
+    "unsigned hole": (tiff(holed(SLOPE.astype("u2"), 65_535)), "metres"),
+    **{f"{mark} in floats": (tiff(holed(SLOPE.astype("f4"), mark)), None) for mark in (np.nan, -9999, -3.4e38, 3.4e38)},
+    "lowest double": (tiff(holed(SLOPE.astype("f8"), -1.79e308)), None),
+    "lowest short": (tiff(holed(SLOPE.astype("i2"), -32_768)), None),
+    "lowest int": (tiff(holed(SLOPE.astype("i4"), -(2**31))), None),
+    "highest unsigned": (tiff(holed(SLOPE.astype("u4"), 2**32 - 1)), None),
+}
+
+
+@pytest.mark.parametrize("name", SAME_SLOPE)
+def test_a_file_that_holds_its_own_heights(load, name):
+    content, unit = SAME_SLOPE[name]
+    assert_ground(load(content, heightmap_unit=unit), SLOPE, within=0.02)
+
+
+@pytest.mark.parametrize(
+    ("content", "unit", "within"),
+    [
+        (picture(GREYS), None, 0.01),
+        (picture(channels(BYTES, BYTES, BYTES, 255)), None, 0.8),
+        (picture(BYTES, mode="P"), None, 0.8),
+        (tiff(holed(GREYS, 7), tags={NO_DATA: "7"}), None, 0.02),
+        (tiff((SLOPE / 400).astype("f4")), "grey", 0.01),
+        (tiff((SLOPE * 20 - 500).astype("f4")), "gray", 0.01),
+        (picture(channels(255, 255, 255, BYTES)), "alpha", 0.8),
+    ],
+    ids=["16-bit", "grey saved as colour", "grey palette", "hole", "0 to 1", "scaled", "alpha"],
+)
+def test_black_to_white_is_the_fields_height(load, content, unit, within):
+    assert_ground(load(content, heightmap_unit=unit, height=400), SLOPE, within)
+
+
+@pytest.mark.parametrize(("name", "order"), [("map.r16", "<"), ("MAP.RAW", ">")])
+def test_a_raw_square(load, name, order):
+    assert_ground(load(GREYS[:, :21].astype(f"{order}u2").tobytes(), name, height=400), SLOPE[:, :21])
+
+
+def test_a_hole_at_a_corner_is_filled_and_announced(load, caplog):
+    values = SLOPE.astype("f4")
+    values[-1], values[:, -1] = np.nan, np.nan
+    with caplog.at_level(logging.INFO, "warherd"):
+        assert_ground(load(tiff(values), height=9), np.pad(SLOPE[:-1, :-1], (0, 1), mode="edge"))
+    assert "no data at 53 of its pixels" in caplog.text
+    assert re.search("field.height is not used.* 386 m", caplog.text)
+
+
+COLOURED = channels(BYTES, 255 - BYTES, 9)
+DOUBTFUL = {
+    "in colour": (picture(COLOURED), np.asarray(Image.fromarray(COLOURED).convert("L")) / 255 * 20),
+    "alpha channel": (picture(channels(255, BYTES)), SLOPE * 0 + 20),
+    "100 to 500, span only 0.6%": (tiff((SLOPE + 100).astype("u2")), (SLOPE + 100) / 65_535 * 20),
+    "span 65,535, more than": (tiff(GREYS.astype("i4")), SLOPE / 20),
+    "between 0 and 1": (tiff((SLOPE / 400).astype("f4")), SLOPE / 400),
+}
+
+
+@pytest.mark.parametrize("cause", DOUBTFUL)
+def test_a_doubtful_file_loads_with_one_warning_until_its_unit_is_set(load, cause):
+    content, ground = DOUBTFUL[cause]
+    with pytest.warns(wh.BattleWarning, match=f"{cause}.*field.heightmap_unit") as caught:
+        scenario = load(content).with_values({"seed": 2})
+    assert len(caught) == 1
+    assert_ground(scenario, ground)
+    load(content, heightmap_unit="grey")
+
+
+def test_greys_of_a_twentieth_of_the_range_are_not_doubted(load):
+    load(picture(np.array([[100, 113]], np.uint8)))
+    with pytest.warns(wh.BattleWarning, match="4.7%"):
+        load(picture(np.array([[100, 112]], np.uint8)))
+
+
+@pytest.mark.parametrize(
+    ("content", "keys", "cause"),
+    [
+        (picture(GREYS), {"heightmap_unit": "terrain-rgb"}, "is not in colour"),
+        (picture(GREYS), {"heightmap_unit": "alpha"}, "no alpha channel"),
+        (picture(GREYS), {"heightmap_unit": "metre"}, "heightmap_unit: .*did you mean 'metres'"),
+        (picture(COLOURED), {"heightmap_unit": "metres"}, "is in colour"),
+        (picture(COLOURED), {"heightmap_unit": "terrain-rgb"}, "not in Mapbox's coding"),
+        (tiff((SLOPE * 6).astype("f4")), {}, "span 2,400 m.*limit is 2,000"),
+        (tiff(np.full((4, 4), np.nan, "f4")), {}, "holds no heights"),
+        (tiff(SLOPE.astype("f4"), bands=3), {}, "bands.*gdal_translate"),
+        (tiff(SLOPE.astype("f4"), sparse=True), {}, "sparse.*gdal_translate"),
+        (tiff(SLOPE.astype("f4"), tags={256: ("I", 8193)}), {}, "8193 by 21 pixels"),
+        (tiff(SLOPE.astype("f4"), tags={256: ("I", 90_000), 257: ("I", 90_000)}), {}, "most is 8192 a side"),
+        (GREYS.tobytes(), {"name": "map.r16"}, "1,386 bytes make none"),
+        (GREYS.tobytes(), {}, "nor named .r16"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_cannot_be_ground_is_refused_with_its_cause(load, content, keys, cause):
+    with pytest.raises(wh.InputError, match=cause):
+        load(content, **keys)
+
+
+def test_mangled_tiffs_load_or_are_refused(load, sized):
+    dice, loaded = random.Random(1), 0
+    for _ in range(rounds := sized(200, 20_000)):
+        content = bytearray(SAME_SLOPE[dice.choice(["lzw", "scaled", "feet", "south up", "declared hole"])][0])
+        for _ in range(2):
+            content[dice.randrange(-260, 8)] = dice.choice([0, 1, 2, 3, 12, 255, dice.randrange(256)])
+        try:
+            with warnings.catch_warnings(action="ignore", category=wh.BattleWarning):
+                loaded += bool(np.isfinite(compiled_of(load(bytes(content))).scenery.heights).all())
+        except wh.InputError:
+            continue
+    assert 0.1 * rounds < loaded < rounds
+
+
+@pytest.mark.parametrize("name", ["lowest short", "terrain-rgb", "raw"])
+def test_stored_battles_keep_their_ground(load, name, tmp_path):
+    content, unit = SAME_SLOPE.get(name, (SLOPE[:, :21].astype("<u2").tobytes(), "metres"))
+    scenario = load(content, "map.r16" if name == "raw" else "map", heightmap_unit=unit)
+    with wh.Battle(scenario, device="cpu") as battle:
+        battle.run(ticks=5, record=tmp_path / "a.recording")
+        battle.save(tmp_path / "a.snapshot")
+        digest = battle.run(ticks=100).digest
+    with wh.Battle.load(tmp_path / "a.snapshot", device="cpu") as battle:
+        assert_ground(battle.scenario, SLOPE[:, :21] if name == "raw" else SLOPE)
+        assert battle.run(ticks=100).digest == digest
+    with wh.Recording.load(tmp_path / "a.recording") as recording:
+        np.testing.assert_allclose(file_of(recording).scenery.heights, compiled_of(scenario).scenery.heights, atol=1e-3)
+
+
+def test_the_unit_can_be_set_and_varied_and_a_sweep_warns_once(cli, tmp_path):
+    (tmp_path / "map.png").write_bytes(picture((SLOPE + 100).astype("u2")))
+    (tmp_path / "a.toml").write_text("time_limit = 2\n" + TOML)
+    vary = {"field.heightmap": ["map.png"], "field.heightmap_unit": ["grey", "metres"]}
+    grey, metres = (row["digest"] for row in wh.sweep(tmp_path / "a.toml", seeds=1, vary=vary, device="cpu").rows)
+    settings = "--set", "field.heightmap=map.png", "--set", "field.heightmap_unit=metres"
+    assert metres != grey and metres in cli("run", tmp_path / "a.toml", "--json", "--device", "cpu", *settings).out
+    with pytest.warns(wh.BattleWarning, match="nearly flat") as caught:
+        wh.sweep(tmp_path / "a.toml", seeds=1, vary={"field.heightmap": ["map.png"], "herds.1.count": [3, 4]})
+    assert len(caught) == 1
+
+
+@pytest.mark.filterwarnings("ignore:.*may not repeat today")
+def test_a_stored_sweep_takes_no_rows_that_are_fought_on_other_ground(load, tmp_path, monkeypatch):
+    assert not compiled_of(load(tiff(GREYS))).has_new_ground()
+    scenario = load(tiff(SLOPE.astype("i2"))).with_values({"time_limit": 1})
+    with monkeypatch.context() as first_release:
+        first_release.setattr(Compiled, "has_new_ground", lambda _: False)
+        wh.sweep(scenario, seeds=1, output=tmp_path / "a.csv", device="cpu")
+    with pytest.raises(wh.InputError, match="rules"):
+        wh.sweep(scenario, seeds=2, output=tmp_path / "a.csv", device="cpu")
