@@ -121,10 +121,14 @@ def test_an_odd_shell_is_no_matter():
 
 
 @posix
-def test_a_terminated_command_leaves_no_half_written_file():
-    before = set(Path().iterdir())
-    with subprocess.Popen([*WARHERD, "run", "pass", "--record", "b.recording", "--device", "cpu"]) as process:
+@pytest.mark.parametrize(("start", "ends_by"), [("--default-signal=HUP", "SIGHUP"), ("--ignore-signal=HUP", "SIGTERM")])
+def test_a_terminated_command_leaves_no_half_written_file(start, ends_by):
+    """A hang-up ends it too, unless it was started as by `nohup`."""
+    before, arguments = set(Path().iterdir()), ["run", "pass", "--record", "b.recording", "--device", "cpu"]
+    with subprocess.Popen(["env", start, *WARHERD, *arguments]) as process:
         while not any(Path().glob(".b.*")) and process.poll() is None:
             time.sleep(0.02)
-        process.terminate()
-    assert (process.returncode, set(Path().iterdir())) == (128 + signal.SIGTERM, before)
+        process.send_signal(signal.SIGHUP)
+        if ends_by == "SIGTERM":
+            process.terminate()
+    assert (process.returncode, set(Path().iterdir())) == (128 + signal.Signals[ends_by], before)

@@ -34,6 +34,14 @@ def virtual_display(size=(1280, 720)):
             server.terminate()
 
 
+def wait_until(look, what):
+    deadline = time.monotonic() + PATIENCE / 4
+    while not (value := look()):
+        assert time.monotonic() < deadline, f"never true: {what}"
+        time.sleep(0.01)
+    return value
+
+
 def set_property(display, window, name, kind, content):
     """Stand in for the desktop. `content` is bytes or a list of numbers; a `window` of None is the root."""
     x11 = ctypes.CDLL(ctypes.util.find_library("X11"))
@@ -89,11 +97,10 @@ class User:
         return json.loads(answer)
 
     def until(self, expression):
-        deadline = time.monotonic() + PATIENCE / 4
-        while not (value := self.ask(expression)):
-            assert time.monotonic() < deadline, f"never true: {expression}"
-            time.sleep(0.01)
-        return value
+        return wait_until(lambda: self.ask(expression), expression)
+
+    def until_titled(self, start):
+        wait_until(lambda: self.xdotool("getwindowname", self.window).startswith(start), f"the title starts {start}")
 
     def settle(self):
         self.until(

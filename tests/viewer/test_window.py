@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import tomli_w
 from PIL import Image
-from viewer.desktop import MIDDLE, RIGHT, WHEEL_UP, User, set_dots_per_inch, virtual_display
+from viewer.desktop import MIDDLE, RIGHT, WHEEL_UP, User, set_dots_per_inch, virtual_display, wait_until
 from viewer.skirmish import FOE, LEFT_WING, RIGHT_WING, STANDOFF
 
 import warherd as wh
@@ -169,6 +169,46 @@ def test_it_opens_on_opengl_alone_and_watching_changes_nothing(open_window, tmp_
 
     with wh.Battle(wh.Scenario.load(tmp_path / "skirmish.toml", values=attack), device="cpu") as battle:
         assert battle.run().digest in printed
+
+
+COVER = """
+import wgpu
+target = session.stage.screen._target
+def covered(size):
+    raise wgpu.DrawCancelled("Occluded")
+target.texture = covered
+"""
+COMPILE = """
+import logging, pathlib, threading, time
+def compile_at_length():
+    with session.stage.gpu.guarded():
+        window.frames_owed = 2
+        window.wake()
+        time.sleep(0.3)
+        logging.getLogger("warherd").info("Compiling.")
+        while not pathlib.Path("compiled").exists():
+            time.sleep(0.02)
+threading.Thread(target=compile_at_length).start()
+"""
+
+
+def test_it_draws_again_once_uncovered_and_answers_the_desktop_while_it_compiles(open_window, tmp_path):
+    with open_window("skirmish.toml", "--paused") as user:
+        user.ask("session.notices.clear()")
+        user.ask(f"exec({COVER!r})")
+        before = user.screen()
+        user.press("F1")
+        assert user.ask("window.missed_a_frame")
+        user.ask("delattr(session.stage.screen._target, 'texture')")
+        user.until("not window.missed_a_frame")
+        wait_until(lambda: (user.screen() != before).any(axis=2).mean() > 0.2, "the help is shown")
+        user.press("F1")
+
+        user.ask(f"exec({COMPILE!r})")
+        user.until_titled("Compiling. ")
+        (tmp_path / "compiled").touch()
+        user.press("period")
+        user.until_titled(user.ask("session.scenery.name"))
 
 
 def test_a_recording_plays_and_can_be_taken_over(open_window, tmp_path):

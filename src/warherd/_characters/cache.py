@@ -75,12 +75,12 @@ def store(key: str, facts: Facts, arrays: Arrays) -> None:
             for name, array in arrays.items():
                 with archive.open(f"{name}.npy", "w") as member:
                     np.save(member, array, allow_pickle=False)
-    except WriteError:
-        pass  # another process is reading the same entry
     except (OSError, InputError):
         message = f"sprites cannot be kept in {entry.parent}, so they are baked each time; WARHERD_CACHE moves it"
         warnings.warn(message, BattleWarning, stacklevel=1)
         return
+    except WriteError:
+        pass  # another process is reading the same entry
     _prune(entry.parent)
 
 

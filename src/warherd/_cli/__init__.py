@@ -54,12 +54,22 @@ def build_app() -> typer.Typer:
     return app
 
 
+def _unwind(number: int, _: object) -> None:
+    # A closing terminal and its shell each send one, and a second would cut the cleaning short.
+    if number != signal.SIGTERM:
+        signal.signal(number, signal.SIG_IGN)
+    sys.exit(128 + number)
+
+
 def _take_over_the_process() -> None:
     # Start-up makes many objects and frees none, so collecting among them, then and at exit, only delays it.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
     # Unwinding removes half-written files.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    signal.signal(signal.SIGTERM, _unwind)
+    # Windows has no SIGHUP, and `nohup` asks that it be ignored.
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, _unwind)
     # Charts go straight to files, and a notebook's shell passes on a backend that may not be installed here.
     os.environ.pop("MPLBACKEND", None)
     for name in ("stdout", "stderr"):
@@ -70,11 +80,12 @@ def _take_over_the_process() -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
-    from warherd._cli.terminal import announcements, say
+    from warherd._cli.terminal import say
+    from warherd._support.announcements import announcements
 
     if arguments is None:
         _take_over_the_process()
-    with warnings.catch_warnings(), announcements():
+    with warnings.catch_warnings(), announcements(say):
         warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
         try:
             build_app()(args=arguments, prog_name="warherd")

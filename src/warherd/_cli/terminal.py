@@ -1,11 +1,13 @@
 """What commands print. Users' text stays text: no markup, and no control codes."""
 
 import json
-import logging
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+
+from warherd._schema.errors import DiskError
+from warherd._support.files import naming_in_disk_errors
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -19,32 +21,27 @@ def say(text: object) -> None:
     print(plain(text), file=sys.stderr, flush=True)
 
 
-class _Announcer(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        say(record.getMessage())
-
-
 @contextmanager
-def announcements() -> Iterator[None]:
-    """Say what the library logs, such as that it is compiling."""
-    logger, handler = logging.getLogger("warherd"), _Announcer()
-    level = logger.level
-    logger.addHandler(handler)
-    logger.setLevel(logging.INFO)
+def _to_stdout() -> Iterator[None]:
     try:
-        yield
-    finally:
-        logger.removeHandler(handler)
-        logger.setLevel(level)
+        with naming_in_disk_errors("standard output"):
+            yield
+            sys.stdout.flush()
+    except DiskError:
+        with suppress(OSError):
+            sys.stdout.close()  # or Python would try again at exit, and complain in its own words
+        raise
 
 
 def show(text: object) -> None:
     """Results, on stdout."""
-    print(plain(text))
+    with _to_stdout():
+        print(plain(text))
 
 
 def show_json(value: object) -> None:
-    print(json.dumps(value, allow_nan=False))
+    with _to_stdout():
+        print(json.dumps(value, allow_nan=False))
 
 
 def show_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -61,7 +58,8 @@ def show_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         table.add_column(Text(plain(title)), justify="right" if numeric else "left", overflow="fold")
     for row in rows:
         table.add_row(*(Text(f"{cell:,}" if isinstance(cell, int) else plain(cell)) for cell in row))
-    Console(width=None if sys.stdout.isatty() else 200).print(table)
+    with _to_stdout():
+        Console(width=None if sys.stdout.isatty() else 200).print(table)
 
 
 @contextmanager

@@ -3,8 +3,8 @@
 import logging
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,7 @@ from warherd._schema.errors import DeviceError
 WORKGROUP = 64
 MAX_GROUPS_PER_DIMENSION = 65_535
 _LONG_COMPILE = 1.5  # seconds
+_BETWEEN_ERRANDS = 0.1  # seconds
 
 _open_devices: dict[int, "Gpu"] = {}
 _opening = threading.Lock()
@@ -41,7 +42,7 @@ def workgroups(invocations: int) -> tuple[int, int]:
 class Gpu:
     def __init__(self, adapter: Adapter) -> None:
         self.adapter = adapter
-        self._lock = threading.RLock()
+        self._lock, self._waiting = threading.RLock(), threading.local()
         self._modules: dict[str, Any] = {}
         self._compile_seconds, self._compiled_until = 0.0, 0.0
         self.device = adapter.open()
@@ -54,18 +55,23 @@ class Gpu:
     def guarded(self) -> Iterator[None]:
         """Hold the device against other threads, and report its failures as `DeviceError`."""
         check_not_forked()
-        with self._lock, self._reporting():
-            yield
+        while not self._lock.acquire(timeout=_BETWEEN_ERRANDS):
+            if errand := getattr(self._waiting, "errand", None):
+                errand()
+        try:
+            with self._reporting():
+                yield
+        finally:
+            self._lock.release()
 
     @contextmanager
-    def if_free(self, patience: float) -> Iterator[bool]:
-        """Whether the device could be had within so many seconds. If so, it is held until the block ends."""
-        is_held = self._lock.acquire(timeout=patience)
+    def while_kept_waiting(self, errand: Callable[[], None]) -> Iterator[None]:
+        """In this block, this thread runs the errand every so often while another holds the device."""
+        self._waiting.errand = errand
         try:
-            yield is_held
+            yield
         finally:
-            if is_held:
-                self._lock.release()
+            del self._waiting.errand
 
     @contextmanager
     def compiling(self) -> Iterator[None]:
@@ -80,7 +86,7 @@ class Gpu:
             timer.start()
         try:
             # OpenGL has one context, and wgpu aborts if it must wait long for it.
-            with self._lock if self.adapter.backend == "OpenGL" else nullcontext(), self._reporting():
+            with self.guarded() if self.adapter.backend == "OpenGL" else self._reporting():
                 yield
         finally:
             timer.cancel()

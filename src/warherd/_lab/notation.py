@@ -2,10 +2,11 @@
 
 import os
 import re
-import shlex
 import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any
+
+from warherd._support.shells import command_line
 
 _UNSEEN = ("Cc", "Cs", "Zl", "Zp")
 _REORDERING = re.compile("[\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
@@ -54,11 +55,11 @@ def describe(values: Mapping[str, Any]) -> str:
 
 
 def command(verb: str, scenario: str, settings: Mapping[str, Any], *rest: object) -> str:
-    """A warherd command for a POSIX shell."""
+    """A warherd command for the user's shell."""
     words = ["warherd", verb, f"{os.curdir}{os.sep}{scenario}" if scenario.startswith("-") else scenario]
     for key, value in settings.items():
         words += ["--set", f"{key}={value_text(value)}"]
-    return shlex.join([*words, *map(str, rest)])
+    return command_line([*words, *map(str, rest)])
 
 
 def percent(share: float) -> str:

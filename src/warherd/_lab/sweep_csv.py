@@ -18,7 +18,7 @@ from warherd._lab.notation import label_of
 from warherd._lab.points import Point, fingerprint
 from warherd._lab.rows import STRENGTH_SAMPLES, Row, Tally
 from warherd._schema.errors import InputError
-from warherd._support.files import check_output
+from warherd._support.files import check_output, naming_in_disk_errors
 from warherd._support.spreadsheet import text_cell
 
 FORMAT = 1
@@ -150,7 +150,7 @@ def open_sweep_csv(path: str | os.PathLike[str], points: Sequence[Point], seed: 
         file = target.open("a+b")
     except PermissionError:
         raise InputError(f"{target}: cannot be written; is it read-only, or open in a spreadsheet?") from None
-    with file:
+    with naming_in_disk_errors(target), file:
         _lock(file, target)
         yield SweepCsv(target, file, points, seed)
         file.flush()

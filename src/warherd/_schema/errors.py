@@ -20,6 +20,13 @@ class WriteError(Error):
     """A file could not be written, and nothing else is amiss. The command exits with status 1."""
 
 
+class DiskError(WriteError, OSError):
+    """A disk that is full or failing. A program may catch it as either."""
+
+    def __str__(self) -> str:
+        return f"{self.filename}: could not be written: {self.strerror}"
+
+
 class BattleWarning(UserWarning):
     """The battle goes on, but not quite as asked."""
 

@@ -164,8 +164,5 @@ def _entry(name: str) -> zipfile.ZipInfo:
 @contextmanager
 def writing(path: str | os.PathLike[str], stored: Format) -> Iterator[Writer]:
     """The file takes its place only if the block ends well."""
-    try:
-        with replacing(path) as temporary, temporary.open("wb") as file, zipfile.ZipFile(file, "w") as archive:
-            yield Writer(archive, stored)
-    except OSError as error:
-        raise WriteError(f"{path}: could not be written: {error.strerror or error}") from error
+    with replacing(path) as temporary, temporary.open("wb") as file, zipfile.ZipFile(file, "w") as archive:
+        yield Writer(archive, stored)

@@ -1,5 +1,6 @@
 """Where files go, and how they are written without ever harming an earlier one."""
 
+import errno
 import os
 import shutil
 import uuid
@@ -7,8 +8,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from warherd._schema.errors import InputError, WriteError
+from warherd._schema.errors import DiskError, InputError, WriteError
 from warherd._support.arguments import as_path
+
+_DISK_TROUBLES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EIO)
 
 
 def cache_folder() -> Path:
@@ -33,8 +36,15 @@ def check_output(path: str | os.PathLike[str]) -> Path:
             raise InputError(f"{target}: the folder {folder} does not exist")
     except (OSError, ValueError) as error:
         raise InputError(f"{target}: cannot be written: {error}") from None
-    if not os.access(folder, os.W_OK):
-        raise InputError(f"{target}: the folder {folder} cannot be written to")
+    # `os.access` knows nothing of Windows' permissions, nor of what a network share will refuse.
+    trial = folder / f".{uuid.uuid4().hex[:8]}.part"
+    try:
+        trial.touch(exist_ok=False)
+        trial.unlink()
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise DiskError(error.errno, error.strerror, str(target)) from None
+        raise InputError(f"{target}: the folder {folder} cannot be written to: {error.strerror}") from None
     if target.exists() and not os.access(target, os.W_OK):
         raise InputError(f"{target}: is read-only")
     return target
@@ -67,6 +77,18 @@ def _behind_links(path: Path) -> Path:
 
 
 @contextmanager
+def naming_in_disk_errors(name: object, temporary: Path | None = None) -> Iterator[None]:
+    """The system's error names no file, or else a temporary one that the user never heard of."""
+    try:
+        yield
+    except OSError as error:
+        is_ours = temporary is not None and error.filename == str(temporary)
+        if isinstance(error, DiskError) or not (is_ours or error.errno in _DISK_TROUBLES):
+            raise
+        raise DiskError(error.errno, error.strerror, str(name)) from error
+
+
+@contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     """Yield a temporary path with the same suffix, which takes the place of `path` if the block ends well."""
     named = check_output(path)
@@ -74,17 +96,18 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     stem = f"{target.stem[:40]}.{uuid.uuid4().hex[:8]}"
     temporary = target.with_name(f".{stem}.part{named.suffix}")
     try:
-        yield temporary
-        with temporary.open("rb+") as written:
-            os.fsync(written.fileno())
-        with suppress(OSError):  # there may be no earlier file, and some disks have no modes
-            shutil.copymode(target, temporary)
-        try:
-            temporary.replace(target)
-        except PermissionError:
-            # Windows will not replace a file that a player or a spreadsheet has open.
-            kept = temporary.rename(target.with_name(stem + named.suffix))
-            raise WriteError(f"{named}: cannot be replaced, and may be open; the new file is {kept}") from None
+        with naming_in_disk_errors(named, temporary):
+            yield temporary
+            with temporary.open("rb+") as written:
+                os.fsync(written.fileno())
+            with suppress(OSError):  # there may be no earlier file, and some disks have no modes
+                shutil.copymode(target, temporary)
+            try:
+                temporary.replace(target)
+            except PermissionError:
+                # Windows will not replace a file that a player or a spreadsheet has open.
+                kept = temporary.rename(target.with_name(stem + named.suffix))
+                raise WriteError(f"{named}: cannot be replaced, and may be open; the new file is {kept}") from None
     finally:
         temporary.unlink(missing_ok=True)
 

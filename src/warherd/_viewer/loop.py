@@ -21,7 +21,7 @@ class Loop:
         self.session = session
         self.mouse = Mouse()
         self.save_dialog: dialogs.SaveDialog | None = None
-        self._last_frame = self._due = time.monotonic()
+        self._last_frame = self._due = time.perf_counter()
 
     def run(self) -> None:
         while not self.session.is_closing:
@@ -32,11 +32,11 @@ class Loop:
         is_resting = window.is_hidden or not self.has_news()
         if is_resting:
             window.poll(_IDLE_WAIT)
-            self._last_frame = time.monotonic() - 1 / window.refresh_rate
+            self._last_frame = time.perf_counter() - 1 / window.refresh_rate
         else:
             # Waiting here, and not for the display while presenting, leaves the device free for the battle.
-            self._due = max(self._due + 1 / window.refresh_rate, time.monotonic())
-            time.sleep(max(0, self._due - time.monotonic()))
+            self._due = max(self._due + 1 / window.refresh_rate, time.perf_counter())
+            time.sleep(max(0, self._due - time.perf_counter()))
             window.poll()
         if session.transport.failure:
             raise session.transport.failure
@@ -45,7 +45,7 @@ class Loop:
             window.frames_owed += 2
         if window.is_hidden:
             session.transport.play(False)
-        elif self.has_news():
+        elif self.has_news() or window.missed_a_frame:
             self._frame()
         while session.chores:
             window.frames_owed += 2
@@ -64,7 +64,7 @@ class Loop:
         return is_stirring or is_in_use or bool(session.notices) or moment is not session.moment
 
     def _frame(self) -> None:
-        session, stage, now = self.session, self.session.stage, time.monotonic()
+        session, stage, now = self.session, self.session.stage, time.perf_counter()
         seconds, self._last_frame = now - self._last_frame, now
         stage.fit()
         session.refresh()
@@ -80,7 +80,7 @@ class Loop:
         read_keys(session, self.mouse)
         self._draw_panels(stage.backdrop())
         stage.screen.present(pixels)
-        session.frame_seconds += 0.2 * (time.monotonic() - now - session.frame_seconds)
+        session.frame_seconds += 0.2 * (time.perf_counter() - now - session.frame_seconds)
         session.transport.frame_seconds = max(session.frame_seconds, 1 / 60)
 
     def _draw_panels(self, backdrop: Widgets) -> None:

@@ -13,6 +13,7 @@ from warherd._scenario.scenario import Scenario, compiled_of
 from warherd._schema.errors import BattleWarning
 from warherd._storage.recording import RecordingFile
 from warherd._storage.sources import Source
+from warherd._support.announcements import announcements
 from warherd._viewer.loop import Loop
 from warherd._viewer.playback.reel import Reel
 from warherd._viewer.playback.timeline import Timeline
@@ -53,10 +54,13 @@ def show(
 
         title = f"{scenery.name} - warherd"
         window = stack.enter_context(closing(Window(title, size, opengl=needs_opengl_window(gpu))))
+        stack.enter_context(gpu.while_kept_waiting(window.poll))
+        stack.enter_context(announcements(window.announce))
         screen = stack.enter_context(closing(Screen(window, gpu)))
         stage = stack.enter_context(closing(Stage(window, screen, gpu, quality, names)))
         course = stage.work(open_course, "Mustering the armies")
         session = stack.enter_context(closing(Session(stage, course, device)))
+        stack.callback(window.hide)  # the battle's thread may have a long compile to finish
         stack.enter_context(warnings.catch_warnings())
         _show_warnings_in(session)
         if setup:

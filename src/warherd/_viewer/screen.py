@@ -50,11 +50,13 @@ class Screen:
         imgui.render()
         with self._gpu.guarded():
             try:
-                texture = self._target.texture(size)
+                texture: Any = self._target.texture(size)
             except wgpu.DrawCancelled:
+                texture = None
+            # The size differs while the window is being resized.
+            self._window.missed_a_frame = texture is None or tuple(texture.size[:2]) != size
+            if self._window.missed_a_frame:
                 return
-            if tuple(texture.size[:2]) != size:
-                return  # The window is being resized; the next frame will fit.
             encoder = self._gpu.device.create_command_encoder()
             color = {"view": texture.create_view(), "load_op": "clear", "store_op": "store"}
             commands = encoder.begin_render_pass(color_attachments=[color | {"clear_value": (0.05, 0.06, 0.07, 1)}])

@@ -82,6 +82,7 @@ class Session:
         self.rig = Rig(stage.renderer.ground)
         self.show_armies()
         self.rig.snap()
+        stage.rehearse(self.moment, self.rig.camera, "Surveying the field")
 
     def close(self) -> None:
         self.transport.close()
@@ -103,7 +104,8 @@ class Session:
 
     def refresh(self) -> None:
         """Settle on the moment that this frame's panels speak of."""
-        self.moment = self.latest()
+        if self.moment is not self.latest():
+            self.moment, self.stage.window.status = self.latest(), None
         self.shows_result |= self.moment.result is None
         if not self.is_setting_up:
             self.selected = [herd for herd in self.selected if self.moment.alive[herd]]
@@ -115,7 +117,7 @@ class Session:
 
     def tell(self, text: object, *, is_trouble: bool = False) -> None:
         """Any thread may call it."""
-        self.notices.append(Notice(str(text), is_trouble, time.monotonic() + (7 if is_trouble else 3.5)))
+        self.notices.append(Notice(str(text), is_trouble, time.perf_counter() + (7 if is_trouble else 3.5)))
 
     def tell_if_refused(self, future: Future[Any]) -> None:
         def check(done: Future[Any]) -> None:

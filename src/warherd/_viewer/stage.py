@@ -57,9 +57,19 @@ class Stage:
         size = self._picture_size()
         self.renderer = self.work(lambda: Renderer(self.gpu, scenery, size, self._quality), title, holds_device=True)
         width, depth = scenery.size
-        land = self.renderer.map_picture(max(1, round(_MAP_PIXELS * min(1, width / depth))))
+        across = max(1, round(_MAP_PIXELS * min(1, width / depth)))
+        land = self.work(lambda: self.renderer.map_picture(across), title, holds_device=True)
         with self.gpu.guarded():
             self.map = self.screen.register(self._store.image(np.dstack([land, np.full_like(land[..., 0], 255)])))
+
+    def rehearse(self, moment: Moment, camera: Camera, title: str) -> None:
+        """Some drivers put off compiling until the first picture, which would hold up the window."""
+
+        def picture() -> None:
+            with self.gpu.compiling():
+                self.renderer.picture(moment.frame, camera)
+
+        self.work(picture, title, holds_device=True)
 
     def fit(self) -> None:
         """Follow the window's size. Call it between frames."""
@@ -71,7 +81,7 @@ class Stage:
 
     def draw(self, moment: Moment, camera: Camera, selected: Sequence[int]) -> None:
         """Draw the battle, unless that would give the same picture again."""
-        self.fraction = moment.fraction(time.monotonic())
+        self.fraction = moment.fraction(time.perf_counter())
         wanted = (moment, camera, self.fraction, tuple(selected))
         if wanted != self._drawn:
             texture = self.renderer.draw(moment.frame, *wanted[1:])
@@ -97,15 +107,16 @@ class Stage:
 
     def wait_for(self, future: Future[T], title: str | None) -> T:
         future.add_done_callback(lambda _: self.window.wake())
-        start, self.progress = time.monotonic(), None
+        start, self.progress = time.perf_counter(), None
         try:
             while not future.done():
                 self.window.poll(0.1)
-                if title and not future.done() and time.monotonic() - start > _PATIENCE:
-                    self._show_wait(title)
+                if title and not future.done() and time.perf_counter() - start > _PATIENCE:
+                    self._show_wait(self.window.status or title)
         except BaseException:
             self._is_abandoned = True
             raise
+        self.window.status = None
         return future.result()
 
     def report(self, done: float, total: float) -> None:
@@ -126,7 +137,7 @@ class Stage:
             widgets.text(190, 26, title, size=16, align=CENTRE, room=340)
             widgets.meter((24, 48, 332, 6), self.progress or 0, theme.BRASS)
             if self.progress is None:
-                widgets.fill((24 + 136 * (1 + math.sin(2.5 * time.monotonic())), 48, 60, 6), theme.BRASS, 1, 3)
+                widgets.fill((24 + 136 * (1 + math.sin(2.5 * time.perf_counter())), 48, 60, 6), theme.BRASS, 1, 3)
         self.screen.present(size)
 
     def _is_stretched(self) -> bool:

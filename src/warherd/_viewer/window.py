@@ -39,6 +39,9 @@ class Window:
         self.inbox = Inbox()
         self._windowed: tuple[int, int, int, int] | None = None
         self.frames_owed = _SETTLING_FRAMES
+        self.missed_a_frame = False  # the desktop would not take it, as while the window is covered
+        self.status: str | None = None  # why the battle stands still
+        self._title = self._shown_title = title
         monitor = glfw.get_primary_monitor()
         self.refresh_rate: int = max(60, glfw.get_video_mode(monitor).refresh_rate) if monitor else 60
         glfw.set_cursor_pos_callback(self.handle, self._on_move)
@@ -90,6 +93,20 @@ class Window:
             glfw.wait_events_timeout(wait)
         else:
             glfw.poll_events()
+        # The title can say it even while nothing can be drawn.
+        title = f"{self.status} {self._title}" if self.status else self._title
+        if title != self._shown_title:
+            glfw.set_window_title(self.handle, title)
+            self._shown_title = title
+            self._on_change()
+
+    def announce(self, status: str) -> None:
+        """Any thread may call it."""
+        self.status = status
+        self.wake()
+
+    def hide(self) -> None:
+        glfw.hide_window(self.handle)
 
     def wake(self) -> None:
         """End a wait. Any thread may call it."""

@@ -1,12 +1,13 @@
 """Along the top: the menu, the sides' strength, the casualty plot, and notices."""
 
+import math
 import time
 
 import numpy as np
 
 from warherd._schema.units import TICKS_PER_SECOND
 from warherd._viewer import saving, theme
-from warherd._viewer.session import Session
+from warherd._viewer.session import Notice, Session
 from warherd._viewer.theme import MARGIN, Icon
 from warherd._viewer.widgets import CENTRE, RIGHT, Widgets, panel
 
@@ -90,10 +91,11 @@ def draw_casualties(session: Session) -> None:
 
 
 def draw_notices(session: Session, widgets: Widgets) -> None:
-    now, y = time.monotonic(), 2 * MARGIN + _strength_height(session)
+    now, y = time.perf_counter(), 2 * MARGIN + _strength_height(session)
     while session.notices and session.notices[0].until < now:
         session.notices.popleft()
-    for notice in list(session.notices):
+    status = session.stage.window.status
+    for notice in [*([Notice(status, False, math.inf)] if status else []), *session.notices]:
         if notice.until < now:
             continue
         width, height = widgets.measure(notice.text, wrap=440)

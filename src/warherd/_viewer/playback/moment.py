@@ -24,7 +24,7 @@ class Moment:
     last: int  # the timeline's last tick
     orders: Sequence[OrderPlan]  # given by hand, anywhere on the timeline
     strength: Sequence[NDArray[np.int32]]  # each herd's living, at each second of the timeline
-    shown_at: float  # by the monotonic clock
+    shown_at: float  # by `time.perf_counter`
     glide: float  # the seconds over which soldiers move from the tick before to this one
 
     @property

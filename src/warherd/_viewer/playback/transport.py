@@ -118,7 +118,7 @@ class Transport:
         except (InputError, WriteError, OSError) as error:
             future.set_exception(error)
         # Orders to many herds come in a run, and one frame serves them all.
-        if len(self._requests) == 1 or time.monotonic() - self.moment.shown_at > _LONGEST_WORK:
+        if len(self._requests) == 1 or time.perf_counter() - self.moment.shown_at > _LONGEST_WORK:
             self._publish()
 
     def _refuse_all(self, error: BaseException) -> None:
@@ -135,11 +135,11 @@ class Transport:
             # The device does one thing at a time, and the camera comes first.
             self._asked.wait(_LONGEST_WORK / 2)
             return
-        speed, start = self.speed, time.monotonic()
+        speed, start = self.speed, time.perf_counter()
         ticks = min(self._affordable_ticks(), max(1, int(speed * TICKS_PER_SECOND * self.frame_seconds)))
         period = ticks / TICKS_PER_SECOND / speed
         self._advance(ticks)
-        now = time.monotonic()
+        now = time.perf_counter()
         if not now - _LONGEST_LAG < self._due < now + period:
             self._due = now
         self._asked.wait(self._due - now)
@@ -147,7 +147,7 @@ class Transport:
         self._due += period
         if self._shares_device and self.tick_seconds > _LONGEST_WORK / 2:
             time.sleep(0.002)  # A lock goes to whoever asks first, so let a waiting picture have it.
-        taken = time.monotonic() - start
+        taken = time.perf_counter() - start
         self.reached_speed += (speed * period / max(taken, 1e-6) - self.reached_speed) * min(1.0, taken)
 
     def _seek(self, tick: int) -> None:
@@ -195,7 +195,7 @@ class Transport:
                 last=course.last,
                 orders=course.orders,
                 strength=course.strength,
-                shown_at=time.monotonic(),
+                shown_at=time.perf_counter(),
                 glide=glide,
             )
         self._wake()

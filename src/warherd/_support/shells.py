@@ -1,0 +1,43 @@
+"""Commands, quoted for the shell that the user will paste them into."""
+
+import re
+import shlex
+import sys
+from collections.abc import Sequence
+
+_PLAIN = re.compile(r"[\w./\\:=-]+", re.ASCII)
+_BACKSLASHES_BEFORE_QUOTE = re.compile(r'(\\+)(?="|$)')
+
+
+def command_line(words: Sequence[str]) -> str:
+    shell = _users_shell()
+    quote = {"cmd": _for_cmd, "powershell": _for_powershell_5, "pwsh": _for_powershell}.get(shell)
+    return " ".join(word if _PLAIN.fullmatch(word) else quote(word) for word in words) if quote else shlex.join(words)
+
+
+def _users_shell() -> str:
+    if sys.platform != "win32":
+        return "sh"
+    import shellingham
+
+    try:
+        return str(shellingham.detect_shell()[0])
+    except shellingham.ShellDetectionFailure:
+        return "cmd"  # no shell started this program, and every Windows has that one
+
+
+def _for_cmd(word: str) -> str:
+    """cmd expands %NAME% even within quotes, so each % stands outside them."""
+    parts = (_BACKSLASHES_BEFORE_QUOTE.sub(r"\1\1", part).replace('"', '""') for part in word.split("%"))
+    return "^%".join(f'"{part}"' if part else "" for part in parts) or '""'
+
+
+def _for_powershell(word: str) -> str:
+    return "'" + re.sub("['\u2018-\u201b]", r"\g<0>\g<0>", word) + "'"
+
+
+def _for_powershell_5(word: str) -> str:
+    """It drops bare double quotes, and splits at spaces among escaped ones. Only TOML has them: no file's name may."""
+    if '"' in word:
+        word = re.sub(r"\s", lambda space: f"\\u{ord(space[0]):04x}", word).replace('"', '\\"')
+    return _for_powershell(word)

@@ -1,0 +1,77 @@
+"""The branches that only a real GPU takes, run on Mesa under a false name."""
+
+import json
+
+import imageio_ffmpeg
+import numpy as np
+import pytest
+from engines import battles, golden
+from render.signpost import signpost
+from staging import results
+
+import warherd as wh
+from warherd._battle import many
+from warherd._characters.quality import default_quality
+from warherd._film import encoder
+from warherd._gpu.adapters import adapter_for_drawing
+
+
+@pytest.fixture
+def pose_as(monkeypatch):
+    """`pose_as(kind)` makes the Vulkan adapter claim to be hardware of that kind."""
+
+    def pose(kind):
+        adapter = adapter_for_drawing("gpu:vulkan")
+        monkeypatch.setitem(vars(adapter), "software", False)
+        monkeypatch.setitem(adapter.handle.info, "adapter_type", kind)
+        return adapter
+
+    return pose
+
+
+def test_auto_fights_on_hardware_and_gives_the_same_battles(pose_as, tmp_path, cli):
+    adapter = pose_as("DiscreteGPU")
+    assert json.loads(cli("info", "--json").out)["auto"] == {"engine": "gpu", "adapter": adapter.label}
+    for staged in (battles.melee(1001), battles.mirrored_with_every_rule(tmp_path)):
+        assert golden.entry(staged, "auto") == golden.entry(staged, "cpu")
+
+
+def test_hardware_takes_a_sweep_in_larger_batches_with_the_same_results(pose_as, monkeypatch):
+    pose_as("DiscreteGPU")
+    staged, sizes, arena = battles.melee(40_000).with_values({"time_limit": 0.05}), [], many.Arena
+    monkeypatch.setattr(many, "Arena", lambda adapter, worlds: sizes.append(len(worlds)) or arena(adapter, worlds))
+    on_hardware, on_cpu = results(staged, 3, "auto"), results(staged, 3, "cpu")
+    assert sizes == [3, 2, 1]
+    assert [each.device["engine"] for each in on_hardware] == ["gpu"] * 3
+    assert [each.digest for each in on_hardware] == [each.digest for each in on_cpu]
+
+
+def test_the_default_quality_goes_by_the_kind_of_hardware(pose_as):
+    assert default_quality(adapter_for_drawing("gpu:vulkan")) == "low"
+    assert [default_quality(pose_as(kind)) for kind in ("IntegratedGPU", "DiscreteGPU")] == ["medium", "high"]
+
+
+def test_hardware_films_at_its_own_quality_from_frames_that_stay_on_it(pose_as, monkeypatch, tmp_path):
+    gpu_device = pose_as("DiscreteGPU").open()
+    qualities, anisotropies, hurried = set(), set(), []
+    create_sampler, h264 = gpu_device.create_sampler, encoder._h264
+
+    def note_sampler(**options):
+        anisotropies.add(options.get("max_anisotropy", 1))
+        return create_sampler(**options)
+
+    def figure(_, gpu, quality, **__):
+        qualities.add(quality)
+        return signpost(gpu, "low")
+
+    monkeypatch.setattr(gpu_device, "create_sampler", note_sampler)
+    monkeypatch.setattr(encoder, "_h264", lambda size, hurry: hurried.append(hurry) or h264(size, hurry))
+    monkeypatch.setattr("warherd._render.character_cache.load_character", figure)
+    options = {"size": (96, 64), "camera": "overview", "overlay": False, "duration": 0.1, "fps": 20}
+    result = wh.render(battles.melee(65), tmp_path / "a.mp4", **options)
+    assert result.device["engine"] == "gpu"
+    assert (qualities, hurried) == ({"high"}, [False]) and max(anisotropies) > 1
+    frames = imageio_ffmpeg.read_frames(str(tmp_path / "a.mp4"))
+    _, *pictures = frames
+    red, green, blue = np.frombuffer(pictures[-1], np.uint8).reshape(-1, 3).astype(int).T
+    assert len(pictures) == 2 and ((green > red) & (green > blue + 20)).mean() > 0.5 and red.std() > 5

@@ -1,0 +1,38 @@
+"""Printed commands on Windows. The POSIX ones are run through a real shell in `test_sweep`."""
+
+import sys
+
+import pytest
+import shellingham
+
+from warherd._lab.notation import command
+
+SETTINGS = {"herds.1.at": [1, -2], "herds.1.name": "old guard", "seed": 3}
+
+
+@pytest.mark.parametrize(
+    ("shell", "expected"),
+    [
+        ("cmd", r""" "C:\Ann's 5"^%"&.toml" --set "herds.1.at=[1,-2]" --set "herds.1.name=""old guard""" + '"' * 3),
+        ("pwsh", r""" 'C:\Ann''s 5%&.toml' --set 'herds.1.at=[1,-2]' --set 'herds.1.name="old guard"' """),
+        (
+            "powershell",
+            r""" 'C:\Ann''s 5%&.toml' --set 'herds.1.at=[1,-2]' --set 'herds.1.name=\"old\u0020guard\"' """,
+        ),
+        ("bash", r""" 'C:\Ann'"'"'s 5%&.toml' --set 'herds.1.at=[1,-2]' --set 'herds.1.name="old guard"' """),
+    ],
+)
+def test_a_command_is_quoted_for_the_shell_that_started_the_program(monkeypatch, shell, expected):
+    monkeypatch.setattr(shellingham, "detect_shell", lambda: (shell, f"{shell}.exe"))
+    monkeypatch.setattr(sys, "platform", "win32")
+    line = command("render", r"C:\Ann's 5%&.toml", SETTINGS)
+    assert line == f"warherd render {expected.strip()} --set seed=3"
+
+
+def test_with_no_shell_it_is_quoted_for_cmd(monkeypatch):
+    def none():
+        raise shellingham.ShellDetectionFailure
+
+    monkeypatch.setattr(shellingham, "detect_shell", none)
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert command("run", r"wars\a.toml", {}, "a b\\") == r'warherd run wars\a.toml "a b\\"'
