@@ -107,13 +107,14 @@ def test_with_direct3d_alone_auto_draws_on_it_and_simulates_on_the_cpu(machine):
 def test_a_long_compile_is_announced_once_and_while_it_lasts(monkeypatch):
     gpu, heard, said = device.open_gpu(adapter_for_drawing("gpu")), [], threading.Event()
     monkeypatch.setattr(logging.getLogger("warherd"), "info", lambda _, text: (heard.append(text), said.set()))
-    monkeypatch.setattr(gpu, "_compiled_until", float("-inf"))
     monkeypatch.setattr(device, "_LONG_COMPILE", 0.2)
-    with gpu.compiling():
-        assert said.wait(60)
-    with gpu.compiling():
-        assert not threading.Event().wait(0.01)
-    assert heard == [f"Compiling shaders for {gpu.adapter.label}."]
+    for what in ("a test", "another"):
+        with gpu.compiling(what):
+            assert said.wait(60)
+        said.clear()
+        with gpu.compiling(what):
+            assert not said.wait(0.25)
+    assert heard == [f"Compiling {what}'s shaders for {gpu.adapter.label}." for what in ("a test", "another")]
 
 
 FORKING = """

@@ -35,7 +35,7 @@ def stages_for(
     def compiled(dispatch: Dispatch) -> Stage:
         # A frame's buffers with all the battle's would be more than a shader may bind.
         buffers = held if dispatch.buffers <= held else dispatch.buffers
-        with gpu.compiling():
+        with gpu.compiling("the battle"):
             layout = gpu.device.create_pipeline_layout(bind_group_layouts=[_group_layout(gpu, buffers)])
             entry = {"module": gpu.shader(shaders.text), "entry_point": dispatch.entry_point}
             stage = Stage(gpu.device.create_compute_pipeline(layout=layout, compute=entry), buffers, dispatch.is_queued)

@@ -44,7 +44,7 @@ class Gpu:
         self.adapter = adapter
         self._lock, self._waiting = threading.RLock(), threading.local()
         self._modules: dict[str, Any] = {}
-        self._compile_seconds, self._compiled_until = 0.0, 0.0
+        self._compiled, self._compile_seconds, self._compiled_until = "", 0.0, 0.0
         self.device = adapter.open()
         self.queue = self.device.queue
         self.max_binding: int = min(
@@ -74,13 +74,13 @@ class Gpu:
             del self._waiting.errand
 
     @contextmanager
-    def compiling(self) -> Iterator[None]:
+    def compiling(self, what: str = "the picture") -> Iterator[None]:
         """Around making a pipeline. A long run of them is announced, and other threads may draw meanwhile."""
         check_not_forked()
         start = time.perf_counter()
-        if start - self._compiled_until > _LONG_COMPILE:
-            self._compile_seconds = 0
-        text = f"Compiling shaders for {self.adapter.label}."
+        if what != self._compiled or start - self._compiled_until > _LONG_COMPILE:
+            self._compiled, self._compile_seconds = what, 0
+        text = f"Compiling {what}'s shaders for {self.adapter.label}."
         timer = threading.Timer(_LONG_COMPILE - self._compile_seconds, logging.getLogger("warherd").info, ["%s", text])
         if self._compile_seconds < _LONG_COMPILE:
             timer.start()
