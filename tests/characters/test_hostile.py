@@ -73,8 +73,8 @@ def put(tree, path, value):
         (("asset", "version"), "1.0", "only 2.0"),
         (
             ("extensionsRequired",),
-            ["EXT_meshopt_compression"],
-            "EXT_meshopt_compression, which warherd does not read; to",
+            ["KHR_texture_basisu"],
+            "KHR_texture_basisu, which warherd does not read; to",
         ),
         (("extensionsRequired",), ["ACME_magic"], "ACME_magic"),
     ],

@@ -114,12 +114,13 @@ class Studio:
 
     def _stage(self, module: Any, resources: list[Any], buffers: list[Any], **state: Any) -> tuple[Any, Any]:
         device = self._gpu.device
-        pipeline = device.create_render_pipeline(
-            layout="auto",
-            vertex={"module": module, "buffers": buffers},
-            fragment={"module": module, "targets": _TARGETS},
-            **state,
-        )
+        with self._gpu.compiling():
+            pipeline = device.create_render_pipeline(
+                layout="auto",
+                vertex={"module": module, "buffers": buffers},
+                fragment={"module": module, "targets": _TARGETS},
+                **state,
+            )
         entries = [{"binding": binding, "resource": resource} for binding, resource in enumerate(resources)]
         return pipeline, device.create_bind_group(layout=pipeline.get_bind_group_layout(0), entries=entries)
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from warherd._characters import limits, motion
 from warherd._characters.casting import Cast, cast_clips, clip_name, describe_cast
 from warherd._characters.character import Action, Clip, Figure, skinned, whole_stride
-from warherd._characters.meshing import UNMARKED, faceted, merge_parts
+from warherd._characters.meshing import UNMARKED, faceted, merge_parts, unmirrored, with_backs
 from warherd._characters.model import Animation, Floats, Model
 from warherd._characters.posing import joint_matrices, morph_weights, posed_parts
 from warherd._characters.quality import POSES
@@ -53,7 +53,7 @@ class _Take:
 def fit_figure(model: Model, spec: ModelSpec) -> tuple[Figure, Notes]:
     _check(model.name, spec)
     cast = cast_clips(model, spec.clips)
-    model = faceted(_without_hidden(model, spec.hide))
+    model = with_backs(faceted(_without_hidden(model, spec.hide)))
     takes = _takes(model, cast)
     joint_bytes = sum(len(take.times) for take in takes) * len(model.joint_nodes) * 48
     if joint_bytes > limits.POSE_BYTES:
@@ -72,14 +72,15 @@ def fit_figure(model: Model, spec: ModelSpec) -> tuple[Figure, Notes]:
     if not bound < 100 * height:
         raise InputError(f"{model.name}: reaches more than 100 times its height from its feet; `hide` the far parts")
     footprint = tuple((np.ptp(np.quantile(standing[in_body, :2], (0.02, 0.98), axis=0), axis=0) / 2).tolist())
-    closed = model.height is not None
+    closed = not any(part.two_sided for part in model.parts)
+    triangles = unmirrored(triangles, vertices, joints[0])
     figure = Figure(vertices, triangles, closed, texture, joints, morphs, clips, height, footprint, bound)
     warnings = tuple(
         f"has no {take.action.name.lower()} clip, so it {motion.STAND_INS[take.action]}; `clips` can name one"
         for take in takes
         if take.stand_in
     )
-    return figure, Notes(None if closed else describe_cast(model, cast), warnings)
+    return figure, Notes(None if model.height else describe_cast(model, cast), model.warnings + warnings)
 
 
 def _check(name: str, spec: ModelSpec) -> None:

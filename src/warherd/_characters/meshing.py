@@ -22,6 +22,24 @@ _LARGEST_TILE = 1024
 _TALLEST_TEXTURE = 8192
 
 
+def with_backs(model: Model) -> Model:
+    """A figure's back faces are all drawn or all left out. So among one-sided parts, a two-sided one gets a twin."""
+    if all(part.two_sided for part in model.parts):
+        return model
+    backs = (
+        replace(part, triangles=part.triangles[:, ::-1], normals=None if part.normals is None else -part.normals)
+        for part in model.parts
+        if part.two_sided
+    )
+    return replace(model, parts=tuple(replace(part, two_sided=False) for part in (*model.parts, *backs)))
+
+
+def unmirrored(triangles: NDArray[np.uint32], vertices: NDArray[Any], joints: NDArray[Any]) -> NDArray[np.uint32]:
+    """A joint that mirrors its triangles would turn them inside out. `joints` are the matrices of one pose."""
+    mirrors = np.linalg.det(joints[..., :3].astype(np.float64)) < 0
+    return np.where(mirrors[vertices["joints"][triangles[:, :1], 0]], triangles[:, ::-1], triangles)
+
+
 def faceted(model: Model) -> Model:
     """Parts without normals are shaded flat, which takes three vertices a triangle. Heavy models stay smooth."""
     lacking = [part for part in model.parts if part.normals is None]

@@ -3,6 +3,7 @@
 Coordinates are glTF's: y is up, and the units are the author's.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -54,6 +55,7 @@ class Part:
     targets: Floats | None = None  # (morphs, n, 3)
     target_weights: Floats | None = None
     dyed: NDArray[np.bool_] | None = None  # the vertices that wear the side's colour, where the author says
+    two_sided: bool = False
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,13 @@ class Animation:
     action: Action | None = None
     strike: float | None = None
     stride: float | None = None
+    alias: str = ""  # its file's name, where that may say more than its own
+    attached: bool = False  # it came from another file
+
+    @property
+    def moves(self) -> bool:
+        """A character is often exported with a clip that only holds its T-pose."""
+        return any(np.ptp(channel.values, axis=0).max() > 1e-4 for channel in self.channels)
 
     @property
     def start(self) -> float:
@@ -81,6 +90,14 @@ class Animation:
     @property
     def end(self) -> float:
         return max((float(channel.times[-1]) for channel in self.channels), default=0.0)
+
+
+@dataclass(frozen=True)
+class Vrm:
+    """What an avatar's file declares."""
+
+    version: int
+    bones: Mapping[str, int]  # nodes, by names such as leftUpperArm
 
 
 @dataclass(frozen=True)
@@ -93,11 +110,23 @@ class Model:
     animations: tuple[Animation, ...]
     # Set where the model is known to stand at its origin, in metres, with no root motion: it needs no fitting.
     height: float | None = None
+    vrm: Vrm | None = None
+    warnings: tuple[str, ...] = ()  # of what was mended as it was read
 
     def lineage(self, part: Part) -> list[str]:
         """The names by which a part can be hidden: its own, and those of the nodes that it hangs from."""
-        names, node = [part.name], part.node
-        while node >= 0:
-            names.append(self.nodes[node].name)
-            node = self.nodes[node].parent
+        names = [part.name, *(self.nodes[node].name for node in self.ancestry(part.node))]
         return [name for name in names if name]
+
+    def ancestry(self, node: int) -> list[int]:
+        """A node, its parent, and so on up."""
+        line = []
+        while node >= 0:
+            line.append(node)
+            node = self.nodes[node].parent
+        return line
+
+    def owners(self) -> Indices:
+        """For each vertex, in the order of the parts, the node that moves it most."""
+        joints = [np.take_along_axis(part.joints, part.weights.argmax(1)[:, None], 1)[:, 0] for part in self.parts]
+        return self.joint_nodes[np.concatenate([np.zeros(0, np.int64), *joints])]

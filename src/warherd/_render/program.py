@@ -59,7 +59,8 @@ class Program:
 
     def compute(self, entry: str) -> Any:
         stage = {"module": self.module, "entry_point": entry}
-        return self.gpu.device.create_compute_pipeline(layout=self._layout, compute=stage)
+        with self.gpu.compiling():
+            return self.gpu.device.create_compute_pipeline(layout=self._layout, compute=stage)
 
     def render(
         self,
@@ -77,15 +78,16 @@ class Program:
         target: dict[str, Any] = {"format": color_format, "blend": {"color": OVER, "alpha": OVER} if blend else None}
         target |= {"write_mask": 0xF if colors else 0}
         writes_depth = not blend and depth != "always"
-        return self.gpu.device.create_render_pipeline(
-            layout=self._layout,
-            vertex={"module": self.module, "entry_point": f"{name}_vertex", "buffers": list(buffers)},
-            fragment={"module": self.module, "entry_point": f"{name}_fragment", "targets": [target]},
-            primitive={"cull_mode": cull},
-            depth_stencil=depth
-            and {"format": DEPTH_FORMAT, "depth_write_enabled": writes_depth, "depth_compare": depth},
-            multisample={"count": samples},
-        )
+        with self.gpu.compiling():
+            return self.gpu.device.create_render_pipeline(
+                layout=self._layout,
+                vertex={"module": self.module, "entry_point": f"{name}_vertex", "buffers": list(buffers)},
+                fragment={"module": self.module, "entry_point": f"{name}_fragment", "targets": [target]},
+                primitive={"cull_mode": cull},
+                depth_stencil=depth
+                and {"format": DEPTH_FORMAT, "depth_write_enabled": writes_depth, "depth_compare": depth},
+                multisample={"count": samples},
+            )
 
 
 @dataclass(frozen=True)

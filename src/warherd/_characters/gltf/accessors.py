@@ -54,6 +54,9 @@ class Accessors:
         if what == "NORMAL":
             # Exporters write NaN for the normals of triangles with no area.
             return np.clip(np.nan_to_num(array), -limits.MAGNITUDE, limits.MAGNITUDE)
+        if what.startswith("WEIGHTS_"):
+            # They write it too for a vertex that was left out of every group. It is mended from its neighbours.
+            return np.where(np.abs(array) <= limits.MAGNITUDE, array, np.nan)
         if not np.abs(array).max(initial=0) <= limits.MAGNITUDE:
             raise MalformedError(f"accessor {index} ({what}) holds NaN, or numbers beyond {limits.MAGNITUDE:g}")
         return array

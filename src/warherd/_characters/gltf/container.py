@@ -16,7 +16,8 @@ from urllib.parse import unquote, unquote_to_bytes
 from pydantic import ValidationError
 
 from warherd._characters import limits
-from warherd._characters.gltf.document import Document, MalformedError, Resources, item
+from warherd._characters.gltf.document import Document, MalformedError, Meshopt, Resources, item
+from warherd._characters.gltf.meshopt import decode_view
 from warherd._schema.errors import InputError
 from warherd._support.files import read_input
 
@@ -29,16 +30,30 @@ _OTHER_FORMATS = {
     ".obj": f"is Wavefront OBJ; to convert it, {_BLENDER}",
     ".blend": "is a Blender file; export it from Blender as glTF 2.0 (.glb)",
 }
-_DECOMPRESS = "to decompress it, run: npx @gltf-transform/cli {} MODEL.glb plain.glb"
 _COMPRESSIONS = {
-    "EXT_meshopt_compression": _DECOMPRESS.format("copy"),
-    "KHR_meshopt_compression": _DECOMPRESS.format("copy"),
-    "KHR_texture_basisu": _DECOMPRESS.format("ktxdecompress"),
+    "KHR_texture_basisu": "to decompress it, run: npx @gltf-transform/cli ktxdecompress MODEL.glb plain.glb"
 }
 # Read, or safe to pass over because they change only how light falls.
 _UNDERSTOOD = re.compile(
     r"KHR_(draco_mesh_compression|mesh_quantization|texture_transform|lights_punctual|materials_\w+)|EXT_texture_webp"
+    r"|(EXT|KHR)_meshopt_compression|VRM|VRMC_\w+"
 )
+# By the start of the name that pydantic gives a fault.
+_FAULTS = {
+    "missing": "is missing",
+    "greater_than": "is too small",
+    "less_than": "is too large",
+    "too_short": "has too few items",
+    "too_long": "has too many items",
+    "finite": "is NaN or infinite",
+    "literal": "is none of the values that glTF allows",
+    "int": "must be a whole number",
+    "float": "must be a number",
+    "bool": "must be true or false",
+    "string": "must be text",
+    "list": "must be a list",
+    "tuple": "must be a list",
+}
 
 
 @contextlib.contextmanager
@@ -56,6 +71,7 @@ class Container:
         self._files: dict[Path, bytes] = {}
         self._bytes_left = limits.FILE_BYTES - len(content)
         self._images: dict[int, bytes] = {}
+        self._decoded: dict[int, bytes] = {}
         text, self._binary = _chunks(content) if content.startswith(b"glTF") else (content, None)
         self._tree = _parse(text)
         self._resources = resources = _validated(Resources, self._tree)
@@ -85,11 +101,19 @@ class Container:
         return "".join(hashlib.sha256(content).hexdigest() for content in (self._content, *self._files.values()))
 
     def view(self, index: int) -> memoryview:
-        view = item(self.document.buffer_views, index, "buffer view")
-        buffer = item(self._buffers, view.buffer, "buffer")
-        if view.byte_offset + view.byte_length > len(buffer):
-            raise MalformedError(f"buffer view {index} runs past the end of buffer {view.buffer}")
-        return buffer[view.byte_offset : view.byte_offset + view.byte_length]
+        span = item(self.document.buffer_views, index, "buffer view").stored
+        buffer = item(self._buffers, span.buffer, "buffer")
+        if buffer is None:
+            raise MalformedError(f"buffer {span.buffer} is missing: it names no file")
+        if span.byte_offset + span.byte_length > len(buffer):
+            raise MalformedError(f"buffer view {index} runs past the end of buffer {span.buffer}")
+        content = buffer[span.byte_offset : span.byte_offset + span.byte_length]
+        if not isinstance(span, Meshopt):
+            return content
+        if index not in self._decoded:
+            self._spend(span.count * max(span.byte_stride, 1))
+            self._decoded[index] = decode_view(index, span, content)
+        return memoryview(self._decoded[index])
 
     def image(self, index: int) -> bytes:
         if index not in self._images:
@@ -120,14 +144,15 @@ class Container:
             raise MalformedError(f"refers to {shown!r}, which is not a usable path") from None
         return relative
 
-    def _buffer(self, index: int) -> memoryview:
+    def _buffer(self, index: int) -> memoryview | None:
+        """None for one with no content, which is how meshopt declares the room that its data take when decoded."""
         buffer = self._resources.buffers[index]
         if buffer.uri is not None:
             content = memoryview(self._fetch(buffer.uri, "buffer"))
         elif index == 0 and self._binary is not None:
             content = self._binary
         else:
-            raise MalformedError(f"buffer {index} is missing: it names no file")
+            return None
         if len(content) < buffer.byte_length:
             raise MalformedError(
                 f"buffer {index} is truncated: it has {len(content):,} of {buffer.byte_length:,} bytes"
@@ -151,10 +176,13 @@ class Container:
         return self._files[path]
 
     def _counted(self, content: bytes) -> bytes:
-        self._bytes_left -= len(content)
+        self._spend(len(content))
+        return content
+
+    def _spend(self, size: int) -> None:
+        self._bytes_left -= size
         if self._bytes_left < 0:
             raise MalformedError(f"with its buffers and textures, a model may be at most {limits.FILE_BYTES >> 20} MiB")
-        return content
 
 
 def open_container(path: Path) -> Container:
@@ -218,7 +246,9 @@ def _validated(shape: type[_Shape], tree: dict[str, Any]) -> _Shape:
         return shape.model_validate(tree)
     except ValidationError as error:
         fault = error.errors(include_input=False)[0]
-        raise MalformedError(f"{'.'.join(str(step)[:40] for step in fault['loc'])}: {fault['msg']}") from None
+        place = ".".join(str(step)[:40] for step in fault["loc"] if "[" not in str(step))
+        cause = next((text for kind, text in _FAULTS.items() if fault["type"].startswith(kind)), "must be an object")
+        raise MalformedError(f"{place}: {cause}") from None
 
 
 def _check_extensions(required: Any) -> None:

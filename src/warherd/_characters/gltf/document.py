@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
 from warherd._characters import limits
@@ -44,11 +44,32 @@ class Buffer(_Object):
     uri: str | None = None
 
 
-class BufferView(_Object):
+class Span(_Object):
     buffer: Count
     byte_length: Count
     byte_offset: Count = 0
     byte_stride: Count = 0
+
+
+class Meshopt(Span):
+    count: Count
+    mode: Literal["ATTRIBUTES", "TRIANGLES", "INDICES"]
+    filter: Literal["NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL", "COLOR"] = "NONE"
+
+
+class ViewExtensions(_Object):
+    meshopt: Meshopt | None = Field(
+        None, validation_alias=AliasChoices("EXT_meshopt_compression", "KHR_meshopt_compression")
+    )
+
+
+class BufferView(Span):
+    extensions: ViewExtensions | None = None
+
+    @property
+    def stored(self) -> Span:
+        """Where its bytes are read from."""
+        return (self.extensions and self.extensions.meshopt) or self
 
 
 class SparseValues(_Object):
@@ -134,6 +155,7 @@ class Material(_Object):
     pbr_metallic_roughness: MetallicRoughness | None = None
     alpha_mode: str = "OPAQUE"
     alpha_cutoff: Number = 0.5
+    double_sided: bool = False
     extensions: MaterialExtensions | None = None
 
     @property
@@ -208,6 +230,29 @@ class Animation(_Object):
     samplers: Many[Curve] = _list()
 
 
+class Bone(_Object):
+    bone: str = ""  # VRM 0 lists its bones, and VRM 1 keys them
+    node: int = -1
+
+
+class Humanoid(_Object):
+    human_bones: Many[Bone] | dict[str, Bone] = _list()
+
+
+class Vrm(_Object):
+    humanoid: Humanoid | None = None
+
+    def bones(self) -> dict[str, int]:
+        given = self.humanoid.human_bones if self.humanoid else []
+        named = given.items() if isinstance(given, dict) else ((each.bone, each) for each in given)
+        return {name: each.node for name, each in named if each.node >= 0}
+
+
+class DocumentExtensions(_Object):
+    vrm_0: Vrm | None = Field(None, alias="VRM")
+    vrm_1: Vrm | None = Field(None, validation_alias=AliasChoices("VRMC_vrm", "VRMC_vrm_animation"))
+
+
 class Resources(_Object):
     """The part that says which files a model needs. It is small, so a cached model is recognised quickly."""
 
@@ -226,6 +271,7 @@ class Document(Resources):
     accessors: Many[Accessor] = _list()
     animations: Many[Animation] = _list()
     buffer_views: Many[BufferView] = _list()
+    extensions: DocumentExtensions | None = None
     meshes: Many[Mesh] = _list()
     nodes: Many[Node] = _list()
     samplers: Many[Sampler] = _list()

@@ -9,6 +9,7 @@ from warherd._characters.gltf.accessors import Accessors
 from warherd._characters.gltf.container import Container
 from warherd._characters.gltf.document import MalformedError, item
 from warherd._characters.gltf.draco import Decoded
+from warherd._characters.gltf.weights import mended
 from warherd._characters.model import CLAMP, MIRROR, REPEAT, Floats, Indices, Texture
 
 _WRAPS = {33071: CLAMP, 33648: MIRROR}
@@ -26,6 +27,7 @@ class PrimitiveReader:
         self._compressed = primitive.extensions.draco if primitive.extensions else None
         self._decoded = draco[self._compressed.buffer_view] if self._compressed else {}
         self.positions = self._read("POSITION", (3,))
+        self.mended_vertices = 0
 
     def _read(self, name: str, widths: tuple[int, ...]) -> Floats:
         decoded = None
@@ -68,13 +70,16 @@ class PrimitiveReader:
         if not whole:
             return None
         joints, weights = (np.hstack(arrays) for arrays in zip(*whole, strict=True))
-        weights = np.maximum(weights, 0)
-        weights[weights.sum(1) == 0, 0] = 1
-        # Unused slots often hold junk.
-        joints = np.where(weights > 0, joints, 0).astype(np.int64)
+        self.mended_vertices = int(np.isnan(weights).any(1).sum())
+        joints, weights = mended(self.positions, joints, weights)
         if joints.min(initial=0) < 0 or joints.max(initial=0) >= joint_count:
             raise MalformedError(f"a mesh has a joint index out of range: its skin has {joint_count} joints")
-        return joints, weights / weights.sum(1, keepdims=True)
+        return joints.astype(np.int64), weights
+
+    def is_two_sided(self) -> bool:
+        """With no material, nobody has said that a face is to be left out."""
+        chosen = self._primitive.material
+        return chosen is None or item(self._container.document.materials, chosen, "material").double_sided
 
     def targets(self) -> Floats | None:
         if not self._primitive.targets:

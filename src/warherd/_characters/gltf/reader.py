@@ -11,12 +11,18 @@ from warherd._characters.gltf.container import Container, naming
 from warherd._characters.gltf.document import MalformedError, item
 from warherd._characters.gltf.draco import Decoded, decode_meshes
 from warherd._characters.gltf.primitives import PrimitiveReader
-from warherd._characters.model import Animation, Channel, Floats, Model, Node, Part
+from warherd._characters.model import Animation, Channel, Floats, Model, Node, Part, Vrm
 
 
 def read_model(container: Container) -> Model:
     with naming(container.path):
         return _Reader(container).model()
+
+
+def read_clips(container: Container) -> Model:
+    """Its nodes and animations alone. It need have no mesh."""
+    with naming(container.path):
+        return _Reader(container).with_parts(())
 
 
 class _Reader:
@@ -28,21 +34,34 @@ class _Reader:
         self._parents, order = _hierarchy(self._tree.nodes)
         self._ranks = {index: rank for rank, index in enumerate(order)}  # a node's index in the model
         self._joint_nodes: list[int] = []
-        self._inverse_binds: list[Floats] = []
+        self._inverse_binds: list[Floats] = [np.zeros((0, 4, 4))]
         self._first_joints: dict[int, int] = {}  # by skin
         self._morph_counts: dict[int, int] = {}  # by node
-        self._vertices = self._triangles = 0
+        self._vertices = self._triangles = self._mended_vertices = 0
 
     def model(self) -> Model:
-        nodes = tuple(self._node(index) for index in self._ranks)
         shown = list(self._shown())
         draco = self._decode([primitive for *_, primitive in shown])
         parts = tuple(self._part(*entry, draco) for entry in shown)
         if not self._vertices:
-            raise MalformedError("has no mesh in its scene")
+            hint = "; a file of clips alone goes in another model's `animations`" if self._tree.animations else ""
+            raise MalformedError(f"has no mesh in its scene{hint}")
+        return self.with_parts(parts)
+
+    def with_parts(self, parts: tuple[Part, ...]) -> Model:
+        nodes = tuple(self._node(index) for index in self._ranks)
         animations = tuple(Animation(source.name, tuple(self._channels(source))) for source in self._tree.animations)
-        joints = np.array(self._joint_nodes), np.concatenate(self._inverse_binds)
-        return Model(self._name, nodes, *joints, parts, animations)
+        joints = np.array(self._joint_nodes, np.int64), np.concatenate(self._inverse_binds)
+        mended = f"has weights that are not numbers at {self._mended_vertices:,} of its vertices; they are mended"
+        warnings = (mended,) if self._mended_vertices else ()
+        return Model(self._name, nodes, *joints, parts, animations, vrm=self._vrm(), warnings=warnings)
+
+    def _vrm(self) -> Vrm | None:
+        extensions = self._tree.extensions or document.DocumentExtensions()
+        for version, vrm in ((1, extensions.vrm_1), (0, extensions.vrm_0)):
+            if vrm:
+                return Vrm(version, {bone: self._rank(node) for bone, node in vrm.bones().items()})
+        return None
 
     def _within(self, what: str, count: int, limit: int) -> None:
         if count > limit:
@@ -96,6 +115,7 @@ class _Reader:
             joints, weights = bound[0] + self._skin(node.skin), bound[1]
         else:
             joints, weights = np.full((count, 1), self._add_joints([index], np.eye(4)[None])), np.ones((count, 1))
+        self._mended_vertices += reader.mended_vertices
         self._within("morphs in one mesh", len(primitive.targets), limits.MORPHS)
         targets, target_weights = reader.targets(), None
         if targets is not None:
@@ -104,7 +124,8 @@ class _Reader:
             target_weights = np.array([*(node.weights or mesh.weights), *[0.0] * len(targets)][: len(targets)])
         colors, uv, texture = reader.paint()
         geometry = reader.positions, reader.attribute("NORMAL", 3), colors, triangles
-        return Part(mesh.name, self._ranks[index], *geometry, joints, weights, uv, texture, targets, target_weights)
+        rest = joints, weights, uv, texture, targets, target_weights
+        return Part(mesh.name, self._ranks[index], *geometry, *rest, two_sided=reader.is_two_sided())
 
     def _skin(self, index: int) -> int:
         if index not in self._first_joints:
