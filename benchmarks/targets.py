@@ -13,6 +13,7 @@ import tempfile
 import time
 from contextlib import ExitStack
 from pathlib import Path
+from unittest import mock
 
 import first_release
 from textbook_frame import compare_frames
@@ -20,6 +21,7 @@ from textbook_tick import TextbookBattle
 
 import warherd as wh
 from warherd._battle.many import fight_many
+from warherd._engine.cores import usable_cores
 from warherd._gpu.adapters import adapter_for_drawing
 from warherd._gpu.device import open_gpu
 from warherd._lab.bench.timing import TimedBattle, take_turns
@@ -90,6 +92,21 @@ def every_rule(gpu):
     for device in ("cpu", gpu):
         seconds = compare(*(TimedBattle(scene, 100_000, device) for scene in ("combined", "melee")), 3)
         verdict(f"archers, terrain and morale / melee, {device}", seconds[0] / seconds[1], ms(seconds), most=2)
+
+
+def crowded_cores(_):
+    for scene, soldiers in (("engaged", 100_000), ("mixed", 300_000)):
+        timed = TimedBattle(scene, soldiers, "cpu")
+
+        def tick_on(threads, timed=timed):
+            with mock.patch.dict(os.environ, WARHERD_THREADS=str(threads)):
+                return timed.seconds_a_tick()
+
+        counts = 16 * usable_cores(), usable_cores()
+        with timed.battle:
+            seconds = take_turns({count: functools.partial(tick_on, count) for count in counts}, ROUNDS)
+        measure = f"{counts[0]} threads / {counts[1]}, {scene} at {soldiers:,}"
+        verdict(measure, seconds[counts[0]] / seconds[counts[1]], ms(seconds), most=1.5)
 
 
 def worlds(gpu):
@@ -197,6 +214,7 @@ MEASURES = {
         million,
         wide_field,
         every_rule,
+        crowded_cores,
         worlds,
         frames,
         memory,

@@ -79,7 +79,9 @@ class TimedBattle:
         return sum(world_bytes(compiled_of(self.battle.scenario).plan).values()) / self.soldiers
 
     def _rewind(self) -> None:
+        pace = self.battle.arena.engine.pace
         self.battle.go_to(self._start)
+        self.battle.arena.engine.pace = pace  # as in a long battle, whose batches have found their size
         self.battle.step()  # builds the grid, and touches all the memory
 
 
