@@ -3,10 +3,11 @@ PYTHON ?= python3
 BIN := .venv/bin
 DRIVERS := mesa-vulkan-drivers libvulkan1 libegl1 libgl1-mesa-dri
 TEST_TOOLS := xvfb xdotool libxkbcommon-x11-0 libxcursor1 libxinerama1 libxi6 libxrandr2
+WINE := wine wine64 binutils-mingw-w64-x86-64 xvfb
 # The workers fill the cores, so an engine's further threads would only wait for each other.
 PYTEST := WARHERD_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 8 --dist loadfile
 
-.PHONY: demo test lint acceptance bench golden shaders reference pictures drivers test-tools
+.PHONY: demo test lint acceptance portability bench golden shaders reference pictures drivers test-tools
 
 demo: .venv/installed drivers
 	$(BIN)/warherd demo
@@ -23,6 +24,12 @@ lint: .venv/installed-dev
 # The same tests, with the long statistical ones at full size.
 acceptance: .venv/installed-dev test-tools
 	WARHERD_ACCEPTANCE=1 $(PYTEST)
+
+# Windows' build under Wine, other shader compilers, and each platform's wheels. It needs x86-64 Linux and micromamba.
+# ONLY may name some of wheels, shaders and windows.
+portability: .venv/installed
+	@sh .ci/debian-packages $(DRIVERS) $(WINE)
+	PYTHONPATH=tests $(BIN)/python -m portability $(ONLY)
 
 bench: .venv/installed drivers
 	$(BIN)/python benchmarks/targets.py
