@@ -10,6 +10,7 @@ from wgpu.backends.wgpu_native import GPUComputePassEncoder
 import warherd as wh
 from warherd._api.battle import fight_of
 from warherd._battle.many import fight_many
+from warherd._engine.pace import Pace
 from warherd._rules.schedule import MUSTER, REGRID, TICK
 
 FIRST_TICK = (*REGRID, *MUSTER, *TICK)
@@ -52,9 +53,20 @@ def test_batches_start_small_again_when_reinforcements_come(monkeypatch):
         assert batches_of(battle, monkeypatch, 27, lambda _: 0.0001) == [1, 2, 4, 8, 5, 1, 2, 4]
 
 
+def fix_batches(monkeypatch, ticks):
+    monkeypatch.setattr(Pace, "ticks", property(lambda _: ticks, lambda *_: None), raising=False)
+
+
+def test_many_battles_come_in_the_same_order_however_long_the_batches(monkeypatch):
+    jobs = [(battles.melee(9).with_values({"time_limit": seconds}), 1) for seconds in (3, 1, 2, 1, 0.5)]
+    for ticks in (1, 200):
+        fix_batches(monkeypatch, ticks)
+        assert [index for index, _ in fight_many(jobs, device="cpu")] == [4, 1, 3, 2, 0]
+
+
 @pytest.mark.parametrize("device", ENGINES)
 def test_a_batch_that_stops_at_any_pass_is_an_error(device, monkeypatch):
-    monkeypatch.setattr("warherd._engine.pace.Pace.ticks", property(lambda _: 2, lambda *_: None), raising=False)
+    fix_batches(monkeypatch, 2)
     for done in range(len(FIRST_TICK) + len(TICK)):
         with wh.Battle(battles.melee(65), device=device) as battle:
             engine = fight_of(battle).arena.engine

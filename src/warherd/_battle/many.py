@@ -54,9 +54,9 @@ def _fight_batch(
             while 2 * len(arena.running) > len(worlds):
                 before = list(arena.running)
                 arena.advance(arena.worlds[before[0]].plan.time_limit)
-                for w in before:
-                    if result := arena.worlds[w].result:
-                        yield indices[w], result
+                decided = [(indices[w], result) for w in before if (result := arena.worlds[w].result)]
+                # Where a batch ends goes by the clock, and the order of a sweep's rows must not.
+                yield from sorted(decided, key=lambda each: each[1].ticks)
             worlds = [(arena.worlds[w], arena.state(w)) for w in arena.running]
             indices = [indices[w] for w in arena.running]
         finally:
