@@ -58,11 +58,16 @@ def raster_of(ground: int) -> Raster:
 
 
 @kernel
-def plot_on(raster: Raster, spot: Vec) -> int:
-    """The word for a spot's plot. Outside the map, which ends a little past the features, it is the nearest one's."""
+def word_of_plot(raster: Raster, spot: Vec) -> int:
+    """Where a spot's plot is in `tables`. Outside the map, which ends a little past the features, it is the nearest."""
     column = clamped((spot.x - raster.x) >> raster.shift, 0, raster.columns - 1)
     row = clamped((spot.y - raster.y) >> raster.shift, 0, raster.rows - 1)
-    return tables[raster.first_word + row * raster.columns + column]
+    return raster.first_word + row * raster.columns + column
+
+
+@kernel
+def plot_on(raster: Raster, spot: Vec) -> int:
+    return tables[word_of_plot(raster, spot)]
 
 
 @kernel
@@ -80,6 +85,14 @@ def room_at(raster: Raster, spot: Vec, in_flight: bool) -> int:
 
 
 @kernel
+def slope_to(offset: Vec) -> Vec:
+    """How far a line goes on each axis, in 1/UNIT of its longer."""
+    span = max(abs(offset.x), abs(offset.y))
+    x = signed_like(slope_of(abs(offset.x), span), offset.x)
+    return Vec(x, signed_like(slope_of(abs(offset.y), span), offset.y))
+
+
+@kernel
 def is_clear(ground: int, start: Vec, end: Vec, in_flight: bool) -> bool:
     """Whether a straight line is open. It strides as far as the room allows, so it cannot jump a thin wall."""
     if in_flight and maps[ground].walls == 0:
@@ -92,7 +105,7 @@ def is_clear(ground: int, start: Vec, end: Vec, in_flight: bool) -> bool:
     room = room_at(raster, start, in_flight)
     if span < (room - 1) << shift:
         return True
-    slope = Vec(signed_like(slope_of(abs(dx), span), dx), signed_like(slope_of(abs(dy), span), dy))
+    slope = slope_to(Vec(dx, dy))
     travelled = 0
     for _ in range(TRACE_STEPS):
         if room == 0:
@@ -187,5 +200,5 @@ def effort(ground: int, relief: int, start: Vec, end: Vec) -> int:
             rise = height_at(heights, spot) - height
             height += rise
             climb = 2 * rise if rise > 0 else -rise >> 1
-        total += climb + (2 * (length // pieces + climb) // 3 if plot.forest(plot_on(plots, spot)) else 0)
+        total += climb + 2 * (length // pieces + climb) // 3 * int(plot.forest(plot_on(plots, spot)))
     return min(total, NO_WAY >> 4)

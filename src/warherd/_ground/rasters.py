@@ -1,4 +1,4 @@
-"""The compiled steps of the survey of the ground. They run once on the host, in integers, for both engines."""
+"""The compiled steps of the survey's maps of plots. They run once on the host, in integers, for both engines."""
 
 import functools
 from typing import Any
@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from warherd._ground.plots import FIELDS, NO_WAY, TABLES, effort, is_clear
 from warherd._kernel.arithmetic import Vec, clamped, is_within
 from warherd._kernel.checker import Checker
 from warherd._kernel.language import Words, kernel
@@ -14,10 +13,7 @@ from warherd._kernel.native import Program
 from warherd._kernel.target import Buffer, Target
 from warherd._schema.angles import Integers
 
-BLOCK = 256
-
-raster, is_open, work = Words("raster"), Words("is_open"), Words("work")
-points, distance, onward = Words("points"), Words("distance"), Words("onward")
+raster, is_open, work, points = Words("raster"), Words("is_open"), Words("work"), Words("points")
 
 
 @kernel
@@ -140,48 +136,11 @@ def _label_regions(rows: int, columns: int) -> None:
             _drain(rows, columns, 1)
 
 
-@kernel
-def _shorten(ways: int, ways_by: int, count: int, rest: int) -> None:
-    """Few are ever shortened, so a first look, which writes nothing and runs as vectors, is mostly the end of it."""
-    saving = 0
-    for a in range(count):
-        saving = min(saving, distance[ways_by + a] + rest - distance[ways + a])
-    for a in range(count if saving < 0 else 0):
-        if distance[ways_by + a] + rest < distance[ways + a]:
-            distance[ways + a] = distance[ways_by + a] + rest
-            onward[ways + a] = onward[ways_by + a]
-
-
-@kernel
-def _link(count: int, relief: int) -> None:
-    """`distance` starts with what each link costs besides its effort."""
-    for a in range(count):
-        onward[a * count + a] = a + 1
-        for b in range(a):
-            if is_clear(0, _point(a), _point(b), in_flight=False) and is_clear(
-                0, _point(b), _point(a), in_flight=False
-            ):
-                onward[b * count + a] = b + 1
-                onward[a * count + b] = a + 1
-                distance[b * count + a] += effort(0, relief, _point(a), _point(b))
-                distance[a * count + b] += effort(0, relief, _point(b), _point(a))
-            else:
-                distance[a * count + b] = NO_WAY
-                distance[b * count + a] = NO_WAY
-    for via in range(count):
-        for b in range(count):
-            rest = distance[b * count + via]
-            if rest < NO_WAY and b != via:
-                for block in range((count + BLOCK - 1) // BLOCK):
-                    first = block * BLOCK
-                    _shorten(b * count + first, via * count + first, min(BLOCK, count - first), rest)
-
-
 @functools.cache
 def _program(checked: bool) -> Program:
-    buffers = [TABLES, *(Buffer(words.name) for words in (raster, is_open, work, points, distance, onward))]
-    kernels = _fill, _trace, _sweep_room, _spread_labels, _label_regions, _link
-    return Program(kernels, Checker(Target(buffers, FIELDS)), "the survey of terrain", checked=checked)
+    buffers = [Buffer(words.name) for words in (raster, is_open, work, points)]
+    kernels = _fill, _trace, _sweep_room, _spread_labels, _label_regions
+    return Program(kernels, Checker(Target(buffers, {})), "the survey of terrain", checked=checked)
 
 
 def _run(step: object, *arguments: int, **arrays: NDArray[Any]) -> None:
@@ -217,14 +176,3 @@ def spread_labels(labels: NDArray[np.int32], plots: NDArray[np.bool_]) -> None:
 def regions_of(plots: NDArray[np.bool_]) -> NDArray[np.int32]:
     """A label for each connected region of the plots, and 0 elsewhere."""
     return _flood(_label_regions, np.zeros(plots.shape, np.int32), plots)
-
-
-def shortest_ways(maps: NDArray[np.int32], relief: int, spots: Integers, costs: NDArray[np.int32]) -> NDArray[np.int32]:
-    """`[b, a]` is the waypoint after a toward b, counted from 1.
-
-    `costs` start as each link's toll, and end as each way's cost.
-    `maps` holds the ground's and then, from the word `relief` unless that is 0, the heights'.
-    """
-    ways, corners = np.zeros_like(costs), np.ascontiguousarray(spots, np.int32)
-    _run(_link, len(spots), relief, tables=maps, points=corners, distance=costs, onward=ways)
-    return ways

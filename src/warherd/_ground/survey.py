@@ -11,7 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from warherd._ground import rasters
-from warherd._ground.plots import COST_SHIFT, MAP_HEADER, MAP_WORDS, NO_LANES, PLOT, PLOT_INDEX_MASK, WAY_BITS
+from warherd._ground.links import links_between, transposed
+from warherd._ground.plots import MAP_HEADER, MAP_WORDS, NO_LANES, PLOT, PLOT_INDEX_MASK
+from warherd._ground.routes import cheapest_ways
 from warherd._ground.waypoints import lattice, narrowed_outline, spots_around
 from warherd._scenario.plan import GroundPlan, Plan
 from warherd._schema.angles import Integers
@@ -87,11 +89,8 @@ class GroundMap:
         header = np.array([*shape, self.waypoints, MAP_WORDS + plots.size, 0], np.int32)
         words = np.concatenate([header, plots.view(np.int32).ravel()])
 
-        costs = (tolls[:, None] + tolls[None]).astype(np.int32)
-        np.fill_diagonal(costs, 0)
         maps = (words, 0) if relief is None else (np.concatenate([words, relief]), len(words))
-        onward = rasters.shortest_ways(*maps, waypoints[:, :2], costs)
-        ways = np.where(onward, np.minimum(costs >> COST_SHIFT, 2 ** (31 - WAY_BITS) - 1) << WAY_BITS | onward, 0)
+        ways = transposed(cheapest_ways(links_between(*maps, waypoints[:, :2], tolls)))
         self.words = np.concatenate([words, waypoints.ravel(), ways.ravel()], dtype=np.int32)
 
     def _place_waypoints(self, low: Integers, high: Integers, girth: int) -> tuple[Integers, Integers, Words]:
