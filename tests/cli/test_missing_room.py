@@ -11,6 +11,7 @@ import pytest
 
 import warherd as wh
 from warherd._film import encoder
+from warherd._support.files import replacing
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
 FULL = os.strerror(errno.ENOSPC)
@@ -26,12 +27,14 @@ def film(path):
 def test_a_full_disk_names_the_film_and_not_its_temporary_file(tmp_path, monkeypatch, name):
     @contextmanager
     def on_a_full_disk(path):
-        (tmp_path / "temporary").symlink_to("/dev/full")
-        yield tmp_path / "temporary"
+        with replacing(path) as temporary:
+            temporary.symlink_to("/dev/full")
+            yield temporary
 
     monkeypatch.setattr(encoder, "replacing", on_a_full_disk)
     message = film(tmp_path / name)
-    assert message.startswith(f"{tmp_path / name}: ") and message.endswith(f": {FULL}") and "/temporary" not in message
+    assert message.startswith(f"{tmp_path / name}: ") and message.endswith(f": {FULL}") and ".part" not in message
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_gif_says_when_it_is_the_temporary_folder_that_is_full(tmp_path, monkeypatch):

@@ -37,7 +37,7 @@ def encoding(path: Path, size: Size, fps: float, *, hurried: bool) -> Iterator[W
     suffix = path.suffix.lower()
     with replacing(path) as temporary:
         if suffix == ".png":
-            yield lambda picture: _save_png(picture, temporary, path)
+            yield lambda picture: Image.fromarray(picture).convert("RGB").save(temporary, "PNG")
             return
         # Absolute, so that ffmpeg takes no name for an option or an address.
         output = f"file:{temporary.absolute()}"
@@ -58,13 +58,6 @@ def encoding(path: Path, size: Size, fps: float, *, hurried: bool) -> Iterator[W
             use = "paletteuse=dither=bayer:bayer_scale=4:diff_mode=rectangle"
             with _ffmpeg(failure, ["-i", frames, "-i", palette, "-lavfi", use, "-f", "gif", output]):
                 pass
-
-
-def _save_png(picture: NDArray[np.uint8], temporary: Path, path: Path) -> None:
-    try:
-        Image.fromarray(picture).convert("RGB").save(temporary, "PNG")
-    except OSError as error:
-        raise WriteError(f"{path}: cannot be written: {error.strerror or error}") from None
 
 
 def _scratch_folder(path: Path) -> tempfile.TemporaryDirectory[str]:
