@@ -9,12 +9,12 @@ if TYPE_CHECKING:
     from warherd._api.battle import Battle
     from warherd._api.recording import Recording
     from warherd._api.render import render
+    from warherd._api.scenario import Scenario
     from warherd._api.view import view
     from warherd._battle.result import Result
     from warherd._battle.soldiers import Soldiers
     from warherd._lab.summary import SweepResult
     from warherd._lab.sweep import sweep
-    from warherd._scenario.scenario import Scenario
     from warherd._schema.enums import Presence, State
     from warherd._schema.errors import BattleWarning, DeviceError, Error, InputError
     from warherd._storage.verdict import Verdict
@@ -48,7 +48,7 @@ _HOMES = {
     "Presence": "_schema.enums",
     "Recording": "_api.recording",
     "Result": "_battle.result",
-    "Scenario": "_scenario.scenario",
+    "Scenario": "_api.scenario",
     "Soldiers": "_battle.soldiers",
     "State": "_schema.enums",
     "SweepResult": "_lab.summary",

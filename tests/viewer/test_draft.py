@@ -56,6 +56,24 @@ def test_a_herd_that_cannot_stand_there_is_refused(at, reason):
     assert len(draft.scenario.herds) == 3
 
 
+@pytest.mark.parametrize(
+    ("at", "reason"),
+    [
+        ((70, 0), "Off the field: some of the herd would stand off the field's edge"),
+        ((0, -20_000), "Off the field: some of the herd would stand off the field's edge"),
+        ((18, 0), "The herd overlaps 'foe'; move one of them, or change its width"),
+        ((0, 20), "12 of its soldiers stand in the water"),
+    ],
+)
+def test_a_refusal_names_no_key_of_the_herd_that_never_came_to_be(at, reason):
+    field = SKIRMISH["field"] | {"features": [{"type": "water", "circle": [0, 20, 6]}]}
+    draft = Draft(wh.Scenario.from_dict(SKIRMISH | {"field": field}), 1)
+    draft.sides["old: guard"] = "#102030"
+    with pytest.raises(wh.InputError) as refusal:
+        draft.add("old: guard", "archer", replace(BLOCK, at=np.array(at)))
+    assert str(refusal.value) == reason
+
+
 @pytest.fixture
 def hilly(tmp_path):
     home = tmp_path / "home"

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from warherd._battle.world import World
+from warherd._ground.survey import atlas_of
 from warherd._scenario.scenario import Scenario, compiled_of
 from warherd._state.state import WorldState
 
@@ -19,4 +20,5 @@ class Checkpoint:
 def opening_of(scenario: Scenario, seed: int) -> Checkpoint:
     compiled = compiled_of(scenario)
     with compiled.named_in_errors():
+        atlas_of(compiled.plan)  # ground that cannot be mapped is refused here, under the file's name
         return Checkpoint(scenario, *World.opening(compiled.plan, seed))

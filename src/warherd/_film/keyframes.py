@@ -13,7 +13,7 @@ from pydantic import Field
 from warherd._film.clock import FASTEST, SLOWEST
 from warherd._render import Camera
 from warherd._render.noise import Floats
-from warherd._scenario.checking import checked
+from warherd._scenario.checking import blaming, checked
 from warherd._scenario.spec import Seconds, Table
 from warherd._scenario.text import decode_text, parse_toml
 from warherd._schema.errors import InputError
@@ -47,7 +47,7 @@ class _FileSpec(Table):
 
 def read_keyframes(path: str | os.PathLike[str]) -> list[Keyframe]:
     content = read_input(Path(path), "keyframe file", _MOST_BYTES)
-    try:
+    with blaming(str(path)):
         data = parse_toml(decode_text(content))
         specs = checked(_FileSpec, KEYFRAMES.brought_up_to_date(data, data.pop("format", 1))).keyframes
         keyframes: dict[float, Keyframe] = {}
@@ -59,8 +59,6 @@ def read_keyframes(path: str | os.PathLike[str]) -> list[Keyframe]:
             (x, y, z), (east, north, up) = spec.eye, spec.target
             time = round(spec.time, 6)
             keyframes[time] = Keyframe(time, Camera((x, y, z), (east, north, up), spec.fov), spec.cut, spec.speed)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
     return [keyframes[time] for time in sorted(keyframes)]
 
 

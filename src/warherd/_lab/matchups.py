@@ -20,7 +20,7 @@ from warherd._scenario.scenario import Scenario, compiled_of
 from warherd._schema.errors import InputError
 from warherd._support.arguments import Progress
 
-_SHEETS = (".csv", ".tsv", ".txt")
+_SHEETS = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
 _SIDES = ("red", "blue")
 _LEAST_GAP = 40  # metres: room for a charge
 _FEWEST_OF_THE_DEAREST, _FEWEST_OF_THE_CHEAPEST = 8, 100

@@ -36,12 +36,11 @@ class Point:
 
     @classmethod
     def of(cls, scenario: Scenario, values: Mapping[str, Any]) -> "Point":
-        from warherd._battle.world import World  # refusing a sweep should not wait for it
+        from warherd._battle.checkpoint import opening_of  # refusing a sweep should not wait for it
 
         compiled = compiled_of(scenario)
         plan = compiled.plan
-        with compiled.named_in_errors():
-            World.opening(plan, plan.seed)  # some faults show only when the armies are drawn up
+        opening_of(scenario, plan.seed)  # some faults show only when the armies are drawn up
         return cls(
             values=dict(values),
             sources=compiled.sources,

@@ -3,7 +3,8 @@
 import re
 import typing
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import PurePath
 from typing import Any, TypeVar
 
@@ -11,6 +12,7 @@ import numpy as np
 from pydantic import BaseModel, ValidationError
 
 from warherd._scenario.spec import FORMAT
+from warherd._scenario.text import naming_invisibles
 from warherd._schema.errors import InputError, did_you_mean, shown
 from warherd._schema.limits import MAX_NESTING
 
@@ -20,11 +22,23 @@ _TYPE_NAMES = {
     "float_type": "a number",
     "finite_number": "a finite number",
     "string_type": "text in quotes",
+    "string_unicode": "valid Unicode text",
+    "either_type": "text in quotes or a whole number",
+    "bool_type": "true or false",
     "list_type": "a list",
     "dict_type": "a table",
     "model_type": "a table",
 }
-_BOUNDS = {"ge": "at least", "gt": "more than", "le": "at most"}
+_BOUNDS = {"ge": "at least", "gt": "more than", "le": "at most", "lt": "less than"}
+
+
+@contextmanager
+def blaming(label: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        message = naming_invisibles(str(error))
+        raise InputError(f"{label}: {message}" if label else message) from None
 
 
 def folded(name: str) -> str:
@@ -66,14 +80,20 @@ def checked(spec: type[Spec], data: Any, where: Sequence[object] = ()) -> Spec:
     except ValidationError as failure:
         # A misspelt key also shows as a missing one; the misspelling is the cause.
         errors = sorted(failure.errors(), key=lambda e: (e["loc"] != ("format",), e["type"] != "extra_forbidden"))
-        key = dotted([*where, *_named_path(errors[0]["loc"], data)])
-        raise InputError(f"{key}: {_explain(errors[0], spec)}".removeprefix(": ")) from None
+        error: Any = errors[0]
+        # A key that takes either of two types fails as each, under that type's name.
+        if [each["loc"][-1:] for each in errors[:2]] == [("str",), ("int",)] and error["type"] == "string_type":
+            error = error | {"type": "either_type", "loc": error["loc"][:-1]}
+        key = dotted([*where, *_named_path(error["loc"], data)])
+        raise InputError(f"{key}: {_explain(error, spec)}".removeprefix(": ")) from None
 
 
 def _named_path(location: Sequence[int | str], data: Any) -> list[object]:
     """The location with herds by name, and other list items counted from 1."""
     path: list[object] = []
     for part in location:
+        if part == "[key]" or (isinstance(part, int) and isinstance(data, dict) and part not in data):
+            break  # pydantic's own steps: to a key, or into the list that a lone value stands for
         if isinstance(part, int) and isinstance(data, list):
             data = data[part]
             name = data.get("name") if path == ["herds"] and isinstance(data, dict) else None
@@ -95,19 +115,27 @@ def _explain(error: Any, spec: type[BaseModel]) -> str:
         return "is required"
     if kind == "literal_error":
         choices = re.findall(r"'([^']*)'", context["expected"])
-        return f"{value} is not known; {did_you_mean(str(given), choices)}"
+        return f"{value} is not known; {did_you_mean(given if isinstance(given, str) else '', choices)}"
     if kind == "too_long":
         return f"may hold at most {context['max_length']:,} items, not {context['actual_length']:,}"
     if kind == "too_short":
         return f"needs at least {context['min_length']}, not {context['actual_length']}"
+    if kind == "string_too_long":
+        return f"may be at most {context['max_length']:,} characters long, not {len(given):,}"
+    if kind == "string_too_short":
+        return "may not be empty"
+    if kind == "invalid_key":
+        return "a key must be text"
     if kind == "value_error":
         return str(context["error"])
+    if kind == "float_type" and type(given) is int:
+        return "is too large"
     if kind in _TYPE_NAMES:
         return f"must be {_TYPE_NAMES[kind]}, not {value}"
     for bound, words in _BOUNDS.items():
         if bound in context:
             return f"must be {words} {context[bound]:,.10g}, not {value}"
-    return str(error["msg"]).lower()
+    return f"cannot be {value}"
 
 
 def _keys_at(spec: type[BaseModel], location: Sequence[int | str]) -> list[str]:

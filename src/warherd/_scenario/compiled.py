@@ -1,7 +1,7 @@
 """A scenario as the rest of warherd uses it."""
 
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from warherd._scenario.checking import checked, folded
+from warherd._scenario.checking import blaming, checked, folded
 from warherd._scenario.compiler import compile_scenario
 from warherd._scenario.kinds import Kind
 from warherd._scenario.plan import Relief
@@ -87,14 +87,6 @@ class Compiled:
             kinds=self.scenery_kinds(),
             herds=tuple(SceneryHerd(herd.name, herd.side, herd.kind, herd.count) for herd in plan.herds),
         )
-
-
-@contextmanager
-def blaming(label: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{label}: {error}" if label else str(error)) from None
 
 
 def resolve_path(folder: Path, name: str) -> Path:

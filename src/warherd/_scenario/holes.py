@@ -15,7 +15,7 @@ def fill_holes(greys: NDArray[np.uint16], missing: NDArray[np.bool_]) -> None:
     while missing.any():
         total, weight = np.zeros((2, *missing.shape), np.int64)
         for turns in range(4):
-            _look_up(*(np.rot90(each, turns) for each in (greys, missing, total, weight)))
+            _look_up(np.rot90(greys, turns), np.rot90(missing, turns), np.rot90(total, turns), np.rot90(weight, turns))
         greys[missing] = (total[missing] + weight[missing] // 2) // np.maximum(weight[missing], 1)
         missing = missing & (weight == 0)
 

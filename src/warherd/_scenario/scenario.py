@@ -3,22 +3,26 @@
 import logging
 import os
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from warherd._scenario.catalogue import built_in_scenarios
-from warherd._scenario.checking import dotted, folded, plain_data
-from warherd._scenario.compiled import Compiled, Sources, blaming, heightmap_name, resolve_path
+from warherd._scenario.checking import blaming, dotted, folded, plain_data
+from warherd._scenario.compiled import Compiled, Sources, heightmap_name, resolve_path
 from warherd._scenario.kinds import built_in_kinds, merged
+from warherd._scenario.plan import Plan
 from warherd._scenario.settings import set_value, set_values
-from warherd._scenario.text import decode_text, parse_toml
+from warherd._scenario.text import decode_text, invisible_in, parse_toml
 from warherd._schema import limits
 from warherd._schema.errors import BattleWarning, InputError, did_you_mean
 from warherd._schema.scenery import BUILT_IN_FIGURES
 from warherd._support.arguments import as_path
 from warherd._support.files import read_input
+
+# Added from above, by those who know more of a battle. Commands need none, since they go on to fight it.
+FURTHER_CHECKS: list[Callable[[Plan], None]] = []
 
 
 class Scenario:
@@ -113,6 +117,10 @@ class Scenario:
         compiled = compiled_of(scenario)
         with blaming(old.label):
             _require_models(compiled, parent.model_files() if parent else frozenset())
+            for check in FURTHER_CHECKS:
+                check(compiled.plan)
+        if parent is None:
+            _warn_of_hidden_characters(compiled)
         if parent is None or _heightmap_keys(parent) != _heightmap_keys(compiled):
             _tell_of_heightmap(compiled)
         return scenario
@@ -128,6 +136,16 @@ def as_scenario(source: "Scenario | str | os.PathLike[str]") -> Scenario:
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"expected a Scenario, a file or a built-in name, not {type(source).__name__}")
     return Scenario.load(source)
+
+
+def _warn_of_hidden_characters(compiled: Compiled) -> None:
+    """A side or a kind is made by naming it, so no error would show that "red" is there twice."""
+    data = compiled.sources.data
+    for name in dict.fromkeys([*compiled.plan.sides, *data.get("sides", ()), *data.get("kinds", ())]):
+        # Other scripts, and emoji, need joiners and marks.
+        is_plain = all(letter.isascii() or invisible_in(letter) for letter in name)
+        if is_plain and (invisible := invisible_in(name.strip())):
+            warnings.warn(f"the name {name!r} holds {invisible}", BattleWarning, stacklevel=4)
 
 
 def _heightmap_keys(compiled: Compiled) -> list[object]:

@@ -1,40 +1,63 @@
 """Text as editors and spreadsheets save it."""
 
-import codecs
+import re
 import tomllib
+import unicodedata
 from typing import Any
+
+from charset_normalizer import from_bytes
 
 from warherd._schema.errors import InputError
 
+# Among all code pages, a sheet's few accents are too little to choose by.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "cp1252"]
+_LINE_END = re.compile("[\r\n]")
+_ESCAPED = re.compile(r"(?<!\\)\\(?:x([0-9a-f]{2})|u([0-9a-f]{4}))")
+
 
 def decode_text(content: bytes) -> str:
-    """UTF-8, UTF-16 or UTF-32 with or without a mark, or else Windows-1252. Line ends become LF."""
-    head = content[:200]
-    if head.startswith(b"PK\x03\x04"):
+    """Line ends become LF."""
+    if content.startswith(b"PK\x03\x04"):
         raise InputError("is a recording, a snapshot, a workbook or another ZIP file, and not text")
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encodings = ["utf-32"]
-    elif head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif head.count(0) > len(head) // 8:
-        encodings = ["utf-16-le" if head[1::2].count(0) >= head[::2].count(0) else "utf-16-be"]
-    else:
-        encodings = ["utf-8-sig", "cp1252"]
-    for encoding in encodings:
-        try:
-            text = content.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n")
-    raise InputError("holds NUL or other bytes that are not text; save it as UTF-8")
+    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
+    # Its `best` is the most like prose, which for a table in UTF-8 can be a garbled one. Garbling lengthens lines.
+    text = max(map(str, readings), key=lambda text: len(_LINE_END.findall(text)) / (len(text) + 1), default="\0")
+    if "\0" in text:
+        raise InputError("holds NUL or other bytes that are not text; save it as UTF-8")
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def parse_toml(text: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except ValueError as error:
-        hint = '; write quotes as " and minus as -' if set(text) & set("\u201c\u201d\u2212\u2013") else ""
-        raise InputError(f"is not valid TOML: {error}{hint}") from None
+        raise InputError(f"is not valid TOML: {error}{_likely_cause(text, str(error))}") from None
     except RecursionError:
         raise InputError("its lists or tables are nested too deep") from None
+
+
+def _likely_cause(text: str, complaint: str) -> str:
+    if place := re.search(r"at line (\d+), column (\d+)", complaint):
+        # The parser stops at the character, or at the start of the word that holds it.
+        rest = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :]
+        if invisible := invisible_in(re.split(r"[ \t#\"']", rest, maxsplit=1)[0]):
+            return f"; there is {invisible}"
+    return '; write quotes as " and minus as -' if set(text) & set("\u201c\u201d\u2212\u2013") else ""
+
+
+def invisible_in(text: str) -> str | None:
+    """The first character that shows as nothing or as a plain space, and what to do about it."""
+    for character in text:
+        category, name = unicodedata.category(character), unicodedata.name(character, "control code").lower()
+        is_blank = category in ("Cc", "Cf", "Zs", "Zl", "Zp") or re.search("variation selector|hangul.*filler", name)
+        if is_blank and character not in " \t\n":
+            remedy = "type a plain space instead" if category == "Zs" else "delete it"
+            return f"an invisible character, U+{ord(character):04X} ({name}): {remedy}"
+    return None
+
+
+def naming_invisibles(message: str) -> str:
+    """A word that looks right and is refused is a riddle, so a message says what hides in those that it quotes."""
+    quoted = _ESCAPED.sub(lambda escape: chr(int(escape[1] or escape[2], 16)), message)
+    invisible = "an invisible character" not in message and invisible_in(quoted)
+    return f"{message} - it holds {invisible}" if invisible else message

@@ -2,7 +2,9 @@
 
 import itertools
 import math
-from collections.abc import Callable, Collection, Mapping
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -13,6 +15,7 @@ from warherd._scenario.compiler import SIDE_COLORS
 from warherd._scenario.kinds import resolve_kinds
 from warherd._scenario.scenario import Scenario, compiled_of
 from warherd._schema.enums import Formation
+from warherd._schema.errors import InputError
 from warherd._schema.limits import MAX_SIDES
 from warherd._schema.units import METRE, TURN
 from warherd._viewer.blocks import Block
@@ -21,6 +24,7 @@ from warherd._viewer.theme import rgb_of
 Table = dict[str, Any]
 _MOST_UNDOS = 100
 _FEWEST_SIDES = 4
+_KEY = re.compile(r"""(?:herds|kinds|orders|field)(?:\.(?:[\w-]+|".*?"))*: """)
 
 
 class Draft:
@@ -101,12 +105,27 @@ class Draft:
     def _edit(self, change: Callable[[Table], None]) -> None:
         data = plain_data(self._data)
         change(data)
-        self.scenario = self._compiled(data)
+        with in_the_windows_words():
+            self.scenario = self._compiled(data)
         self._earlier = [*self._earlier[1 - _MOST_UNDOS :], self._data]
         self._data = data
 
     def _compiled(self, data: Table) -> Scenario | None:
         return Scenario(replace(self._sources, data=data)) if data["herds"] else None
+
+
+@contextmanager
+def in_the_windows_words() -> Iterator[None]:
+    """A refusal names a key of the file. In the window there is no file, and a refused herd never comes to exist."""
+    try:
+        yield
+    except InputError as error:
+        reason = str(error)[key.end() :] if (key := _KEY.match(str(error))) else str(error)
+        # A point far beyond the edge fails a coordinate's own bounds first.
+        if key and ("lies off the field" in reason or re.search(r"\.at\.\d: $", key[0])):
+            raise InputError("Off the field: some of the herd would stand off the field's edge") from None
+        reason = re.sub(r" of field\.features\.\d+$| at 0 s$", "", reason)
+        raise InputError(reason[:1].upper() + reason[1:]) from None
 
 
 def _pinned(scenario: Scenario) -> Table:
