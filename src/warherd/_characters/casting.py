@@ -4,7 +4,8 @@ import re
 from collections.abc import Mapping
 
 from warherd._characters.character import Action
-from warherd._characters.model import Model
+from warherd._characters.model import Animation, Model
+from warherd._characters.names import words_of
 from warherd._schema.errors import InputError, did_you_mean
 
 MAX_VARIANTS = 8
@@ -15,11 +16,13 @@ Cast = dict[Action, tuple[int, ...]]  # indices of animations; empty where the m
 _WORDS = {
     Action.IDLE: "idle|idling stand|standing|breathe|breathing survey|wait|waiting|look|rest",
     Action.RUN: "run|running|runs jog|jogging|gallop|canter sprint|sprinting|trot walk|walking|march|marching "
-    "move|moving|locomotion|fly|flying|swim|crawl|dash",
+    "move|moving|locomotion|fly|flying|swim|crawl|dash|drive|driving "
+    "forward|forwards|fwd",
     Action.ATTACK: "attack|attacking|atk|melee slash|swing|strike|stab|chop|slice|thrust punch|punching|bite|claw "
-    "kick|headbutt|smash fight",
+    "kick|kicking|headbutt|smash|swipe|swiping|stabbing|boxing fight|fighting",
     Action.DEATH: "death|die|dies|dying dead|killed|defeat|defeated knockout|ko|collapse",
-    Action.PAIN: "pain|hurt|hit|flinch|damage|damaged|gethit|hitreact|hitreaction|wounded impact|stagger|stun",
+    Action.PAIN: "pain|hurt|hit|flinch|damage|damaged|gethit|hitreact|hitreaction|wounded "
+    "impact|stagger|stun|react|reaction",
     Action.SHOOT: "shoot|shot|fire shooting|firing throw",
 }
 # Words that make a clip a special case of its action, fit only where there is nothing plainer.
@@ -40,6 +43,14 @@ _SPECIAL = {
         "unarmed",
         "wheelchair",
     ),
+}
+_MANNER = {"stand", "standing", "forward", "forwards", "fwd"}
+_BACKWARD = {"back", "backward", "backwards", "backpedal", "bwd", "reverse", "reversing", "retreat"}
+_SIDEWAYS = {"left", "right", "sideways", "strafe", "strafing", "turn", "turning"}
+# What else can be done "forward", which is a run only where nothing else is said.
+_NO_GAIT = {
+    *("aim", "bend", "block", "bow", "climb", "dive", "dodge", "evade", "fall", "falling", "flip", "jump", "jumping"),
+    *("lean", "leap", "look", "point", "push", "reach", "roll", "rolling", "slide", "step"),
 }
 _VARIANTS = {Action.ATTACK: 2, Action.DEATH: 2}
 
@@ -68,13 +79,16 @@ def parse_choices(choices: list[str]) -> dict[str, tuple[str | int, ...]]:
 
 
 def find_animation(model: Model, reference: str | int) -> int:
-    """An animation's index, from its name (in any case, with or without `Armature|`) or its index."""
+    """An animation's index, from its name (in any case, with or without `Armature|`), its alias or its index."""
     names = [animation.name for animation in model.animations]
     if isinstance(reference, str):
         if reference in names:
             return names.index(reference)
         for index, name in enumerate(names):
             if reference.casefold() in (name.casefold(), name.rpartition("|")[2].casefold()):
+                return index
+        for index, animation in enumerate(model.animations):
+            if animation.alias and reference.casefold() == animation.alias.casefold():
                 return index
         if not re.fullmatch(r"-?[0-9]{1,9}", reference):
             hint = did_you_mean(reference, filter(None, names))
@@ -89,26 +103,49 @@ def guess_clips(model: Model) -> Cast:
     if any(animation.action is not None for animation in animations):
         return {action: tuple(i for i, a in enumerate(animations) if a.action is action) for action in Action}
     moving = [index for index, animation in enumerate(animations) if animation.end > animation.start]
-    words = [_words(animation.name) for animation in animations]
+    words = [_telling_words(animation) for animation in animations]
     cast: Cast = {}
     for action in Action:
         candidates = range(len(animations)) if action is Action.IDLE else moving
-        ranked = sorted((misfit, index) for index in candidates if (misfit := _misfit(words[index], action)))
+        # Of two that fit equally, the one that the user took the trouble to attach.
+        ranked = sorted(
+            ((*misfit[:2], not animations[index].attached, *misfit[2:]), index)
+            for index in candidates
+            if (misfit := _misfit(words[index], action))
+        )
         # A second variant must be as good a match as the first, but for the length of its name.
-        cast[action] = tuple(i for misfit, i in ranked[: _VARIANTS.get(action, 1)] if misfit[:2] == ranked[0][0][:2])
-    if moving and not any(cast.values()):
+        cast[action] = tuple(i for misfit, i in ranked[: _VARIANTS.get(action, 1)] if misfit[:3] == ranked[0][0][:3])
+    if not cast[Action.RUN] and all(animations[index].attached for indices in cast.values() for index in indices):
         # Models with one nameless animation nearly always walk.
-        cast[Action.RUN] = (moving[0],)
+        spare = [i for i in moving if animations[i].moves and not (animations[i].attached and any(cast.values()))]
+        cast[Action.RUN] = tuple(index for index in spare if goes_ahead(animations[index]))[:1]
     return cast
 
 
-def _words(name: str) -> list[str]:
-    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", name[:200])]
+def goes_ahead(animation: Animation) -> bool:
+    """Unless its name says otherwise."""
+    return (_BACKWARD | _SIDEWAYS).isdisjoint(_telling_words(animation))
+
+
+def is_named_run(animation: Animation) -> bool:
+    return _misfit(_telling_words(animation), Action.RUN) is not None
+
+
+def _telling_words(animation: Animation) -> list[str]:
+    """Those of its name, or of its alias if the name tells of no action."""
+    words = words_of(animation.name)
+    tells = any(_rank(words, action) is not None for action in Action)
+    return words if tells or not animation.alias else words_of(animation.alias)
 
 
 def _rank(words: list[str], action: Action) -> int | None:
     tiers = _WORDS[action].split()
     return next((rank for rank, tier in enumerate(tiers) if not set(words).isdisjoint(tier.split("|"))), None)
+
+
+def _says_how(words: list[str], action: Action) -> bool:
+    """Whether nothing but a word of manner points to this action."""
+    return _rank([word for word in words if word not in _MANNER], action) is None
 
 
 def _misfit(words: list[str], action: Action) -> tuple[int, int, bool, bool] | None:
@@ -117,12 +154,19 @@ def _misfit(words: list[str], action: Action) -> tuple[int, int, bool, bool] | N
     if rank is None:
         return None
     rivals = {other for other in Action if other is not action and _rank(words, other) is not None}
-    # "Melee_Idle" is a kind of idling and "Standing_Death" a kind of death, never the other way round.
+    # "Standing" and "forward" say how a thing is done, wherever another word says what.
+    rivals = {other for other in rivals if not _says_how(words, other)}
+    if _says_how(words, action) and (rivals or (action is Action.RUN and _NO_GAIT.intersection(words))):
+        return None
+    # "Melee_Idle" is a kind of idling and "Running_Death" a kind of death, never the other way round.
     if (action is Action.ATTACK and rivals - {Action.RUN} and "attack" not in words) or (
         action in (Action.IDLE, Action.RUN) and Action.DEATH in rivals
     ):
         return None
-    return len(_SPECIAL.intersection(words)) + len(rivals), rank, "left" in words, len(words) > 2
+    if action is Action.RUN and _BACKWARD.intersection(words):
+        return None
+    special = _SPECIAL | _SIDEWAYS if action is Action.RUN else _SPECIAL
+    return len(special.intersection(words)) + len(rivals), rank, "left" in words, len(words) > 2
 
 
 def clip_name(model: Model, index: int) -> str:

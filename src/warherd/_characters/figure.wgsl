@@ -15,6 +15,8 @@ struct FigureVertex {
     @location(7) links: vec2i,
 }
 
+const FAINT_TINT = 0.16;
+
 // In figure space.
 struct Posed {
     position: vec3f,
@@ -65,8 +67,11 @@ fn paint_fragment(color: vec4f, uv: vec2f, marking: vec2f, tile: i32) -> Paint {
         base *= textureSampleLevel(figure_texture, figure_sampler, texel / size, 0.0);
     }
     // The side's colour takes on the light and dark of what it covers, so a texture shows through.
-    let dyed = select(marking.y, 1.0, abs(marking.x) < 1.0);
-    let shade = sqrt(max(base.r, max(base.g, base.b)));
+    let brightest = max(base.r, max(base.g, base.b));
+    // A tint shows well on grey, and would only muddy a strong colour: there it stays faint.
+    let greyness = (min(base.r, min(base.g, base.b)) + 1e-4) / (brightest + 1e-4);
+    let dyed = select(mix(min(marking.y, FAINT_TINT), marking.y, greyness), 1.0, abs(marking.x) < 1.0);
+    let shade = sqrt(brightest);
     return Paint(base.rgb * (1.0 - dyed), dyed * mix(0.25, 1.0, min(shade, 1.0)), base.a >= 0.5);
 }
 

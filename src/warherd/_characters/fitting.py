@@ -1,6 +1,5 @@
 """From a model to a figure: scaled, stood on the ground, facing ahead, marked with its side, and posed."""
 
-import fnmatch
 import re
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,26 +8,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from warherd._characters import limits, motion
-from warherd._characters.casting import Cast, cast_clips, clip_name, describe_cast
+from warherd._characters.casting import Cast, clip_name
 from warherd._characters.character import Action, Clip, Figure, skinned, whole_stride
-from warherd._characters.meshing import UNMARKED, faceted, merge_parts, unmirrored, with_backs
+from warherd._characters.facing import AXES
+from warherd._characters.marking import side_marking
+from warherd._characters.meshing import faceted, merge_parts, middle_of_surface, unmirrored, with_backs
 from warherd._characters.model import Animation, Floats, Model
 from warherd._characters.posing import joint_matrices, morph_weights, posed_parts
+from warherd._characters.preparing import prepare
 from warherd._characters.quality import POSES
 from warherd._characters.transforms import affine, moved
-from warherd._schema.errors import InputError, did_you_mean
-from warherd._schema.limits import SHORTEST_MODEL, TALLEST_MODEL
+from warherd._schema.errors import InputError
 from warherd._schema.scenery import ModelSpec
 
 DEFAULT_HEIGHT = 1.8
 PAIN_SECONDS = 0.3
 
-_FORWARD = {"+z": (0, 0, 1), "-z": (0, 0, -1), "+x": (1, 0, 0), "-x": (-1, 0, 0)}
 _CARRIED = re.compile(
     r"(?<![a-z])(sword|spear|lance|pike|staff|axe|bow|crossbow|shield|weapon|banner|flag|handslot)s?(?![a-z])", re.I
 )
 _SAMPLED_VERTICES = 3000
-_TINT = 0.16  # of the side's colour over a whole model from a file, so that far ones still show their side
 
 
 @dataclass(frozen=True)
@@ -51,9 +50,8 @@ class _Take:
 
 
 def fit_figure(model: Model, spec: ModelSpec) -> tuple[Figure, Notes]:
-    _check(model.name, spec)
-    cast = cast_clips(model, spec.clips)
-    model = with_backs(faceted(_without_hidden(model, spec.hide)))
+    prepared = prepare(model, spec)
+    model, cast = with_backs(faceted(prepared.model)), prepared.cast
     takes = _takes(model, cast)
     joint_bytes = sum(len(take.times) for take in takes) * len(model.joint_nodes) * 48
     if joint_bytes > limits.POSE_BYTES:
@@ -62,10 +60,9 @@ def fit_figure(model: Model, spec: ModelSpec) -> tuple[Figure, Notes]:
     in_body = _body(model, triangles)
     standing = np.concatenate(posed_parts(model, takes[0].animation, takes[0].times[0]))
     height = spec.height or model.height or DEFAULT_HEIGHT
-    placement = _placement(model, standing[triangles[in_body[triangles[:, 0]]]], spec.forward or "+z", height)
+    placement = _placement(model, standing[triangles[in_body[triangles[:, 0]]]], prepared.facing.forward, height)
     standing = moved(placement, standing)
-    if model.height is None:
-        vertices["marking"] = _side_marking(standing, in_body, height)
+    vertices["marking"] = side_marking(model, spec.marking, _stance(cast), placement, standing, in_body)
     morphs = _apply_morphs(model, takes, vertices)
     joints, clips = _poses(model, takes, placement, vertices, morphs, standing, in_body)
     bound = _bound(vertices, joints, morphs)
@@ -80,40 +77,16 @@ def fit_figure(model: Model, spec: ModelSpec) -> tuple[Figure, Notes]:
         for take in takes
         if take.stand_in
     )
-    return figure, Notes(None if model.height else describe_cast(model, cast), model.warnings + warnings)
+    return figure, Notes(None if model.height else str(prepared), prepared.warnings + warnings)
 
 
-def _check(name: str, spec: ModelSpec) -> None:
-    if spec.forward is not None and spec.forward not in _FORWARD:
-        raise InputError(f"{name}: forward is {spec.forward!r}; choose from {', '.join(_FORWARD)}")
-    lowest, highest = SHORTEST_MODEL, TALLEST_MODEL
-    if spec.height is not None and not lowest <= spec.height <= highest:
-        raise InputError(f"{name}: height is {spec.height}, and must be from {lowest} to {highest:g} metres")
-
-
-def _without_hidden(model: Model, patterns: tuple[str, ...]) -> Model:
-    lineages = [model.lineage(part) for part in model.parts]
-    names = list(dict.fromkeys(name for lineage in lineages for name in lineage))
-    hidden: set[str] = set()
-    for pattern in patterns:
-        folded = pattern.casefold()
-        found = [name for name in names if name == pattern or fnmatch.fnmatchcase(name.casefold(), folded)]
-        if not found:
-            raise InputError(f"{model.name}: hide: has no part {pattern!r}; {did_you_mean(pattern, names)}")
-        hidden.update(found)
-    shown = [
-        part
-        for part, lineage in zip(model.parts, lineages, strict=True)
-        if hidden.isdisjoint(lineage) and len(part.triangles)
-    ]
-    if not shown:
-        raise InputError(f"{model.name}: has no triangles to draw" + (" after `hide`" if patterns else ""))
-    return replace(model, parts=tuple(shown))
+def _stance(cast: Cast) -> int | None:
+    return next(iter(cast[Action.IDLE] + cast[Action.RUN]), None)
 
 
 def _takes(model: Model, cast: Cast) -> list[_Take]:
     """The first take starts in the standing pose."""
-    stance = next((model.animations[index] for index in cast[Action.IDLE] + cast[Action.RUN]), None)
+    stance = None if (first := _stance(cast)) is None else model.animations[first]
     takes = []
     for action, indices in cast.items():
         for index in indices:
@@ -138,7 +111,7 @@ def _body(model: Model, triangles: NDArray[np.uint32]) -> NDArray[np.bool_]:
 
 def _placement(model: Model, body: Floats, forward: str, height: float) -> Floats:
     """From the model's scene to figure space, given the corners of the standing body's triangles."""
-    ahead, up = np.array(_FORWARD[forward]), np.array((0, 1, 0))
+    ahead, up = np.array(AXES[forward]), np.array((0, 1, 0))
     axes = np.array([ahead, np.cross(up, ahead), up], np.float64)
     if model.height is not None:
         return affine(axes * height / model.height)
@@ -146,28 +119,8 @@ def _placement(model: Model, body: Floats, forward: str, height: float) -> Float
     floor, tall = points[:, 2].min(), np.ptp(points[:, 2])
     if not tall > max(1e-3 * np.ptp(points, axis=0).max(), 1e-9):
         raise InputError(f"{model.name}: has no height; in glTF, y is up")
-    # The middle of its surface: that of its box or of its lowest parts would follow a tail.
-    areas = np.linalg.norm(np.cross(body[:, 1] - body[:, 0], body[:, 2] - body[:, 0]), axis=1) + 1e-12 * tall**2
-    origin = np.append(np.average(points[:, :2], axis=0, weights=np.repeat(areas, 3)), floor)
+    origin = np.append(axes[:2] @ middle_of_surface(body), floor)
     return affine(axes * height / tall, -origin * height / tall)
-
-
-def _side_marking(standing: Floats, in_body: NDArray[np.bool_], height: float) -> Floats:
-    """A broad band round the body: a belt on what stands upright, and a saddle cloth on what is long."""
-    body = standing[in_body]
-    length = np.ptp(body[:, 0])
-    if length > 1.2 * height:
-        distance = standing[:, 0] / (0.09 * length) - 0.3
-    else:
-        distance = (standing[:, 2] - _chest_level(body, height) - 0.35 * standing[:, 1]) / (0.075 * height)
-    return np.column_stack([np.where(in_body, distance, UNMARKED), np.full(len(standing), _TINT)])
-
-
-def _chest_level(body: Floats, height: float) -> float:
-    """Toy-like figures are broad for their height, and half of it is head, so their chests are low."""
-    top = body[body[:, 2] > 0.75 * height]
-    head = float(np.ptp(top[:, 0])) / height
-    return float(np.interp(head, (0.2, 0.38), (0.66, 0.36))) * height
 
 
 def _apply_morphs(model: Model, takes: list[_Take], vertices: NDArray[Any]) -> NDArray[np.float32]:
@@ -223,7 +176,7 @@ def _poses(
             track = np.array([skinned(sample, matrices[i, :, :3], morphs[first + i]) for i in range(poses)], float)
             shift = motion.root_correction(track[:, is_body], body.mean(0), take.action, size)
             matrices[..., :3, 3] += shift[:, None]
-            strike = motion.measure_strike(track + shift[:, None])
+            strike = (take.animation and take.animation.strike) or motion.measure_strike(track + shift[:, None])
             stride = motion.measure_stride(track[:, is_body], size)
         seconds = PAIN_SECONDS if take.action is Action.PAIN else float(np.ptp(take.times)) or 1.0
         strikes, runs = take.action in (Action.ATTACK, Action.SHOOT), take.action is Action.RUN

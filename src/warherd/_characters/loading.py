@@ -45,13 +45,16 @@ class Recipe:
         settings = quality_named(quality)
         self._source = _open(spec.source)
         content = self._source if isinstance(self._source, str) else self._source.digest()
-        options = spec.height, spec.forward, spec.hide, sorted(spec.clips.items()), settings
+        self._animations = [open_container(file) for file in spec.animations]
+        # With further files, their names and the model's own may name the clips.
+        named = [(file.path.stem, file.digest()) for file in self._animations]
+        attached = named and (Path(spec.source).stem, named)
+        options = spec.height, spec.forward, spec.hide, sorted(spec.clips.items()), attached, spec.marking, settings
         self.key = hashlib.sha256(repr((_baker_digest(), content, options)).encode()).hexdigest()[:40]
 
     def files(self) -> list[Path]:
-        if isinstance(self._source, str):
-            return []
-        return [self._source.path, *(self._source.path.parent / name for name in self._source.files())]
+        models = [each for each in (self._source, *self._animations) if not isinstance(each, str)]
+        return [path for each in models for path in (each.path, *(each.path.parent / name for name in each.files()))]
 
     def character(self, gpu: Gpu, announce: Announce) -> tuple[Character, Notes]:
         if found := cache.fetch_character(self.key):

@@ -15,8 +15,6 @@ from warherd._characters.model import Floats, Model, Part, Texture
 from warherd._characters.transforms import unit
 from warherd._schema.errors import InputError
 
-UNMARKED = 4.0  # a `marking` well outside the side's band
-
 _MOST_FACETED = 100_000
 _LARGEST_TILE = 1024
 _TALLEST_TEXTURE = 8192
@@ -38,6 +36,12 @@ def unmirrored(triangles: NDArray[np.uint32], vertices: NDArray[Any], joints: ND
     """A joint that mirrors its triangles would turn them inside out. `joints` are the matrices of one pose."""
     mirrors = np.linalg.det(joints[..., :3].astype(np.float64)) < 0
     return np.where(mirrors[vertices["joints"][triangles[:, :1], 0]], triangles[:, ::-1], triangles)
+
+
+def middle_of_surface(corners: Floats) -> Floats:
+    """Of (triangles, 3, 3). The middle of a box or of the vertices would follow a tail, or fine detail."""
+    areas = np.linalg.norm(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), axis=1)
+    return np.asarray(np.average(corners.mean(1), axis=0, weights=areas if areas.any() else None))
 
 
 def faceted(model: Model) -> Model:
@@ -78,7 +82,6 @@ def _vertices(part: Part, tiles: dict[Texture, int]) -> NDArray[Any]:
     vertices["position"] = part.positions
     vertices["normal"] = _face_normals(part) if part.normals is None else unit(part.normals)
     vertices["color"] = part.colors
-    vertices["marking"][:, 0] = UNMARKED if part.dyed is None else np.where(part.dyed, 0, UNMARKED)
     heaviest = np.argsort(-part.weights, axis=1, kind="stable")[:, :4]
     weights = np.take_along_axis(part.weights, heaviest, 1)
     vertices["joints"][:, : weights.shape[1]] = np.take_along_axis(part.joints, heaviest, 1)

@@ -126,6 +126,13 @@ class Model:
             node = self.nodes[node].parent
         return line
 
+    def below(self, node: int) -> NDArray[np.bool_]:
+        """For each node, whether it is this one or hangs from it."""
+        found = [index == node for index in range(len(self.nodes))]
+        for index in range(node + 1, len(found)):
+            found[index] = self.nodes[index].parent >= 0 and found[self.nodes[index].parent]
+        return np.array(found)
+
     def owners(self) -> Indices:
         """For each vertex, in the order of the parts, the node that moves it most."""
         joints = [np.take_along_axis(part.joints, part.weights.argmax(1)[:, None], 1)[:, 0] for part in self.parts]

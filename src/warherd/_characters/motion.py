@@ -78,8 +78,10 @@ def stand_in(action: Action, poses: int, body: Floats) -> Floats:
         angles[:, 1], shift[:, 0] = -10 * recoil * height / max(height, length), -0.04 * height * recoil
     elif action is Action.DEATH:
         fall = np.interp(phase, (0, 0.75, 0.87, 1), (0, 1, 0.96, 1)) ** 2
-        # An animal falls on its side, and a man on his back.
-        if length > max(1.5 * width, 0.7 * height):
+        # A vehicle overturns, an animal falls on its side, and a man on his back.
+        if min(length, width) > 1.1 * height:
+            angles[:, 2], shift[:, 1] = 180 * fall, 0.2 * height * fall
+        elif length > max(1.5 * width, 0.7 * height):
             angles[:, 2], shift[:, 1] = 90 * fall, 0.4 * height * fall
         else:
             angles[:, 1], shift[:, 0] = -90 * fall, 0.2 * height * fall

@@ -40,8 +40,8 @@ def _slerp(first: Floats, second: Floats, t: Floats) -> Floats:
     return np.asarray(first * shares[0] + np.where(cosine < 0, -second, second) * shares[1])
 
 
-def joint_matrices(model: Model, animation: Animation | None, times: Floats) -> Floats:
-    """(times, joints, 4, 4), from a part's positions to the scene. No animation gives the rest pose."""
+def node_matrices(model: Model, animation: Animation | None, times: Floats) -> Floats:
+    """(times, nodes, 4, 4), from each node to the scene. No animation gives the rest pose."""
     tracks = {(channel.node, channel.path): channel for channel in animation.channels} if animation else {}
     world = np.empty((len(model.nodes), len(times), 4, 4))
     with np.errstate(all="ignore"):
@@ -56,9 +56,21 @@ def joint_matrices(model: Model, animation: Animation | None, times: Floats) -> 
                 )
                 local = affine(rotation_from_quaternion(rotation) * scale[..., None, :], translation)
             world[index] = local if node.parent < 0 else world[node.parent] @ local
-        matrices = world[model.joint_nodes].swapaxes(0, 1) @ model.inverse_binds
-        if not np.all(np.abs(matrices) < _LARGEST):
-            raise InputError(f"{model.name}: the transforms of its nodes are too large to compute")
+    return _checked(model, world.swapaxes(0, 1))
+
+
+def rest_matrices(model: Model) -> Floats:
+    return np.asarray(node_matrices(model, None, np.zeros(1))[0])
+
+
+def joint_matrices(model: Model, animation: Animation | None, times: Floats) -> Floats:
+    """(times, joints, 4, 4), from a part's positions to the scene."""
+    return _checked(model, node_matrices(model, animation, times)[:, model.joint_nodes] @ model.inverse_binds)
+
+
+def _checked(model: Model, matrices: Floats) -> Floats:
+    if not np.all(np.abs(matrices) < _LARGEST):
+        raise InputError(f"{model.name}: the transforms of its nodes are too large to compute")
     return matrices
 
 
@@ -73,13 +85,19 @@ def morph_weights(part: Part, animation: Animation | None, times: Floats) -> Flo
 
 def posed_parts(model: Model, animation: Animation | None, time: float) -> list[Floats]:
     """Where each part's vertices are in the scene."""
-    times = np.array([time])
-    matrices = joint_matrices(model, animation, times)[0]
+    return [track[0] for track in part_tracks(model, animation, np.array([time]))]
+
+
+def part_tracks(model: Model, animation: Animation | None, times: Floats) -> list[Floats]:
+    """For each part, (times, vertices, 3)."""
+    matrices = joint_matrices(model, animation, times)
     posed = []
     for part in model.parts:
         points = part.positions
         if part.targets is not None:
-            points = points + np.tensordot(morph_weights(part, animation, times)[0], part.targets, 1)
+            points = points + np.tensordot(morph_weights(part, animation, times), part.targets, 1)
         influences = zip(part.joints.T, part.weights.T, strict=True)
-        posed.append(np.sum([moved(matrices[joints], points) * weights[:, None] for joints, weights in influences], 0))
+        posed.append(
+            np.sum([moved(matrices[:, joints], points) * weights[:, None] for joints, weights in influences], 0)
+        )
     return posed

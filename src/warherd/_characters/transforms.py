@@ -48,6 +48,15 @@ def rotation_from_angles(angles: ArrayLike) -> Floats:
     return np.stack(entries, -1).reshape(*radians.shape[1:], 3, 3)
 
 
+def rotation_between(start: Floats, end: Floats) -> Floats:
+    """The least that turns one direction to another."""
+    start, end = unit(start), unit(end)
+    quaternion = np.append(np.cross(start, end), 1 + start @ end)
+    if quaternion[3] < 1e-9:
+        quaternion[:3] = np.cross(start, np.eye(3)[np.abs(start).argmin()])
+    return rotation_from_quaternion(unit(quaternion))
+
+
 def affine(linear: ArrayLike, translation: ArrayLike = (0, 0, 0)) -> Floats:
     block, offset = np.asarray(linear), np.asarray(translation)
     matrix = np.zeros((*np.broadcast_shapes(block.shape[:-2], offset.shape[:-1]), 4, 4))

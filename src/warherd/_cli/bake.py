@@ -4,21 +4,29 @@ from typing import Annotated
 import typer
 
 from warherd._cli import options
-from warherd._cli.inspect import ModelName
+from warherd._cli.inspect import Animations, ModelName
 from warherd._cli.terminal import say, show
 
 
 def bake(
+    context: typer.Context,
     model: ModelName,
     output: Annotated[Path, typer.Option("-o", "--output", metavar="F.png", help="The sheet. The rest go beside it.")],
     quality: Annotated[str | None, typer.Option(help="low, medium or high. Default: as suits the adapter.")] = None,
     height: Annotated[float | None, typer.Option(help="In metres. Default: 1.8, or a built-in figure's own.")] = None,
-    forward: Annotated[str, typer.Option(help="The way that the model faces: +z, -z, +x or -x.")] = "+z",
+    forward: Annotated[
+        str,
+        typer.Option(
+            help="The way that the model faces: +z, -z, +x or -x. Default: as its file shows.", show_default=False
+        ),
+    ] = "+z",
     hide: Annotated[list[str] | None, typer.Option(metavar="PART", help="A part to leave out. Repeatable.")] = None,
     clips: Annotated[
         list[str] | None,
         typer.Option("--clip", metavar="STATE=CLIP", help="Replaces a guess, as in run=Walk. Repeat it for variants."),
     ] = None,
+    animations: Animations = None,
+    marking: Annotated[str, typer.Option(help="How it shows its side's colour: sash, tint or none.")] = "sash",
     color: Annotated[str | None, typer.Option(help="The side's colour, as in '#c0392b'. Default: white.")] = None,
     device: options.Device = "auto",
 ) -> None:
@@ -28,6 +36,10 @@ def bake(
     from warherd._gpu.adapters import adapter_for_drawing
     from warherd._schema.scenery import ModelSpec
 
-    spec = ModelSpec(model, height, forward, tuple(hide or ()), parse_choices(clips or []))
+    source = context.get_parameter_source("forward")
+    told = None if source and source.name == "DEFAULT" else forward
+    spec = ModelSpec(
+        model, height, told, tuple(hide or ()), parse_choices(clips or []), tuple(animations or ()), marking
+    )
     written = export_sheet(spec, output, adapter_for_drawing(device), quality=quality, color=color, announce=say)
     show(f"Wrote {', '.join(map(str, written))}")

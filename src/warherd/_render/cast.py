@@ -1,14 +1,19 @@
 """The tables that say which figure, clips and colours each herd has."""
 
+import warnings
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from warherd._characters.character import SPRITE, Action, Character
+from warherd._characters.character import SPRITE, Action, Character, Figure
 from warherd._render.character_cache import CharacterCache
+from warherd._render.emphasis import FULL_EMPHASIS, most_emphasis
+from warherd._schema.errors import BattleWarning
 from warherd._schema.layout import Bits, Layout, wgsl_constants
-from warherd._schema.scenery import ModelSpec, Scenery
+from warherd._schema.limits import MAX_RADIUS
+from warherd._schema.scenery import BUILT_IN_FIGURES, ModelSpec, Scenery, SceneryKind
 from warherd._schema.units import TICKS_PER_SECOND
 
 COLOR = Bits("color", red=8, green=8, blue=8, alpha=8)  # the square roots of linear values, for unpack4x8unorm
@@ -24,6 +29,7 @@ HERD = Layout(
     color="u32",  # its alpha says whether the herd is selected
     attack_ticks="f32",
     shot_ticks="f32",
+    emphasis="f32",  # the share of his side's colour in his own, at the furthest
     # For splats. Areas are two halves: square metres seen from the lowest elevation, and from the highest.
     standing_color="u32",
     standing_areas="u32",
@@ -43,6 +49,8 @@ class Cast:
         characters = character_cache.characters
         figure_of_kind = [character_cache.models.index(kind.model) for kind in scenery.kinds]
         self.figures = [character.figure for character in characters]
+        for kind, figure in zip(scenery.kinds, figure_of_kind, strict=True):
+            _check_room(kind, self.figures[figure])
         self.sprites = character_cache.resources
         self.herds = _herd_table(scenery, figure_of_kind, characters)
         self.clips = _clip_table(scenery, figure_of_kind, characters)
@@ -68,6 +76,30 @@ class Cast:
             + wgsl_constants(constants)
             + f"const ELEVATION_ANGLES = array({angles});\n"
         )
+
+
+def _check_room(kind: SceneryKind, figure: Figure) -> None:
+    """Bodies keep apart by their radius alone. Arms and tails may stick out a good way before it shows."""
+    half_length, half_width = figure.footprint
+    if half_width > 2 * kind.radius or half_length > 4 * kind.radius:
+        fitting = min(max(half_width, half_length / 2), MAX_RADIUS)
+        warnings.warn(
+            f"kind {kind.name!r}: {Path(kind.model.source).name} is {2 * half_width:.1f} m wide and "
+            f"{2 * half_length:.1f} m long, but its `radius` is {kind.radius:g} m, so its soldiers will overlap; "
+            f"set `radius` to about {fitting:.1f}, or lower the model's `height`",
+            BattleWarning,
+            stacklevel=2,
+        )
+
+
+def _emphasis(model: ModelSpec, character: Character, side_color: NDArray[np.float64]) -> float:
+    if model.marking == "none":
+        return 0.0
+    if model.source in BUILT_IN_FIGURES and model.marking == "sash":
+        return FULL_EMPHASIS  # it is dressed in its side's colour
+    sprites = character.atlas.sprites[0]
+    *own, side = (sprites[channel].mean() for channel in ("red", "green", "blue", "side"))
+    return most_emphasis(np.array(own), own + side * side_color, side_color)
 
 
 def _variants(character: Character, action: Action) -> list[int]:
@@ -101,6 +133,10 @@ def _herd_table(scenery: Scenery, figure_of_kind: list[int], characters: list[Ch
     table["kind"], table["figure"] = kinds, np.array(figure_of_kind)[kinds]
     table["attack_ticks"] = np.array([kind.attack_interval for kind in scenery.kinds])[kinds] * TICKS_PER_SECOND
     table["shot_ticks"] = np.array([kind.shot_interval or 1 for kind in scenery.kinds])[kinds] * TICKS_PER_SECOND
+    for kind, side in {(herd.kind, herd.side) for herd in scenery.herds}:
+        troop = (kinds == kind) & (sides == side)
+        character = characters[figure_of_kind[kind]]
+        table["emphasis"][troop] = _emphasis(scenery.kinds[kind].model, character, side_colors[troop][0])
     for index, character in enumerate(characters):
         worn, figure, atlas = table["figure"] == index, character.figure, character.atlas
         table["triangles"][worn] = len(figure.triangles)

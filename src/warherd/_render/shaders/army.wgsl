@@ -57,9 +57,9 @@ fn linear_color(packed: u32) -> vec3f {
 }
 
 // The smaller he is, the more he shows his side's colour, which would otherwise wash out among steel and skin.
-fn emphasis_at(pixels: f32) -> f32 {
+fn emphasis_at(herd: u32, pixels: f32) -> f32 {
     let smallness = saturate(1.0 - pixels / 56.0);
-    return 0.6 * smallness * smallness;
+    return herds[herd].emphasis * smallness * smallness;
 }
 
 // Less of the sky reaches his legs. `rise` is how far up his body a point is, from 0 to 1.

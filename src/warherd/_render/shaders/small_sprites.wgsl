@@ -29,7 +29,7 @@ fn small_vertex(@builtin(vertex_index) index: u32) -> Small {
     let haze = unpack4x8unorm(picks[rank].haze);
     let light = mean_soldier_light(toward_eye) * openness_at(metres.y * picks[rank].rise);
     let pixels = height * view.focal / distance;
-    let emphasis = emphasis_at(pixels);
+    let emphasis = emphasis_at(picks[rank].herd, pixels);
     let black = dyed(vec3f(0.0), sprites[which].side, dye);
     let base = through(haze, soldier_color(black, dye, light, emphasis));
     let grey = through(haze, soldier_color(black + 0.25, dye, light, emphasis));

@@ -19,7 +19,8 @@ fn splat(id: u32, soldier: FrameSoldier, offset: vec3f, height: f32) {
     let tone = 2.6 * tone_of(traits(id)) - 1.6;
     let dye = vec4f(side.rgb, 0.5 * tone * select(1.0, DEAD_TONE, dead));
     let light = mean_soldier_light(toward_eye) * openness_at(select(0.58, 0.05, dead));
-    var color = soldier_color(linear_color(looks.x), dye, light, emphasis_at(height * view.focal / length(offset)));
+    let emphasis = emphasis_at(herd, height * view.focal / length(offset));
+    var color = soldier_color(linear_color(looks.x), dye, light, emphasis);
     if !dead && side.a != 0.0 {
         color = mix(color, SELECTION, 0.5);
     }

@@ -28,7 +28,8 @@ fn billboard_vertex(@builtin(vertex_index) index: u32) -> Cutout {
     let heading = atan2(-feet.y, 1e-6 - feet.x) - f32(which % DIRECTIONS) * TAU / DIRECTIONS;
     let turn = pack2x16snorm(vec2f(cos(heading), sin(heading)));
     let look = vec4u(picks[rank].dye, picks[rank].haze, turn, bitcast<u32>(sharpness));
-    let looks = vec2f(metres.y * picks[rank].rise, emphasis_at(picks[rank].height * view.focal / distance));
+    let emphasis = emphasis_at(picks[rank].herd, picks[rank].height * view.focal / distance);
+    let looks = vec2f(metres.y * picks[rank].rise, emphasis);
     return Cutout(facing_eye(feet, metres), corner.texel, corner.cell, look, looks);
 }
 

@@ -65,7 +65,7 @@ fn stamp_body(pick: Pick, placing: Placing, depth: f32) {
     // The square of his displayed colour is about base + gain times the sprite's.
     let dye = unpack4x8unorm(pick.dye);
     let light = mean_soldier_light(-pick.offset / distance) * USUAL_OPENNESS;
-    let emphasis = emphasis_at(pick.height * view.focal / distance);
+    let emphasis = emphasis_at(pick.herd, pick.height * view.focal / distance);
     let black = dyed(vec3f(0.0), sprite.side, dye);
     let darkest = soldier_color(black, dye, light, emphasis);
     let grey = soldier_color(black + 0.25, dye, light, emphasis);

@@ -1,0 +1,184 @@
+"""Playing one skeleton's clips on another.
+
+Each linked joint turns from its rest pose as its source does from its own, in the scene's axes. So the two may differ
+in their units, their proportions and the axes of their bones.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import permutations, product
+
+import numpy as np
+
+from warherd._characters.model import Animation, Channel, Floats, Model
+from warherd._characters.names import side_of
+from warherd._characters.posing import node_matrices, rest_matrices
+from warherd._characters.quality import POSES
+from warherd._characters.skeleton import Humanoid
+from warherd._characters.transforms import (
+    affine,
+    inverse,
+    moved,
+    quaternion_from_rotation,
+    rotated,
+    rotation_between,
+    unit,
+)
+
+KEYS = max(POSES)  # of a clip that is made here. Every pose falls on one
+
+_SQUARE = [np.eye(3)[list(order)] * signs for order in permutations(range(3)) for signs in product((1, -1), repeat=3)]
+_QUARTER_TURNS = np.array([matrix for matrix in _SQUARE if np.linalg.det(matrix) > 0])  # the first is no turn
+
+
+@dataclass(frozen=True)
+class _Link:
+    source: int
+    leader: int | None  # the linked joint that carries this one
+    swing: Floats  # turns it from its own rest pose to its source's
+
+
+@dataclass(frozen=True)
+class Retargeting:
+    links: Mapping[int, _Link]  # by the target's node, leaders first
+    turn: Floats  # from the source's scene to the target's
+    scale: float
+    # For a humanoid, the middle of the hips in the source and in the target. His other joints only turn.
+    pivots: tuple[Floats, Floats] | None = None
+
+    def applied(self, source: Model, clip: Animation, target: Model) -> Animation:
+        times = np.linspace(clip.start, clip.end, KEYS)
+        source_rest, rest = rest_matrices(source), rest_matrices(target)
+        acted = node_matrices(source, clip, times) @ _undoing(source_rest)
+        moves: dict[int, Floats] = {}  # from where a thing is at rest to where it is in the clip
+        for node, link in self.links.items():
+            own = source_rest[link.source, :3, 3], rest[node, :3, 3]
+            source_pivot, pivot = self.pivots if self.pivots and link.leader is None else own
+            place, carried = pivot, source_pivot
+            if link.leader is not None:
+                place = moved(moves[link.leader], pivot)
+                carried = moved(acted[:, self.links[link.leader].source], source_pivot)
+            if link.leader is None or not self.pivots:
+                place = place + self.scale * (moved(acted[:, link.source], source_pivot) - carried) @ self.turn.T
+            linear = self.turn @ acted[:, link.source, :3, :3] @ self.turn.T @ link.swing
+            moves[node] = affine(linear, place - rotated(linear, pivot))
+        channels: list[Channel] = []
+        for node, move in moves.items():
+            parent, above = target.nodes[node].parent, _leader(target, node, moves)
+            frame = np.eye(4) if parent < 0 else rest[parent] if above is None else moves[above] @ rest[parent]
+            channels += _channels(node, times, _undoing(frame) @ move @ rest[node])
+        return replace(clip, channels=tuple(channels))
+
+
+def _channels(node: int, times: Floats, local: Floats) -> list[Channel]:
+    sizes = np.linalg.norm(local[:, :3, :3], axis=1)
+    sizes[np.linalg.det(local) < 0, 0] *= -1
+    rotations = quaternion_from_rotation(local[:, :3, :3] / np.where(sizes == 0, 1, sizes)[:, None])
+    return [
+        Channel(node, "translation", times, local[:, :3, 3]),
+        Channel(node, "rotation", times, rotations),
+        Channel(node, "scale", times, sizes),
+    ]
+
+
+def _undoing(matrices: Floats) -> Floats:
+    """A part that is shrunk to nothing has no inverse, and none is needed."""
+    return inverse(np.where(np.linalg.det(matrices)[..., None, None] == 0, np.eye(4), matrices))
+
+
+def _leader(model: Model, node: int, linked: Mapping[int, object]) -> int | None:
+    return next((above for above in model.ancestry(node)[1:] if above in linked), None)
+
+
+def joint_for_joint(source: Model, target: Model, pairs: Mapping[int, int]) -> Retargeting:
+    """`pairs` gives the source's node for each of the target's."""
+    leaders = {node: _leader(target, node, pairs) for node in sorted(pairs)}
+    rest, source_rest = (
+        rest_matrices(target),
+        rest_matrices(source)[[pairs.get(i, 0) for i in range(len(target.nodes))]],
+    )
+    led = [node for node, leader in leaders.items() if leader is not None]
+    leading = [leader for leader in leaders.values() if leader is not None]
+    bones, source_bones = ((each[led] - each[leading])[:, :3, 3] for each in (rest, source_rest))
+    lengths, source_lengths = np.linalg.norm(bones, axis=1), np.linalg.norm(source_bones, axis=1)
+    real = (lengths > 1e-3 * lengths.max(initial=0)) & (source_lengths > 1e-3 * source_lengths.max(initial=0))
+    scale = float(lengths[real].sum() / source_lengths[real].sum()) if real.any() else 1.0
+
+    # The bones of the trunk point the same way in any pose.
+    in_trunk = real & np.array([not side_of(target.nodes[leader].name) for leader in leading], bool)
+    turn = _quarter_turn(source_bones[in_trunk], bones[in_trunk])
+    if turn[1, 1] < 1:
+        # A rest pose may lie on its back, and leave it to each clip to stand it up.
+        first = node_matrices(source, source.animations[0], np.zeros(1))[0, :, :3, 3]
+        acted = first[[pairs[node] for node in led]] - first[[pairs[node] for node in leading]]
+        if _quarter_turn(acted[in_trunk], bones[in_trunk])[1, 1] == 1:
+            turn = _quarter_turn(acted[in_trunk], bones[in_trunk])
+
+    # Copies of one rig give each bone the same axes, and then no rest pose need be trusted.
+    axes, source_axes = (unit(each[:, :3, :3].swapaxes(1, 2)).swapaxes(1, 2) for each in (rest, source_rest))
+    within = unit(rotated(axes[leading].swapaxes(1, 2), bones))
+    source_within = unit(rotated(source_axes[leading].swapaxes(1, 2), source_bones))
+    copied = {node: turn @ source_axes[node] @ axes[node].T for node in leaders}
+    aimed: dict[int, Floats] = {}
+    for node, leader in leaders.items():
+        own = np.flatnonzero(real & (np.array(leading) == node))
+        aimed[node] = np.eye(3) if leader is None else aimed[leader]
+        if len(own) == 1 and side_of(target.nodes[node].name):
+            aimed[node] = rotation_between(bones[own[0]], turn @ source_bones[own[0]])
+    # A bone that points the same way in both, and yet is a sixth of a turn out, is rolled about its length.
+    rolled = [np.trace(aimed[node]) > 2.3 and np.trace(copied[node] @ aimed[node].T) < 2 for node in leaders]
+    astray = (within * source_within).sum(1)[real] < 0.85
+    stands = (
+        np.array([(turn @ unit(source_bones[in_trunk]).T).T, unit(bones[in_trunk])]).prod(0).sum()
+        >= 0.7 * in_trunk.sum()
+    )
+    same_rig = astray.sum() <= 0.2 * len(astray) and not (stands and real.any() and np.mean(rolled) > 0.2)
+    swings = copied if same_rig else aimed
+    return Retargeting({node: _Link(pairs[node], leaders[node], swings[node]) for node in leaders}, turn, scale)
+
+
+def limb_for_limb(
+    source: Model, actor: Humanoid, target: Model, body: Humanoid, turn: Floats | None = None
+) -> Retargeting:
+    """For skeletons that share only a shape. With no `turn`, both must know their left from their right."""
+    source_roots, roots = (
+        rest_matrices(model)[[limb.nodes[0] for limb in each.arms + each.legs], :3, 3]
+        for model, each in ((source, actor), (target, body))
+    )
+    if turn is None:
+        turn = _quarter_turn(source_roots[[0, 2, 0]] - source_roots[[1, 3, 2]], roots[[0, 2, 0]] - roots[[1, 3, 2]])
+    left = turn @ (source_roots[0] - source_roots[1])
+    # The trunk and the feet are taken to rest alike. Arms do not: they may be in a T, in an A, or hanging.
+    pairs = {body.hips: (actor.hips, np.eye(3))}
+    for rank, node in enumerate(body.spine if actor.spine else (), 1):
+        pairs[node] = actor.spine[max(round(rank * len(actor.spine) / len(body.spine)) - 1, 0)], np.eye(3)
+    if body.head is not None and actor.head is not None:
+        pairs[body.head] = actor.head, np.eye(3)
+    carriers = {}
+    for limbs, acting, span in (
+        (body.arms, actor.arms, roots[0] - roots[1]),
+        (body.legs, actor.legs, roots[2] - roots[3]),
+    ):
+        for limb, other in zip(limbs if span @ left >= 0 else limbs[::-1], acting, strict=True):
+            for rank, node in enumerate(limb.nodes):
+                swing = rotation_between(_nth(limb.bones, rank), turn @ _nth(other.bones, rank))
+                is_foot = rank == 2 and limbs is body.legs
+                pairs[node] = other.nodes[min(rank, len(other.nodes) - 1)], np.eye(3) if is_foot else swing
+            carriers |= dict(zip(limb.nodes[1:], limb.nodes, strict=False))
+    links: dict[int, _Link] = {}
+    for node, (source_node, swing) in pairs.items():
+        links[node] = _Link(source_node, carriers.get(node, _leader(target, node, links)), swing)
+    source_leg, leg = (float(np.linalg.norm(each.legs[0].bones, axis=1).sum()) for each in (actor, body))
+    return Retargeting(links, turn, leg / source_leg, (source_roots[2:].mean(0), roots[2:].mean(0)))
+
+
+def _nth(bones: Floats, rank: int) -> Floats:
+    return np.asarray(bones[min(rank, len(bones) - 1)])
+
+
+def _quarter_turn(these: Floats | Sequence[Floats], those: Floats | Sequence[Floats]) -> Floats:
+    """The turn about the axes that points these as those point. It is none unless that is plainly better."""
+    misses = ((unit(these) @ _QUARTER_TURNS.swapaxes(1, 2) - unit(those)) ** 2).sum((1, 2))
+    # Of those that fit equally, the least.
+    best = np.argmin(misses - 1e-6 * np.trace(_QUARTER_TURNS, axis1=1, axis2=2))
+    return np.asarray(_QUARTER_TURNS[best if misses[best] < 0.5 * misses[0] else 0])
