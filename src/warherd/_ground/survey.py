@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from warherd._ground import rasters
 from warherd._ground.links import links_between, transposed
 from warherd._ground.plots import MAP_HEADER, MAP_WORDS, NO_LANES, PLOT, PLOT_INDEX_MASK
+from warherd._ground.regions import Regions
 from warherd._ground.routes import cheapest_ways
 from warherd._ground.waypoints import lattice, narrowed_outline, spots_around
 from warherd._scenario.plan import GroundPlan, Plan
@@ -136,8 +137,8 @@ class GroundMap:
     def _plots(self, x: Integers, y: Integers) -> tuple[Integers, Integers]:
         rows, columns = self.solid.shape
         return (
-            np.clip((y - self.origin[1]) >> self.shift, 0, rows - 1),
-            np.clip((x - self.origin[0]) >> self.shift, 0, columns - 1),
+            np.minimum(np.maximum((y - self.origin[1]) >> self.shift, 0), rows - 1),
+            np.minimum(np.maximum((x - self.origin[0]) >> self.shift, 0), columns - 1),
         )
 
     @property
@@ -146,22 +147,20 @@ class GroundMap:
         return round(2 * self._berth / NEAR_METRE, 2)
 
     @cached_property
-    def _regions(self) -> Words:
-        return rasters.regions_of(~self.solid)
+    def regions(self) -> Regions:
+        return Regions(self.solid, self.shift)
 
     def region_at(self, x: Integers, y: Integers) -> Words:
         """For fine positions, a label shared by all that can be walked between. Zero in an obstacle."""
-        return self._regions[self._plots((x + 128) >> 8, (y + 128) >> 8)]
+        return self.regions.labels[self._plots((x + 128) >> 8, (y + 128) >> 8)]
 
     def nearest_in_region(self, region: int, x: int, y: int) -> tuple[int, int]:
         """The fine position in a region that is nearest to another."""
-        rows, columns = np.nonzero(self._regions == region)
-        xs, ys = (
-            ((2 * i + 1 << self.shift - 1) + start) << 8 for i, start in zip((columns, rows), self.origin, strict=True)
-        )
-        nearest = np.argmin(((xs - x) >> 8) ** 2 + ((ys - y) >> 8) ** 2)
-        limit = self._half_field << 8
-        return int(np.clip(xs[nearest], -limit[0], limit[0])), int(np.clip(ys[nearest], -limit[1], limit[1]))
+        west, south = self.origin.tolist()
+        # It is offsets from the position that round down, so the position rounds up.
+        nearest = self.regions.nearest(region, -(-x >> 8) - west, -(-y >> 8) - south)
+        x, y = (np.clip(self.origin + nearest, -self._half_field, self._half_field) << 8).tolist()
+        return x, y
 
 
 def _relief_words(ground: GroundPlan, greys: NDArray[np.uint16]) -> Words:

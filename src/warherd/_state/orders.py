@@ -151,9 +151,10 @@ def _reachable(goal: tuple[int, int], x: Integers, y: Integers, ground: GroundMa
         return goal
     # A snapshot from other rules can leave men in the edge of an obstacle, which is no region.
     held = ground.region_at(x, y)
-    regions, counts = np.unique(held[held != 0], return_counts=True)
-    if not len(regions) or ground.region_at(np.array(goal[0]), np.array(goal[1])) in regions:
+    held = held[held != 0]
+    if not len(held) or ground.region_at(np.array(goal[0]), np.array(goal[1])) in held:
         return goal
+    regions, counts = np.unique(held, return_counts=True)
     return ground.nearest_in_region(int(regions[counts.argmax()]), *goal)
 
 

@@ -58,5 +58,9 @@ def has_arrived(tallies: Rows) -> NDArray[np.bool_]:
 
 def put(words: NDArray[np.int32], bits: Bits, **values: Any) -> NDArray[np.int32]:
     """The words with some fields replaced."""
-    cleared = bits.pack(**dict.fromkeys(values, -1))
-    return np.asarray((words.astype(np.uint32) & ~cleared | bits.pack(**values)).view(np.int32))
+    kept, added = 0xFFFF_FFFF, 0
+    for field, value in values.items():
+        shift, mask = bits.spans[field]
+        kept &= ~(mask << shift)
+        added |= (np.asarray(value, np.int64) & mask) << shift if np.ndim(value) else (int(value) & mask) << shift
+    return np.asarray((words.astype(np.uint32) & kept | added).astype(np.uint32, copy=False).view(np.int32))
