@@ -1,7 +1,7 @@
 """Bringing a herd onto the field: each man on his spot or, if that is taken, beside whoever stands there."""
 
 import math
-from functools import cached_property
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -11,11 +11,40 @@ from warherd._ground.survey import map_for
 from warherd._rules import constants as c
 from warherd._rules.layouts import LOOK
 from warherd._scenario.checking import dotted
-from warherd._scenario.placement import Positions, box_of, crowded, touching, within
+from warherd._scenario.placement import Positions
 from warherd._scenario.plan import Plan
-from warherd._schema.angles import Integers
 from warherd._schema.errors import InputError
+from warherd._state.crowd import Crowd, Lattice
 from warherd._state.records import is_standing, put
+
+_MOST_STEPS = 4096
+
+
+class _Search:
+    """For the free spots of a lattice that are nearest its middle. Each goes on from where the last one stopped."""
+
+    def __init__(self, crowd: Crowd, lattice: Lattice, is_open: Callable[[Positions], NDArray[np.bool_]]) -> None:
+        self._crowd, self._lattice, self._is_open = crowd, lattice, is_open
+        corner = max(-lattice.west, lattice.east), max(-lattice.south, lattice.north)
+        self._ring, self._last_ring = 0, math.isqrt(corner[0] ** 2 + corner[1] ** 2) + 1
+        self._spare = np.zeros((0, 2), np.int64)  # the steps to all in the rings so far that were free when last tried
+
+    def nearest(self, wanted: int) -> Positions | None:
+        lattice, enough = self._lattice, wanted
+        if len(self._spare):
+            self._spare = self._spare[self._crowd.is_free(lattice.spots(self._spare), lattice.radius)]
+        while self._ring <= self._last_ring and self._sure() < wanted:
+            steps, self._ring = self._crowd.free_in_rings(lattice, self._ring, self._last_ring, enough)
+            self._spare = np.concatenate([self._spare, steps[self._is_open(lattice.spots(steps))]])
+            enough *= 2
+        if len(self._spare) < wanted:
+            return None
+        east, north = self._spare.T * lattice.spacing
+        return lattice.spots(self._spare[np.lexsort((north, east, (east >> 8) ** 2 + (north >> 8) ** 2))[:wanted]])
+
+    def _sure(self) -> int:
+        """How many are nearer than any still to be tried. Nearness is rounded, so those of the last ring may not be."""
+        return int(np.count_nonzero((self._spare**2).sum(axis=1) <= (self._ring - 2) ** 2)) if self._ring > 1 else 0
 
 
 class Arrivals:
@@ -23,45 +52,60 @@ class Arrivals:
 
     def __init__(self, plan: Plan, bodies: NDArray[Any], tick: int) -> None:
         self._plan, self._bodies, self._tick = plan, bodies, tick
-        self._radii = np.array([herd.radius for herd in plan.herds])
+        self._crowd: Crowd | None = None
+        self._present = np.zeros(0, np.intp)  # the ids of the crowd's first bodies
+        self._searches: dict[tuple[Lattice, tuple[int, ...]], _Search] = {}
 
     def bring_on(self, number: int) -> None:
-        own = self._rows(number)
-        spots = own["x"].astype(np.int64), own["y"].astype(np.int64)
-        # The herds that start the battle are known not to overlap.
-        displaced = ~(self._is_free(number, spots) if self._tick else self._is_open(number, spots))
-        own["look"][~displaced] = put(own["look"][~displaced], LOOK, presence=c.ON_FIELD)
+        herd, first = self._plan.herds[number], self._plan.offsets[number]
+        own = self._bodies[first : first + herd.count]
+        x, y = own["x"].astype(np.int64), own["y"].astype(np.int64)
+        placed = self._is_open(number, (x, y))
+        # The herds that start the battle are known not to overlap, and the room of each is taken from the first.
+        if self._tick:
+            placed &= self._gathered().is_free((x, y), herd.radius)
+            self._gathered().add((x[placed], y[placed]), herd.radius)
+        elif not placed.all():
+            self._gathered().remove(np.searchsorted(self._present, first + np.flatnonzero(~placed)))
+            self._searches.clear()
+        if not placed.all():
+            spots = self._nearest_free(number, (x, y), int(np.count_nonzero(~placed)))
+            own["x"][~placed], own["y"][~placed] = spots
+            self._gathered().add(spots, herd.radius)
+        own["look"] = put(own["look"], LOOK, presence=c.ON_FIELD)
         own["since"] = self._tick
-        if displaced.any():
-            own["x"][displaced], own["y"][displaced] = self._nearest_free(number, spots, int(displaced.sum()))
-            own["look"] = put(own["look"], LOOK, presence=c.ON_FIELD)
-            self._boxes[number] = box_of((own["x"], own["y"]))
 
-    def _rows(self, number: int) -> NDArray[Any]:
-        return self._bodies[slice(*self._plan.offsets[number : number + 2])]
-
-    @cached_property
-    def _boxes(self) -> Integers:
-        """Of each herd, so that thousands can arrive at once without each looking at every soldier."""
-        firsts, ends = self._plan.offsets[:-1], (np.minimum, np.maximum)
-        return np.array([end.reduceat(self._bodies[axis], firsts) for end in ends for axis in "xy"], np.int64).T
+    def _gathered(self) -> Crowd:
+        if self._crowd is None:
+            plan, counts = self._plan, np.diff(self._plan.offsets)
+            is_due = np.repeat(plan.arrivals == 0, counts) if self._tick == 0 else False
+            self._present = np.flatnonzero(is_standing(self._bodies) | is_due)
+            radii = np.repeat([herd.radius for herd in plan.herds], counts)[self._present]
+            self._crowd = Crowd(len(self._present) + plan.soldiers)
+            self._crowd.add((self._bodies["x"][self._present], self._bodies["y"][self._present]), radii)
+        return self._crowd
 
     def _nearest_free(self, number: int, taken: Positions, wanted: int) -> Positions:
+        """Within the first of some squares, each twice as wide as the last, that has room for them all."""
         herd, ground = self._plan.herds[number], map_for(self._plan, number)
+        (x, y), (half_x, half_y) = herd.at, self._plan.ground.half_size
         spacing = max(2 * herd.half_spacing, 1)
-        regions = ground.region_at(*taken) if ground else np.zeros(1, np.int32)
+        regions = tuple(sorted(set(ground.region_at(*taken).tolist()) - {0})) if ground else ()
+
+        def is_open(spots: Positions) -> NDArray[np.bool_]:
+            return np.isin(ground.region_at(*spots), regions) if ground and regions else self._is_open(number, spots)
+
         half = math.isqrt(herd.count) + 2
         while True:
-            east, north = (axis.ravel() * spacing for axis in np.mgrid[-half : half + 1, -half : half + 1])
-            order = np.argsort((east >> 8) ** 2 + (north >> 8) ** 2, kind="stable")
-            spots = east[order] + herd.at[0], north[order] + herd.at[1]
-            free = self._is_free(number, spots)
-            if ground and regions.any():
-                free &= np.isin(ground.region_at(*spots), regions)
-            chosen = np.flatnonzero(free)[:wanted]
-            if len(chosen) == wanted:
-                return spots[0][chosen], spots[1][chosen]
-            if half * spacing > 2 * max(self._plan.ground.half_size) or half > 4096:
+            west, south, east, north = (
+                min(room // spacing, half) for room in (half_x + x, half_y + y, half_x - x, half_y - y)
+            )
+            lattice = Lattice(x, y, spacing, herd.radius, -west, -south, east, north)
+            if (lattice, regions) not in self._searches:
+                self._searches[lattice, regions] = _Search(self._gathered(), lattice, is_open)
+            if spots := self._searches[lattice, regions].nearest(wanted):
+                return spots
+            if half * spacing > 2 * max(half_x, half_y) or half > _MOST_STEPS:
                 when = f"{self._tick / c.SECOND:g} s"
                 raise InputError(f"{dotted(['herds', herd.name])}: there is no room for it at {when}")
             half *= 2
@@ -71,20 +115,3 @@ class Arrivals:
         on_field = (np.abs(x) <= half_x) & (np.abs(y) <= half_y)
         ground = map_for(self._plan, number)
         return np.asarray(on_field & (ground.region_at(x, y) != 0) if ground else on_field)
-
-    def _is_free(self, number: int, spots: Positions) -> NDArray[np.bool_]:
-        free = self._is_open(number, spots)
-        contacts = self._radii + self._radii[number]
-        box = box_of(spots) + contacts.max() * np.array([-1, -1, 1, 1])
-        near = np.flatnonzero(touching(self._boxes, box))
-        for contact in np.unique(contacts[near]).tolist():
-            others = np.concatenate([self._standing(other, number) for other in near[contacts[near] == contact]])
-            positions = others["x"].astype(np.int64), others["y"].astype(np.int64)
-            free &= ~crowded(spots, within(positions, box), contact - c.METRE // 256)
-        return free
-
-    def _standing(self, other: int, arriving: int) -> NDArray[Any]:
-        """At the start, the room of herds that are still to be brought on counts as taken."""
-        rows = self._rows(other)
-        is_due = self._tick == 0 and other != arriving and self._plan.herds[other].arrives == 0
-        return rows if is_due else rows[is_standing(rows)]
