@@ -7,6 +7,7 @@ from typing import Self
 from warherd._battle.checkpoint import Checkpoint
 from warherd._battle.fight import Fight
 from warherd._scenario.plan import OrderPlan
+from warherd._schema.frame import Reel
 
 
 class Replay:
@@ -25,10 +26,15 @@ class Replay:
     def __exit__(self, *_: object) -> None:
         self.battle.close()
 
+    def advance(self, most: int, reels: list[Reel] | None = None) -> None:
+        """One batch, as a `Fight`'s, which goes on past the result."""
+        self.battle.arena.resume()
+        self.battle.advance(min(most, self._orders[0].tick - self.battle.tick) if self._orders else most, reels)
+        self._give_orders()
+
     def advance_to(self, tick: int) -> None:
         while self.battle.tick < tick:
-            self.battle.step(min(tick, self._orders[0].tick if self._orders else tick) - self.battle.tick)
-            self._give_orders()
+            self.advance(tick - self.battle.tick)
 
     def _give_orders(self) -> None:
         while self._orders and self._orders[0].tick <= self.battle.tick:

@@ -14,7 +14,7 @@ from warherd._engine.threads import most_threads
 from warherd._gpu.device import Gpu
 from warherd._kernel.native import Bound
 from warherd._rules.schedule import EXPORT, PASSES, Pass
-from warherd._schema.frame import Frame
+from warherd._schema.frame import Frame, Reel
 from warherd._state.packing import Packed
 
 _BATCH_SECONDS = 0.2  # until Ctrl-C is heard
@@ -53,20 +53,46 @@ class CpuEngine:
         for number, each in (*enumerate(PASSES), *enumerate(EXPORT)):
             invocations = -(-self._totals[each.over] // each.group)
             claim = max(1, invocations * claimed // soldiers) if each.over in ("soldiers", "chunks") else invocations
-            self._jobs[each] = (number, invocations, claim, 0, 0)
+            self._jobs[each] = np.array([number, invocations, claim, 0, 0], np.int32).tobytes()
 
     def run(self, passes: Sequence[Pass]) -> None:
         self._run(self._run_passes, passes)
 
-    def _run(self, run_jobs: Bound, passes: Sequence[Pass]) -> None:
-        """Threads stay in compiled code from pass to pass, since waking one can take longer than a pass does."""
-        jobs = np.array([self._jobs[each] for each in passes], np.int32)
-        run_jobs.use({"jobs": jobs})
+    def run_filmed(self, ticks: Sequence[Sequence[Pass]]) -> Reel:
+        """A small battle's tick takes microseconds, so all that can be made ready is, before the first."""
+        rows = {name: layout.zeros(count) for name, (layout, count) in self._frame_rows.items()}
+        reel = Reel(*(np.empty((len(ticks), len(table)), table.dtype) for table in rows.values()))
+        copies = [(into.view(np.int32), table.view(np.int32)) for into, table in zip(reel, rows.values(), strict=True)]
+        fresh, jobs, end = self._jobs_for(EXPORT), self._jobs_for(EXPORT), 0
+        export = runner_for(self._layouts, EXPORT).use(self._buffers | rows | {"jobs": jobs})
+        self._run_passes.use({"jobs": self._jobs_for([each for passes in ticks for each in passes])})
+        for number, passes in enumerate(ticks):
+            end += len(passes)
+            self._work(self._run_passes, end, len(passes))
+            jobs[:] = fresh
+            self._work(export, len(EXPORT), len(EXPORT))
+            for into, words in copies:
+                into[number] = words
+        return reel
 
-        repaid = self._totals["soldiers"] * len(passes) // (_SOLDIERS_PER_THREAD * _PASSES_PER_WAKING)
-        helpers = [self._pool.submit(_join_in, run_jobs, len(jobs)) for _ in range(min(self.threads, repaid) - 1)]
+    def _jobs_for(self, passes: Sequence[Pass]) -> NDArray[np.int32]:
+        return np.frombuffer(bytearray().join([self._jobs[each] for each in passes]), np.int32)
+
+    def _run(self, run_jobs: Bound, passes: Sequence[Pass]) -> None:
+        self._work(run_jobs.use({"jobs": self._jobs_for(passes)}), len(passes), len(passes))
+
+    def _work(self, run_jobs: Bound, end: int, passes: int) -> None:
+        """Do the jobs up to row `end`, of which so many are left.
+
+        Threads stay in compiled code from pass to pass, since waking one can take longer than a pass does.
+        """
+        threads = min(self.threads, self._totals["soldiers"] * passes // (_SOLDIERS_PER_THREAD * _PASSES_PER_WAKING))
+        if threads < 2:
+            _join_in(run_jobs, end)
+            return
+        helpers = [self._pool.submit(_join_in, run_jobs, end) for _ in range(threads - 1)]
         try:
-            _join_in(run_jobs, len(jobs))
+            _join_in(run_jobs, end)
         finally:
             # A helper that has not started by now has nothing left to do.
             wait([helper for helper in helpers if not helper.cancel()])

@@ -9,7 +9,7 @@ from warherd._engine.pace import Pace
 from warherd._gpu.adapters import Adapter
 from warherd._gpu.device import Gpu
 from warherd._rules.schedule import Pass
-from warherd._schema.frame import Frame
+from warherd._schema.frame import Frame, Reel
 from warherd._state.packing import Packed
 
 
@@ -19,6 +19,9 @@ class Engine(Protocol):
     pace: Pace  # how many ticks to give `run` at once
 
     def run(self, passes: Sequence[Pass]) -> None: ...
+
+    def run_filmed(self, ticks: Sequence[Sequence[Pass]]) -> Reel:
+        """Run each tick's passes, and take the only world's frame after each."""
 
     def read(self, buffer: str, rows: slice) -> NDArray[Any]:
         """A copy, once all the passes have run. If any has not, it is a `DeviceError`."""

@@ -1,13 +1,13 @@
 """The shader engine."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from warherd._engine.gpu_dispatch import WORKGROUPS_DONE
-from warherd._engine.gpu_pipelines import bind_group, stages_for
+from warherd._engine.gpu_pipelines import Stage, bind_group, stages_for
 from warherd._engine.pace import Pace
 from warherd._gpu.adapters import Adapter
 from warherd._gpu.device import Gpu, open_gpu, workgroups
@@ -16,7 +16,7 @@ from warherd._kernel.target import Buffer
 from warherd._rules.layouts import BUFFERS
 from warherd._rules.schedule import EXPORT, PASSES, Pass
 from warherd._schema.errors import DeviceError
-from warherd._schema.frame import Frame, OnDevice
+from warherd._schema.frame import Frame, OnDevice, Reel
 from warherd._state.packing import Packed
 from warherd._support.interruption import Interruption
 
@@ -43,26 +43,33 @@ class GpuEngine:
             self.close()
             raise
 
+    def _encode(self, encoder: Any, passes: Sequence[Pass], stages: Mapping[Pass, Sequence[Stage]]) -> int:
+        """It returns how many workgroups that gives."""
+        compute = encoder.begin_compute_pass()
+        bound, given = None, 0
+        for each in passes:
+            for stage in stages[each]:
+                if stage.buffers is not bound:
+                    compute.set_bind_group(0, self._group(stage.buffers))
+                    bound = stage.buffers
+                compute.set_pipeline(stage.pipeline)
+                group = self._queue_share if stage.is_queued else each.group
+                columns, rows = workgroups(-(-self._totals[each.over] // group))
+                compute.dispatch_workgroups(columns, rows)
+                given += columns * rows
+        compute.end()
+        return given
+
+    def _hand_over(self, encoder: Any, given: int) -> None:
+        with Interruption():
+            self._gpu.queue.submit([encoder.finish()])
+            self._workgroups_given += given
+
     def _submit(self, passes: Sequence[Pass], among: tuple[Pass, ...]) -> None:
         stages = stages_for(self._gpu, self._layouts, among, self._all)
         with self._gpu.guarded():
             encoder = self._gpu.device.create_command_encoder()
-            compute = encoder.begin_compute_pass()
-            bound, given = None, 0
-            for each in passes:
-                for stage in stages[each]:
-                    if stage.buffers is not bound:
-                        compute.set_bind_group(0, self._group(stage.buffers))
-                        bound = stage.buffers
-                    compute.set_pipeline(stage.pipeline)
-                    group = self._queue_share if stage.is_queued else each.group
-                    columns, rows = workgroups(-(-self._totals[each.over] // group))
-                    compute.dispatch_workgroups(columns, rows)
-                    given += columns * rows
-            compute.end()
-            with Interruption():
-                self._gpu.queue.submit([encoder.finish()])
-                self._workgroups_given += given
+            self._hand_over(encoder, self._encode(encoder, passes, stages))
 
     def _group(self, buffers: frozenset[Buffer]) -> Any:
         if buffers not in self._groups:
@@ -71,6 +78,26 @@ class GpuEngine:
 
     def run(self, passes: Sequence[Pass]) -> None:
         self._submit(passes, PASSES)
+
+    def run_filmed(self, ticks: Sequence[Sequence[Pass]]) -> Reel:
+        """The frames wait on the device, so that there is one submission and one read for them all."""
+        self._make_frame_buffers()
+        running, exporting = (stages_for(self._gpu, self._layouts, among, self._all) for among in (PASSES, EXPORT))
+        frame = np.dtype([(name, layout.dtype, (count,)) for name, (layout, count) in self._frame_rows.items()])
+        self._buffers["reel"] = self._gpu.storage("the battle's frames", len(ticks) * frame.itemsize)
+        with self._gpu.guarded():
+            encoder, given, end = self._gpu.device.create_command_encoder(), 0, 0
+            for passes in ticks:
+                given += self._encode(encoder, passes, running) + self._encode(encoder, EXPORT, exporting)
+                for name in self._frame_rows:
+                    encoder.copy_buffer_to_buffer(
+                        self._buffers[name], 0, self._buffers["reel"], end, frame[name].itemsize
+                    )
+                    end += frame[name].itemsize
+            self._hand_over(encoder, given)
+            frames = self._read("reel", frame, slice(0, len(ticks)))
+            self._buffers.pop("reel").destroy()
+        return Reel(*(frames[name] for name in self._frame_rows))
 
     def read(self, buffer: str, rows: slice) -> NDArray[Any]:
         return self._read(buffer, self._dtypes[buffer], rows)
@@ -90,10 +117,13 @@ class GpuEngine:
     def write(self, buffer: str, first_row: int, rows: NDArray[Any]) -> None:
         self._gpu.write(self._buffers[buffer], rows, first_row * rows.dtype.itemsize)
 
-    def frame(self, tick: int, gpu: Gpu | None) -> Frame:
+    def _make_frame_buffers(self) -> None:
         for name, (layout, count) in self._frame_rows.items():
             if name not in self._buffers:
                 self._buffers[name] = self._gpu.storage("the battle's frames", count * layout.dtype.itemsize)
+
+    def frame(self, tick: int, gpu: Gpu | None) -> Frame:
+        self._make_frame_buffers()
         self._submit(EXPORT, EXPORT)
 
         def on_host(name: str) -> NDArray[np.void]:

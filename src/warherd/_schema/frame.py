@@ -1,7 +1,7 @@
 """One tick of a battle as it is seen. With `Scenery`, it is all that the renderer knows, live or recorded."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
@@ -56,3 +56,18 @@ class Frame:
     soldiers: NDArray[Any] | OnDevice  # FRAME_SOLDIER
     arrows: NDArray[Any] | OnDevice  # FRAME_ARROW
     herds: NDArray[Any]  # FRAME_HERD: small, so always on the host
+
+
+class Reel(NamedTuple):
+    """The frames of ticks that follow each other, on the host. Each table is `[frame, row]`."""
+
+    soldiers: NDArray[Any]
+    arrows: NDArray[Any]
+    herds: NDArray[Any]
+
+    @property
+    def frames(self) -> int:
+        return len(self.herds)
+
+    def part(self, start: int, stop: int) -> "Reel":
+        return Reel(*(table[start:stop] for table in self))

@@ -3,7 +3,10 @@
 import logging
 import os
 import warnings
+from collections.abc import Callable
 from typing import Any
+
+import numpy as np
 
 from warherd._battle.checkpoint import Checkpoint, opening_of
 from warherd._battle.fight import Fight
@@ -11,10 +14,11 @@ from warherd._battle.replay import Replay
 from warherd._battle.result import Result
 from warherd._scenario.scenario import compiled_of
 from warherd._schema.errors import BattleWarning
+from warherd._schema.frame import Reel
 from warherd._schema.units import TICKS_PER_SECOND
 from warherd._state.quantise import constants_of
 from warherd._storage.container import Writer, writing
-from warherd._storage.frames import ChunkWriter, chunk_ticks
+from warherd._storage.frames import ROWS_AT_ONCE, ChunkWriter, chunk_ticks
 from warherd._storage.migrations import RECORDING
 from warherd._storage.recording import chunk_member
 from warherd._storage.stored_scenario import check_models, store_scenario, store_scenery
@@ -57,8 +61,9 @@ def _record(
         recorder = _Recorder(archive, battle, end, progress, stop)
         if from_the_start and (battle.tick or battle.world.live_orders):
             with Replay(opening_of(battle.scenario, battle.seed), battle.world.live_orders, battle.device) as past:
-                while recorder.take(past.battle) and past.battle.tick < battle.tick:
-                    past.advance_to(past.battle.tick + 1)
+                recorder.take(past.battle)
+                while not stop.wanted and past.battle.tick < battle.tick:
+                    recorder.follow(past.battle, past.advance, battle.tick)
                 if stop.wanted:
                     recorder.finish(past.battle)
                     return
@@ -71,8 +76,7 @@ def _record(
                 raise _OtherPastError
             recorder.take(battle)
         while not stop.wanted and battle.tick < end and not battle.result:
-            battle.advance(1)
-            recorder.take(battle)
+            recorder.follow(battle, battle.advance, end)
         recorder.finish(battle)
 
 
@@ -84,6 +88,7 @@ class _Recorder:
         plan = compiled_of(battle.scenario).plan
         self._rows = plan.soldiers, constants_of(plan).arrows, len(plan.herds)
         self._chunk_ticks = chunk_ticks(sum(self._rows))
+        self._batch_ticks = max(1, ROWS_AT_ONCE // sum(self._rows))
         self._chunk, self._chunks = ChunkWriter(self._rows), 0
         self._first = 0
         self._digests: dict[int, str] = {}
@@ -92,17 +97,48 @@ class _Recorder:
         self._first = checkpoint.state.tick
         self._manifest["start"] = store_state(self._archive, checkpoint)
 
-    def take(self, battle: Fight) -> bool:
-        """Add the next tick. False if the user wants it to be the last."""
-        if self._chunk.frames == self._chunk_ticks:
-            self._close_chunk()
-        self._chunk.add(battle.frame())
-        if battle.tick % _DIGEST_TICKS == 0:
-            self._digests[battle.tick] = battle.digest()
+    def take(self, battle: Fight) -> None:
+        """Add the tick at which the battle stands."""
+        self._add_present(battle)
+        self._report(battle.tick)
+
+    def follow(self, battle: Fight, advance: Callable[[int, list[Reel]], None], end: int) -> None:
+        """Add one batch of ticks. If the user wants one of them to be the last, the battle is left standing there."""
+        start, reels = battle.tick, list[Reel]()
+        most = min(end - start, _DIGEST_TICKS - start % _DIGEST_TICKS, self._batch_ticks)
+        before = battle.checkpoint() if self._progress and most > 1 else None
+        advance(most, reels)
+        last = next((tick for tick in range(start + 1, battle.tick) if before and self._report(tick)), battle.tick)
+        if before and last < battle.tick:
+            battle.go_to(before)
+            while battle.tick < last:
+                battle.advance(last - battle.tick)
+        for reel in reels:
+            self._add(reel.part(0, last - start - 1))
+        self._add_present(battle)
+        if not self._stop.wanted:
+            self._report(last)
+
+    def _report(self, tick: int) -> bool:
+        """Whether the user wants this tick to be the last."""
         if self._progress:
             with self._stop.between_frames():
-                self._progress(battle.tick, self._end)
-        return not self._stop.wanted
+                self._progress(tick, self._end)
+        return self._stop.wanted
+
+    def _add_present(self, battle: Fight) -> None:
+        frame = battle.frame()
+        self._add(Reel(*(np.asarray(table)[None] for table in (frame.soldiers, frame.arrows, frame.herds))))
+        if battle.tick % _DIGEST_TICKS == 0:
+            self._digests[battle.tick] = battle.digest()
+
+    def _add(self, reel: Reel) -> None:
+        while reel.frames:
+            if self._chunk.frames == self._chunk_ticks:
+                self._close_chunk()
+            room = self._chunk_ticks - self._chunk.frames
+            self._chunk.add(reel.part(0, room))
+            reel = reel.part(room, reel.frames)
 
     def finish(self, battle: Fight) -> None:
         self._close_chunk()
