@@ -56,6 +56,14 @@ UNTIDY = {
     ],
     "formulas": [HEADER, with_cells(PIKEMAN, health=Cell(1.1 * 100, formula=True)), ELITE],
     "text among numbers": [HEADER, with_cells(PIKEMAN, speed="1,8\u00a0"), with_cells(ELITE, health="1.200")],
+    "total in the margin": [*([None, *row] for row in UNITS), ["Total", None, None, 1310]],
+    "units below the headings": [
+        HEADER,
+        [None, None, "hp", "(m/s)", "%", "-"],
+        with_cells(PIKEMAN, hit_chance=45),
+        ELITE,
+    ],
+    "full-width brackets": [with_cells(HEADER, speed="Speed\uff08m/s\uff09"), PIKEMAN, ELITE],
     "faults in notes": [[*HEADER, "Notes"], [*PIKEMAN, Cell("#REF!", error=True)], ELITE],
 }
 
@@ -92,6 +100,7 @@ def test_the_sheet_of_kinds_is_found_among_others(read, write):
         ([["name", "speed"], ["a", datetime.date(2024, 5, 1)]], "row 2, column B .* date or time 2024-05-01"),
         ([["name", "speed"], ["a", Cell(0.05, "0%")]], "'5%' is not a number"),
         ([["name", "health", "speed"], ["a", "1,200", 1.5]], "could be 1200 or 1.2"),
+        ([["name", "speed"], [None, "km/h"], ["a", 1]], "is in m/s, not 'km/h'"),
         ([["name"], ["a", 1]], "column B: '1' is in a column with no heading"),
         ([["unit", "speed"], ["a", 1]], "`name` column.*'Units'"),
         ([["name"], ["a", *[None] * 300, 1]], "at most 256 columns"),
@@ -106,7 +115,7 @@ def test_what_cannot_be_read_is_named(read, write, rows, message):
 def test_files_that_only_look_like_workbooks_are_named(read):
     for content, message in [
         (xlsx({"Units": [["name", "armor"], ["a", Cell(0, formula=True)]]}, stale=True), "never worked out"),
-        (xlsx({"Units": [["name"], ["x" * (17 << 20)]]}), "expand to more than 16 MiB"),
+        (xlsx({"Units": [["name"], ["x" * (17 << 20)]]}), "expands to more than 16 MiB"),
         (xlsx({"Units": UNITS})[:-99], "is damaged"),
         (b"\xd0\xcf\x11\xe0" + bytes(600), "an .xls workbook, or has a password"),
     ]:

@@ -26,6 +26,7 @@ _TYPE_NAMES = {
     "either_type": "text in quotes or a whole number",
     "bool_type": "true or false",
     "list_type": "a list",
+    "tuple_type": "a list",
     "dict_type": "a table",
     "model_type": "a table",
 }
@@ -85,7 +86,7 @@ def checked(spec: type[Spec], data: Any, where: Sequence[object] = ()) -> Spec:
         if [each["loc"][-1:] for each in errors[:2]] == [("str",), ("int",)] and error["type"] == "string_type":
             error = error | {"type": "either_type", "loc": error["loc"][:-1]}
         key = dotted([*where, *_named_path(error["loc"], data)])
-        raise InputError(f"{key}: {_explain(error, spec)}".removeprefix(": ")) from None
+        raise InputError(f"{key}: {explain(error, spec)}".removeprefix(": ")) from None
 
 
 def _named_path(location: Sequence[int | str], data: Any) -> list[object]:
@@ -104,7 +105,8 @@ def _named_path(location: Sequence[int | str], data: Any) -> list[object]:
     return path
 
 
-def _explain(error: Any, spec: type[BaseModel]) -> str:
+def explain(error: Any, spec: type[BaseModel]) -> str:
+    """One of pydantic's errors, in our own words."""
     kind, context, given = error["type"], error.get("ctx", {}), error["input"]
     value = "a table" if isinstance(given, dict) else shown(given)
     if error["loc"] == ("format",) and kind == "less_than_equal":
@@ -114,7 +116,7 @@ def _explain(error: Any, spec: type[BaseModel]) -> str:
     if kind == "missing":
         return "is required"
     if kind == "literal_error":
-        choices = re.findall(r"'([^']*)'", context["expected"])
+        choices = re.findall(r"'([^']*)'", context["expected"]) or re.findall(r"\d+", context["expected"])
         return f"{value} is not known; {did_you_mean(given if isinstance(given, str) else '', choices)}"
     if kind == "too_long":
         return f"may hold at most {context['max_length']:,} items, not {context['actual_length']:,}"
@@ -130,6 +132,7 @@ def _explain(error: Any, spec: type[BaseModel]) -> str:
         return str(context["error"])
     if kind == "float_type" and type(given) is int:
         return "is too large"
+    kind = re.sub("_(parsing|from_float)$", "_type", kind)  # where a shape is not strict
     if kind in _TYPE_NAMES:
         return f"must be {_TYPE_NAMES[kind]}, not {value}"
     for bound, words in _BOUNDS.items():

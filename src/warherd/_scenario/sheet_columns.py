@@ -16,6 +16,7 @@ from warherd._schema.errors import InputError, did_you_mean
 NAME = ("name",)
 _REMARKS = ("note", "notes", "comment", "comments", "description", "remarks")
 _NO_VALUE = ("", "-", "--", "\u2013", "\u2014", "n/a", "na", "none", "null")
+_BRACKETS = str.maketrans("\uff08\uff09\uff3b\uff3d\uff05", "()[]%")  # full-width
 _NO_UNITS = Units(())
 
 
@@ -59,6 +60,11 @@ class Column:
         return value
 
 
+def with_unit(heading: str, unit: str) -> str:
+    """As it would be, had it given the unit that stands below it."""
+    return heading if unit.casefold() in _NO_VALUE or is_remark(heading) else f"{heading} ({unit.strip('()[] ')})"
+
+
 def is_remark(heading: str) -> bool:
     return heading.startswith("#") or _letters(heading) in _REMARKS
 
@@ -77,10 +83,8 @@ def known_column(heading: str) -> Column | None:
 
 def column_named(heading: str) -> Column:
     """A heading may give its unit, as `Speed (m/s)` does, but only the one that the key is in."""
-    with_unit = re.fullmatch(r"([^(\[%]+)(?:[(\[]([^)\]]*)[)\]]|(%))", heading)
-    key, unit = (
-        (with_unit[1].strip(), (with_unit[2] or with_unit[3] or "").strip().lower()) if with_unit else (heading, "")
-    )
+    parts = re.fullmatch(r"([^(\[%]+)(?:[(\[]([^)\]]*)[)\]]|(%))", heading.translate(_BRACKETS))
+    key, unit = (parts[1].strip(), (parts[2] or parts[3] or "").strip().lower()) if parts else (heading, "")
     column = known_column(key)
     if column is None:
         keys = [".".join(column.path) for column in _columns().values()]

@@ -26,6 +26,9 @@ class Row:
     exact: frozenset[int] = frozenset()  # where a workbook holds a number, which is written here with a decimal point
     faults: Mapping[int, str] = field(default_factory=dict)  # why a workbook's cell can be no key's value
 
+    def at(self, index: int) -> str:
+        return self.cells[index] if index < len(self.cells) else ""
+
 
 @dataclass(frozen=True)
 class Sheet:

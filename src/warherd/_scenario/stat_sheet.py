@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
 from warherd._scenario.checking import blaming, folded
-from warherd._scenario.sheet_columns import NAME, Column, column_named, is_name, is_remark
+from warherd._scenario.sheet_columns import NAME, Column, column_named, is_name, is_remark, known_column, with_unit
 from warherd._scenario.sheet_numbers import decimal_marks
 from warherd._scenario.sheet_rows import Row, Sheet, column_letters
 from warherd._scenario.sheet_text import sheet_in_text
@@ -34,22 +36,23 @@ def read_stat_sheet(path: Path) -> dict[str, dict[str, Any]]:
 
 
 def _kinds_in(sheet: Sheet) -> dict[str, dict[str, Any]]:
+    name_index = next(index for index, heading in enumerate(sheet.header.cells) if is_name(heading))
+    sheet = _with_units_in_header(sheet, name_index)
     header, rows = sheet.header, sheet.rows
+    if rows and _is_total(rows[-1], name_index):
+        rows = rows[:-1]
     columns = _columns(header, rows)
     marks = decimal_marks(
         column.number_and_unit(cell)[0]
-        for row in rows
+        for row in sheet.rows
         for index, column, cell in _filled(row, columns)
         if column.numeric and index not in row.exact
     )
-    name_index = next(index for index, column in columns.items() if column.path == NAME)
     kinds: dict[str, dict[str, Any]] = {}
     named_in: dict[str, int] = {}
     for row in rows:
-        name = row.cells[name_index] if name_index < len(row.cells) else ""
+        name = row.at(name_index)
         if not name and not any(_filled(row, columns)):
-            continue
-        if row is rows[-1] and folded(name).rstrip(":") in _TOTALS:
             continue
         with _at(row, name_index, header):
             if not name:
@@ -63,6 +66,23 @@ def _kinds_in(sheet: Sheet) -> dict[str, dict[str, Any]]:
     if not kinds:
         raise InputError(f"has no kinds below its header in row {header.number}")
     return kinds
+
+
+def _with_units_in_header(sheet: Sheet, name_index: int) -> Sheet:
+    """Some give them in a row of their own, which has no name, and words where numbers belong."""
+    if not sheet.rows or sheet.rows[0].at(name_index):
+        return sheet
+    pairs = list(zip_longest(sheet.header.cells, sheet.rows[0].cells, fillvalue=""))
+    columns = ((known_column(heading), cell) for heading, cell in pairs)
+    units = [cell for column, cell in columns if column and column.numeric and not column.is_blank(cell)]
+    if not units or any(letter.isdigit() for letter in "".join(units)):
+        return sheet
+    header = replace(sheet.header, cells=[with_unit(*pair) for pair in pairs])
+    return replace(sheet, header=header, rows=sheet.rows[1:])
+
+
+def _is_total(row: Row, name_index: int) -> bool:
+    return folded(row.at(name_index) or next(filter(None, row.cells))).rstrip(":") in _TOTALS
 
 
 def _table(row: Row, sheet: Sheet, columns: dict[int, Column], marks: set[str]) -> dict[str, Any]:

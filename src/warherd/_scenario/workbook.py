@@ -25,7 +25,7 @@ from warherd._scenario.sheet_rows import (
 from warherd._scenario.workbook_markup import Markup, markup_of
 from warherd._schema.errors import BattleWarning, InputError
 
-MOST_XML_BYTES = 16 << 20
+MOST_EXPANDED_BYTES = 16 << 20
 _DAMAGE = (CalamineError, BadZipFile, zlib.error, EOFError, LookupError, ValueError, SyntaxError, RuntimeError, OSError)
 _WAY_OUT = "save it as .xlsx or .ods with no password, or save the sheet as CSV"
 
@@ -71,8 +71,8 @@ def sheet_in_workbook(content: bytes, label: str) -> Sheet:
 
 def _visible_pages(content: bytes) -> Iterator[_Page]:
     with ZipFile(io.BytesIO(content)) as archive:
-        if sum(each.file_size for each in archive.infolist() if each.filename.endswith(".xml")) > MOST_XML_BYTES:
-            raise InputError(f"its sheets expand to more than {MOST_XML_BYTES >> 20} MiB; save the one sheet as CSV")
+        if sum(each.file_size for each in archive.infolist()) > MOST_EXPANDED_BYTES:
+            raise InputError(f"it expands to more than {MOST_EXPANDED_BYTES >> 20} MiB; save the one sheet as CSV")
         markups = markup_of(archive)
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     for sheet in book.sheets_metadata:

@@ -11,7 +11,7 @@ from warherd._scenario.sheet_rows import column_letters
 from warherd._schema.errors import InputError
 
 Cell = tuple[int, int]  # row and column, from 0
-MOST_CELLS = 1 << 22  # of one sheet, with the empty ones between, for which calamine also takes memory
+MOST_CELLS = 1 << 22  # with the empty ones between, for which calamine also takes memory
 _BUILT_IN_PERCENTS = {"9", "10", "67", "68"}
 _LITERALS = re.compile(r'"[^"]*"|[\\_*].|\[[^]]*\]')  # of a number format
 _UNCOMPUTED = "holds a formula that was never worked out; open the file in a spreadsheet and save it"
@@ -25,9 +25,13 @@ class Markup:
     merged: list[tuple[Cell, Cell]] = field(default_factory=list)  # first and last
     last: Cell = (0, 0)
 
+    @property
+    def cells(self) -> int:
+        return (self.last[0] + 1) * (self.last[1] + 1)
+
     def reach(self, row: int, column: int) -> None:
         self.last = max(self.last[0], row), max(self.last[1], column)
-        if (self.last[0] + 1) * (self.last[1] + 1) > MOST_CELLS:
+        if self.cells > MOST_CELLS:
             raise InputError(
                 f"sheet {self.sheet!r}: it reaches cell {column_letters(column)}{row + 1}, and so spans more than the "
                 f"limit of {MOST_CELLS:,} cells"
@@ -37,7 +41,13 @@ class Markup:
 def markup_of(archive: ZipFile) -> dict[str, Markup]:
     """By the sheet's name."""
     sheets = _ods_sheets(archive) if "content.xml" in archive.namelist() else _xlsx_sheets(archive)
-    return {markup.sheet: markup for markup in sheets}
+    markups: dict[str, Markup] = {}
+    cells = 0
+    for markup in sheets:
+        markups[markup.sheet] = markup
+        if (cells := cells + markup.cells) > MOST_CELLS:
+            raise InputError(f"its sheets span more than the limit of {MOST_CELLS:,} cells; save the one sheet as CSV")
+    return markups
 
 
 def _attributes(element: Element) -> dict[str, str]:
