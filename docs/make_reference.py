@@ -44,6 +44,37 @@ ORDERS = """
 | `move` | Go to `to` and form up there; fight what bars the way |
 | `withdraw` | As `move`, but never fight |
 """
+HEIGHTMAPS = """
+### Heightmaps
+
+A heightmap is a PNG, TIFF, BMP or PGM file, or a raw square of 16-bit values named `.r16` or `.raw`, in either byte
+order.
+
+| `heightmap_unit` | Its values are |
+|---|---|
+| `grey` | Black to white is `height`. Floats run from 0 to 1; values beyond black or white are scaled to fit |
+| `metres` | Heights above its lowest. `height` is not used. A GeoTIFF's own scale, or feet, are converted |
+| `terrain-rgb` | As `metres`, in Mapbox's coding: `(65536 R + 256 G + B) / 10 - 10000` |
+| `alpha` | As `grey`, from the alpha channel |
+
+With no unit given, these load with a warning. Setting the unit ends it.
+
+| File | Is taken as |
+|---|---|
+| In colour | Its brightness |
+| With an alpha channel that varies | Its greys |
+| Greys that span under 5% of black to white | Nearly flat |
+| Floats that all lie between 0 and 1 | Metres |
+| Signed or 32-bit whole numbers that span more than 2,000 | Greys |
+
+A pixel with no data is filled in from the nearest known ones to north, south, east and west. It is one that has a
+TIFF's `GDAL_NODATA` value; in float, signed and 32-bit files, NaN, -9999, -99999, -999999, -32767, -32768 or an end of
+the type's range; and under `metres` and `terrain-rgb`, a transparent one. Heights are kept to 1/65,535 of their span.
+
+A TIFF may be in strips or tiles, in either byte order, and compressed with LZW, deflate, PackBits, LZMA or Zstandard.
+One with several bands of elevations, 16-bit floats, 64-bit integers, sparse blocks or LERC is refused, with the
+`gdal_translate` command that converts it. Its place and its width on the Earth are not used: set `size`.
+"""
 LIMITS = {
     "Soldiers": limits.MAX_SOLDIERS,
     "Herds": limits.MAX_HERDS,
@@ -58,8 +89,9 @@ LIMITS = {
     "Shots in the air from one soldier": limits.MAX_ARROWS_EACH,
     "Shots in the air": limits.MAX_ARROWS,
     "MiB of a scenario file": limits.MAX_SCENARIO_BYTES >> 20,
-    "MiB of a heightmap (PNG, TIFF, BMP or PGM)": limits.MAX_IMAGE_BYTES >> 20,
+    "MiB of a heightmap": limits.MAX_IMAGE_BYTES >> 20,
     "Pixels of a heightmap's side": limits.MAX_IMAGE_SIDE,
+    "Metres from a heightmap's lowest point to its highest": limits.MAX_HEIGHT,
     "Depth of tables and lists within each other": limits.MAX_NESTING,
     "Characters of a name": limits.MAX_NAME_LENGTH,
 }
@@ -106,7 +138,7 @@ def files():
             default = f"`{written(field['default'])}`" if field.get("default") not in (None, "", [], {}) else ""
             default = "required" if key in described.get("required", ()) else default
             page += f"| `{key}` | {values_of(field)} | {default} | {field['description']} |\n"
-        page += ORDERS if table is spec.OrderSpec else ""
+        page += {spec.OrderSpec: ORDERS, spec.FieldSpec: HEIGHTMAPS}.get(table, "")
     kinds = built_in_kinds()
     page += "\n## Built-in kinds\n\nAn empty cell is the default.\n\n"
     page += f"| Key | {' | '.join(kinds)} |\n|---|{'---|' * len(kinds)}\n"

@@ -1,7 +1,10 @@
 """A program written against the second release: it uses every name that the first lacks. It runs in an empty folder."""
 
 import os
+from pathlib import Path
 from unittest import mock
+
+from compat import program_1
 
 import warherd as wh
 
@@ -28,6 +31,47 @@ def threads():
             battle.step()
 
 
+HERDS = [{"side": side, "kind": "archer", "count": 2, "at": [x, 0]} for side, x in (("red", -9), ("blue", 9))]
+
+
+def heights():
+    """The same slope of 51 m, four ways."""
+    Path("grey.r16").write_bytes(b"\0\0\xff\xff" * 2)
+    Path("metres.pgm").write_bytes(b"P5 2 2 255\n" + bytes([9, 60] * 2))
+    Path("coded.ppm").write_bytes(b"P6 2 2 255\n" + bytes([2, 0, 0, 2, 1, 254] * 2))
+    Path("alpha.png").write_bytes(
+        bytes.fromhex(
+            "89504e470d0a1a0a0000000d4948445200000002000000020804000000d8bfc5af00000012494441"
+            "54789c63fccfc0f09f8981818101000f0f02022fbc44410000000049454e44ae426082"
+        )
+    )
+    digests = set()
+    units = {"grey.r16": "grey", "metres.pgm": "metres", "coded.ppm": "terrain-rgb", "alpha.png": "alpha"}
+    for file, unit in units.items():
+        field = {"heightmap": file, "heightmap_unit": unit, "height": 51 if unit in ("grey", "alpha") else 0}
+        with wh.Battle(wh.Scenario.from_dict({"field": field, "herds": HERDS}), device="cpu") as battle:
+            digests.add(battle.run(ticks=100).digest)
+    assert len(digests) == 1
+
+
+def workbooks(folder):
+    for name in ("units-2.xlsx", "units-2.ods"):
+        kinds = wh.Scenario.from_dict({"kinds_file": name, "herds": HERDS}, folder=folder).to_dict()["kinds"]
+        assert [kind["armor"] for kind in kinds.values()] == [20, 20, 7]
+
+
+def commands(model):
+    """`model` is a .glb file with clips."""
+    for marking in ("sash", "tint", "none"):
+        kinds = {"archer": {"model": {"file": model, "animations": [model], "marking": marking}}}
+        wh.Scenario.from_dict({"kinds": kinds, "herds": HERDS})
+    found = program_1.warherd(f"inspect {model} --animations {model} --json", "forward")
+    assert found["forward"] in ("+z", "-z", "+x", "-x")
+    program_1.warherd(f"bake {model} -o sheet-2.png --quality low --animations {model} --marking none")
+
+
 def main():
     regeneration()
     threads()
+    heights()
+    workbooks(Path(__file__).with_name("stored"))

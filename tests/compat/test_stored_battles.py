@@ -15,6 +15,7 @@ from warherd._api.recording import file_of
 from warherd._battle.fight import Fight
 from warherd._film.keyframes import read_keyframes
 from warherd._rules.catalogue import REVISIONS
+from warherd._scenario.scenario import compiled_of
 from warherd._schema.frame import LOOK
 from warherd._schema.units import METRE
 from warherd._state.state import EVERY_COLUMN, KILLS
@@ -68,6 +69,27 @@ def test_a_recording_holds_its_frames_and_never_diverges(name):
         assert np.allclose(np.stack([rows["x"], rows["y"]], axis=1) / METRE, then["position"], atol=0.009)
         assert LOOK.read(rows["look"], "state").tolist() == then["state"]
         assert recording.verify(device="cpu").status in ("agrees", "different_rules")
+
+
+@pytest.mark.parametrize(
+    ("name", "middle_row"),
+    [
+        ("clipped-2", np.array([0, 0, 0, 20, 30]) * 2000 / 65_535),  # from when a signed TIFF was taken for greys
+        ("valley-2", [0, 10, 20, 30, 40]),  # the same TIFF, as metres and with its hole filled
+    ],
+)
+def test_a_stored_battle_keeps_the_ground_that_it_was_fought_on(name, middle_row, tmp_path):
+    with loaded(f"{name}.snapshot") as battle:
+        battle.save(tmp_path / "again.snapshot")
+    with loaded(tmp_path / "again.snapshot") as battle, wh.Recording.load(FOLDER / f"{name}.recording") as recording:
+        for scenery in (compiled_of(battle.scenario).scenery, file_of(recording).scenery):
+            np.testing.assert_allclose(scenery.heights[1], middle_row, atol=1e-3)
+
+
+def test_a_stored_model_keeps_its_further_clips_and_its_marking():
+    with wh.Recording.load(FOLDER / "valley-2.recording") as recording:
+        model = file_of(recording).scenery.kinds[1].model
+    assert (model.marking, model.forward, [file.name for file in model.animations]) == ("tint", None, ["moves.glb"])
 
 
 def test_the_recording_plays_along_the_keyframes(tmp_path, monkeypatch):
