@@ -12,7 +12,7 @@ from PIL import Image
 COMPONENTS = {"int8": 5120, "uint8": 5121, "int16": 5122, "uint16": 5123, "uint32": 5125, "float32": 5126}
 TYPES = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
 TRIANGLE = [(0, 0, 0), (1, 0, 0), (0, 2, 0)]
-_BOX_FACES = [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]
+BOX_FACES = [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]
 
 
 def about(axis, degrees):
@@ -60,7 +60,7 @@ class Gltf:
 
     def box(self, name, low, high, color=(0.5, 0.5, 0.5, 1), **node):
         corners = [np.where(corner, high, low) for corner in np.ndindex(2, 2, 2)]
-        indices = self.accessor([face[i] for face in _BOX_FACES for i in (0, 1, 2, 0, 2, 3)], "uint16")
+        indices = self.accessor([face[i] for face in BOX_FACES for i in (0, 1, 2, 0, 2, 3)], "uint16")
         return self.node(name=name, mesh=self.mesh(corners, indices=indices, material=self.material(color)), **node)
 
     def animate(self, name, node, path, times, values, interpolation="LINEAR"):

@@ -45,6 +45,21 @@ def poses(figure, action):
             "soldier_wave grunt white die walk sprint BowShoot",
             "idle = none; run = sprint; attack = none; death = die; pain = none; shoot = BowShoot",
         ),
+        *(
+            (names, f"idle = none; run = {run}; attack = none; death = none; pain = none")
+            for names, run in (
+                ("Rig|Tank_Backwards Rig|Tank_Forward Rig|Tank_TurningLeft", "Rig|Tank_Forward"),
+                ("Run_Back RunBackwards runbackward Run_Reverse Walk", "Walk"),
+                ("Run_Right Run_Left Run_Forward", "Run_Forward"),
+                ("Dodge_Forward Jump_Forward forwards", "forwards"),
+                ("Backwards TurnLeft Take001", "Take001"),
+                ("Walk_Backwards", "none"),
+            )
+        ),
+        (
+            "Death_Forward Standing_Melee_Punch Hit_Forward",
+            "idle = none; run = none; attack = Standing_Melee_Punch; death = Death_Forward; pain = Hit_Forward",
+        ),
         ("Take001", "idle = none; run = Take001; attack = none; death = none; pain = none"),
     ],
 )
@@ -105,6 +120,14 @@ def test_missing_clips_get_stand_ins_and_warnings(fit):
         track = poses(figure, action)[1]
         assert np.ptp(track, axis=0).max() > 0.1
         assert_allclose(track[..., 2].min(1), 0, atol=1e-4)
+
+
+def test_what_is_broad_and_low_overturns(fit):
+    model = Gltf()
+    model.box("Hull", (-2, 0, -3), (2, 1, 3))
+    with pytest.warns(BattleWarning):
+        track = poses(fit(model, height=1), Action.DEATH)[1]
+    assert_allclose(track[-1, :, 2], 1 - track[0, :, 2], atol=1e-4)
 
 
 def test_a_death_that_ends_in_the_air_is_brought_down(fit):

@@ -1,11 +1,13 @@
 """Each way that exporters write glTF, against positions worked out by hand."""
 
 import json
+import sys
 
 import DracoPy
+import meshopt
 import numpy as np
 import pytest
-from characters.modelling import TRIANGLE, Gltf, about, dummy, skinned_strip
+from characters.modelling import TRIANGLE, Gltf, about, dummy, glb, skinned_strip
 from numpy.testing import assert_allclose
 
 from warherd._characters.gltf.container import referenced_files
@@ -222,3 +224,69 @@ def test_inspect_refuses_bad_options(cli, arguments, message):
     outcome = cli("inspect", *arguments)
     assert outcome.status == 2
     assert message in outcome.err
+
+
+@pytest.mark.parametrize("junk", [np.nan, np.inf])
+def test_weights_that_are_not_numbers_are_mended_from_the_nearest_vertex(read, junk):
+    model = Gltf()
+    tip = skinned_strip(model, [(0, 1, junk, 0), (1, 0, 0, 0), (junk,) * 4])
+    model.animate("Lift", tip, "translation", [0, 1], [(0, 1, 0), (0, 1, 5)])
+    mended = read(model)
+    assert_allclose(points(mended, 1), [(0, 0, 5), (1, 0, 0), (0, 2, 5)])
+    assert mended.warnings == ("has weights that are not numbers at 2 of its vertices; they are mended",)
+
+
+def meshopt_square(tmp_path, extension="EXT_meshopt_compression", **changes):
+    """Its data decode into a second buffer, which has no content of its own."""
+    model = Gltf()
+    corners = meshopt.encode_filter_exp(np.array([(0, 0, 0), (1, 0, 0), (0, 2, 0), (1, 2, 0.5)]), 16)
+    streams = [
+        (
+            corners,
+            {"mode": "ATTRIBUTES", "filter": "EXPONENTIAL", "byteStride": 12},
+            {"type": "VEC3", "componentType": 5126},
+        ),
+        (
+            np.array([0, 1, 2, 2, 1, 3], np.uint16),
+            {"mode": "TRIANGLES", "byteStride": 2},
+            {"type": "SCALAR", "componentType": 5123},
+        ),
+    ]
+    for rows, layout, accessor in streams:
+        view = model.view(meshopt.encode_gltf_buffer(rows, layout["mode"]))
+        stored = model.tree["bufferViews"][view] | layout | {"count": len(rows)} | changes
+        size = len(rows) * layout["byteStride"]
+        model.tree["bufferViews"][view] = {"buffer": 1, "byteLength": size, "extensions": {extension: stored}}
+        model.add("accessors", bufferView=view, count=len(rows), **accessor)
+    model.node(mesh=model.mesh(0, indices=1))
+    document = model.document() | {"extensionsRequired": [extension]}
+    document["buffers"].append({"byteLength": 60, "extensions": {extension: {"fallback": True}}})
+    (tmp_path / "packed.glb").write_bytes(glb(document, model.binary))
+    return tmp_path / "packed.glb"
+
+
+@pytest.mark.parametrize("extension", ["EXT_meshopt_compression", "KHR_meshopt_compression"])
+def test_meshopt(tmp_path, extension):
+    model = load_model(meshopt_square(tmp_path, extension))
+    assert_allclose(points(model), [(0, 0, 0), (1, 0, 0), (0, 2, 0), (1, 2, 0.5)])
+    assert model.parts[0].triangles.tolist() == [[0, 1, 2], [2, 1, 3]]
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"byteLength": 9}, "meshopt data of buffer view 0 cannot be decoded"),
+        ({"byteStride": 7}, "meshopt data of buffer view 0 cannot be decoded"),
+        ({"count": 2**40}, "at most 256 MiB"),
+        ({"buffer": 1}, "buffer 1 is missing"),
+    ],
+)
+def test_damaged_meshopt(cli, tmp_path, changes, message):
+    outcome = cli("inspect", meshopt_square(tmp_path, **changes))
+    assert (outcome.status, message in outcome.err) == (2, True)
+
+
+def test_meshopt_without_its_package(cli, tmp_path, monkeypatch):
+    path = meshopt_square(tmp_path)
+    monkeypatch.setitem(sys.modules, "meshopt", None)
+    assert "the package `meshopt` is not installed" in cli("inspect", path).err

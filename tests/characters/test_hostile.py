@@ -55,7 +55,7 @@ def put(tree, path, value):
         (("nodes", 4, "children"), [4], "cycle of nodes"),
         (("nodes", 0, "children"), [1], "two parents"),
         (("nodes", 0, "mesh"), 77, "mesh 77, which is out of range"),
-        (("nodes", 0, "mesh"), -1, "nodes.0.mesh"),
+        (("nodes", 0, "mesh"), -1, "nodes.0.mesh: must be at least 0, not -1"),
         (("nodes", 0, "scale"), [1, float("nan"), 1], "nodes.0.scale.1"),
         (("nodes",), [{}] * 5000, "limit is 4,096"),
         (("nodes",), [], "no mesh"),

@@ -1,6 +1,7 @@
 """Giving a model the clips of other files, as Mixamo and Ready Player Me deliver them."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -56,7 +57,7 @@ def _worth_having(source: Model) -> list[Animation]:
 
 
 def _retargeting(source: Model, target: Model) -> Retargeting:
-    joints = sorted({node for joint in set(target.joint_nodes.tolist()) for node in target.ancestry(joint)})
+    joints = target.movers()
     pairs = max((_pairs(source, target, joints, key) for key in (str, plain_joint_name, _unnumbered)), key=len)
     _drop_wrappers(target, pairs)
     actor, body = find_humanoid(source), find_humanoid(target)
@@ -91,11 +92,10 @@ def _pairs(source: Model, target: Model, joints: list[int], key: Callable[[str],
 def _drop_wrappers(target: Model, pairs: dict[int, int]) -> None:
     """The nodes above a skeleton carry each file's own units and axes. What they do is seen in the joints below."""
     owners, joints = set(target.owners().tolist()), set(target.joint_nodes.tolist())
+    children = Counter(node.parent for node in target.nodes)
     for node in sorted(pairs):
-        is_top = not any(above in pairs for above in target.ancestry(node)[1:])
-        children = sum(each.parent == node for each in target.nodes)
-        leads_on = target.below(node)[list(pairs)].sum() > 1
-        if is_top and leads_on and node not in owners and (node not in joints or children == 1):
+        is_bare = node not in owners and (node not in joints or children[node] == 1)
+        if is_bare and pairs.keys().isdisjoint(target.ancestry(node)[1:]) and target.below(node)[[*pairs]].sum() > 1:
             del pairs[node]
 
 

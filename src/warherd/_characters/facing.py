@@ -195,7 +195,7 @@ def _long_axis(model: Model) -> Iterator[_Clue]:
 
     def mismatch(mirror: tuple[int, int, int]) -> float:
         images = centred[:: len(centred) // 60 + 1] * mirror
-        return float(np.quantile([np.abs(centred - image).max(1).min() for image in images], 0.8)) / length
+        return float(np.quantile([np.abs(centred - image).max(1).min() for image in images], 0.8) / length)
 
     if mismatch((1, 1, -1)) < 0.004 and mismatch((-1, 1, 1)) > 0.02:
         top = centred[centred[:, 1] > 0.4 * height, 0].mean()

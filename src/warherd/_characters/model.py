@@ -126,6 +126,12 @@ class Model:
             node = self.nodes[node].parent
         return line
 
+    def movers(self) -> list[int]:
+        """The nodes that can move the mesh. In a file of clips alone, any might."""
+        if not self.parts:
+            return list(range(len(self.nodes)))
+        return sorted({node for joint in set(self.joint_nodes.tolist()) for node in self.ancestry(joint)})
+
     def below(self, node: int) -> NDArray[np.bool_]:
         """For each node, whether it is this one or hangs from it."""
         found = [index == node for index in range(len(self.nodes))]
@@ -136,4 +142,4 @@ class Model:
     def owners(self) -> Indices:
         """For each vertex, in the order of the parts, the node that moves it most."""
         joints = [np.take_along_axis(part.joints, part.weights.argmax(1)[:, None], 1)[:, 0] for part in self.parts]
-        return self.joint_nodes[np.concatenate([np.zeros(0, np.int64), *joints])]
+        return self.joint_nodes.take(np.concatenate([np.zeros(0, np.int64), *joints]))

@@ -1,5 +1,6 @@
 """The words in the names of clips and joints, however their authors join and decorate them."""
 
+import functools
 import re
 
 LEFT, RIGHT = 1, -1
@@ -28,6 +29,7 @@ def side_of(name: str) -> int:
     return next((_SIDES[word] for word in joint_words(name) if word in _SIDES), 0)
 
 
+@functools.lru_cache(maxsize=8192)
 def without_side(name: str) -> tuple[str, ...]:
     """What a joint shares with its mirror image. Numbers are left out, since some exporters count all joints."""
     return tuple(word for word in joint_words(name) if word not in _SIDES and not word.isdigit())

@@ -4,13 +4,13 @@ Each linked joint turns from its rest pose as its source does from its own, in t
 in their units, their proportions and the axes of their bones.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import permutations, product
 
 import numpy as np
 
-from warherd._characters.model import Animation, Channel, Floats, Model
+from warherd._characters.model import Animation, Channel, Floats, Indices, Model
 from warherd._characters.names import side_of
 from warherd._characters.posing import node_matrices, rest_matrices
 from warherd._characters.quality import POSES
@@ -90,51 +90,66 @@ def _leader(model: Model, node: int, linked: Mapping[int, object]) -> int | None
     return next((above for above in model.ancestry(node)[1:] if above in linked), None)
 
 
+@dataclass(frozen=True)
+class _Rig:
+    """One side of the paired joints, in some pose. Each has a bone from its leader, which for a root is nothing."""
+
+    axes: Floats  # (joints, 3, 3)
+    bones: Floats  # (joints, 3)
+
+    @classmethod
+    def of(cls, matrices: Floats, leaders: Indices) -> "_Rig":
+        axes = unit(matrices[:, :3, :3].swapaxes(1, 2)).swapaxes(1, 2)
+        return cls(axes, (matrices - matrices[leaders])[:, :3, 3])
+
+    @property
+    def lengths(self) -> Floats:
+        lengths = np.linalg.norm(self.bones, axis=1)
+        return np.where(lengths > 1e-3 * lengths.max(), lengths, 0)
+
+
 def joint_for_joint(source: Model, target: Model, pairs: Mapping[int, int]) -> Retargeting:
     """`pairs` gives the source's node for each of the target's."""
-    leaders = {node: _leader(target, node, pairs) for node in sorted(pairs)}
-    rest, source_rest = (
-        rest_matrices(target),
-        rest_matrices(source)[[pairs.get(i, 0) for i in range(len(target.nodes))]],
-    )
-    led = [node for node, leader in leaders.items() if leader is not None]
-    leading = [leader for leader in leaders.values() if leader is not None]
-    bones, source_bones = ((each[led] - each[leading])[:, :3, 3] for each in (rest, source_rest))
-    lengths, source_lengths = np.linalg.norm(bones, axis=1), np.linalg.norm(source_bones, axis=1)
-    real = (lengths > 1e-3 * lengths.max(initial=0)) & (source_lengths > 1e-3 * source_lengths.max(initial=0))
-    scale = float(lengths[real].sum() / source_lengths[real].sum()) if real.any() else 1.0
+    nodes = sorted(pairs)
+    above = [_leader(target, node, pairs) for node in nodes]
+    leaders = np.searchsorted(nodes, [node if at is None else at for node, at in zip(nodes, above, strict=True)])
+    paired = [pairs[node] for node in nodes]
+    rig, actor = _Rig.of(rest_matrices(target)[nodes], leaders), _Rig.of(rest_matrices(source)[paired], leaders)
+    real = rig.lengths * actor.lengths > 0
+    scale = float(rig.lengths[real].sum() / actor.lengths[real].sum()) if real.any() else 1.0
 
-    # The bones of the trunk point the same way in any pose.
-    in_trunk = real & np.array([not side_of(target.nodes[leader].name) for leader in leading], bool)
-    turn = _quarter_turn(source_bones[in_trunk], bones[in_trunk])
+    # The bones of the trunk point much the same way in any pose.
+    in_limb = np.array([side_of(target.nodes[node].name) != 0 for node in nodes])
+    trunk = real & ~in_limb[leaders]
+    turn = _quarter_turn(actor.bones[trunk], rig.bones[trunk])
     if turn[1, 1] < 1:
         # A rest pose may lie on its back, and leave it to each clip to stand it up.
-        first = node_matrices(source, source.animations[0], np.zeros(1))[0, :, :3, 3]
-        acted = first[[pairs[node] for node in led]] - first[[pairs[node] for node in leading]]
-        if _quarter_turn(acted[in_trunk], bones[in_trunk])[1, 1] == 1:
-            turn = _quarter_turn(acted[in_trunk], bones[in_trunk])
+        acting = _Rig.of(node_matrices(source, source.animations[0], np.zeros(1))[0, paired], leaders)
+        if (acted := _quarter_turn(acting.bones[trunk], rig.bones[trunk]))[1, 1] == 1:
+            turn = acted
 
-    # Copies of one rig give each bone the same axes, and then no rest pose need be trusted.
-    axes, source_axes = (unit(each[:, :3, :3].swapaxes(1, 2)).swapaxes(1, 2) for each in (rest, source_rest))
-    within = unit(rotated(axes[leading].swapaxes(1, 2), bones))
-    source_within = unit(rotated(source_axes[leading].swapaxes(1, 2), source_bones))
-    copied = {node: turn @ source_axes[node] @ axes[node].T for node in leaders}
-    aimed: dict[int, Floats] = {}
-    for node, leader in leaders.items():
-        own = np.flatnonzero(real & (np.array(leading) == node))
-        aimed[node] = np.eye(3) if leader is None else aimed[leader]
-        if len(own) == 1 and side_of(target.nodes[node].name):
-            aimed[node] = rotation_between(bones[own[0]], turn @ source_bones[own[0]])
-    # A bone that points the same way in both, and yet is a sixth of a turn out, is rolled about its length.
-    rolled = [np.trace(aimed[node]) > 2.3 and np.trace(copied[node] @ aimed[node].T) < 2 for node in leaders]
-    astray = (within * source_within).sum(1)[real] < 0.85
-    stands = (
-        np.array([(turn @ unit(source_bones[in_trunk]).T).T, unit(bones[in_trunk])]).prod(0).sum()
-        >= 0.7 * in_trunk.sum()
-    )
-    same_rig = astray.sum() <= 0.2 * len(astray) and not (stands and real.any() and np.mean(rolled) > 0.2)
-    swings = copied if same_rig else aimed
-    return Retargeting({node: _Link(pairs[node], leaders[node], swings[node]) for node in leaders}, turn, scale)
+    # Each joint can take its source's axes, or else only point its bone the same way.
+    copied = turn @ actor.axes @ rig.axes.swapaxes(1, 2)
+    aimed = np.tile(np.eye(3), (len(nodes), 1, 1))
+    for joint, leader in enumerate(leaders):
+        own = np.flatnonzero(real & (leaders == joint))
+        is_bone = len(own) == 1 and in_limb[joint]
+        aimed[joint] = rotation_between(rig.bones[own[0]], turn @ actor.bones[own[0]]) if is_bone else aimed[leader]
+    # The first trusts no rest pose, but suits only copies of one rig. There it leaves few bones astray; and where the
+    # two rest alike, few that are rolled about their length.
+    astray = _cosines(rotated(copied[leaders], rig.bones), actor.bones @ turn.T)[real] < 0.85
+    rest_alike = np.all(_cosines(rig.bones, actor.bones @ turn.T)[trunk] > 0.5) and real.any()
+    rolled = (_degrees(aimed) < 50) & (_degrees(copied @ aimed.swapaxes(1, 2)) > 60)
+    swings = aimed if astray.sum() > 0.2 * len(astray) or (rest_alike and rolled.mean() > 0.2) else copied
+    return Retargeting(dict(zip(nodes, map(_Link, paired, above, swings), strict=True)), turn, scale)
+
+
+def _cosines(these: Floats, those: Floats) -> Floats:
+    return np.asarray((unit(these) * unit(those)).sum(-1))
+
+
+def _degrees(rotations: Floats) -> Floats:
+    return np.asarray(np.degrees(np.arccos(np.clip((np.trace(rotations, axis1=1, axis2=2) - 1) / 2, -1, 1))))
 
 
 def limb_for_limb(
@@ -154,7 +169,7 @@ def limb_for_limb(
         pairs[node] = actor.spine[max(round(rank * len(actor.spine) / len(body.spine)) - 1, 0)], np.eye(3)
     if body.head is not None and actor.head is not None:
         pairs[body.head] = actor.head, np.eye(3)
-    carriers = {}
+    carriers: dict[int, int] = {}
     for limbs, acting, span in (
         (body.arms, actor.arms, roots[0] - roots[1]),
         (body.legs, actor.legs, roots[2] - roots[3]),
@@ -176,7 +191,7 @@ def _nth(bones: Floats, rank: int) -> Floats:
     return np.asarray(bones[min(rank, len(bones) - 1)])
 
 
-def _quarter_turn(these: Floats | Sequence[Floats], those: Floats | Sequence[Floats]) -> Floats:
+def _quarter_turn(these: Floats, those: Floats) -> Floats:
     """The turn about the axes that points these as those point. It is none unless that is plainly better."""
     misses = ((unit(these) @ _QUARTER_TURNS.swapaxes(1, 2) - unit(those)) ** 2).sum((1, 2))
     # Of those that fit equally, the least.

@@ -61,7 +61,7 @@ def find_humanoid(model: Model, clip: int | None = None) -> Humanoid | None:
     animation = None if clip is None else model.animations[clip]
     time = animation.start if animation else 0.0
     places = node_matrices(model, animation, np.array([time]))[0, :, :3, 3]
-    joints = _joints(model)
+    joints = model.movers()
     chains = _declared(model) or [
         _named(model, joints, words, side) for words in (_ARM, _LEG) for side in (LEFT, RIGHT)
     ]
@@ -83,13 +83,6 @@ def find_humanoid(model: Model, clip: int | None = None) -> Humanoid | None:
     bears_legs = {node for chain in chains[2:] for node in model.ancestry(chain[0])}
     spine = tuple(node for node in model.ancestry(chest)[::-1] if node not in bears_legs)
     return Humanoid(hips, spine, _head(model, hips, chains, places), limbs[:2], limbs[2:], named)
-
-
-def _joints(model: Model) -> list[int]:
-    """The nodes that can move the mesh. In a file of clips alone, any might."""
-    if not model.parts:
-        return list(range(len(model.nodes)))
-    return sorted({node for joint in set(model.joint_nodes.tolist()) for node in model.ancestry(joint)})
 
 
 def _declared(model: Model) -> list[Chain]:
@@ -174,7 +167,7 @@ def _head(model: Model, hips: int, chains: list[Chain], places: Floats) -> int |
     if model.vrm and "head" in model.vrm.bones:
         return model.vrm.bones["head"]
     in_limbs = np.any([model.below(chain[0]) for chain in chains], axis=0)
-    others = [node for node in _joints(model) if hips in model.ancestry(node)[1:] and not in_limbs[node]]
+    others = [node for node in model.movers() if hips in model.ancestry(node)[1:] and not in_limbs[node]]
     if named := [node for node in others if has_word(model.nodes[node].name, "head")]:
         return named[0]
     sizes = np.bincount(model.owners(), minlength=len(model.nodes))

@@ -18,6 +18,7 @@ from pydantic import ValidationError
 from warherd._characters import limits
 from warherd._characters.gltf.document import Document, MalformedError, Meshopt, Resources, item
 from warherd._characters.gltf.meshopt import decode_view
+from warherd._scenario.checking import explain
 from warherd._schema.errors import InputError
 from warherd._support.files import read_input
 
@@ -38,22 +39,6 @@ _UNDERSTOOD = re.compile(
     r"KHR_(draco_mesh_compression|mesh_quantization|texture_transform|lights_punctual|materials_\w+)|EXT_texture_webp"
     r"|(EXT|KHR)_meshopt_compression|VRM|VRMC_\w+"
 )
-# By the start of the name that pydantic gives a fault.
-_FAULTS = {
-    "missing": "is missing",
-    "greater_than": "is too small",
-    "less_than": "is too large",
-    "too_short": "has too few items",
-    "too_long": "has too many items",
-    "finite": "is NaN or infinite",
-    "literal": "is none of the values that glTF allows",
-    "int": "must be a whole number",
-    "float": "must be a number",
-    "bool": "must be true or false",
-    "string": "must be text",
-    "list": "must be a list",
-    "tuple": "must be a list",
-}
 
 
 @contextlib.contextmanager
@@ -245,10 +230,9 @@ def _validated(shape: type[_Shape], tree: dict[str, Any]) -> _Shape:
     try:
         return shape.model_validate(tree)
     except ValidationError as error:
-        fault = error.errors(include_input=False)[0]
+        fault = error.errors()[0]
         place = ".".join(str(step)[:40] for step in fault["loc"] if "[" not in str(step))
-        cause = next((text for kind, text in _FAULTS.items() if fault["type"].startswith(kind)), "must be an object")
-        raise MalformedError(f"{place}: {cause}") from None
+        raise MalformedError(f"{place}: {explain(fault, shape)}") from None
 
 
 def _check_extensions(required: Any) -> None:

@@ -1,6 +1,7 @@
 """A glTF document's scene as a model."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -57,8 +58,8 @@ class _Reader:
         return Model(self._name, nodes, *joints, parts, animations, vrm=self._vrm(), warnings=warnings)
 
     def _vrm(self) -> Vrm | None:
-        extensions = self._tree.extensions or document.DocumentExtensions()
-        for version, vrm in ((1, extensions.vrm_1), (0, extensions.vrm_0)):
+        extensions = self._tree.extensions
+        for version, vrm in ((1, extensions.vrm_1), (0, extensions.vrm_0)) if extensions else ():
             if vrm:
                 return Vrm(version, {bone: self._rank(node) for bone, node in vrm.bones().items()})
         return None
@@ -124,8 +125,8 @@ class _Reader:
             target_weights = np.array([*(node.weights or mesh.weights), *[0.0] * len(targets)][: len(targets)])
         colors, uv, texture = reader.paint()
         geometry = reader.positions, reader.attribute("NORMAL", 3), colors, triangles
-        rest = joints, weights, uv, texture, targets, target_weights
-        return Part(mesh.name, self._ranks[index], *geometry, *rest, two_sided=reader.is_two_sided())
+        part = Part(mesh.name, self._ranks[index], *geometry, joints, weights, uv, texture, targets, target_weights)
+        return replace(part, two_sided=reader.is_two_sided())
 
     def _skin(self, index: int) -> int:
         if index not in self._first_joints:
