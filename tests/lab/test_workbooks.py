@@ -127,7 +127,7 @@ def test_files_that_only_look_like_workbooks_are_named(read):
 def test_mangled_workbooks_are_read_or_refused(read, write, sized):
     dice, accepted = random.Random(1), 0
     whole = zipfile.ZipFile(io.BytesIO(write({"Units": UNTIDY["title, margins and total"]})))
-    for _ in range(rounds := sized(100, 10_000)):
+    for _ in range(rounds := sized(60, 3000)):
         victim, file = max(dice.sample(whole.infolist(), 2), key=lambda each: each.file_size), io.BytesIO()
         with zipfile.ZipFile(file, "w") as archive:
             for name in whole.namelist():

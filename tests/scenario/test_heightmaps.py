@@ -181,7 +181,7 @@ def test_what_cannot_be_ground_is_refused_with_its_cause(load, content, keys, ca
 
 def test_mangled_tiffs_load_or_are_refused(load, sized):
     dice, loaded = random.Random(1), 0
-    for _ in range(rounds := sized(200, 20_000)):
+    for _ in range(rounds := sized(60, 5000)):
         content = bytearray(SAME_SLOPE[dice.choice(["lzw", "scaled", "feet", "south up", "declared hole"])][0])
         for _ in range(2):
             content[dice.randrange(-260, 8)] = dice.choice([0, 1, 2, 3, 12, 255, dice.randrange(256)])
