@@ -13,6 +13,7 @@ from portability.tools import BUILD, Failure, emptied, from_pypi, our_wheel, run
 PYTHONS = ("3.11", "3.12", "3.13", "3.14", "3.15")
 # They differ in how they read a marker. The first came with Python 3.11.0.
 PIPS = ("22.3", "23.2.1", "24.0", "24.1.2", "25.3", "26.0.1", "26.3.1")
+_VERSIONS = {"newest": (), "pinned": ("--constraints", "constraints.txt")}
 
 
 @dataclass(frozen=True)
@@ -68,8 +69,9 @@ def check() -> Iterator[str]:
             faults.append(
                 f"{platform.name}, Python {python}: the window is {'left out' if platform.has_window else 'asked for'}"
             )
-        if sources := _to_compile(wanted, platform, python):
-            faults.append(f"{platform.name}, Python {python}: no wheel of {', '.join(sources)}")
+        for versions, options in _VERSIONS.items():
+            if sources := _to_compile(wanted, platform, python, *options):
+                faults.append(f"{platform.name}, Python {python}, {versions}: no wheel of {', '.join(sources)}")
     if faults:
         raise Failure("\n".join(faults))
     yield f"nothing to compile for Python {', '.join(PYTHONS)} on {'; '.join(each.name for each in PLATFORMS)}"
@@ -99,9 +101,9 @@ def _names(requirements: list[str]) -> set[str]:
     return {re.split("[<>=!~]", each)[0] for each in requirements}
 
 
-def _to_compile(requirements: list[str], platform: Platform, python: str) -> list[str]:
+def _to_compile(requirements: list[str], platform: Platform, python: str, *options: str) -> list[str]:
     """Like pip, uv takes the newest version even if it has only source there. Then its lock lists no wheel."""
-    target = "--python-platform", platform.target, "--python-version", python
+    target = "--python-platform", platform.target, "--python-version", python, *options
     env = {"MACOSX_DEPLOYMENT_TARGET": platform.macos} if platform.macos else {}
     lock = uv("pip", "compile", "-", "--format", "pylock.toml", *target, env=env, given="\n".join(requirements))
     return [f"{each['name']} {each['version']}" for each in tomllib.loads(lock)["packages"] if not each.get("wheels")]
