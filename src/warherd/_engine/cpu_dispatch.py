@@ -87,8 +87,8 @@ def _program(layouts: Layouts, passes: tuple[Pass, ...], checked: bool) -> Progr
     target = replace(layouts.target, buffers=[*layouts.target.buffers, buffer], tables=tables)
     what = None if passes == EXPORT else "this mix of rules"
     checker = Checker(target)
-    check_races(checker, passes)
-    return Program([_job_runner(passes)], checker, what, checked=checked)
+    vet = functools.partial(check_races, checker, passes)
+    return Program([_job_runner(passes)], checker, what, checked=checked, vet=vet, by_recipe=True)
 
 
 def runner_for(layouts: Layouts, passes: tuple[Pass, ...]) -> Bound:

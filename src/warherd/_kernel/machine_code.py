@@ -5,6 +5,7 @@ import logging
 import threading
 import uuid
 import warnings
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -16,30 +17,51 @@ from warherd._schema.errors import BattleWarning
 from warherd._support.files import cache_folder
 
 _log = logging.getLogger("warherd")
-_llvm = threading.Lock()
+_llvm = threading.RLock()
 
 
-def load(text: str, what: str | None, *, speed: int) -> Any:
-    """An engine that holds the code. `what` is announced if it must be compiled, at LLVM's level `speed`."""
+def compiled(text: str, what: str | None, *, speed: int) -> bytes:
+    """`what` is announced if it must be compiled, at LLVM's level `speed`."""
+
+    def make() -> bytes:
+        if what:
+            _log.info("Compiling %s for this processor. The code is kept for next time.", what)
+        return _compile(text, _machine(speed), speed)
+
+    return cached(text.encode(), make, speed=speed)
+
+
+def cached(source: bytes, make: Callable[[], bytes], *, speed: int) -> bytes:
+    """What `make` gives. It may depend on nothing but `source`, the compiler and the processor."""
     with _llvm:
-        binding.initialize_native_target()
-        binding.initialize_native_asmprinter()
-        triple, cpu = binding.get_process_triple(), binding.get_host_cpu_name()
-        features = binding.get_host_cpu_features().flatten()
-        machine = binding.Target.from_triple(triple).create_target_machine(cpu, features, opt=speed, jit=True)
-        made_by = llvmlite.__version__, binding.llvm_version_info, triple, cpu, features, speed
-        key = hashlib.sha256(repr(made_by).encode() + Path(__file__).read_bytes() + text.encode()).digest()
+        made_by = llvmlite.__version__, binding.llvm_version_info, *_processor(), speed
+        key = hashlib.sha256(repr(made_by).encode() + Path(__file__).read_bytes() + source).digest()
         file = cache_folder() / "kernels" / f"{key.hex()[:32]}.code"
-        code = _kept(file, key)
-        if code is None:
-            if what:
-                _log.info("Compiling %s for this processor. The code is kept for next time.", what)
-            code = _compile(text, machine, speed)
-            _keep(file, _seal(key, code) + code)
-        engine = binding.create_mcjit_compiler(binding.parse_assembly(""), machine)
+        content = _kept(file, key)
+        if content is None:
+            content = make()
+            _keep(file, _seal(key, content) + content)
+        return content
+
+
+def load(code: bytes, *, speed: int) -> Any:
+    """An engine that holds the code."""
+    with _llvm:
+        engine = binding.create_mcjit_compiler(binding.parse_assembly(""), _machine(speed))
         engine.add_object_file(binding.ObjectFileRef.from_data(code))
         engine.finalize_object()
         return engine
+
+
+def _processor() -> tuple[str, str, str]:
+    binding.initialize_native_target()
+    binding.initialize_native_asmprinter()
+    return binding.get_process_triple(), binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten()
+
+
+def _machine(speed: int) -> Any:
+    triple, cpu, features = _processor()
+    return binding.Target.from_triple(triple).create_target_machine(cpu, features, opt=speed, jit=True)
 
 
 def _compile(text: str, machine: Any, speed: int) -> bytes:

@@ -1,8 +1,9 @@
 """Kernels compiled for the CPU, and called from Python."""
 
 import ctypes
+import json
 import linecache
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -11,6 +12,8 @@ from numpy.typing import NDArray
 from warherd._kernel import machine_code
 from warherd._kernel.checker import Checker
 from warherd._kernel.llvm import Module
+from warherd._kernel.recipe import recipe_of
+from warherd._kernel.tree import Site
 
 
 class KernelFaultError(Exception):
@@ -20,18 +23,43 @@ class KernelFaultError(Exception):
 class Program:
     checked = False  # tests turn it on, for every program of the package
 
-    def __init__(self, kernels: Sequence[object], checker: Checker, what: str | None = None, *, checked: bool) -> None:
-        """`what` is announced if it must be compiled. A `checked` one is slower, and traps faulty arithmetic."""
-        functions = list(map(checker.check, kernels))
-        target = checker.target
-        module = Module(functions, target, checked=checked)
-        self.buffers, self.faults = [buffer.name for buffer in target.buffers], module.faults
-        self.needs = {kernel: function.buffers for kernel, function in zip(kernels, functions, strict=True)}
-        self._engine = machine_code.load(module.text, what, speed=1 if checked else 2)
-        self.entries = {}
-        for number, (kernel, function) in enumerate(zip(kernels, functions, strict=True)):
-            signature = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, *[ctypes.c_int32] * len(function.parameters))
+    def __init__(
+        self,
+        kernels: Sequence[object],
+        checker: Checker,
+        what: str | None = None,
+        *,
+        checked: bool,
+        vet: Callable[[], None] = lambda: None,
+        by_recipe: bool = False,
+    ) -> None:
+        """`what` is announced if it must be compiled. A `checked` one is slower, and traps faulty arithmetic.
+
+        `vet` may refuse the kernels. One that is kept `by_recipe` too is not vetted, checked or translated again.
+        """
+        target, speed = checker.target, 1 if checked else 2
+        self.buffers = [buffer.name for buffer in target.buffers]
+        self.faults: list[tuple[Site, str]] = []
+
+        def translate() -> bytes:
+            vet()
+            functions = list(map(checker.check, kernels))
+            module = Module(functions, target, checked=checked)
+            self.faults = module.faults
+            usage = [(len(each.parameters), sorted(buffer.name for buffer in each.buffers)) for each in functions]
+            return json.dumps(usage).encode() + b"\n" + machine_code.compiled(module.text, what, speed=speed)
+
+        if by_recipe and not checked:
+            content = machine_code.cached(recipe_of(kernels, target), translate, speed=speed)
+        else:
+            content = translate()
+        usage, _, code = content.partition(b"\n")
+        self._engine = machine_code.load(code, speed=speed)
+        self.entries, self.needs = {}, {}
+        for number, (kernel, (parameters, needs)) in enumerate(zip(kernels, json.loads(usage), strict=True)):
+            signature = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, *[ctypes.c_int32] * parameters)
             self.entries[kernel] = signature(self._engine.get_function_address(f"entry_{number}"))
+            self.needs[kernel] = needs
 
     def call(self, kernel: object, arrays: Mapping[str, NDArray[Any]], *arguments: int) -> int:
         return Bound(self, kernel).use(arrays)(*arguments)
@@ -42,7 +70,7 @@ class Bound:
 
     def __init__(self, program: Program, kernel: object) -> None:
         self._program, self._entry = program, program.entries[kernel]
-        self._missing = {buffer.name for buffer in program.needs[kernel]}
+        self._missing = set(program.needs[kernel])
         self._arrays: dict[str, NDArray[Any]] = {}  # kept alive
         self._fault = np.zeros(3, np.int32)
         self._memory = np.array([0] * 2 * len(program.buffers) + [self._fault.ctypes.data], np.uint64)
