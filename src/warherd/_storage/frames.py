@@ -1,11 +1,11 @@
-"""Frames to bytes and back, a chunk at a time. docs/formats.md gives the layout.
+"""The columns of stored frames, and reading them a chunk at a time. docs/formats.md gives the layout.
 
-Each value is stored as the number of whole steps by which a forecast from the tick before misses it. The writer
-forecasts from what the reader will have, so errors never add up, and a soldier who marches or stands costs nothing.
+Each value is stored as the number of whole steps by which a forecast from the tick before misses it. So a soldier
+who marches or stands costs nothing.
 """
 
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from warherd._schema.enums import Order, Presence, State
 from warherd._schema.errors import InputError
-from warherd._schema.frame import BADGE, BEAT, FRAME_ARROW, FRAME_HERD, FRAME_SOLDIER, LOOK, MOTION, Frame, Reel
+from warherd._schema.frame import BADGE, BEAT, FRAME_ARROW, FRAME_HERD, FRAME_SOLDIER, LOOK, MOTION, Frame
 from warherd._schema.limits import MAX_FIELD
 from warherd._schema.units import METRE
 
@@ -23,11 +23,9 @@ Columns = dict[str, Words]
 
 _MOST_TICKS, _FEWEST_TICKS = 80, 8
 _SOLDIER_TICKS = 16_000_000  # in a chunk, at most, which bounds its memory and the time to seek
-ROWS_AT_ONCE = 1 << 16  # of frames together: enough to repay a call of NumPy, and few enough to stay in the cache
 _PLACE_SHIFT = 10
-_WIDTHS = np.array([1, 1 << 8, 1 << 16, 1 << 24], np.uint32)  # the least that needs each number of bytes
 _SEEN = ("state", "presence")
-_MOTION_SHIFT = 3  # from steps of motion to steps of position
+MOTION_SHIFT = 3  # from steps of motion to steps of position
 
 
 @dataclass(frozen=True)
@@ -35,17 +33,16 @@ class Column:
     name: str
     shift: int = 0  # a step is 2 to this power
     wraps: bool = False  # at 65,536
-    drift: Callable[[Columns], Words] | None = None  # what the forecast adds to the last value, from this tick
-    forecast: Callable[[Columns, Columns], Words] | None = None  # any other, from the last tick and this. Steps are 1
+    forecast: Callable[[Columns, Columns], Words] | None = None  # from the last tick and this; None: no change
 
 
 def _age(last: Columns, now: Columns) -> Words:
     return np.where((last["manner"] ^ now["manner"]) & 7, np.int32(0), np.minimum(last["age"] + 1, 65_535))
 
 
-def _walked(now: Columns) -> Words:
+def _odometer(last: Columns, now: Columns) -> Words:
     stride = np.sqrt(now["step_x"].astype(np.float64) ** 2 + now["step_y"].astype(np.float64) ** 2)
-    return np.asarray(stride.astype(np.int64).astype(np.int32) + 16 >> 5)
+    return np.asarray(last["odometer"] + (stride.astype(np.int64).astype(np.int32) + 16 >> 5))
 
 
 SOLDIER_COLUMNS = (
@@ -54,11 +51,11 @@ SOLDIER_COLUMNS = (
     Column("heading", 8, wraps=True),
     Column("step_x", 4),
     Column("step_y", 4),
-    Column("x", _PLACE_SHIFT, drift=lambda now: now["step_x"] << _MOTION_SHIFT),
-    Column("y", _PLACE_SHIFT, drift=lambda now: now["step_y"] << _MOTION_SHIFT),
-    Column("odometer", 5, wraps=True, drift=_walked),
+    Column("x", _PLACE_SHIFT, forecast=lambda last, now: last["x"] + (now["step_x"] << MOTION_SHIFT)),
+    Column("y", _PLACE_SHIFT, forecast=lambda last, now: last["y"] + (now["step_y"] << MOTION_SHIFT)),
+    Column("odometer", 5, wraps=True, forecast=_odometer),
     Column("swing_rate", 5, wraps=True),
-    Column("swing", 10, wraps=True, drift=lambda now: now["swing_rate"]),
+    Column("swing", 10, wraps=True, forecast=lambda last, now: last["swing"] + now["swing_rate"]),
 )
 ARROW_COLUMNS = (
     Column("flight"),
@@ -69,7 +66,7 @@ HERD_COLUMNS = (
     *(Column(name, 8) for name in ("x", "y")),
     *map(Column, ("heading", "alive", "fighting", "order", "goal_x", "goal_y", "target", "morale", "routing")),
 )
-_TABLES = (SOLDIER_COLUMNS, ARROW_COLUMNS, HERD_COLUMNS)
+TABLES = (SOLDIER_COLUMNS, ARROW_COLUMNS, HERD_COLUMNS)
 
 
 def chunk_ticks(rows: int) -> int:
@@ -93,7 +90,7 @@ def shows_the_same(stored: Frame, true: Frame) -> bool:
 
 
 def _blank(rows: Sequence[int]) -> list[Columns]:
-    return [{c.name: np.zeros(count, np.int32) for c in table} for table, count in zip(_TABLES, rows, strict=True)]
+    return [{c.name: np.zeros(count, np.int32) for c in table} for table, count in zip(TABLES, rows, strict=True)]
 
 
 def _corrected(column: Column, forecast: Words, where: NDArray[np.intp], misses: Words) -> Words:
@@ -103,119 +100,7 @@ def _corrected(column: Column, forecast: Words, where: NDArray[np.intp], misses:
 
 
 def _forecast(column: Column, last: Columns, now: Columns) -> Words:
-    if column.forecast:
-        return column.forecast(last, now)
-    return last[column.name] + column.drift(now) if column.drift else last[column.name]
-
-
-def _steps(column: Column, lengths: Words) -> Words:
-    return lengths + (1 << column.shift >> 1) >> column.shift if column.shift else lengths
-
-
-def _earlier(before: Words, values: Words) -> Words:
-    """For each frame, the values of the one before."""
-    return np.concatenate([before[None], values[:-1]]) if len(values) > 1 else before[None]
-
-
-def _as_read(column: Column, before: Words, true: Words, drift: Words | None) -> Words:
-    """What the reader will have at each frame. Misses are whole steps, so only the drift moves a value off them."""
-    if not column.shift:
-        return true
-    unmissed = before if drift is None else before + (drift.cumsum(axis=0, dtype=np.int32) if len(drift) > 1 else drift)
-    values = unmissed + (_steps(column, true - unmissed) << column.shift)
-    return values & 0xFFFF if column.wraps else values
-
-
-def _misses(table: Sequence[Column], source: Any, before: Columns) -> Iterator[Words]:
-    """Of each column in turn. `before` goes from the values before the first frame to those of the last."""
-    last: Columns = {}
-    now: Columns = {}
-    for column in table:
-        name, true = column.name, np.ascontiguousarray(source[column.name])
-        drift = column.drift(now) if column.drift else None
-        now[name] = _as_read(column, before[name], true, drift)
-        last[name], before[name] = _earlier(before[name], now[name]), now[name][-1]
-        error = true - (_forecast(column, last, now) if drift is None else last[name] + drift)
-        yield _steps(column, error.astype(np.int16).astype(np.int32) if column.wraps else error)
-
-
-class ChunkWriter:
-    """It packs many frames of a small battle at once, as tables of `[frame, row]`."""
-
-    def __init__(self, rows: Sequence[int]) -> None:
-        """`rows` counts soldiers, arrows and herds."""
-        self.frames = 0
-        self._at_once = ROWS_AT_ONCE // sum(rows)
-        self._waiting: list[Reel] = []
-        self._last = _blank(rows)
-        self._true_swing: Words | None = None
-        self._deflater = zlib.compressobj(6 if rows[0] < 100_000 else 2)
-        self._parts: list[bytes] = []  # one for each frame
-
-    def add(self, reel: Reel) -> None:
-        self._waiting.append(reel)
-        self.frames += reel.frames
-        if self.frames - len(self._parts) >= self._at_once:
-            self._pack_waiting()
-
-    def finish(self) -> bytes:
-        if self._waiting:
-            self._pack_waiting()
-        return b"".join([*self._parts, self._deflater.flush()])
-
-    def _pack_waiting(self) -> None:
-        soldiers, arrows, herds = map(_joined, zip(*self._waiting, strict=True))
-        self._waiting = []
-        sources: list[Any] = [self._soldier_columns(soldiers), arrows, herds]
-        columns: list[list[bytes]] = []
-        for table, source, before in zip(_TABLES, sources, self._last, strict=True):
-            columns += (_packed(misses) for misses in _misses(table, source, before))
-        # A frame at a time, so that the bytes cannot depend on how the frames came.
-        self._parts += (self._deflater.compress(b"".join(frame)) for frame in zip(*columns, strict=True))
-
-    def _soldier_columns(self, rows: NDArray[Any]) -> Columns:
-        swing, look = BEAT.read(rows["beat"], "swing"), np.ascontiguousarray(rows["look"])
-        last_swing, self._true_swing = self._true_swing, swing[-1]
-        return {
-            "manner": (look >> 16).astype(np.int32),
-            "age": BADGE.read(rows["badge"], "age"),
-            "heading": LOOK.read(look, "heading"),
-            **{f"step_{axis}": MOTION.read(rows["motion"], axis).astype(np.int16).astype(np.int32) for axis in "xy"},
-            "x": rows["x"],
-            "y": rows["y"],
-            "odometer": BEAT.read(rows["beat"], "odometer"),
-            "swing_rate": swing - _earlier(swing[0] if last_swing is None else last_swing, swing),
-            "swing": swing,
-        }
-
-
-def _joined(tables: Sequence[NDArray[Any]]) -> NDArray[Any]:
-    """As words, which NumPy copies far faster than records."""
-    if len(tables) == 1:
-        return tables[0]
-    return np.concatenate([table.view(np.int32) for table in tables]).view(tables[0].dtype)
-
-
-def _packed(misses: Words) -> list[bytes]:
-    """One column's bytes in each frame."""
-    frames, rows = misses.shape
-    packed, missed = [b"\0"] * frames, misses != 0
-    (where,) = missed.ravel().nonzero()
-    if not len(where):
-        return packed
-    values = misses.ravel()[where]
-    folded = (values << 1 ^ values >> 31).astype("<u4")
-    starts = where.searchsorted(np.arange(0, misses.size + 1, rows))
-    (some,) = (starts[:-1] < starts[1:]).nonzero()
-    widths = _WIDTHS.searchsorted(np.maximum.reduceat(folded, starts[some]), side="right").tolist()
-    planes = [plane.tobytes() for plane in folded.view(np.uint8).reshape(-1, 4).T[: max(widths)]]
-    marks, size, bounds = np.packbits(missed, axis=1).tobytes(), -(-rows // 8), starts.tolist()
-    for frame, width in zip(some.tolist(), widths, strict=True):
-        content = width.to_bytes(1, "little") + marks[frame * size : (frame + 1) * size]
-        for plane in planes[:width]:
-            content += plane[bounds[frame] : bounds[frame + 1]]
-        packed[frame] = content
-    return packed
+    return column.forecast(last, now) if column.forecast else last[column.name]
 
 
 class ChunkReader:
@@ -232,8 +117,8 @@ class ChunkReader:
         self._content, self._offset, self._unread = memoryview(content), 0, b""
 
     def advance(self) -> None:
-        self._last, self._now = self._now, [{} for _ in _TABLES]
-        for table, rows, last, now in zip(_TABLES, self._rows, self._last, self._now, strict=True):
+        self._last, self._now = self._now, [{} for _ in TABLES]
+        for table, rows, last, now in zip(TABLES, self._rows, self._last, self._now, strict=True):
             for column in table:
                 now[column.name] = _corrected(column, _forecast(column, last, now), *self._misses(rows))
         self.tick += 1
@@ -247,7 +132,7 @@ class ChunkReader:
         if self.tick > self._first_tick:
             # From where he was last shown, so that a correction is a glide and not a hop.
             moves = (steps["x"] | steps["y"]) != 0
-            steps = {axis: (now[axis] - last[axis] >> _MOTION_SHIFT) * moves for axis in "xy"}
+            steps = {axis: (now[axis] - last[axis] >> MOTION_SHIFT) * moves for axis in "xy"}
         soldiers["motion"] = MOTION.pack(**steps)
         soldiers["look"] = now["heading"] | now["manner"] << 16
         soldiers["badge"] = BADGE.pack(herd=np.repeat(np.arange(len(herds)), self._counts), age=now["age"])

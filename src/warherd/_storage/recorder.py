@@ -3,7 +3,7 @@
 import logging
 import os
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,8 @@ from warherd._schema.frame import Reel
 from warherd._schema.units import TICKS_PER_SECOND
 from warherd._state.quantise import constants_of
 from warherd._storage.container import Writer, writing
-from warherd._storage.frames import ROWS_AT_ONCE, ChunkWriter, chunk_ticks
+from warherd._storage.frame_writer import ChunkWriter
+from warherd._storage.frames import chunk_ticks
 from warherd._storage.migrations import RECORDING
 from warherd._storage.recording import chunk_member
 from warherd._storage.stored_scenario import check_models, store_scenario, store_scenery
@@ -27,6 +28,7 @@ from warherd._support.arguments import Progress
 from warherd._support.interruption import Interruption
 
 _DIGEST_TICKS = 5 * TICKS_PER_SECOND
+_BATCH_ROWS = 1 << 16  # of its frames together. A larger battle's one tick repays a batch
 
 
 class _OtherPastError(Exception):
@@ -88,7 +90,7 @@ class _Recorder:
         plan = compiled_of(battle.scenario).plan
         self._rows = plan.soldiers, constants_of(plan).arrows, len(plan.herds)
         self._chunk_ticks = chunk_ticks(sum(self._rows))
-        self._batch_ticks = max(1, ROWS_AT_ONCE // sum(self._rows))
+        self._batch_ticks = max(1, _BATCH_ROWS // sum(self._rows))
         self._chunk, self._chunks = ChunkWriter(self._rows), 0
         self._first = 0
         self._digests: dict[int, str] = {}
@@ -100,7 +102,7 @@ class _Recorder:
     def take(self, battle: Fight) -> None:
         """Add the tick at which the battle stands."""
         self._add_present(battle)
-        self._report(battle.tick)
+        self._report([battle.tick])
 
     def follow(self, battle: Fight, advance: Callable[[int, list[Reel]], None], end: int) -> None:
         """Add one batch of ticks. If the user wants one of them to be the last, the battle is left standing there."""
@@ -108,7 +110,7 @@ class _Recorder:
         most = min(end - start, _DIGEST_TICKS - start % _DIGEST_TICKS, self._batch_ticks)
         before = battle.checkpoint() if self._progress and most > 1 else None
         advance(most, reels)
-        last = next((tick for tick in range(start + 1, battle.tick) if before and self._report(tick)), battle.tick)
+        last = self._report(range(start + 1, battle.tick)) or battle.tick
         if before and last < battle.tick:
             battle.go_to(before)
             while battle.tick < last:
@@ -117,14 +119,18 @@ class _Recorder:
             self._add(reel.part(0, last - start - 1))
         self._add_present(battle)
         if not self._stop.wanted:
-            self._report(last)
+            self._report([last])
 
-    def _report(self, tick: int) -> bool:
-        """Whether the user wants this tick to be the last."""
+    def _report(self, ticks: Iterable[int]) -> int | None:
+        """It returns the tick that the user wants to be the last, if any."""
+        tick = None
         if self._progress:
             with self._stop.between_frames():
-                self._progress(tick, self._end)
-        return self._stop.wanted
+                for tick in ticks:
+                    self._progress(tick, self._end)
+                    if self._stop.wanted:
+                        break
+        return tick if self._stop.wanted else None
 
     def _add_present(self, battle: Fight) -> None:
         frame = battle.frame()
@@ -153,5 +159,5 @@ class _Recorder:
             logging.getLogger("warherd").info(f"stopped; the recording ends at {battle.seconds:g} s")
 
     def _close_chunk(self) -> None:
-        self._archive.add(chunk_member(self._chunks), self._chunk.finish())
-        self._chunk, self._chunks = ChunkWriter(self._rows), self._chunks + 1
+        self._archive.add(chunk_member(self._chunks), self._chunk.finish_chunk())
+        self._chunks += 1
