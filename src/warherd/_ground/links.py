@@ -18,8 +18,8 @@ STRIDES_AT_ONCE = 2  # between looks for the lines that have come to an end
 
 xs, ys, tolls, links, clear = (Words(name) for name in ("xs", "ys", "tolls", "links", "clear"))
 # A buffer for each thing that is known of the lines being followed, so that loops over them run as vectors.
-_OF_LINES = "ends", "spans", "slopes_x", "slopes_y", "travelled", "underfoot", "unfinished"
-ends, spans, slopes_x, slopes_y, travelled, underfoot, unfinished = (Words(name) for name in _OF_LINES)
+_OF_LINES = "ends", "spans", "slopes_x", "slopes_y", "travelled", "underfoot", "ended"
+ends, spans, slopes_x, slopes_y, travelled, underfoot, ended = (Words(name) for name in _OF_LINES)
 
 
 @kernel
@@ -65,10 +65,10 @@ def _follow(a: int, count: int, row: int) -> None:
         strides += STRIDES_AT_ONCE
         finished = 0
         for line in range(count):
-            unfinished[finished] = line
+            ended[finished] = line
             finished += int(underfoot[line] == 0) | int(travelled[line] == spans[line])
         for number in range(finished):
-            line = unfinished[finished - 1 - number]
+            line = ended[finished - 1 - number]
             clear[row + ends[line]] = int(travelled[line] == spans[line])
             count -= 1
             ends[line] = ends[count]
@@ -76,6 +76,8 @@ def _follow(a: int, count: int, row: int) -> None:
             slopes_x[line] = slopes_x[count]
             slopes_y[line] = slopes_y[count]
             travelled[line] = travelled[count]
+    for line in range(count):
+        clear[row + ends[line]] = 0
 
 
 @kernel

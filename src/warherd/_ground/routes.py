@@ -101,14 +101,13 @@ def _shorten(word: int, a: int, first: int, bits: int) -> None:
 
 
 @kernel
-def _sweep(first: int, bits: int, size: int, mirrored: int) -> int:
-    """Take the turns of `1 << bits` vias. It returns how many costs it looked at."""
+def _sweep(first: int, bits: int, size: int, mirrored: int) -> None:
+    """Take the turns of `1 << bits` vias."""
     rows = first % VIAS * size
     for a in range(size):
         for via in range(VIAS):
             cost = inward[rows + via * size + a] if via < 1 << bits else NO_WAY
             inward_keys[a * VIAS + via] = _key(cost, bits, via)
-    seen = 0
     for band in range(size // BAND):
         for via in range(VIAS):
             for b in range(BAND):
@@ -116,8 +115,6 @@ def _sweep(first: int, bits: int, size: int, mirrored: int) -> int:
                 outward_keys[via * BAND + b] = _key(cost, bits, 0)
         for a in range(band * BAND * mirrored, size):
             _shorten((band * size + a) * BAND, a, first, bits)
-            seen += BAND
-    return seen
 
 
 @kernel
