@@ -193,6 +193,12 @@ def test_he_borrows_only_what_would_leave_him_in_his_rest_pose(spec):
     assert dressed.cast[Action.SHOOT] == ()
 
 
+def test_a_vrm_that_gives_one_node_two_roles_borrows_nothing(spec):
+    model = Mannequin().declare_vrm(1)
+    model.tree["extensions"]["VRMC_vrm"]["humanoid"]["humanBones"]["leftHand"]["node"] = model.joints["Hips"]
+    assert not any(prepared(spec(model)).cast.values())
+
+
 def test_what_goes_on_all_fours_borrows_nothing(spec):
     model = Mannequin()
     model.tree["nodes"][model.joints["Spine"]]["rotation"] = about("x", 90)

@@ -61,13 +61,10 @@ def find_humanoid(model: Model, clip: int | None = None) -> Humanoid | None:
     animation = None if clip is None else model.animations[clip]
     time = animation.start if animation else 0.0
     places = node_matrices(model, animation, np.array([time]))[0, :, :3, 3]
-    joints = model.movers()
-    chains = _declared(model) or [
-        _named(model, joints, words, side) for words in (_ARM, _LEG) for side in (LEFT, RIGHT)
-    ]
+    chains = _declared(model) or [_named(model, words, side) for words in (_ARM, _LEG) for side in (LEFT, RIGHT)]
     named = any(chains)
     if not named:
-        chains = _shaped(model, joints, places)
+        chains = _shaped(model, places)
     if not (chains and all(chains)):
         return None
     points, owners = np.concatenate([np.zeros((0, 3)), *posed_parts(model, animation, time)]), model.owners()
@@ -82,7 +79,9 @@ def find_humanoid(model: Model, clip: int | None = None) -> Humanoid | None:
     chest = _fork(model, [chain[0] for chain in chains[:2]]) or hips
     bears_legs = {node for chain in chains[2:] for node in model.ancestry(chain[0])}
     spine = tuple(node for node in model.ancestry(chest)[::-1] if node not in bears_legs)
-    return Humanoid(hips, spine, _head(model, hips, chains, places), limbs[:2], limbs[2:], named)
+    head = _head(model, hips, chains, places)
+    roles = [hips, *spine, head, *(node for chain in chains for node in chain)]
+    return Humanoid(hips, spine, head, limbs[:2], limbs[2:], named) if len(set(roles)) == len(roles) else None
 
 
 def _declared(model: Model) -> list[Chain]:
@@ -93,11 +92,11 @@ def _declared(model: Model) -> list[Chain]:
     return [[bones[name] for name in limb] for limb in names]
 
 
-def _named(model: Model, joints: list[int], words: _Words, side: int) -> Chain:
+def _named(model: Model, words: _Words, side: int) -> Chain:
     def called(wanted: str, nodes: list[int]) -> Chain:
         return [node for node in nodes if has_word(model.nodes[node].name, wanted)]
 
-    sided = [node for node in joints if side_of(model.nodes[node].name) == side]
+    sided = [node for node in model.movers() if side_of(model.nodes[node].name) == side]
     found = set(called(f"{words.socket} {words.upper} {words.lower} {words.end}", sided)) - set(called(_HELPERS, sided))
     lines = ([node for node in model.ancestry(tip)[::-1] if node in found] for tip in sorted(found))
     line = max(lines, key=lambda nodes: (bool(called(f"{words.upper} {words.lower}", nodes)), len(nodes)), default=[])
@@ -113,10 +112,12 @@ def _named(model: Model, joints: list[int], words: _Words, side: int) -> Chain:
     return bones + (ends or uppers[2:])[:1] if len(bones) == 2 else bones
 
 
-def _shaped(model: Model, joints: list[int], places: Floats) -> list[Chain]:
+def _shaped(model: Model, places: Floats) -> list[Chain]:
     """The legs end in the two lowest tips, and the arms in the two that are furthest to either side."""
+    # Not the controls that an animator's rig leaves behind, which move nothing.
+    joints = {node for owner in set(model.owners().tolist()) for node in model.ancestry(owner)}
     parents = {model.nodes[node].parent for node in joints}
-    tips = sorted((node for node in joints if node not in parents), key=lambda node: places[node, 1])
+    tips = sorted(joints - parents, key=lambda node: (places[node, 1], node))
     if len(tips) < 5:
         return []
     floor, height = places[tips[0], 1], np.ptp(places[tips, 1])
