@@ -78,6 +78,17 @@ def test_output_sent_to_a_full_disk_is_one_error():
     assert (done.returncode, done.stderr) == (1, expected)
 
 
+def test_a_name_that_the_disk_forbids_is_refused_before_the_battle(cli, monkeypatch):
+    def as_on_windows(path, touch=Path.touch, **options):
+        if "?" in path.name:
+            raise OSError(errno.EINVAL, "Invalid argument")
+        touch(path, **options)
+
+    monkeypatch.setattr(Path, "touch", as_on_windows)
+    outcome = cli(*RUN, "--csv", "who won?.csv")
+    assert outcome.status == 2 and outcome.err.startswith("error: who won?.csv: this disk does not allow the name")
+
+
 def test_a_folder_is_tested_by_writing_to_it_before_the_battle(cli, monkeypatch):
     monkeypatch.setattr(os, "access", lambda *_: True)
     monkeypatch.setattr("warherd._battle.arena.Arena.advance", None)

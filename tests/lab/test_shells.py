@@ -13,7 +13,7 @@ SETTINGS = {"herds.1.at": [1, -2], "herds.1.name": "old guard", "seed": 3}
 @pytest.mark.parametrize(
     ("shell", "expected"),
     [
-        ("cmd", r""" "C:\Ann's 5"^%"&.toml" --set "herds.1.at=[1,-2]" --set "herds.1.name=""old guard""" + '"' * 3),
+        ("cmd", r""" "C:\Ann's 5"%"&.toml" --set "herds.1.at=[1,-2]" --set "herds.1.name=""old guard""" + '"' * 3),
         ("pwsh", r""" 'C:\Ann''s 5%&.toml' --set 'herds.1.at=[1,-2]' --set 'herds.1.name="old guard"' """),
         (
             "powershell",

@@ -37,13 +37,15 @@ def check_output(path: str | os.PathLike[str]) -> Path:
     except (OSError, ValueError) as error:
         raise InputError(f"{target}: cannot be written: {error}") from None
     # `os.access` knows nothing of Windows' permissions, nor of what a network share will refuse.
-    trial = folder / f".{uuid.uuid4().hex[:8]}.part"
+    trial = _temporary_beside(_behind_links(target), target.suffix)
     try:
         trial.touch(exist_ok=False)
         trial.unlink()
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT):
             raise DiskError(error.errno, error.strerror, str(target)) from None
+        if error.errno in (errno.EINVAL, errno.EILSEQ):
+            raise InputError(f'{target}: this disk does not allow the name; many forbid ? * | < > : and "') from None
         raise InputError(f"{target}: the folder {folder} cannot be written to: {error.strerror}") from None
     if target.exists() and not os.access(target, os.W_OK):
         raise InputError(f"{target}: is read-only")
@@ -72,6 +74,10 @@ def _identity(path: str | os.PathLike[str]) -> object:
     return found.st_dev, found.st_ino or os.path.normcase(os.path.realpath(path))
 
 
+def _temporary_beside(target: Path, suffix: str) -> Path:
+    return target.with_name(f".{target.stem[:40]}.{uuid.uuid4().hex[:8]}.part{suffix}")
+
+
 def _behind_links(path: Path) -> Path:
     return Path(os.path.realpath(path)) if path.is_symlink() else path
 
@@ -93,8 +99,7 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     """Yield a temporary path with the same suffix, which takes the place of `path` if the block ends well."""
     named = check_output(path)
     target = _behind_links(named)
-    stem = f"{target.stem[:40]}.{uuid.uuid4().hex[:8]}"
-    temporary = target.with_name(f".{stem}.part{named.suffix}")
+    temporary = _temporary_beside(target, named.suffix)
     try:
         with naming_in_disk_errors(named, temporary):
             yield temporary
@@ -106,7 +111,7 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
                 temporary.replace(target)
             except PermissionError:
                 # Windows will not replace a file that a player or a spreadsheet has open.
-                kept = temporary.rename(target.with_name(stem + named.suffix))
+                kept = temporary.rename(target.with_name(f"{target.stem[:40]}.{uuid.uuid4().hex[:8]}{named.suffix}"))
                 raise WriteError(f"{named}: cannot be replaced, and may be open; the new file is {kept}") from None
     finally:
         temporary.unlink(missing_ok=True)

@@ -27,9 +27,9 @@ def _users_shell() -> str:
 
 
 def _for_cmd(word: str) -> str:
-    """cmd expands %NAME% even within quotes, so each % stands outside them."""
+    """cmd expands %NAME% even within quotes. With each % outside them, what lies between two is no variable's name."""
     parts = (_BACKSLASHES_BEFORE_QUOTE.sub(r"\1\1", part).replace('"', '""') for part in word.split("%"))
-    return "^%".join(f'"{part}"' if part else "" for part in parts) or '""'
+    return "%".join(f'"{part}"' if part else "" for part in parts) or '""'
 
 
 def _for_powershell(word: str) -> str:

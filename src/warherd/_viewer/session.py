@@ -17,7 +17,7 @@ from warherd._schema.errors import Error
 from warherd._schema.units import METRE, TURN
 from warherd._viewer import theme
 from warherd._viewer.blocks import Block
-from warherd._viewer.draft import Draft
+from warherd._viewer.draft import Draft, in_the_windows_words
 from warherd._viewer.lens import Floats, Lens
 from warherd._viewer.playback.moment import Moment
 from warherd._viewer.playback.reel import Reel
@@ -227,7 +227,8 @@ class Session:
             change(self.draft)
             self.selected = self.selected if keeps_selection else []
             try:
-                self._show_draft()
+                with in_the_windows_words():
+                    self._show_draft()
             except Error:
                 self.draft.undo()
                 raise
