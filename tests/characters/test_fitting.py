@@ -122,6 +122,13 @@ def test_missing_clips_get_stand_ins_and_warnings(fit):
         assert_allclose(track[..., 2].min(1), 0, atol=1e-4)
 
 
+@pytest.mark.filterwarnings("ignore:.*has no .* clip")
+def test_a_lone_clip_that_holds_a_pose_is_the_stance(fit):
+    model = dummy([])
+    model.animate("Take 001", 3, "rotation", [0, 1], [about("x", 90)] * 2)
+    assert np.ptp(fit(model, height=3, forward="+z").posed(0), axis=0) == pytest.approx([10, 3, 3], abs=1e-4)
+
+
 def test_what_is_broad_and_low_overturns(fit):
     model = Gltf()
     model.box("Hull", (-2, 0, -3), (2, 1, 3))

@@ -119,6 +119,9 @@ def guess_clips(model: Model) -> Cast:
         # Models with one nameless animation nearly always walk.
         spare = [i for i in moving if animations[i].moves and not (animations[i].attached and any(cast.values()))]
         cast[Action.RUN] = tuple(index for index in spare if goes_ahead(animations[index]))[:1]
+    if not any(cast.values()):
+        # A clip that only holds a pose is how its author wants it to stand.
+        cast[Action.IDLE] = tuple(index for index in moving if not animations[index].moves)[:1]
     return cast
 
 

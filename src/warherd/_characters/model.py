@@ -80,8 +80,10 @@ class Animation:
 
     @property
     def moves(self) -> bool:
-        """A character is often exported with a clip that only holds its T-pose."""
-        return any(np.ptp(channel.values, axis=0).max() > 1e-4 for channel in self.channels)
+        """A character is often exported with a clip that only holds its T-pose, often for a frame or two."""
+        return self.end - self.start > 0.05 and any(
+            np.ptp(channel.values, axis=0).max() > 1e-4 for channel in self.channels
+        )
 
     @property
     def start(self) -> float:
