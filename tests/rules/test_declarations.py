@@ -41,8 +41,9 @@ pytestmark = pytest.mark.usefixtures("own_mix")
 ROOT = Path(__file__).parents[2]
 
 
-@pytest.fixture(scope="module")
-def plans(tmp_path_factory):
+@pytest.fixture
+def plans(tmp_path_factory, own_mix):
+    """A scenario settles its mix as it is loaded."""
     return {name: compiled_of(each).plan for name, each in golden.staged(tmp_path_factory.mktemp("ground")).items()}
 
 

@@ -6,20 +6,38 @@ import numpy as np
 from numpy.typing import NDArray
 
 from warherd._ground import plots
-from warherd._ground.plots import NO_WAY, TRACE_STEPS, effort, plot, raster_of, slope_to, tables, word_of_plot
-from warherd._kernel.arithmetic import Vec, times_unit
+from warherd._ground.plots import (
+    EFFORT_PIECES,
+    MOST_EFFORT,
+    NO_WAY,
+    PIECE_SHIFT,
+    TRACE_STEPS,
+    effort,
+    height_at,
+    hindrance,
+    maps,
+    plot,
+    raster_of,
+    slope_to,
+    tables,
+    word_of_plot,
+)
+from warherd._kernel.arithmetic import Vec, length_of, times_unit
 from warherd._kernel.checker import Checker
 from warherd._kernel.language import Words, kernel
 from warherd._kernel.native import Program
 from warherd._kernel.target import Buffer, Target
 from warherd._schema.angles import Integers
+from warherd._schema.units import UNIT
 
-STRIDES_AT_ONCE = 2  # between looks for the lines that have come to an end
+STRIDES_AT_ONCE = 4  # between looks for the lines that have come to an end
 
 xs, ys, tolls, links, clear = (Words(name) for name in ("xs", "ys", "tolls", "links", "clear"))
 # A buffer for each thing that is known of the lines being followed, so that loops over them run as vectors.
-_OF_LINES = "ends", "spans", "slopes_x", "slopes_y", "travelled", "underfoot", "ended"
-ends, spans, slopes_x, slopes_y, travelled, underfoot, ended = (Words(name) for name in _OF_LINES)
+_OF_LINES = "ends", "spans", "slopes_x", "slopes_y", "offsets_x", "offsets_y"
+ends, spans, slopes_x, slopes_y, offsets_x, offsets_y = map(Words, _OF_LINES)
+_ON_THE_WAY = "travelled", "underfoot", "heights", "rises", "ended"
+travelled, underfoot, heights, rises, ended = map(Words, _ON_THE_WAY)
 
 
 @kernel
@@ -100,28 +118,76 @@ def _look_ahead(count: int) -> None:
 
 
 @kernel
+def _along(start: Vec, line: int, piece: int) -> Vec:
+    part = piece * (UNIT // EFFORT_PIECES)
+    return Vec(start.x + times_unit(offsets_x[line], part), start.y + times_unit(offsets_y[line], part))
+
+
+@kernel
+def _weigh(start: Vec, count: int, relief: int) -> None:
+    """`effort`, for so many lines that have all its pieces."""
+    raster = raster_of(0)
+    land = raster_of(relief)
+    first_height = height_at(land, start) if relief != 0 else 0
+    for line in range(count):
+        travelled[line] = spans[line]
+        heights[line] = first_height
+        rises[line] = 0
+    for piece in range(1, EFFORT_PIECES + 1):
+        for line in range(count if relief != 0 else 0):
+            rises[line] = height_at(land, _along(start, line, piece)) - heights[line]
+            heights[line] += rises[line]
+        for line in range(count):
+            underfoot[line] = word_of_plot(raster, _along(start, line, piece))
+        for line in range(count):
+            underfoot[line] = tables[underfoot[line]]
+        for line in range(count):
+            travelled[line] += hindrance(spans[line] // EFFORT_PIECES, rises[line], underfoot[line])
+
+
+@kernel
 def _price(count: int, relief: int) -> None:
+    is_level = maps[0].woods == 0 and relief == 0
     for a in range(count):
+        start = _point(a)
+        lines = 0
         for b in range(count):
             if clear[a * count + b] != 0:
-                links[a * count + b] = tolls[a] + tolls[b] + effort(0, relief, _point(a), _point(b))
+                length = length_of(xs[b] - start.x, ys[b] - start.y)
+                if is_level or length >> PIECE_SHIFT < EFFORT_PIECES:
+                    links[a * count + b] = tolls[a] + tolls[b] + effort(0, relief, start, _point(b))
+                else:
+                    ends[lines] = b
+                    spans[lines] = length
+                    offsets_x[lines] = xs[b] - start.x
+                    offsets_y[lines] = ys[b] - start.y
+                    lines += 1
+        _weigh(start, lines, relief)
+        for line in range(lines):
+            links[a * count + ends[line]] = tolls[a] + tolls[ends[line]] + min(travelled[line], MOST_EFFORT)
         links[a * count + a] = 0
 
 
 @functools.cache
 def _program(checked: bool) -> Program:
-    names = (*(words.name for words in (xs, ys, tolls, links, clear)), *_OF_LINES)
+    names = (*(words.name for words in (xs, ys, tolls, links, clear)), *_OF_LINES, *_ON_THE_WAY)
     target = Target([plots.TABLES, *map(Buffer, names)], plots.FIELDS)
-    return Program((_look_back, _look_ahead, _price), Checker(target), "the links between waypoints", checked=checked)
+    return Program(
+        (_look_back, _look_ahead, _price),
+        Checker(target),
+        "the links between waypoints",
+        checked=checked,
+        by_recipe=True,
+    )
 
 
-def links_between(maps: NDArray[np.int32], relief: int, spots: Integers, toll: Integers) -> NDArray[np.int32]:
+def links_between(words: NDArray[np.int32], relief: int, spots: Integers, toll: Integers) -> NDArray[np.int32]:
     """The cost `[a, b]` of the link from a to b, or NO_WAY.
 
-    `maps` holds the ground's and then, from the word `relief` unless that is 0, the heights'.
+    `words` holds the ground's map and then, from the word `relief` unless that is 0, the heights'.
     """
     count, program = len(spots), _program(Program.checked)
-    arrays = {name: np.zeros(count, np.int32) for name in _OF_LINES} | {"tables": maps}
+    arrays = {name: np.zeros(count, np.int32) for name in _OF_LINES + _ON_THE_WAY} | {"tables": words}
     arrays |= {
         name: values.astype(np.int32) for name, values in (("xs", spots[:, 0]), ("ys", spots[:, 1]), ("tolls", toll))
     }

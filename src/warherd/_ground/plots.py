@@ -33,7 +33,8 @@ TRACE_STEPS = 2048
 WAY_BITS, COST_SHIFT = 12, 6  # a way's word has the next waypoint in its low bits, and above them its cost >> this
 NO_WAY = 1 << 29
 NO_LANES = -1  # in place of the outward heading of a waypoint that is off no corner
-EFFORT_PIECES = 16
+EFFORT_PIECES, PIECE_SHIFT = 16, 9  # a line has at most so many pieces, of at least 1 << this
+MOST_EFFORT = NO_WAY >> 4
 
 TABLES = Buffer("tables", "read")
 FIELDS = {"map": lay_out("map", TABLES, MAP_HEADER, by_word=True), "plot": lay_out("plot", TABLES, ["plot"], [PLOT])}
@@ -182,12 +183,19 @@ def height_at(heights: Raster, spot: Vec) -> int:
 
 
 @kernel
+def hindrance(length: int, rise: int, word: int) -> int:
+    """What a piece of a line adds to its effort, if it ends in the plot that has this word."""
+    climb = max(2 * rise, -rise >> 1)
+    return climb + 2 * (length + climb) // 3 * int(plot.forest(word))
+
+
+@kernel
 def effort(ground: int, relief: int, start: Vec, end: Vec) -> int:
     """The length of level, open ground that takes as long to walk as a straight line does."""
     length = length_of(end.x - start.x, end.y - start.y)
     if maps[ground].woods == 0 and relief == 0:
         return length
-    pieces = clamped(length >> 9, 1, EFFORT_PIECES)
+    pieces = clamped(length >> PIECE_SHIFT, 1, EFFORT_PIECES)
     total = length
     plots = raster_of(ground)
     heights = raster_of(relief)
@@ -195,10 +203,7 @@ def effort(ground: int, relief: int, start: Vec, end: Vec) -> int:
     for piece in range(1, pieces + 1):
         part = (piece << 14) // pieces
         spot = Vec(start.x + times_unit(end.x - start.x, part), start.y + times_unit(end.y - start.y, part))
-        climb = 0
-        if relief != 0:
-            rise = height_at(heights, spot) - height
-            height += rise
-            climb = 2 * rise if rise > 0 else -rise >> 1
-        total += climb + 2 * (length // pieces + climb) // 3 * int(plot.forest(plot_on(plots, spot)))
-    return min(total, NO_WAY >> 4)
+        rise = height_at(heights, spot) - height if relief != 0 else 0
+        height += rise
+        total += hindrance(length // pieces, rise, plot_on(plots, spot))
+    return min(total, MOST_EFFORT)

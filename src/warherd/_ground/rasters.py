@@ -140,7 +140,7 @@ def _label_regions(rows: int, columns: int) -> None:
 def _program(checked: bool) -> Program:
     buffers = [Buffer(words.name) for words in (raster, is_open, work, points)]
     kernels = _fill, _trace, _sweep_room, _spread_labels, _label_regions
-    return Program(kernels, Checker(Target(buffers, {})), "the survey of terrain", checked=checked)
+    return Program(kernels, Checker(Target(buffers, {})), "the survey of terrain", checked=checked, by_recipe=True)
 
 
 def _run(step: object, *arguments: int, **arrays: NDArray[Any]) -> None:

@@ -145,7 +145,7 @@ def _write_ways(count: int, size: int) -> None:
 def _program(checked: bool) -> Program:
     target = Target([Buffer(words.name) for words in _BUFFERS], {})
     kernels = _lay_out, _take_turns, _sweep, _mirror, _write_ways
-    return Program(kernels, Checker(target), "the search for ways", checked=checked)
+    return Program(kernels, Checker(target), "the search for ways", checked=checked, by_recipe=True)
 
 
 def _aligned(words: int) -> NDArray[np.int32]:

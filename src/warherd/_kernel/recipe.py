@@ -65,8 +65,10 @@ class _Recipe:
             return thing
         if isinstance(thing, ModuleType | EnumType):
             members = {name: getattr(thing, name) for name in names if hasattr(thing, name)}
+        elif is_record(thing):
+            members = thing.__annotations__
         else:
-            members = thing.__annotations__ if is_record(thing) else dict(enumerate(typing.get_args(thing)))
+            members = {str(number): each for number, each in enumerate(typing.get_args(thing))}
         inner = {name: self._meaning(member, names, (*within, thing)) for name, member in members.items()}
         return type(thing).__name__, getattr(thing, "__module__", None), getattr(thing, "__name__", None), inner
 

@@ -144,7 +144,9 @@ def _program(checked: bool) -> Program:
     rows = {"body": (Buffer("bodies"), _BODY), "lattice": (Buffer("lattices"), Lattice._fields)}
     buffers = [*(buffer for buffer, _ in rows.values()), *(Buffer(words.name) for words in (buckets, sizes, pairs))]
     target = Target(buffers, {name: lay_out(name, *row) for name, row in rows.items()})
-    return Program((_file, _try_spots, _try_rings), Checker(target), "the placing of arrivals", checked=checked)
+    return Program(
+        (_file, _try_spots, _try_rings), Checker(target), "the placing of arrivals", checked=checked, by_recipe=True
+    )
 
 
 class Crowd:

@@ -58,7 +58,8 @@ def has_arrived(tallies: Rows) -> NDArray[np.bool_]:
 
 def put(words: NDArray[np.int32], bits: Bits, **values: Any) -> NDArray[np.int32]:
     """The words with some fields replaced."""
-    kept, added = 0xFFFF_FFFF, 0
+    kept = 0xFFFF_FFFF
+    added: Any = 0
     for field, value in values.items():
         shift, mask = bits.spans[field]
         kept &= ~(mask << shift)
