@@ -9,8 +9,7 @@ from staging import ENGINES, herd, scenario
 
 import warherd as wh
 from warherd._engine.cpu import CpuEngine
-from warherd._schema.frame import FRAME_ARROW, FRAME_HERD, FRAME_SOLDIER, Reel
-from warherd._storage import recorder
+from warherd._schema.frame import FRAME_ARROW, FRAME_HERD, FRAME_SOLDIER, FrameStrip
 from warherd._storage.frame_writer import ChunkWriter
 from warherd._storage.frames import TABLES, ChunkReader
 
@@ -30,12 +29,18 @@ def recorded(path, device="cpu", **options):
 
 
 @pytest.mark.parametrize("device", ENGINES)
-def test_batches_give_the_frames_of_single_ticks(device, tmp_path, monkeypatch):
+def test_batches_give_the_frames_of_single_ticks(device, tmp_path):
     heard = []
-    batched = recorded(tmp_path / "batched", device, progress=lambda done, _: heard.append(done))
-    monkeypatch.setattr(recorder, "_BATCH_ROWS", 1)
-    assert len(batched) == 2 and batched == recorded(tmp_path / "single")
+    batched = recorded(tmp_path / "batched", device)
+    assert len(batched) == 2 and batched == recorded(tmp_path / "single", progress=lambda done, _: heard.append(done))
     assert heard == list(range(103))
+
+
+def test_a_callers_progress_finds_the_battle_at_each_tick(tmp_path):
+    seen = []
+    with wh.Battle(brawl(), device="cpu") as battle:
+        battle.run(ticks=30, record=tmp_path / "a", progress=lambda done, _: seen.append((done, battle.tick)))
+    assert seen == [(tick, tick) for tick in range(31)]
 
 
 def test_ten_times_the_ticks_of_a_batch_take_no_more_reads_or_packings(tmp_path, monkeypatch):
@@ -58,14 +63,16 @@ def test_ten_times_the_ticks_of_a_batch_take_no_more_reads_or_packings(tmp_path,
 def test_any_values_are_read_back_to_within_half_a_step(checked_build):
     """The writer and the reader each state the forecasts, and any difference between them would add up."""
     dice, layouts, rows = np.random.default_rng(1), (FRAME_SOLDIER, FRAME_ARROW, FRAME_HERD), (19, 9, 1)
-    reel = Reel(*(layout.zeros(12 * count).reshape(12, count) for layout, count in zip(layouts, rows, strict=True)))
-    for words in (table.view(np.int32) for table in reel):
+    strip = FrameStrip(
+        *(layout.zeros(12 * count).reshape(12, count) for layout, count in zip(layouts, rows, strict=True))
+    )
+    for words in (table.view(np.int32) for table in strip):
         words[:] = dice.integers(-(2**30), 2**30, words.shape) >> dice.integers(0, 40, words.shape)
     writer = ChunkWriter(rows)
-    writer.add(reel.part(0, 5))
-    writer.add(reel.part(5, 12))
+    writer.add(strip.part(0, 5))
+    writer.add(strip.part(5, 12))
     reader = ChunkReader(writer.finish_chunk(), 0, [19], 9)
-    for soldiers, arrows, herds in zip(*reel, strict=True):
+    for soldiers, arrows, herds in zip(*strip, strict=True):
         reader.advance()
         halves = soldiers.view(np.uint16).reshape(19, -1).T
         names = "step_x", "step_y", "heading", "manner", "herd", "age", "odometer", "swing"

@@ -77,9 +77,9 @@ class Battle:
             return self._fight.run(ticks=ticks, progress=progress)
         from warherd._storage.recorder import run_recorded
 
-        with self._fight.running(ticks) as end:
-            check_outputs_of(self.scenario, [record])
-            return run_recorded(self._fight, record, end, progress)
+        check_outputs_of(self.scenario, [record])
+        # A caller's function may look at the battle, and has always been shown each tick of a recording.
+        return run_recorded(self._fight, record, ticks, progress, singly=progress is not None)
 
     def order(
         self,

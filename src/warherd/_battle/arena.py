@@ -14,7 +14,7 @@ from warherd._rules.layouts import SCRATCH, SOLDIER_RECORDS
 from warherd._rules.schedule import REGRID, passes_for
 from warherd._scenario.plan import OrderPlan
 from warherd._schema.errors import DeviceError
-from warherd._schema.frame import Reel
+from warherd._schema.frame import FrameStrip
 from warherd._state.orders import give_order, is_standing_order
 from warherd._state.packing import pack
 from warherd._state.quantise import constants_of
@@ -43,10 +43,10 @@ class Arena:
         self._grid_is_stale = True
         self._read_tallies()
 
-    def advance(self, most: int, reels: list[Reel] | None = None) -> None:
+    def advance(self, most: int, strips: list[FrameStrip] | None = None) -> None:
         """Run one batch of at most so many ticks, then latch results and carry out the orders that fall due.
 
-        `reels` gains a single battle's frames of the ticks that it passes through, before the one that it stops on.
+        `strips` gains a single battle's frames of the ticks that it passes through, before the one that it stops on.
         """
         self._carry_out_due_orders()
         if self.tick % _STAMP_PERIOD == 0 and self.tick:
@@ -59,12 +59,12 @@ class Arena:
             _LONGEST_BATCH,
             self.engine.pace.ticks,
         )
-        start, filmed = self.tick, 0 if reels is None else ticks - 1
+        start, filmed = self.tick, 0 if strips is None else ticks - 1
         regrid = REGRID if self._grid_is_stale else ()
         with self.engine.pace.timing(ticks):
             if filmed:
                 later = (passes_for(tick, 1) for tick in range(start + 1, start + filmed))
-                reel, regrid = self.engine.run_filmed([[*regrid, *passes_for(start, 1)], *later]), ()
+                strip, regrid = self.engine.run_filmed([[*regrid, *passes_for(start, 1)], *later]), ()
             self.engine.run([*regrid, *passes_for(start + filmed, ticks - filmed)])
             self._read_tallies()
         self._grid_is_stale = False
@@ -77,8 +77,8 @@ class Arena:
             if self._world_rows["now"][w] == c.NONE:
                 self.running.remove(w)
                 self.worlds[w].result = self.report(w)
-        if reels is not None and filmed:
-            reels.append(reel.part(0, self.tick - start - 1))
+        if strips is not None and filmed:
+            strips.append(strip.part(0, self.tick - start - 1))
         self._carry_out_due_orders()
 
     def resume(self) -> None:

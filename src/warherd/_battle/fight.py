@@ -17,7 +17,7 @@ from warherd._scenario.scenario import Scenario, compiled_of
 from warherd._scenario.spec import OrderSpec
 from warherd._schema import limits
 from warherd._schema.errors import Error
-from warherd._schema.frame import Frame, Reel
+from warherd._schema.frame import Frame, FrameStrip
 from warherd._schema.units import TICKS_PER_SECOND
 from warherd._support.arguments import Progress, whole_number
 from warherd._support.interruption import Interruption
@@ -108,13 +108,13 @@ class Fight:
         finally:
             self._is_running = False
 
-    def advance(self, most: int, reels: list[Reel] | None = None) -> None:
-        """One batch, of at most so many ticks. `reels` gains the frames between where it starts and where it stops."""
+    def advance(self, most: int, strips: list[FrameStrip] | None = None) -> None:
+        """One batch, of at most so many ticks. `strips` gains the frames between where it starts and where it stops."""
         arena = self.arena
         with Interruption():
             try:
                 with compiled_of(self.scenario).named_in_errors():
-                    arena.advance(most, reels)
+                    arena.advance(most, strips)
             except BaseException:
                 # Its state may be part-way through a tick: better none than a wrong one.
                 self.close()

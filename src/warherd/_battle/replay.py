@@ -7,7 +7,7 @@ from typing import Self
 from warherd._battle.checkpoint import Checkpoint
 from warherd._battle.fight import Fight
 from warherd._scenario.plan import OrderPlan
-from warherd._schema.frame import Reel
+from warherd._schema.frame import FrameStrip
 
 
 class Replay:
@@ -26,10 +26,10 @@ class Replay:
     def __exit__(self, *_: object) -> None:
         self.battle.close()
 
-    def advance(self, most: int, reels: list[Reel] | None = None) -> None:
+    def advance(self, most: int, strips: list[FrameStrip] | None = None) -> None:
         """One batch, as a `Fight`'s, which goes on past the result."""
         self.battle.arena.resume()
-        self.battle.advance(min(most, self._orders[0].tick - self.battle.tick) if self._orders else most, reels)
+        self.battle.advance(min(most, self._orders[0].tick - self.battle.tick) if self._orders else most, strips)
         self._give_orders()
 
     def advance_to(self, tick: int) -> None:

@@ -30,10 +30,15 @@ def run(
     loaded = options.load_scenario(scenario, settings)
     check_outputs_of(loaded, [record, csv, plot])
 
-    from warherd._api.battle import Battle
+    from warherd._api.battle import Battle, fight_of
 
     with Battle(loaded, seed=seed, device=device) as battle, progress_bar(loaded.name) as progress:
-        result = battle.run(ticks=ticks, record=record, progress=progress)
+        if record:
+            from warherd._storage.recorder import run_recorded
+
+            result = run_recorded(fight_of(battle), record, ticks, progress)
+        else:
+            result = battle.run(ticks=ticks, progress=progress)
     if csv:
         write_strength_csv(csv, result)
     if plot:

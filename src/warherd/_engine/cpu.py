@@ -14,7 +14,7 @@ from warherd._engine.threads import most_threads
 from warherd._gpu.device import Gpu
 from warherd._kernel.native import Bound
 from warherd._rules.schedule import EXPORT, PASSES, Pass
-from warherd._schema.frame import Frame, Reel
+from warherd._schema.frame import Frame, FrameStrip
 from warherd._state.packing import Packed
 
 _BATCH_SECONDS = 0.2  # until Ctrl-C is heard
@@ -58,11 +58,11 @@ class CpuEngine:
     def run(self, passes: Sequence[Pass]) -> None:
         self._run(self._run_passes, passes)
 
-    def run_filmed(self, ticks: Sequence[Sequence[Pass]]) -> Reel:
+    def run_filmed(self, ticks: Sequence[Sequence[Pass]]) -> FrameStrip:
         """A small battle's tick takes microseconds, so all that can be made ready is, before the first."""
         rows = {name: layout.zeros(count) for name, (layout, count) in self._frame_rows.items()}
-        reel = Reel(*(np.empty((len(ticks), len(table)), table.dtype) for table in rows.values()))
-        copies = [(into.view(np.int32), table.view(np.int32)) for into, table in zip(reel, rows.values(), strict=True)]
+        strip = FrameStrip(*(np.empty((len(ticks), len(table)), table.dtype) for table in rows.values()))
+        copies = [(into.view(np.int32), table.view(np.int32)) for into, table in zip(strip, rows.values(), strict=True)]
         fresh, jobs, end = self._jobs_for(EXPORT), self._jobs_for(EXPORT), 0
         export = runner_for(self._layouts, EXPORT).use(self._buffers | rows | {"jobs": jobs})
         self._run_passes.use({"jobs": self._jobs_for([each for passes in ticks for each in passes])})
@@ -73,7 +73,7 @@ class CpuEngine:
             self._work(export, len(EXPORT), len(EXPORT))
             for into, words in copies:
                 into[number] = words
-        return reel
+        return strip
 
     def _jobs_for(self, passes: Sequence[Pass]) -> NDArray[np.int32]:
         return np.frombuffer(bytearray().join([self._jobs[each] for each in passes]), np.int32)

@@ -9,7 +9,7 @@ from warherd._engine.pace import Pace
 from warherd._gpu.adapters import Adapter
 from warherd._gpu.device import Gpu
 from warherd._rules.schedule import Pass
-from warherd._schema.frame import Frame, Reel
+from warherd._schema.frame import Frame, FrameStrip
 from warherd._state.packing import Packed
 
 
@@ -20,7 +20,7 @@ class Engine(Protocol):
 
     def run(self, passes: Sequence[Pass]) -> None: ...
 
-    def run_filmed(self, ticks: Sequence[Sequence[Pass]]) -> Reel:
+    def run_filmed(self, ticks: Sequence[Sequence[Pass]]) -> FrameStrip:
         """Run each tick's passes, and take the only world's frame after each."""
 
     def read(self, buffer: str, rows: slice) -> NDArray[Any]:

@@ -16,7 +16,7 @@ from warherd._kernel.target import Buffer
 from warherd._rules.layouts import BUFFERS
 from warherd._rules.schedule import EXPORT, PASSES, Pass
 from warherd._schema.errors import DeviceError
-from warherd._schema.frame import Frame, OnDevice, Reel
+from warherd._schema.frame import Frame, FrameStrip, OnDevice
 from warherd._state.packing import Packed
 from warherd._support.interruption import Interruption
 
@@ -79,25 +79,25 @@ class GpuEngine:
     def run(self, passes: Sequence[Pass]) -> None:
         self._submit(passes, PASSES)
 
-    def run_filmed(self, ticks: Sequence[Sequence[Pass]]) -> Reel:
+    def run_filmed(self, ticks: Sequence[Sequence[Pass]]) -> FrameStrip:
         """The frames wait on the device, so that there is one submission and one read for them all."""
         self._make_frame_buffers()
         running, exporting = (stages_for(self._gpu, self._layouts, among, self._all) for among in (PASSES, EXPORT))
         frame = np.dtype([(name, layout.dtype, (count,)) for name, (layout, count) in self._frame_rows.items()])
-        self._buffers["reel"] = self._gpu.storage("the battle's frames", len(ticks) * frame.itemsize)
+        self._buffers["strip"] = self._gpu.storage("the battle's frames", len(ticks) * frame.itemsize)
         with self._gpu.guarded():
             encoder, given, end = self._gpu.device.create_command_encoder(), 0, 0
             for passes in ticks:
                 given += self._encode(encoder, passes, running) + self._encode(encoder, EXPORT, exporting)
                 for name in self._frame_rows:
                     encoder.copy_buffer_to_buffer(
-                        self._buffers[name], 0, self._buffers["reel"], end, frame[name].itemsize
+                        self._buffers[name], 0, self._buffers["strip"], end, frame[name].itemsize
                     )
                     end += frame[name].itemsize
             self._hand_over(encoder, given)
-            frames = self._read("reel", frame, slice(0, len(ticks)))
-            self._buffers.pop("reel").destroy()
-        return Reel(*(frames[name] for name in self._frame_rows))
+            frames = self._read("strip", frame, slice(0, len(ticks)))
+            self._buffers.pop("strip").destroy()
+        return FrameStrip(*(frames[name] for name in self._frame_rows))
 
     def read(self, buffer: str, rows: slice) -> NDArray[Any]:
         return self._read(buffer, self._dtypes[buffer], rows)

@@ -58,7 +58,7 @@ class Frame:
     herds: NDArray[Any]  # FRAME_HERD: small, so always on the host
 
 
-class Reel(NamedTuple):
+class FrameStrip(NamedTuple):
     """The frames of ticks that follow each other, on the host. Each table is `[frame, row]`."""
 
     soldiers: NDArray[Any]
@@ -69,5 +69,5 @@ class Reel(NamedTuple):
     def frames(self) -> int:
         return len(self.herds)
 
-    def part(self, start: int, stop: int) -> "Reel":
-        return Reel(*(table[start:stop] for table in self))
+    def part(self, start: int, stop: int) -> "FrameStrip":
+        return FrameStrip(*(table[start:stop] for table in self))

@@ -15,7 +15,7 @@ from warherd._kernel.checker import Checker
 from warherd._kernel.language import Table, Words, kernel, root, wrapping
 from warherd._kernel.native import Bound, Program
 from warherd._kernel.target import Buffer, Target, lay_out
-from warherd._schema.frame import BADGE, BEAT, FRAME_ARROW, FRAME_HERD, FRAME_SOLDIER, LOOK, Reel
+from warherd._schema.frame import BADGE, BEAT, FRAME_ARROW, FRAME_HERD, FRAME_SOLDIER, LOOK, FrameStrip
 from warherd._storage.frames import ARROW_COLUMNS, HERD_COLUMNS, MOTION_SHIFT, SOLDIER_COLUMNS, TABLES, largest_chunk
 
 MANNER, AGE, HEADING, STEP_X, STEP_Y, X, Y, ODOMETER, SWING_RATE, SWING = range(len(SOLDIER_COLUMNS))
@@ -152,12 +152,12 @@ class ChunkWriter:
         self._pack = Bound(_program(Program.checked), _pack).use(own | {"columns": np.array(described, np.int32)})
         self._start_chunk()
 
-    def add(self, reel: Reel) -> None:
-        words = np.zeros(largest_chunk(sum(self._rows), reel.frames) // 4, "<i4")
-        places = np.zeros(reel.frames + 1, np.int32)
-        tables = {name: np.ascontiguousarray(table) for name, table in zip(reel._fields, reel, strict=True)}
-        self._pack.use(tables | {"packed": words, "ends": places})(reel.frames, self.frames)
-        self.frames += reel.frames
+    def add(self, strip: FrameStrip) -> None:
+        words = np.zeros(largest_chunk(sum(self._rows), strip.frames) // 4, "<i4")
+        places = np.zeros(strip.frames + 1, np.int32)
+        tables = {name: np.ascontiguousarray(table) for name, table in zip(strip._fields, strip, strict=True)}
+        self._pack.use(tables | {"packed": words, "ends": places})(strip.frames, self.frames)
+        self.frames += strip.frames
         # A frame at a time, so that the bytes cannot depend on how the frames came.
         content = words.view(np.uint8).data
         self._parts += [self._deflater.compress(content[start:end]) for start, end in pairwise(places.tolist())]

@@ -3,7 +3,8 @@
 import logging
 import os
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from warherd._battle.replay import Replay
 from warherd._battle.result import Result
 from warherd._scenario.scenario import compiled_of
 from warherd._schema.errors import BattleWarning
-from warherd._schema.frame import Reel
+from warherd._schema.frame import FrameStrip
 from warherd._schema.units import TICKS_PER_SECOND
 from warherd._state.quantise import constants_of
 from warherd._storage.container import Writer, writing
@@ -35,16 +36,25 @@ class _OtherPastError(Exception):
     """Fought again, the battle does not come to where it stands: it was saved under other rules."""
 
 
-def run_recorded(battle: Fight, path: str | os.PathLike[str], end: int, progress: Progress | None) -> Result:
-    """Fight on until it is decided or reaches tick `end`, and record it from its first tick."""
-    check_models(battle.scenario)
-    try:
-        _record(battle, path, end, progress, from_the_start=True)
-    except _OtherPastError:
-        message = f"today's rules do not lead to this battle's state, so it is recorded from {battle.seconds:g} s on"
-        warnings.warn(message, BattleWarning, stacklevel=3)
-        _record(battle, path, end, progress, from_the_start=False)
-    return battle.standing()
+def run_recorded(
+    battle: Fight, path: str | os.PathLike[str], ticks: int | None, progress: Progress | None, *, singly: bool = False
+) -> Result:
+    """Fight on until it is decided, or for at most `ticks`, and record it from its first tick.
+
+    `progress` is called after each batch, which is one tick if `singly`.
+    """
+    with battle.running(ticks) as end:
+        check_models(battle.scenario)
+        record = partial(_record, battle, path, end, progress, singly=singly)
+        try:
+            record(from_the_start=True)
+        except _OtherPastError:
+            message = (
+                f"today's rules do not lead to this battle's state, so it is recorded from {battle.seconds:g} s on"
+            )
+            warnings.warn(f"{cause}, so it is recorded from {battle.seconds:g} s on", BattleWarning, stacklevel=3)
+            record(from_the_start=False)
+        return battle.standing()
 
 
 def write_recording(
@@ -52,11 +62,17 @@ def write_recording(
 ) -> None:
     """Record a battle up to a checkpoint. It is fought on a battle of its own, so any thread may do this."""
     with Fight.resume(checkpoint, device) as battle:
-        run_recorded(battle, path, battle.tick, progress)
+        run_recorded(battle, path, 0, progress)
 
 
 def _record(
-    battle: Fight, path: str | os.PathLike[str], end: int, progress: Progress | None, *, from_the_start: bool
+    battle: Fight,
+    path: str | os.PathLike[str],
+    end: int,
+    progress: Progress | None,
+    *,
+    singly: bool,
+    from_the_start: bool,
 ) -> None:
     end = battle.tick if battle.result else max(end, battle.tick)
     with Interruption() as stop, writing(path, RECORDING) as archive:
@@ -65,7 +81,7 @@ def _record(
             with Replay(opening_of(battle.scenario, battle.seed), battle.world.live_orders, battle.device) as past:
                 recorder.take(past.battle)
                 while not stop.wanted and past.battle.tick < battle.tick:
-                    recorder.follow(past.battle, past.advance, battle.tick)
+                    recorder.follow(past.battle, past.advance, past.battle.tick + 1 if singly else battle.tick)
                 if stop.wanted:
                     recorder.finish(past.battle)
                     return
@@ -78,7 +94,7 @@ def _record(
                 raise _OtherPastError
             recorder.take(battle)
         while not stop.wanted and battle.tick < end and not battle.result:
-            recorder.follow(battle, battle.advance, end)
+            recorder.follow(battle, battle.advance, battle.tick + 1 if singly else end)
         recorder.finish(battle)
 
 
@@ -101,50 +117,29 @@ class _Recorder:
 
     def take(self, battle: Fight) -> None:
         """Add the tick at which the battle stands."""
-        self._add_present(battle)
-        self._report([battle.tick])
-
-    def follow(self, battle: Fight, advance: Callable[[int, list[Reel]], None], end: int) -> None:
-        """Add one batch of ticks. If the user wants one of them to be the last, the battle is left standing there."""
-        start, reels = battle.tick, list[Reel]()
-        most = min(end - start, _DIGEST_TICKS - start % _DIGEST_TICKS, self._batch_ticks)
-        before = battle.checkpoint() if self._progress and most > 1 else None
-        advance(most, reels)
-        last = self._report(range(start + 1, battle.tick)) or battle.tick
-        if before and last < battle.tick:
-            battle.go_to(before)
-            while battle.tick < last:
-                battle.advance(last - battle.tick)
-        for reel in reels:
-            self._add(reel.part(0, last - start - 1))
-        self._add_present(battle)
-        if not self._stop.wanted:
-            self._report([last])
-
-    def _report(self, ticks: Iterable[int]) -> int | None:
-        """It returns the tick that the user wants to be the last, if any."""
-        tick = None
-        if self._progress:
-            with self._stop.between_frames():
-                for tick in ticks:
-                    self._progress(tick, self._end)
-                    if self._stop.wanted:
-                        break
-        return tick if self._stop.wanted else None
-
-    def _add_present(self, battle: Fight) -> None:
         frame = battle.frame()
-        self._add(Reel(*(np.asarray(table)[None] for table in (frame.soldiers, frame.arrows, frame.herds))))
+        self._add(FrameStrip(*(np.asarray(table)[None] for table in (frame.soldiers, frame.arrows, frame.herds))))
         if battle.tick % _DIGEST_TICKS == 0:
             self._digests[battle.tick] = battle.digest()
+        if self._progress:
+            with self._stop.between_frames():
+                self._progress(battle.tick, self._end)
 
-    def _add(self, reel: Reel) -> None:
-        while reel.frames:
+    def follow(self, battle: Fight, advance: Callable[[int, list[FrameStrip]], None], end: int) -> None:
+        """Add one batch of ticks, which goes no further than `end`."""
+        strips: list[FrameStrip] = []
+        advance(min(end - battle.tick, _DIGEST_TICKS - battle.tick % _DIGEST_TICKS, self._batch_ticks), strips)
+        for strip in strips:
+            self._add(strip)
+        self.take(battle)
+
+    def _add(self, strip: FrameStrip) -> None:
+        while strip.frames:
             if self._chunk.frames == self._chunk_ticks:
                 self._close_chunk()
             room = self._chunk_ticks - self._chunk.frames
-            self._chunk.add(reel.part(0, room))
-            reel = reel.part(room, reel.frames)
+            self._chunk.add(strip.part(0, room))
+            strip = strip.part(room, strip.frames)
 
     def finish(self, battle: Fight) -> None:
         self._close_chunk()
