@@ -96,7 +96,7 @@ def _models(folder: Path) -> list[ModelSpec]:
     corners = {"TEXCOORD_0": textured.accessor([(0, 0), (1, 0), (0, 1)])}
     textured.node(mesh=textured.mesh(attributes=corners, material=material))
     files = plain.save(folder / "plain.glb"), textured.save(folder / "textured.glb")
-    return [ModelSpec(file) for file in files]
+    return [ModelSpec(file, height=0.4) for file in files]  # the dummy is wider than it is tall
 
 
 def _sample_a_crowd(gpu: Gpu, scenery: Any) -> None:
