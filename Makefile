@@ -33,6 +33,7 @@ portability: .venv/installed
 
 bench: .venv/installed drivers
 	$(BIN)/python benchmarks/targets.py
+	$(BIN)/python benchmarks/growth.py
 
 golden: .venv/installed
 	PYTHONPATH=tests $(BIN)/python -m engines.golden

@@ -104,6 +104,13 @@ def test_with_direct3d_alone_auto_draws_on_it_and_simulates_on_the_cpu(machine):
     assert chosen(adapter_for_drawing, "auto") == chosen(adapter_for_simulation, "gpu") == ("Big on D3D12", [])
 
 
+def test_the_demo_waits_for_direct3d_only_if_asked(machine, cli, monkeypatch):
+    machine(Card("Big", "D3D12"))
+    monkeypatch.setattr("warherd._api.render.render", lambda *_, **__: None)
+    assert "on the CPU engine, drawn by Big" in cli("demo", "-o", "a.mp4").out
+    assert "in compute shaders on Big" in cli("demo", "-o", "a.mp4", "--device", "gpu").out
+
+
 def test_a_long_compile_is_announced_once_and_while_it_lasts(monkeypatch):
     gpu, heard, said = device.open_gpu(adapter_for_drawing("gpu")), [], threading.Event()
     monkeypatch.setattr(logging.getLogger("warherd"), "info", lambda _, text: (heard.append(text), said.set()))

@@ -12,6 +12,7 @@ FPS = 24
 
 
 def demo(
+    context: typer.Context,
     output: Annotated[
         Path | None, typer.Option("-o", "--output", metavar="F", help="Film it to this file, even with a display.")
     ] = None,
@@ -27,7 +28,10 @@ def demo(
     if output and output.suffix.lower() not in (".mp4", ".gif"):
         raise InputError(f"{output}: name an .mp4 or a .gif to write")
     scenario = options.load_scenario("clash", settings)
-    drawing, fighting = adapter_for_drawing(device), adapter_for_simulation(device)
+    drawing, source = adapter_for_drawing(device), context.get_parameter_source("device")
+    if drawing.backend == "D3D12" and source and source.name == "DEFAULT":
+        device = "auto"  # a first look should not wait minutes for Direct3D's compiler
+    fighting = adapter_for_simulation(device)
     engine = f"in compute shaders on {fighting.label}" if fighting else f"on the CPU engine, drawn by {drawing.label}"
     show(f"{scenario.name}: {compiled_of(scenario).plan.soldiers:,} soldiers, simulated {engine}")
     if output is None:

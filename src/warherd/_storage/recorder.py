@@ -49,9 +49,7 @@ def run_recorded(
         try:
             record(from_the_start=True)
         except _OtherPastError:
-            message = (
-                f"today's rules do not lead to this battle's state, so it is recorded from {battle.seconds:g} s on"
-            )
+            cause = "today's rules do not lead to this battle's state"
             warnings.warn(f"{cause}, so it is recorded from {battle.seconds:g} s on", BattleWarning, stacklevel=3)
             record(from_the_start=False)
         return battle.standing()
