@@ -9,7 +9,7 @@ import warnings
 import numpy as np
 import pytest
 from PIL import Image
-from scenario.tiffs import GEO_KEYS, METADATA, NO_DATA, PIXEL_SCALE, tiff
+from scenario.tiffs import GEO_KEYS, METADATA, NO_DATA, PHOTOMETRIC, PIXEL_SCALE, TRANSFORMATION, tiff, with_mask
 
 import warherd as wh
 from warherd._api.recording import file_of
@@ -46,6 +46,31 @@ def holed(values, mark):
     return values
 
 
+def in_unit(unit):
+    return {METADATA: f'<GDALMetadata><Item name="UNITTYPE" sample="0" role="unittype">{unit}</Item></GDALMetadata>'}
+
+
+def geo_key(key, code):
+    return {GEO_KEYS: ("H", 1, 1, 0, 1, key, 0, 1, code)}
+
+
+def stepping(along, down):
+    """East and north, along a row and down a column."""
+    return {TRANSFORMATION: ("d", along[0], down[0], 0, 0, along[1], down[1], *[0] * 9, 1)}
+
+
+def exif_turned(greys):
+    exif = Image.Exif()
+    exif[274] = 6
+    return picture(np.rot90(greys), exif=exif)
+
+
+def hills(width, height):
+    """From 0 to 1."""
+    y, x = np.mgrid[0 : 1 : height * 1j, 0 : 1 : width * 1j]
+    return (2 * x + y + np.sin(np.pi * x) * np.sin(np.pi * y) / 4) / 3
+
+
 @pytest.fixture
 def load(tmp_path):
     def load(content, name="map", **keys):
@@ -70,11 +95,20 @@ def test_elevation_data_are_metres_above_their_lowest(load, order, number):
 
 
 SCALED = '<GDALMetadata><Item name="SCALE" sample="0" role="scale">0.1</Item></GDALMetadata>'
-IN_FEET = {GEO_KEYS: ("H", 1, 1, 0, 1, 4099, 0, 1, 9002)}
+MASKED = with_mask(tiff(holed((SLOPE + 900).astype("f4"), 0)), holed(SLOPE >= 0, False))
 SAME_SLOPE = {
     "lzw": (picture(SLOPE.astype("f4"), "TIFF", compression="tiff_lzw"), None),
     "scaled": (tiff((SLOPE * 10).astype("i2"), tags={METADATA: SCALED}), None),
-    "feet": (tiff((SLOPE / 0.3048).astype("f4"), tags=IN_FEET), None),
+    "feet": (tiff((SLOPE / 0.3048).astype("f4"), tags=geo_key(4099, 9002)), None),
+    "vertical system in feet": (tiff((SLOPE / 0.3048).astype("f4"), tags=geo_key(4096, 6360)), None),
+    "vertical system in metres": (tiff(SLOPE.astype("f4"), tags=geo_key(4096, 5703)), None),
+    "decimetres": (tiff((SLOPE * 10).astype("f4"), tags=in_unit("dm")), None),
+    "millimetres": (tiff((SLOPE * 1000).astype("i4"), tags=in_unit("Millimeters")), None),
+    "mask": (MASKED, None),
+    "east first": (tiff(SLOPE[:, ::-1].astype("f4"), tags={PIXEL_SCALE: ("d", -1, 1, 0)}), None),
+    "transposed": (tiff(SLOPE.T.astype("f4"), tags=stepping((0, -1), (1, 0))), None),
+    "quarter turn": (tiff(np.rot90(SLOPE).astype("f4"), tags=stepping((0, -1), (-1, 0))), None),
+    "heights where white is zero": (tiff(SLOPE.astype("u2"), tags={PHOTOMETRIC: ("H", 0)}), "metres"),
     "south up": (tiff(SLOPE[::-1].astype("f4"), tags={PIXEL_SCALE: ("d", 1, -1, 0)}), None),
     "unsigned tiff": (tiff((SLOPE + 100).astype(">u2"), deflate=True), "metres"),
     "unsigned png": (picture((SLOPE + 100).astype("u2")), " Meters"),
@@ -108,8 +142,26 @@ def test_a_file_that_holds_its_own_heights(load, name):
         (tiff((SLOPE / 400).astype("f4")), "grey", 0.01),
         (tiff((SLOPE * 20 - 500).astype("f4")), "gray", 0.01),
         (picture(channels(255, 255, 255, BYTES)), "alpha", 0.8),
+        (tiff(~BYTES, tags={PHOTOMETRIC: ("H", 0)}), None, 0.8),
+        (tiff(~GREYS, tags={PHOTOMETRIC: ("H", 0)}), None, 0.01),
+        (tiff((~GREYS).astype(">u2"), tags={PHOTOMETRIC: ("H", 0)}), None, 0.01),
+        (exif_turned(GREYS), None, 0.01),
+        (picture(GREYS, exif=b"damaged"), None, 0.01),
     ],
-    ids=["16-bit", "grey saved as colour", "grey palette", "hole", "0 to 1", "scaled", "alpha"],
+    ids=[
+        "16-bit",
+        "grey saved as colour",
+        "grey palette",
+        "hole",
+        "0 to 1",
+        "scaled",
+        "alpha",
+        "8-bit negative",
+        "16-bit negative",
+        "big-endian negative",
+        "exif",
+        "bad exif",
+    ],
 )
 def test_black_to_white_is_the_fields_height(load, content, unit, within):
     assert_ground(load(content, heightmap_unit=unit, height=400), SLOPE, within)
@@ -118,6 +170,50 @@ def test_black_to_white_is_the_fields_height(load, content, unit, within):
 @pytest.mark.parametrize(("name", "order"), [("map.r16", "<"), ("MAP.RAW", ">")])
 def test_a_raw_square(load, name, order):
     assert_ground(load(GREYS[:, :21].astype(f"{order}u2").tobytes(), name, height=400), SLOPE[:, :21])
+
+
+@pytest.mark.parametrize("order", "<>")
+def test_a_signed_raw_file_is_doubted_as_greys_and_read_as_metres(load, order):
+    metres = np.rint(hills(64, 64) * 90)
+    content = (metres - 30).astype(f"{order}i2").tobytes()
+    with pytest.warns(wh.BattleWarning, match='signed.*"metres"'):
+        load(content, "map.r16")
+    assert_ground(load(content, "map.r16", heightmap_unit="metres"), metres)
+
+
+@pytest.mark.parametrize("order", "<>")
+@pytest.mark.parametrize(
+    ("width", "height", "number"), [(128, 32, "u2"), (128, 72, "u2"), (32, 128, "u2"), (32, 288, "u2"), (64, 32, "f4")]
+)
+def test_a_raw_file_that_is_no_square_of_words_gets_a_warning_whatever_its_unit(load, order, width, height, number):
+    content = (hills(width, height) * 60_000).astype(order + number).tobytes()
+    with pytest.warns(wh.BattleWarning, match="must be a square of 16-bit"):
+        load(content, "map.raw", heightmap_unit="grey")
+
+
+def test_raw_squares_of_hard_ground_get_no_warning(load):
+    smooth, dice = hills(64, 64), np.random.default_rng(1)
+    waves = np.tile(np.sin(np.arange(64) * np.pi / 16) / 2 + 0.5, (64, 1))
+    for ground in (
+        smooth,
+        smooth > 0.5,
+        np.indices((64, 64))[1] >= 32,
+        waves,
+        smooth * 0.9 + dice.random((64, 64)) / 10,
+    ):
+        assert_ground(load((ground * 65_535).astype("<u2").tobytes(), "map.r16"), ground * 20)
+    voided = np.where(dice.random((64, 64)) < 0.05, 65_535, smooth * 90 + 500)
+    assert_ground(load(voided.astype("<u2").tobytes(), "map.r16", heightmap_unit="metres"), smooth * 90, within=2)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(tiff(GREYS, tags=stepping((3**0.5, 1), (1, -(3**0.5)))), "turned 30 degrees"), (MASKED[:-100], "further page")],
+    ids=["askew", "mask cut short"],
+)
+def test_a_tiff_that_is_only_partly_honoured_gets_a_warning_whatever_its_unit(load, content, cause):
+    with pytest.warns(wh.BattleWarning, match=cause):
+        load(content, heightmap_unit="grey")
 
 
 def test_a_hole_at_a_corner_is_filled_and_announced(load, caplog):
@@ -135,6 +231,14 @@ DOUBTFUL = {
     "alpha channel": (picture(channels(255, BYTES)), SLOPE * 0 + 20),
     "100 to 500, span only 0.6%": (tiff((SLOPE + 100).astype("u2")), (SLOPE + 100) / 65_535 * 20),
     "span 65,535, more than": (tiff(GREYS.astype("i4")), SLOPE / 20),
+    "but for a few.* 100 to 500": (
+        tiff(holed((SLOPE + 100).astype("u2"), 65_535)),
+        holed(SLOPE + 100, 65_535) / 65_535 * 20,
+    ),
+    "GeoTIFF.*unsigned": (tiff(GREYS, tags={PIXEL_SCALE: ("d", 1, 1, 0)}), SLOPE / 20),
+    "taken as greys scaled": (tiff(GREYS, tags={METADATA: SCALED}), SLOPE / 20),
+    "'fathom', is not known": (tiff(SLOPE.astype("f4"), tags=in_unit("fathom")), SLOPE),
+    "grid is in feet": (tiff(SLOPE.astype("f4"), tags=geo_key(3076, 9003)), SLOPE),
     "between 0 and 1": (tiff((SLOPE / 400).astype("f4")), SLOPE / 400),
 }
 
@@ -170,6 +274,7 @@ def test_greys_of_a_twentieth_of_the_range_are_not_doubted(load):
         (tiff(SLOPE.astype("f4"), tags={256: ("I", 8193)}), {}, "8193 by 21 pixels"),
         (tiff(SLOPE.astype("f4"), tags={256: ("I", 90_000), 257: ("I", 90_000)}), {}, "most is 8192 a side"),
         (GREYS.tobytes(), {"name": "map.r16"}, "1,386 bytes make none"),
+        (b"MM\0+\0\x08" + bytes(40), {}, "big-endian BigTIFF.*gdal_translate"),
         (GREYS.tobytes(), {}, "nor named .r16"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -206,6 +311,28 @@ def test_stored_battles_keep_their_ground(load, name, tmp_path):
         assert battle.run(ticks=100).digest == digest
     with wh.Recording.load(tmp_path / "a.recording") as recording:
         np.testing.assert_allclose(file_of(recording).scenery.heights, compiled_of(scenario).scenery.heights, atol=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("content", "once"),
+    [(exif_turned(GREYS), np.rot90(SLOPE)), (tiff(~GREYS, tags={PHOTOMETRIC: ("H", 0)}), 400 - SLOPE)],
+    ids=["exif", "negative"],
+)
+def test_a_recording_keeps_the_ground_of_the_release_that_made_it(load, content, once, tmp_path, monkeypatch):
+    for name, ground in (("now", SLOPE), ("first", once)):
+        with wh.Battle(load(content, height=400), device="cpu") as battle:
+            battle.run(ticks=1, record=tmp_path / f"{name}.recording")
+        with wh.Recording.load(tmp_path / f"{name}.recording") as recording:
+            np.testing.assert_allclose(file_of(recording).scenery.heights[::-1], ground, atol=0.01)
+        monkeypatch.setattr(Compiled, "has_new_ground", lambda _: False)
+
+
+def test_varying_the_height_of_ground_that_has_its_own_gets_one_warning(load):
+    scenario = load(tiff(SLOPE.astype("f4"))).with_values({"time_limit": 0.1})
+    with pytest.warns(wh.BattleWarning, match='field.height is not used.*"grey"') as caught:
+        wh.sweep(scenario, seeds=1, vary={"field.height": [0, 20, 200]}, device="cpu")
+    assert len(caught) == 1
+    scenario.with_values({"field.height": 5, "field.heightmap_unit": "grey"})
 
 
 def test_the_unit_can_be_set_and_varied_and_a_sweep_warns_once(cli, tmp_path):

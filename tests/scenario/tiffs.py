@@ -5,7 +5,8 @@ import zlib
 
 import numpy as np
 
-NO_DATA, METADATA, PIXEL_SCALE, GEO_KEYS = 42113, 42112, 33550, 34735
+NO_DATA, METADATA, PIXEL_SCALE, TRANSFORMATION, GEO_KEYS = 42113, 42112, 33550, 34264, 34735
+PHOTOMETRIC = 262
 _TYPES = {"H": 3, "I": 4, "d": 12}
 
 
@@ -57,3 +58,13 @@ def tiff(values, *, deflate=False, predictor=1, tile=None, planar=False, sparse=
         directory += struct.pack(f"{order}HHI4s", number, kind, count, packed)
     header = struct.pack(f"{order}2sHI", b"II" if order == "<" else b"MM", 42, 8 + len(body))
     return header + body + directory + bytes(4)
+
+
+def with_mask(content, known):
+    """A little-endian TIFF with a second page, which holds GDAL's mask."""
+    bits = zlib.compress(np.packbits(known, axis=1).tobytes())
+    height, width = known.shape
+    entries = {254: 4, 256: width, 257: height, 258: 1, 259: 8, 262: 4, 273: len(content), 278: height, 279: len(bits)}
+    directory = b"".join(struct.pack("<HHII", number, 4, 1, value) for number, value in entries.items())
+    link = struct.pack("<I", len(content) + len(bits))
+    return content[:-4] + link + bits + struct.pack("<H", len(entries)) + directory + bytes(4)

@@ -10,11 +10,13 @@ from numpy.typing import NDArray
 from warherd._scenario.holes import fill_holes
 from warherd._scenario.pixels import WHITE, Pixels, as_first_released, read_pixels
 from warherd._scenario.plan import Relief
+from warherd._scenario.raw import VOIDS
 from warherd._schema.errors import InputError
 from warherd._schema.limits import MAX_HEIGHT
 
 Mask = NDArray[np.bool_]
 _KEY = "field.heightmap_unit"
+_NAME_UNIT = "name their unit in the file, as with: gdal_edit -units ft FILE.tif"
 _TINT = 3  # of 255: channels that differ by no more are grey
 _NARROW = 0.05
 _HIGHEST_LAND = 9000  # metres
@@ -26,11 +28,12 @@ _NO_DATA = (-9999, -32_767, -32_768, -99_999, -999_999)  # surveys use these whe
 def read_heightmap(content: bytes, name: str, unit: str | None) -> Relief:
     pixels = read_pixels(content, name)
     if unit:
-        return _READERS[unit](pixels)
-    if not pixels.is_picture:
-        return _elevations(pixels)
-    relief = _greys(pixels)
-    return replace(relief, doubt=_doubt_of_picture(pixels, relief))
+        relief = _READERS[unit](pixels)
+    elif pixels.is_picture:
+        relief = replace(_greys(pixels), doubt=_doubt_of_picture(pixels))
+    else:
+        relief = _elevations(pixels)
+    return replace(relief, doubt=pixels.flaw or relief.doubt)
 
 
 @functools.lru_cache(maxsize=1)
@@ -53,10 +56,13 @@ def _elevations(pixels: Pixels) -> Relief:
     if 0 <= low < high <= 1:
         doubt = f'its values lie between 0 and 1; set {_KEY} = "grey" if 1 means field.height, or "metres" if it is 1 m'
         return replace(_metres(pixels), doubt=doubt)
+    if cause := pixels.tags.unit_doubt:
+        doubt = f'{cause}, so its values are taken as metres; set {_KEY} = "metres" if they are, or else {_NAME_UNIT}'
+        return replace(_metres(pixels), doubt=doubt)
     return _metres(pixels)
 
 
-def _doubt_of_picture(pixels: Pixels, relief: Relief) -> str | None:
+def _doubt_of_picture(pixels: Pixels) -> str | None:
     if _has_colour(pixels):
         return (
             f'is in colour, and only its brightness is used; set {_KEY} = "terrain-rgb" for Mapbox\'s coding, or '
@@ -67,13 +73,33 @@ def _doubt_of_picture(pixels: Pixels, relief: Relief) -> str | None:
             f'its alpha channel varies, and only its greys are used; set {_KEY} = "alpha" if the heights are in '
             'that channel, or "grey" if they are not'
         )
-    if (share := int(np.ptp(relief.greys)) / WHITE) < _NARROW:
-        low, high = _range(pixels.values, _no_data(pixels))
+    if pixels.looks_signed:
         return (
-            f"its greys, {low:,.0f} to {high:,.0f}, span only {share:.1%} of black to white, so the ground is nearly "
-            f'flat; set {_KEY} = "metres" if they are heights, or "grey" if that is meant'
+            "leaps between black and white, as signed values do where they pass zero, and a raw file's greys must be "
+            f'unsigned; set {_KEY} = "metres" if they are signed heights, or "grey" if the cliffs are meant'
         )
+    either = f'set {_KEY} = "metres" if they are heights, or "grey" if that is meant'
+    if narrow := _narrow_greys(pixels):
+        return f"{narrow}, so the ground is nearly flat; {either}"
+    if pixels.tags.is_survey:
+        return f"is a GeoTIFF, but its values are unsigned, and so are taken as greys scaled by field.height; {either}"
     return None
+
+
+def _narrow_greys(pixels: Pixels) -> str | None:
+    white = np.iinfo(pixels.values.dtype).max
+    is_used = np.zeros(white + 1, bool)
+    is_used[pixels.values[~_no_data(pixels)]] = True
+    used = np.flatnonzero(is_used)
+    # Voids and spikes are a few of the greys in use, however many pixels they cover.
+    core = used[len(used) // 8 : len(used) - len(used) // 8]
+    if np.ptp(used) < _NARROW * white:
+        but = ""
+    elif np.ptp(core) < min(_NARROW * white, np.ptp(used) / 8):
+        but, used = "but for a few, which may be voids, ", used[np.abs(used - np.median(core)) <= np.ptp(core)]
+    else:
+        return None
+    return f"{but}its greys, {used[0]:,} to {used[-1]:,}, span only {np.ptp(used) / white:.1%} of black to white"
 
 
 def _greys(pixels: Pixels) -> Relief:
@@ -82,6 +108,7 @@ def _greys(pixels: Pixels) -> Relief:
     white = 1 if values.dtype.kind == "f" else 255 if values.dtype.itemsize == 1 else WHITE
     low, high = _range(values, missing)
     ends = (low, high) if low < 0 or high > white else (0, white)
+    ends = ends[::-1] if pixels.is_white_zero else ends
     return Relief(_levels(pixels, values, missing, *ends), "grey", holes=int(missing.sum()))
 
 
@@ -96,9 +123,11 @@ def _metres(pixels: Pixels) -> Relief:
         raise InputError(f'is in colour, and {_KEY} is "metres"; for Mapbox\'s coding write "terrain-rgb"')
     if pixels.is_rounded:
         raise InputError("has several 16-bit channels, which are read to 8 bits; for metres, save it as plain grey")
+    if pixels.looks_signed:
+        pixels = replace(pixels, values=pixels.values.view(np.int16))
     missing = _no_data(pixels) | _transparent(pixels)
-    if pixels.values.dtype.itemsize == 2 and pixels.tags.metres == 1:  # no land is so high
-        missing |= np.isin(pixels.values, (32_767, 32_768, WHITE))
+    if pixels.values.dtype.itemsize == 2 and pixels.tags.metres == 1:
+        missing |= np.isin(pixels.values, VOIDS)
     return _heights(pixels, pixels.values, missing, pixels.tags.metres, "metres")
 
 
@@ -108,7 +137,7 @@ def _terrain_rgb(pixels: Pixels) -> Relief:
         raise InputError(f'is not in colour, and {_KEY} is "terrain-rgb"')
     red, green, blue = (pixels.colours[..., channel].astype(np.int32) for channel in range(3))
     values = red << 16 | green << 8 | blue
-    missing = (values == 0) | _transparent(pixels)
+    missing = (values == 0) | _transparent(pixels) | _no_data(pixels)
     if (highest := _range(values, missing)[1] / 10 - 10_000) > _HIGHEST_LAND:
         raise InputError(f'is not in Mapbox\'s coding: as "terrain-rgb" it would rise to {highest:,.0f} m')
     return _heights(pixels, values, missing, 0.1, "terrain-rgb")
@@ -138,14 +167,16 @@ def _levels(pixels: Pixels, values: NDArray[Any], missing: Mask, black: float, w
     greys = np.rint(levels, out=levels).astype(np.uint16)
     del levels
     fill_holes(greys, missing)
-    south_first = greys if pixels.tags.is_south_up else greys[::-1]
-    greys = np.ascontiguousarray(np.tile(south_first, [2 if side == 1 else 1 for side in greys.shape]))
+    greys = pixels.tags.bearings.south_first(greys)
+    greys = np.ascontiguousarray(np.tile(greys, [2 if side == 1 else 1 for side in greys.shape]))
     greys.flags.writeable = False  # scenarios share it
     return greys
 
 
 def _no_data(pixels: Pixels) -> Mask:
     values, missing = pixels.values, np.zeros(pixels.values.shape, bool)
+    if pixels.masked is not None:
+        missing |= pixels.masked
     with np.errstate(all="ignore"):
         if pixels.tags.no_data is not None and pixels.colours is None:
             missing |= values == pixels.tags.no_data

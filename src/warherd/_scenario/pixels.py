@@ -1,26 +1,25 @@
 """What a heightmap's file holds, before any meaning is given to it."""
 
 import io
-import math
 import struct
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, UnidentifiedImageError
+from PIL import Image, ImageOps, UnidentifiedImageError
 
-from warherd._scenario import tiff
+from warherd._scenario import raw, tiff
+from warherd._scenario.geo_tags import GeoTags, geo_tags_in
 from warherd._schema.errors import InputError
 from warherd._schema.limits import MAX_IMAGE_SIDE
 
 WHITE = 65_535
 _PNG = b"\x89PNG"
 _PNG_BITS_AT = 24
-_RAW_SUFFIXES = (".r16", ".raw")
 # Pillow hands on a damaged file's tags in whatever type and number they come.
 _DAMAGE = (OSError, ValueError, SyntaxError, TypeError, LookupError, ArithmeticError, struct.error)
 
@@ -32,8 +31,12 @@ class Pixels:
     values: NDArray[Any]  # of a colour picture, its brightness
     colours: NDArray[np.uint8] | None = None
     alpha: NDArray[np.uint8] | None = None
-    tags: tiff.GeoTags = tiff.GeoTags()  # noqa: RUF009 - it is frozen
+    tags: GeoTags = GeoTags()  # noqa: RUF009 - it is frozen
     is_rounded: bool = False  # to 8 bits, from 16
+    masked: NDArray[np.bool_] | None = None
+    is_white_zero: bool = False
+    looks_signed: bool = False
+    flaw: str | None = None  # what may be amiss, whatever its unit
 
     @property
     def is_picture(self) -> bool:
@@ -43,22 +46,25 @@ class Pixels:
 
 def read_pixels(content: bytes, name: str) -> Pixels:
     """Only a raw file, which has no header, is known by its name."""
-    if name.lower().endswith(_RAW_SUFFIXES) and not content.startswith((_PNG, *tiff.SIGNATURES)):
-        return Pixels(_raw(content))
+    if name.lower().endswith(raw.SUFFIXES) and not content.startswith((_PNG, *tiff.SIGNATURES)):
+        return _raw(content)
     with _opened(content) as image:
         if image.format == "TIFF":
-            tags, numbers = tiff.geo_tags_of(image), tiff.elevations_in(image)
-            return _picture(image, tags, tiff.bits_of(image)) if numbers is None else Pixels(numbers, tags=tags)
+            return _with_mask(_tiff(image), content)
         if image.mode == "F":
             return Pixels(np.asarray(image))
+        if _has_exif(content):
+            image.load()
+            with suppress(*_DAMAGE):  # viewers, too, show it unturned
+                ImageOps.exif_transpose(image, in_place=True)
         if image.format == "PNG":
-            return _picture(image, tiff.GeoTags(), content[_PNG_BITS_AT])
-        return _picture(image, tiff.GeoTags(metres=_pgm_step(image)), 8)
+            return _picture(image, GeoTags(), content[_PNG_BITS_AT])
+        return _picture(image, GeoTags(metres=_pgm_step(image)), 8)
 
 
 def as_first_released(content: bytes) -> bytes:
-    """The first release took a TIFF for a picture, whatever it held. This is a PNG of the greys that it saw."""
-    if not content.startswith(tiff.SIGNATURES):
+    """The first release took any TIFF for a picture, and turned no PNG. This is a PNG of the greys that it saw."""
+    if not content.startswith(tiff.SIGNATURES) and not _has_exif(content):
         return content
     with _opened(content) as image:
         is_deep, png = image.mode.startswith("I"), io.BytesIO()
@@ -69,6 +75,8 @@ def as_first_released(content: bytes) -> bytes:
 
 @contextmanager
 def _opened(content: bytes) -> Iterator[Any]:
+    if content.startswith(tiff.BIG_ENDIAN_BIGTIFF):
+        raise InputError(f"is a big-endian BigTIFF, which is not read; {tiff.CONVERT}")
     try:
         # Pillow warns of large pictures, and of tags that do not bear on the pixels.
         with warnings.catch_warnings(action="ignore"):
@@ -89,7 +97,28 @@ def _opened(content: bytes) -> Iterator[Any]:
         raise InputError(f"is damaged, or cannot be read as an image: {error}") from None
 
 
-def _picture(image: Image.Image, tags: tiff.GeoTags, bits: int) -> Pixels:
+def _has_exif(content: bytes) -> bool:
+    return content.startswith(_PNG) and b"eXIf" in content
+
+
+def _tiff(image: Any) -> Pixels:
+    tags, is_white_zero = geo_tags_in(image.tag_v2), tiff.is_white_zero(image)
+    numbers = tiff.elevations_in(image)
+    pixels = _picture(image, tags, tiff.bits_of(image)) if numbers is None else Pixels(numbers, tags=tags)
+    # Pillow inverts only bytes, and heights and the no-data value are the file's own numbers.
+    values = ~pixels.values if is_white_zero and pixels.values.dtype == np.uint8 else pixels.values
+    return replace(pixels, values=values, is_white_zero=is_white_zero, flaw=tags.bearings.flaw())
+
+
+def _with_mask(pixels: Pixels, content: bytes) -> Pixels:
+    try:
+        with _opened(content) as image:
+            return replace(pixels, masked=tiff.masked_in(image))
+    except InputError:
+        return replace(pixels, flaw=f"has a further page that cannot be read, and may mark its holes; {tiff.CONVERT}")
+
+
+def _picture(image: Image.Image, tags: GeoTags, bits: int) -> Pixels:
     if image.mode.startswith("I"):
         values, clear = np.asarray(image).astype(np.uint16), image.info.get("transparency")
         return Pixels(values, alpha=None if clear is None else (values != clear) * np.uint8(255), tags=tags)
@@ -109,24 +138,12 @@ def _pgm_step(image: Any) -> float:
     return float(image.tile[0].args[-1] / (WHITE if image.mode == "I" else 255))
 
 
-def _raw(content: bytes) -> NDArray[np.uint16]:
-    side = math.isqrt(len(content) // 2)
-    if not side or 2 * side * side != len(content):
-        raise InputError(
-            f"a raw heightmap is a square of 16-bit values, and {len(content):,} bytes make none; "
-            "export it square at 16 bits, or as a PNG"
-        )
+def _raw(content: bytes) -> Pixels:
+    side = raw.side_of(content)
     _check_size(side, side)
-    little, big = (np.frombuffer(content, order).reshape(side, side) for order in ("<u2", ">u2"))
-    # Nothing says which byte comes first, but in the wrong order the ground is noise.
-    is_big = np.ptp(big) > 255 and 8 * _roughness(big) < _roughness(little)
-    return (big if is_big else little).astype(np.uint16)
-
-
-def _roughness(values: NDArray[Any]) -> int:
-    step = 1 + len(values) // 256
-    lines = np.concatenate([values[::step], values[:, ::step].T]).astype(np.int64)
-    return int(np.abs(np.diff(lines)).sum())
+    values = raw.square_in(content, side)
+    is_signed = raw.looks_signed(values)
+    return Pixels(values, looks_signed=is_signed, flaw=raw.MISSHAPEN if raw.is_misshapen(values, is_signed) else None)
 
 
 def _check_size(width: int, height: int) -> None:

@@ -123,6 +123,8 @@ class Scenario:
             _warn_of_hidden_characters(compiled)
         if parent is None or _heightmap_keys(parent) != _heightmap_keys(compiled):
             _tell_of_heightmap(compiled)
+        if parent is not None:
+            _warn_of_idle_height(parent, compiled)
         return scenario
 
 
@@ -162,7 +164,18 @@ def _tell_of_heightmap(compiled: Compiled) -> None:
     if relief.holes:
         log.info(f"{name} has no data at {relief.holes:,} of its pixels, which are filled in from those round them")
     if relief.metres is not None and "height" in sources.data["field"]:
-        log.info(f"field.height is not used: {name} gives its own heights, which span {relief.metres:,.5g} m")
+        log.info(_height_is_idle(name, relief.metres))
+
+
+def _warn_of_idle_height(parent: Compiled, compiled: Compiled) -> None:
+    old, new = (each.sources.data.get("field", {}).get("height") for each in (parent, compiled))
+    if new not in (old, None) and compiled.relief and compiled.relief.metres is not None:
+        cause = _height_is_idle(heightmap_name(compiled.sources.data), compiled.relief.metres)
+        warnings.warn(f'{cause}; set field.heightmap_unit = "grey" to scale them by it', BattleWarning, stacklevel=4)
+
+
+def _height_is_idle(name: str | None, span: float) -> str:
+    return f"field.height is not used: {name} gives its own heights, which span {span:,.5g} m"
 
 
 def _require_models(compiled: Compiled, known: frozenset[Path]) -> None:

@@ -1,7 +1,5 @@
-"""What a TIFF of elevations needs besides Pillow: the type of its numbers, and the tags that GIS tools add."""
+"""What a TIFF of elevations needs besides Pillow: the type of its numbers, and its mask."""
 
-import re
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,12 +8,13 @@ from PIL import TiffImagePlugin as tiff
 
 from warherd._schema.errors import InputError
 
-SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+", b"II\0*", b"MM*\0")
+BIG_ENDIAN_BIGTIFF = b"MM\0+"
+SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", BIG_ENDIAN_BIGTIFF, b"II\0*", b"MM*\0")
 CONVERT = "to convert it, run: gdal_translate -b 1 -ot Float32 -co COMPRESS=DEFLATE OLD.tif NEW.tif"
 
-_PIXEL_SCALE, _TRANSFORMATION, _GEO_KEYS, _GDAL_METADATA, _GDAL_NODATA = 33550, 34264, 34735, 42112, 42113
-_VERTICAL_UNITS, _FEET = 4099, (9002, 9003)
-_FOOT = 0.3048
+_WHITE_IS_ZERO, _MASK = 0, 4  # photometric interpretations
+_SUBFILE_TYPE, _FULL_SIZE_MASK = 254, 4
+_MOST_PAGES = 64
 _UNSIGNED, _SIGNED, _FLOAT = 1, 2, 3
 # By sample format and bits: Pillow's raw mode, with a place for the byte order, and the type that is meant.
 _NUMBERS = {
@@ -31,13 +30,9 @@ _NUMBERS = {
 for (_format, _bits), (_raw, _) in _NUMBERS.items():
     for _prefix, _order in ((tiff.II, ""), (tiff.MM, "B")):
         tiff.OPEN_INFO.setdefault((_prefix, 1, (_format,), 1, (_bits,), ()), (_raw[0], _raw.format(_order)))
-
-
-@dataclass(frozen=True)
-class GeoTags:
-    no_data: float | None = None
-    metres: float = 1  # in one step of a value
-    is_south_up: bool = False
+for _prefix in (tiff.II, tiff.MM):
+    tiff.OPEN_INFO.setdefault((_prefix, _MASK, (_UNSIGNED,), 1, (1,), ()), ("1", "1"))
+tiff.OPEN_INFO.setdefault((tiff.MM, _WHITE_IS_ZERO, (_UNSIGNED,), 1, (16,), ()), ("I;16B", "I;16B"))
 
 
 def bits_of(image: tiff.TiffImageFile) -> int:
@@ -60,15 +55,18 @@ def elevations_in(image: tiff.TiffImageFile) -> NDArray[Any] | None:
     return np.asarray(image).astype(dtype, copy=False)
 
 
-def geo_tags_of(image: tiff.TiffImageFile) -> GeoTags:
-    tags = image.tag_v2
-    no_data = str(tags.get(_GDAL_NODATA, "")).strip("\0 ")
-    notes = dict(re.findall(r'sample="0" role="(\w+)">([^<]*)<', str(tags.get(_GDAL_METADATA, ""))))
-    keys = tags.get(_GEO_KEYS, ())
-    unit_code = dict(zip(keys[4::4], keys[7::4], strict=False)).get(_VERTICAL_UNITS)
-    is_in_feet = unit_code in _FEET or re.search("ft|foot|feet", notes.get("unittype", "").lower())
-    return GeoTags(
-        no_data=float(no_data) if no_data else None,
-        metres=float(notes.get("scale", 1)) * (_FOOT if is_in_feet else 1),
-        is_south_up=tags.get(_PIXEL_SCALE, (1, 1))[1] < 0 or tags.get(_TRANSFORMATION, [0] * 16)[5] > 0,
-    )
+def is_white_zero(image: tiff.TiffImageFile) -> bool:
+    return image.tag_v2.get(tiff.PHOTOMETRIC_INTERPRETATION) == _WHITE_IS_ZERO and image.mode != "1"
+
+
+def masked_in(image: tiff.TiffImageFile) -> NDArray[np.bool_] | None:
+    """GDAL may mark the pixels with no data on a later page, among the overviews. It leaves the first page."""
+    size = image.size
+    for page in range(1, _MOST_PAGES):
+        try:
+            image.seek(page)
+        except EOFError:
+            break
+        if image.tag_v2.get(_SUBFILE_TYPE) == _FULL_SIZE_MASK and image.size == size:
+            return ~np.asarray(image.convert("1"))
+    return None
