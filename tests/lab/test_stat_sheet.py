@@ -93,6 +93,11 @@ def test_untidy_sheets_read_as_the_clean_one(read, text):
     assert read(text) == CLEAN
 
 
+def test_false_takes_away_morale_and_a_weapon(read):
+    kinds = read("name,morale,ranged,ranged.range\na,FALSE,false,\nb,30,,70\n")
+    assert kinds == {"a": {"morale": False, "ranged": False}, "b": {"morale": 30, "ranged": {"range": 70}}}
+
+
 def test_text_stays_text(read):
     kinds = read("name,base,model,model.hide,model.clips.run\n007,1,Knight.glb,,\n'=1+1,,giant,Cape; 2,Trot;3\n")
     assert kinds == {
@@ -127,6 +132,12 @@ def test_text_stays_text(read):
         ("unit,speed\na,1", "`name` column"),
         ("name,speed\n", "no kinds"),
         ("", "is empty"),
+        ("name;speed\r\nÉpéiste;1\r\n".encode("cp850"), "in an encoding other than"),
+        ("name;speed\n鋼兵;5\n".encode("shift_jis"), "in an encoding other than"),
+        ("name,health\na,FALSE", "row 2, column B .* not a number"),
+        ("name,ranged\na,TRUE", "row 2, column B .* only be FALSE"),
+        ("name,ranged,ranged.range\na,FALSE,5", "row 2, column C .* ranged is FALSE"),
+        ("name,ranged.range,ranged\na,5,FALSE", "row 2, column C .* ranged is FALSE"),
         (b"PK\x03\x04", "save the sheet as CSV"),
         pytest.param("name\n" + "\n".join(map(str, range(1025))), "limit is 1,024", id="kinds"),
         pytest.param("name" + ",x" * 300, "at most 256 columns", id="columns"),

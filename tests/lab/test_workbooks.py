@@ -148,3 +148,8 @@ def test_matchups_takes_a_workbook(cli, write, name, tmp_path):
     options = "--budget", "10", "--seeds", "1", "--set", "time_limit=1", "--device", "cpu", "--json"
     kinds = json.loads(cli("matchups", tmp_path / name, *options).out)["kinds"]
     assert kinds == {"a": {"cost": 5, "count": 2}, "b": {"cost": 10, "count": 1}}
+
+
+@both
+def test_a_cell_that_is_false_is_not_zero(read, write):
+    assert read(write({"units": [["name", "morale"], ["a", False]]}))["a"]["morale"] is False

@@ -42,7 +42,9 @@ def _xlsx_cell(place, cell):
     if isinstance(value, datetime.date):
         value, style = (value - datetime.date(1899, 12, 30)).days, "date"
     body = "<f>A1</f>" * cell.formula + ("" if value is None else f"<v>{value}</v>")
-    if isinstance(value, str) and not cell.error:
+    if value is False:
+        kind, body = "b", "<v>0</v>"
+    elif isinstance(value, str) and not cell.error:
         kind, body = "inlineStr", f'<is><t xml:space="preserve">{escape(value)}</t></is>'
     return f'<c r="{place}" s="{list(_FORMATS).index(style)}" t="{kind}">{body}</c>' if body else ""
 
@@ -83,6 +85,8 @@ def _ods_cell(cell, times):
         said += 'office:value-type="string" office:string-value="" calcext:value-type="error"'
     elif isinstance(value, datetime.date):
         said += f'office:value-type="date" office:date-value="{value}"'
+    elif value is False:
+        said += 'table:formula="of:=FALSE()" office:value-type="float" office:value="0"'
     elif isinstance(value, str):
         said += 'office:value-type="string"'
     elif value is not None:

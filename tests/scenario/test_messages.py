@@ -1,6 +1,7 @@
 """Faults that are hard to see, or that show late."""
 
 import copy
+import datetime
 import re
 
 import pytest
@@ -74,6 +75,11 @@ def test_a_short_table_is_not_taken_for_another_encoding(name):
             assert decode_text(content) == text
 
 
+def test_text_with_no_nul_is_not_taken_for_utf_16():
+    assert decode_text(b"name\n\xa0\n\xa0") == "name\n\xa0\n\xa0"
+    assert decode_text("name='騎兵'".encode()) == "name='騎兵'"
+
+
 def test_what_is_not_text_is_refused():
     for content in (GOOD.encode() + b"\0", GOOD.encode() + b"\0\0", b"\x81\x8d\x00"):
         with pytest.raises(wh.InputError, match="not text"):
@@ -90,6 +96,11 @@ def test_what_is_not_text_is_refused():
             {"kinds.archer.model": {"file": "archer", "clips": {"run": {"a": 1}}}},
             "kinds.archer.model.clips.run: must be text in quotes or a whole number, not a table",
         ),
+        ({"seed": datetime.date(2020, 1, 1)}, "seed: must be a whole number, not the date or time 2020-01-01"),
+        ({"seed": True}, "seed: must be a whole number, not true"),
+        ({"field": [{"size": [1, 2]}]}, "field: must be a table, not a list of tables"),
+        ({"kinds.archer.model": 3}, "kinds.archer.model: must be text in quotes or a table, not 3"),
+        ({"kinds.archer.ranged": 3}, "kinds.archer.ranged: must be a table or false, not 3"),
         ({"sides": {"": {}}}, 'sides."": a name needs 1 to 200 characters'),
     ],
 )

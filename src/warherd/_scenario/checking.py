@@ -1,5 +1,6 @@
 """Checking a table against its spec, with one message that names the key and what is wrong."""
 
+import datetime
 import re
 import typing
 import unicodedata
@@ -11,7 +12,7 @@ from typing import Any, TypeVar
 import numpy as np
 from pydantic import BaseModel, ValidationError
 
-from warherd._scenario.spec import FORMAT
+from warherd._scenario.spec import FORMAT, ModelFileSpec, RangedSpec
 from warherd._scenario.text import naming_invisibles
 from warherd._schema.errors import InputError, did_you_mean, shown
 from warherd._schema.limits import MAX_NESTING
@@ -30,6 +31,7 @@ _TYPE_NAMES = {
     "dict_type": "a table",
     "model_type": "a table",
 }
+_TABLE_OR_OTHER = {ModelFileSpec.__name__: "text in quotes or a table", RangedSpec.__name__: "a table or false"}
 _BOUNDS = {"ge": "at least", "gt": "more than", "le": "at most", "lt": "less than"}
 
 
@@ -108,7 +110,7 @@ def _named_path(location: Sequence[int | str], data: Any) -> list[object]:
 def explain(error: Any, spec: type[BaseModel]) -> str:
     """One of pydantic's errors, in our own words."""
     kind, context, given = error["type"], error.get("ctx", {}), error["input"]
-    value = "a table" if isinstance(given, dict) else shown(given)
+    value = _as_in_toml(given)
     if error["loc"] == ("format",) and kind == "less_than_equal":
         return f"this is format {value}, and this warherd reads up to {FORMAT}; upgrade warherd"
     if kind == "extra_forbidden":
@@ -134,11 +136,21 @@ def explain(error: Any, spec: type[BaseModel]) -> str:
         return "is too large"
     kind = re.sub("_(parsing|from_float)$", "_type", kind)  # where a shape is not strict
     if kind in _TYPE_NAMES:
-        return f"must be {_TYPE_NAMES[kind]}, not {value}"
+        return f"must be {_TABLE_OR_OTHER.get(context.get('class_name'), _TYPE_NAMES[kind])}, not {value}"
     for bound, words in _BOUNDS.items():
         if bound in context:
             return f"must be {words} {context[bound]:,.10g}, not {value}"
     return f"cannot be {value}"
+
+
+def _as_in_toml(value: object) -> str:
+    if isinstance(value, dict):
+        return "a table"
+    if isinstance(value, list):
+        return "a list of tables" if value and isinstance(value[0], dict) else "a list"
+    if isinstance(value, datetime.date | datetime.time):
+        return f"the date or time {value}"
+    return str(value).lower() if isinstance(value, bool) else shown(value)
 
 
 def _keys_at(spec: type[BaseModel], location: Sequence[int | str]) -> list[str]:

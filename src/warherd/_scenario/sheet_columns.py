@@ -14,6 +14,7 @@ from warherd._scenario.spec import KindSpec, Units
 from warherd._schema.errors import InputError, did_you_mean
 
 NAME = ("name",)
+_MORALE, _RANGED = ("morale",), ("ranged",)  # `false` takes away what a base gives
 _REMARKS = ("note", "notes", "comment", "comments", "description", "remarks")
 _NO_VALUE = ("", "-", "--", "\u2013", "\u2014", "n/a", "na", "none", "null")
 _BRACKETS = str.maketrans("\uff08\uff09\uff3b\uff3d\uff05", "()[]%")  # full-width
@@ -39,6 +40,10 @@ class Column:
         return cell, self.unit
 
     def read(self, cell: str, decimal_marks: set[str]) -> Any:
+        if self.path in (_MORALE, _RANGED) and cell.casefold() == "false":
+            return False
+        if self.path == _RANGED:
+            raise InputError("may only be FALSE or empty; a weapon is given in columns such as ranged.range")
         value: Any = cell
         if self.numeric:
             number, unit = self.number_and_unit(cell)
@@ -101,7 +106,7 @@ def _letters(heading: str) -> str:
 
 @functools.cache
 def _columns() -> dict[str, Column]:
-    columns = [Column(NAME, False), *_columns_of(KindSpec, ())]
+    columns = [Column(NAME, False), Column(_RANGED, False), *_columns_of(KindSpec, ())]
     return {_letters("".join(column.path)): column for column in columns} | {"model": Column(("model", "file"), False)}
 
 

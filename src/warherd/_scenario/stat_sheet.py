@@ -88,16 +88,21 @@ def _is_total(row: Row, name_index: int) -> bool:
 def _table(row: Row, sheet: Sheet, columns: dict[int, Column], marks: set[str]) -> dict[str, Any]:
     table: dict[str, Any] = {}
     for index, column, cell in _filled(row, columns):
-        inner = table
-        for key in column.path[:-1]:
-            inner = inner.setdefault(key, {})
         # Where commas part the cells, a point is a decimal point unless the sheet shows otherwise.
         by_default = {"."} if sheet.has_commas_between and "," not in cell else set()
         with _at(row, index, sheet.header):
-            inner[column.path[-1]] = column.read(cell, {"."} if index in row.exact else marks or by_default)
+            _put(table, column.path, column.read(cell, {"."} if index in row.exact else marks or by_default))
     if list(table.get("model", ())) == ["file"]:
         table["model"] = table["model"]["file"]
     return table
+
+
+def _put(table: dict[str, Any], path: tuple[str, ...], value: Any) -> None:
+    if path[0] in table and (value is False or table[path[0]] is False):
+        raise InputError(f"{path[0]} is FALSE in this row, so its other columns must be empty")
+    for key in path[:-1]:
+        table = table.setdefault(key, {})
+    table[path[-1]] = value
 
 
 def _filled(row: Row, columns: dict[int, Column]) -> Iterator[tuple[int, Column, str]]:

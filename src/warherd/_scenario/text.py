@@ -10,7 +10,9 @@ from charset_normalizer import from_bytes
 from warherd._schema.errors import InputError
 
 # Among all code pages, a sheet's few accents are too little to choose by.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+# Almost any bytes can be read as these, which need no mark. But a table or a sheet that is in one has NULs.
+_UNMARKED = ["utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be"]
 _LINE_END = re.compile("[\r\n]")
 _ESCAPED = re.compile(r"(?<!\\)\\(?:x([0-9a-f]{2})|u([0-9a-f]{4}))")
 
@@ -19,9 +21,13 @@ def decode_text(content: bytes) -> str:
     """Line ends become LF."""
     if content.startswith(b"PK\x03\x04"):
         raise InputError("is a recording, a snapshot, a workbook or another ZIP file, and not text")
-    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
+    has_nul = b"\0" in content
+    encodings = _ENCODINGS + _UNMARKED if has_nul else _ENCODINGS
+    texts = list(map(str, from_bytes(content, cp_isolation=encodings, threshold=100, preemptive_behaviour=False)))
+    if not texts and not has_nul:
+        raise InputError("is in an encoding other than UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
     # Its `best` is the most like prose, which for a table in UTF-8 can be a garbled one. Garbling lengthens lines.
-    text = max(map(str, readings), key=lambda text: len(_LINE_END.findall(text)) / (len(text) + 1), default="\0")
+    text = max(texts, key=lambda text: (len(_LINE_END.findall(text)) / (len(text) + 1), -len(text)), default="\0")
     if "\0" in text:
         raise InputError("holds NUL or other bytes that are not text; save it as UTF-8")
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

@@ -42,6 +42,8 @@ class _Page:
             for column, value in enumerate(line[:width]):
                 if fault := self.markup.faults.get((number, column)) or _date_fault(value):
                     value, faults[column] = "?", fault
+                elif (number, column) in self.markup.falses:
+                    value = False
                 elif isinstance(value, int | float) and not isinstance(value, bool):
                     # Spreadsheets keep 15 digits, and so show 0.1 + 0.2 as 0.3.
                     value = f"{value * 100:.15g}%" if (number, column) in self.markup.percents else f"{value:.15g}"

@@ -21,6 +21,7 @@ _UNCOMPUTED = "holds a formula that was never worked out; open the file in a spr
 class Markup:
     sheet: str
     percents: set[Cell] = field(default_factory=set)
+    falses: set[Cell] = field(default_factory=set)
     faults: dict[Cell, str] = field(default_factory=dict)
     merged: list[tuple[Cell, Cell]] = field(default_factory=list)  # first and last
     last: Cell = (0, 0)
@@ -127,6 +128,8 @@ def _note_ods_cell(markup: Markup, cell: Element, rows: range, columns: range) -
     places = itertools.product(rows, columns)
     if kind == "percentage":
         markup.percents.update(places)
+    elif said.get("formula") == "of:=FALSE()":  # LibreOffice may keep it as the number 0
+        markup.falses.update(places)
     elif kind == "error":
         markup.faults |= dict.fromkeys(places, f"holds the error {shown}")
     elif kind is None and shown is None:
