@@ -191,6 +191,14 @@ def test_a_raw_file_that_is_no_square_of_words_gets_a_warning_whatever_its_unit(
         load(content, "map.raw", heightmap_unit="grey")
 
 
+@pytest.mark.parametrize("side", [17, 33, 65, 129, 257])
+def test_a_raw_ramp_whose_swapped_bytes_are_a_ramp_too(load, side):
+    ramp = np.tile(np.linspace(0, 1, side), (side, 1))
+    assert_ground(load((ramp * 65_535).astype("<u2").tobytes(), "map.r16"), ramp * 20)
+    ramp[: side // 3] = 0
+    assert_ground(load((ramp * 65_535).astype("<u2").tobytes(), "map.r16", heightmap_unit="grey"), ramp * 20)
+
+
 def test_raw_squares_of_hard_ground_get_no_warning(load):
     smooth, dice = hills(64, 64), np.random.default_rng(1)
     waves = np.tile(np.sin(np.arange(64) * np.pi / 16) / 2 + 0.5, (64, 1))

@@ -73,7 +73,7 @@ def _doubt_of_picture(pixels: Pixels) -> str | None:
             f'its alpha channel varies, and only its greys are used; set {_KEY} = "alpha" if the heights are in '
             'that channel, or "grey" if they are not'
         )
-    if pixels.looks_signed:
+    if pixels.signed is not None:
         return (
             "leaps between black and white, as signed values do where they pass zero, and a raw file's greys must be "
             f'unsigned; set {_KEY} = "metres" if they are signed heights, or "grey" if the cliffs are meant'
@@ -123,8 +123,8 @@ def _metres(pixels: Pixels) -> Relief:
         raise InputError(f'is in colour, and {_KEY} is "metres"; for Mapbox\'s coding write "terrain-rgb"')
     if pixels.is_rounded:
         raise InputError("has several 16-bit channels, which are read to 8 bits; for metres, save it as plain grey")
-    if pixels.looks_signed:
-        pixels = replace(pixels, values=pixels.values.view(np.int16))
+    if pixels.signed is not None:
+        pixels = replace(pixels, values=pixels.signed)
     missing = _no_data(pixels) | _transparent(pixels)
     if pixels.values.dtype.itemsize == 2 and pixels.tags.metres == 1:
         missing |= np.isin(pixels.values, VOIDS)

@@ -35,7 +35,7 @@ class Pixels:
     is_rounded: bool = False  # to 8 bits, from 16
     masked: NDArray[np.bool_] | None = None
     is_white_zero: bool = False
-    looks_signed: bool = False
+    signed: NDArray[np.int16] | None = None  # the values of a raw file that seems to be
     flaw: str | None = None  # what may be amiss, whatever its unit
 
     @property
@@ -142,8 +142,9 @@ def _raw(content: bytes) -> Pixels:
     side = raw.side_of(content)
     _check_size(side, side)
     values = raw.square_in(content, side)
-    is_signed = raw.looks_signed(values)
-    return Pixels(values, looks_signed=is_signed, flaw=raw.MISSHAPEN if raw.is_misshapen(values, is_signed) else None)
+    signed = raw.as_signed(values)
+    is_misshapen = raw.is_misshapen(values if signed is None else signed)
+    return Pixels(values, signed=signed, flaw=raw.MISSHAPEN if is_misshapen else None)
 
 
 def _check_size(width: int, height: int) -> None:

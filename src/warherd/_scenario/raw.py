@@ -31,24 +31,31 @@ def side_of(content: bytes) -> int:
 def square_in(content: bytes, side: int) -> NDArray[np.uint16]:
     little, big = (np.frombuffer(content, order).reshape(side, side) for order in ("<u2", ">u2"))
     # Nothing says which byte comes first, but in the wrong order the ground is noise.
-    is_big = np.ptp(big) > 255 and 8 * _roughness(big) < _roughness(little)
+    is_big = np.ptp(big) > 255 and 8 * _roughness(big, np.uint16) < _roughness(little, np.uint16)
     return (big if is_big else little).astype(np.uint16)
 
 
-def looks_signed(values: NDArray[np.uint16]) -> bool:
+def as_signed(values: NDArray[np.uint16]) -> NDArray[np.int16] | None:
+    """None unless it seems to be. Leaps come in both byte orders, and so may have hidden the right one."""
+    if not _leaps(values, np.uint16):
+        return None
+    swapped = values.byteswap()
+    if 8 * _roughness(swapped, np.int16) < min(_roughness(values, np.int16), _roughness(values, np.uint16)):
+        values = swapped
+    return values.view(np.int16) if _looks_signed(values) else None
+
+
+def _looks_signed(values: NDArray[np.uint16]) -> bool:
     """Read as unsigned, ground that passes below zero leaps from black to white."""
-    # 65,535 is a void too, but it is also the -1 that such ground passes through.
-    unsigned, signed = (
-        np.sum(np.abs(np.diff(_lines(values, kind, VOIDS[:2]))) > 32_768) for kind in (np.uint16, np.int16)
-    )
+    unsigned, signed = _leaps(values, np.uint16), _leaps(values, np.int16)
     return bool(unsigned > 8 * signed and (values.view(np.int16) < -1).any(where=values != 32_768))
 
 
-def is_misshapen(values: NDArray[np.uint16], is_signed: bool) -> bool:
+def is_misshapen(values: NDArray[Any]) -> bool:
     """Floats, or a wide map cut into a square, set unlike pixels side by side. A tall one repeats across a seam."""
     if (side := len(values)) < _LEAST_JUDGED:
         return False
-    lines = _lines(values, np.int16 if is_signed else np.uint16, VOIDS)
+    lines = _lines(values, values.dtype.type, VOIDS)
     across, down = (_mean_size(np.diff(each)) for each in lines)
     spread = _mean_size(lines - np.nansum(lines) / max(np.isfinite(lines).sum(), 1))
     rows = lines[0]
@@ -65,12 +72,16 @@ def _sample(values: NDArray[Any]) -> NDArray[np.uint16]:
     return np.stack([values[::step], values[:, ::step].T]).astype(np.uint16)
 
 
-def _roughness(values: NDArray[Any]) -> int:
-    """Steps wrap, so that signed values are as smooth as unsigned ones."""
-    return int(np.abs(np.diff(_sample(values)).view(np.int16).astype(np.int64)).sum())
+def _roughness(values: NDArray[Any], kind: type[np.integer[Any]]) -> int:
+    return int(np.abs(np.diff(_sample(values).view(kind).astype(np.int64))).sum())
 
 
-def _lines(values: NDArray[np.uint16], kind: type[np.integer[Any]], voids: tuple[int, ...]) -> NDArray[np.float64]:
+def _leaps(values: NDArray[np.uint16], kind: type[np.integer[Any]]) -> int:
+    # 65,535 is a void too, but it is also the -1 that signed ground passes through.
+    return int(np.sum(np.abs(np.diff(_lines(values, kind, VOIDS[:2]))) > 32_768))
+
+
+def _lines(values: NDArray[Any], kind: type[np.integer[Any]], voids: tuple[int, ...]) -> NDArray[np.float64]:
     lines = _sample(values)
     return np.where(np.isin(lines, voids), np.nan, lines.view(kind))
 
