@@ -61,23 +61,34 @@ def arrivals():
 
 
 def towns():
-    def open_among(count, feature, scattered):
+    def open_among(count, feature, layout):
         side, dice = math.isqrt(count) + 1, random.Random(1)
-        spots = [(16 * (n % side - side / 2), 16 * (n // side - side / 2)) for n in range(count)]
-        spots = [(dice.uniform(-240, 240), dice.uniform(-280, 280)) for _ in spots] if scattered else spots
+        spots = {
+            "in rows": [(16 * (n % side - side / 2), 16 * (n // side - side / 2)) for n in range(count)],
+            "scattered": [(dice.uniform(-240, 240), dice.uniform(-280, 280)) for _ in range(count)],
+            "along a street": [(3.5 * (n // 2) - 220, 8 if n % 2 else -12) for n in range(count)],
+        }[layout]
         herds = [herd("red", "swordsman", 50, (-270, 0)), herd("blue", "swordsman", 50, (270, 0))]
         with battle_of(herds, 600, itertools.starmap(feature, spots)) as battle:
             battle.step(1)
 
     shapes = {
         "houses": lambda x, y: {"type": "wall", "rect": [x, y, x + 9, y + 9]},
+        "huts": lambda x, y: {"type": "wall", "rect": [x, y, x + 2, y + 4]},
         "round rocks": lambda x, y: {"type": "rock", "circle": [x, y, 2]},
         "copses": lambda x, y: {"type": "forest", "rect": [x, y, x + 9, y + 9]},
     }
-    cases = ("houses", 50, False), ("houses", 20, False), ("houses", 25, True), ("round rocks", 25, False)
-    for name, few, scattered in (*cases, ("round rocks", 12, False), ("copses", 50, False)):
-        large, small = (partial(open_among, count, shapes[name], scattered) for count in (10 * few, few))
-        compare(f"{10 * few} {name} against {few}, {'scattered' if scattered else 'in rows'}", 15, large, small)
+    for name, few, layout in (
+        ("houses", 50, "in rows"),
+        ("houses", 20, "in rows"),
+        ("houses", 25, "scattered"),
+        ("huts", 25, "along a street"),
+        ("round rocks", 25, "in rows"),
+        ("round rocks", 12, "in rows"),
+        ("copses", 50, "in rows"),
+    ):
+        large, small = (partial(open_among, count, shapes[name], layout) for count in (10 * few, few))
+        compare(f"{10 * few} {name} against {few}, {layout}", 15, large, small)
 
 
 def orders():
