@@ -54,6 +54,15 @@ def poses(figure, action):
                 ("Dodge_Forward Jump_Forward forwards", "forwards"),
                 ("Backwards TurnLeft Take001", "Take001"),
                 ("Walk_Backwards", "none"),
+                ("Run_B Run_F", "Run_F"),
+                ("Run_B Run", "Run"),
+                ("Run_BL RunBR Run_FL Run_FR Run_L Run_R Run_B Walk_F", "Walk_F"),
+                ("Jog_S Jog_SW Jog_E Jog_NE Jog_N", "Jog_N"),
+                ("Run_45 Run_L90 Run_180 Strafe_Run Run_Side Run_0", "Run_0"),
+                ("Run_B Run_L", "Run_L"),
+                ("Walking_A Running_B", "Running_B"),
+                ("Running_B Running_A Running_L", "Running_B"),
+                ("Walk R_Run", "R_Run"),
             )
         ),
         (

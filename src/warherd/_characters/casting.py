@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from warherd._characters.character import Action
+from warherd._characters.headings import BACKWARD, SIDEWAYS, spelled_out
 from warherd._characters.model import Animation, Model
 from warherd._characters.names import words_of
 from warherd._schema.errors import InputError, did_you_mean
@@ -45,8 +46,6 @@ _SPECIAL = {
     ),
 }
 _MANNER = {"stand", "standing", "forward", "forwards", "fwd"}
-_BACKWARD = {"back", "backward", "backwards", "backpedal", "bwd", "reverse", "reversing", "retreat"}
-_SIDEWAYS = {"left", "right", "sideways", "strafe", "strafing", "turn", "turning"}
 # What else can be done "forward", which is a run only where nothing else is said.
 _NO_GAIT = {
     *("aim", "bend", "block", "bow", "climb", "dive", "dodge", "evade", "fall", "falling", "flip", "jump", "jumping"),
@@ -103,7 +102,7 @@ def guess_clips(model: Model) -> Cast:
     if any(animation.action is not None for animation in animations):
         return {action: tuple(i for i, a in enumerate(animations) if a.action is action) for action in Action}
     moving = [index for index, animation in enumerate(animations) if animation.end > animation.start]
-    words = [_telling_words(animation) for animation in animations]
+    words = _clip_words(model)
     cast: Cast = {}
     for action in Action:
         candidates = range(len(animations)) if action is Action.IDLE else moving
@@ -118,20 +117,30 @@ def guess_clips(model: Model) -> Cast:
     if not cast[Action.RUN] and all(animations[index].attached for indices in cast.values() for index in indices):
         # Models with one nameless animation nearly always walk.
         spare = [i for i in moving if animations[i].moves and not (animations[i].attached and any(cast.values()))]
-        cast[Action.RUN] = tuple(index for index in spare if goes_ahead(animations[index]))[:1]
+        cast[Action.RUN] = tuple(index for index in spare if _goes_ahead(words[index]))[:1]
     if not any(cast.values()):
         # A clip that only holds a pose is how its author wants it to stand.
         cast[Action.IDLE] = tuple(index for index in moving if not animations[index].moves)[:1]
     return cast
 
 
-def goes_ahead(animation: Animation) -> bool:
-    """Unless its name says otherwise."""
-    return (_BACKWARD | _SIDEWAYS).isdisjoint(_telling_words(animation))
+def going_ahead(model: Model) -> list[bool]:
+    """For each clip, whether it does so, unless its name says otherwise."""
+    return [_goes_ahead(words) for words in _clip_words(model)]
+
+
+def _goes_ahead(words: list[str]) -> bool:
+    return (BACKWARD | SIDEWAYS).isdisjoint(words)
 
 
 def is_named_run(animation: Animation) -> bool:
     return _misfit(_telling_words(animation), Action.RUN) is not None
+
+
+def _clip_words(model: Model) -> list[list[str]]:
+    names = [_telling_words(animation) for animation in model.animations]
+    gaits = [words for words in names if _rank(words, Action.RUN) is not None]
+    return [spelled_out(words, gaits) if words in gaits else words for words in names]
 
 
 def _telling_words(animation: Animation) -> list[str]:
@@ -166,9 +175,9 @@ def _misfit(words: list[str], action: Action) -> tuple[int, int, bool, bool] | N
         action in (Action.IDLE, Action.RUN) and Action.DEATH in rivals
     ):
         return None
-    if action is Action.RUN and _BACKWARD.intersection(words):
+    if action is Action.RUN and BACKWARD.intersection(words):
         return None
-    special = _SPECIAL | _SIDEWAYS if action is Action.RUN else _SPECIAL
+    special = _SPECIAL | SIDEWAYS if action is Action.RUN else _SPECIAL
     return len(special.intersection(words)) + len(rivals), rank, "left" in words, len(words) > 2
 
 

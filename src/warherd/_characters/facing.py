@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from warherd._characters.casting import Cast, goes_ahead, is_named_run
+from warherd._characters.casting import Cast, going_ahead, is_named_run
 from warherd._characters.character import Action
 from warherd._characters.meshing import middle_of_surface
 from warherd._characters.model import Animation, Floats, Model
@@ -69,14 +69,15 @@ def guess_facing(model: Model, cast: Cast) -> Facing:
 def _clues(model: Model, cast: Cast) -> Iterator[_Clue]:
     if model.vrm:
         yield _Clue(f"its VRM version ({model.vrm.version})", np.array([0, 0, 1 if model.vrm.version else -1]), 20)
-    runs = [model.animations[index] for index in cast[Action.RUN] if goes_ahead(model.animations[index])]
+    ahead = going_ahead(model)
+    runs = [model.animations[index] for index in cast[Action.RUN] if ahead[index]]
     # A clip may turn the whole body from its rest pose, and a guard stands sidelong. Over a run, he is square.
     clip = next(iter(runs + [model.animations[index] for index in cast[Action.IDLE]]), None)
     times = np.linspace(clip.start, clip.end, _POSES) if clip else np.zeros(1)
     sample, posed = _sampled(model), posed_parts(model, clip, times[0])
     size = float(np.ptp(np.concatenate(posed), axis=0).max())
     # A sprinter's feet may barely touch the ground, and then a walk tells more.
-    others = [each for each in model.animations if is_named_run(each) and goes_ahead(each)]
+    others = [each for index, each in enumerate(model.animations) if ahead[index] and is_named_run(each)]
     yield from islice((clue for run in (runs + others)[:4] for clue in _gait(sample, run, size)), 1)
     matrices = node_matrices(model, clip, times)
     places = matrices[..., :3, 3]
