@@ -63,6 +63,36 @@ def test_an_attached_clip_plays_as_if_it_were_his_own(spec, own, other):
         assert_allclose(vertices(attached, time), vertices(native, time), atol=1e-4 * own.get("units", 1))
 
 
+def stretched(model, **factors):
+    """Lengthens the bone that leads to each of these joints, on both sides."""
+    for bone, factor in factors.items():
+        for side in ("Left", "Right"):
+            node = model.tree["nodes"][model.joints[side + bone]]
+            node["translation"] = [factor * each for each in node["translation"]]
+    return model
+
+
+@pytest.mark.parametrize("name", [str, unreal])
+def test_his_feet_stay_down_in_the_crouch_of_an_actor_with_other_legs(spec, name):
+    """The actor's thigh is 0.1 long, so lifting it level lowers him by that. The mannequin's is 0.4."""
+    actor = stretched(clips_alone(name), Leg=0.25).travel("Crouch", (0, 0, 0), (0, -0.1, 0))
+    for side in ("Left", "Right"):
+        actor.swing("Crouch", f"{side}UpLeg", "x", 0, -90).swing("Crouch", f"{side}Leg", "x", 0, 90)
+    asked = spec(Mannequin(), {"Crouch": actor})
+    crouched = vertices(with_animations(load_model(asked.source), asked.animations), 1)
+    assert crouched[:, 1].min() == pytest.approx(0, abs=1e-3)
+
+
+@pytest.mark.parametrize(("legs", "flight"), [(1, 0.3), (0.4, 0.06 * 1.8)], ids=["his-own-build", "a-toy"])
+def test_a_bounce_is_kept_on_the_same_build_and_is_no_leap_on_another(spec, legs, flight):
+    actor = stretched(clips_alone(), Leg=legs, Foot=legs).travel("Run", (0, 0, 0), (0, 0.3, 0), (0, 0, 0))
+    asked = spec(Mannequin().swing("Idle", "Head", "y", 0, 9), {"Run": actor}, forward="+z")
+    figure = fit_figure(load_model(asked.source), asked)[0]
+    run = figure.clips[Action.RUN]
+    gaps = [figure.posed(run.first_pose + pose)[:, 2].min() for pose in range(run.poses)]
+    assert_allclose([min(gaps), max(gaps)], [0, flight], atol=1e-3)
+
+
 def test_a_vrm_takes_clips_by_the_bones_that_it_declares(spec):
     asked = spec(Mannequin(numbered, yaw=180).declare_vrm(0), {"Punching": clips_alone(units=100).punch()})
     places = middles(vertices(with_animations(load_model(asked.source), asked.animations), 1))

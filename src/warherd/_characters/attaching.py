@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from warherd._characters import limits
+from warherd._characters.footing import Build
 from warherd._characters.gltf.container import open_container
 from warherd._characters.gltf.reader import read_clips
 from warherd._characters.model import Animation, Model
@@ -74,7 +75,10 @@ def _retargeting(source: Model, target: Model) -> Retargeting:
             f"{len(animated)} joints that they move match by name. It has {_some(source, others)}, "
             f"and the model has {_some(target, own or joints)}"
         )
-    return joint_for_joint(source, target, pairs)
+    retargeting = joint_for_joint(source, target, pairs)
+    if actor and body and all(leg.nodes[-1] in pairs for leg in body.legs):
+        return replace(retargeting, builds=(Build.of(source, actor), Build.of(target, body)))
+    return retargeting
 
 
 def _unnumbered(name: str) -> str:

@@ -175,6 +175,8 @@ def _poses(
         else:
             track = np.array([skinned(sample, matrices[i, :, :3], morphs[first + i]) for i in range(poses)], float)
             shift = motion.root_correction(track[:, is_body], body.mean(0), take.action, size)
+            if take.animation and take.animation.foreign and take.action is not Action.ATTACK:  # which may be a leap
+                shift[:, 2] -= motion.flight_correction(track[:, is_body] + shift[:, None], np.ptp(body[:, 2]))
             matrices[..., :3, 3] += shift[:, None]
             strike = (take.animation and take.animation.strike) or motion.measure_strike(track + shift[:, None])
             stride = motion.measure_stride(track[:, is_body], size)

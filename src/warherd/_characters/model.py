@@ -77,6 +77,7 @@ class Animation:
     stride: float | None = None
     alias: str = ""  # its file's name, where that may say more than its own
     attached: bool = False  # it came from another file
+    foreign: bool = False  # it was made for a humanoid of another build
 
     @property
     def moves(self) -> bool:

@@ -10,6 +10,7 @@ from warherd._characters.transforms import affine, rotation_from_angles
 _LEASH = {Action.DEATH: 0.45, Action.RUN: 0.06}
 _SHORT_LEASH = 0.15
 _TRAVEL = 0.2  # a run that ends this far from its start has root motion
+_FLIGHT = 0.06  # of his height: as far as a sprinter's feet leave the ground
 
 STAND_INS = {
     Action.IDLE: "stands still",
@@ -40,6 +41,12 @@ def root_correction(track: Floats, home: Floats, action: Action, size: float) ->
     else:
         hover = np.full(len(track), max(0.0, float(lowest.min())))
     return np.column_stack([-offset, np.maximum(-hover, -lowest)])
+
+
+def flight_correction(track: Floats, height: float) -> Floats:
+    """For each pose, how far to lower him. A toy's bounce would be a leap on longer legs."""
+    lowest = np.maximum(track[..., 2].min(1), 0)
+    return np.asarray(lowest * max(0.0, 1 - _FLIGHT * height / max(lowest.max(), 1e-9)))
 
 
 def measure_stride(track: Floats, size: float) -> float:

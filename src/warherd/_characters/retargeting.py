@@ -10,6 +10,7 @@ from itertools import permutations, product
 
 import numpy as np
 
+from warherd._characters.footing import Build
 from warherd._characters.model import Animation, Channel, Floats, Indices, Model
 from warherd._characters.names import side_of
 from warherd._characters.posing import node_matrices, rest_matrices
@@ -45,6 +46,7 @@ class Retargeting:
     scale: float
     # For a humanoid, the middle of the hips in the source and in the target. His other joints only turn.
     pivots: tuple[Floats, Floats] | None = None
+    builds: tuple[Build, Build] | None = None  # of the source and the target, where both are humanoids
 
     def applied(self, source: Model, clip: Animation, target: Model) -> Animation:
         times = np.linspace(clip.start, clip.end, KEYS)
@@ -62,6 +64,13 @@ class Retargeting:
                 place = place + self.scale * (moved(acted[:, link.source], source_pivot) - carried) @ self.turn.T
             linear = self.turn @ acted[:, link.source, :3, :3] @ self.turn.T @ link.swing
             moves[node] = affine(linear, place - rotated(linear, pivot))
+        if self.builds:
+            actor, body = self.builds
+            wanted = actor.clearance([acted[:, foot] for foot in actor.feet])
+            lift = body.leg * (wanted - body.clearance([moves[foot] for foot in body.feet]))
+            for move in moves.values():
+                move[:, 1, 3] += lift
+            clip = replace(clip, foreign=not body.is_like(actor))
         channels: list[Channel] = []
         for node, move in moves.items():
             parent, above = target.nodes[node].parent, _leader(target, node, moves)
@@ -183,8 +192,10 @@ def limb_for_limb(
     links: dict[int, _Link] = {}
     for node, (source_node, swing) in pairs.items():
         links[node] = _Link(source_node, carriers.get(node, _leader(target, node, links)), swing)
-    source_leg, leg = (float(np.linalg.norm(each.legs[0].bones, axis=1).sum()) for each in (actor, body))
-    return Retargeting(links, turn, leg / source_leg, (source_roots[2:].mean(0), roots[2:].mean(0)))
+    builds = Build.of(source, actor), Build.of(target, body)
+    return Retargeting(
+        links, turn, builds[1].leg / builds[0].leg, (source_roots[2:].mean(0), roots[2:].mean(0)), builds
+    )
 
 
 def _nth(bones: Floats, rank: int) -> Floats:
