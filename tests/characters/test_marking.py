@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 from characters.mannequin import BONES, Mannequin, numbered
-from characters.modelling import Gltf, dummy
+from characters.modelling import Gltf, about, dummy
 from numpy.testing import assert_allclose
 from PIL import Image
 
@@ -38,6 +38,24 @@ def test_the_sash_is_on_the_chest_of_a_man_who_stoops_and_reaches(fit, name):
     assert set(reached) <= {"Hips", "Spine", "Spine1"}
 
 
+@pytest.mark.parametrize("rest", [0, 180], ids=["rests-as-it-runs", "rests-upside-down"])
+def test_a_beast_wears_it_between_its_legs_though_they_cross_there_in_its_only_clip(fit, rest):
+    model = Gltf()
+    parts = [model.box("", (-0.3, 1, -1), (0.3, 1.6, 1)), model.box("", (-0.1, 1.3, -3), (0.1, 1.5, -1))]
+    for x, z in np.ndindex(2, 2):
+        hip = [0.4 * x - 0.2, 1.1, 1.6 * z - 0.8]
+        parts.append(model.box("", (-0.08, -1.1, -0.08), (0.08, 0, 0.08), translation=hip))
+        model.animate("Run", parts[-1], "rotation", [0, 1], [about("x", 90 * z - 45), about("x", 0)])
+    root = model.node(children=parts, rotation=about("z", rest))
+    model.animate("Run", root, "rotation", [0, 1], [about("z", 0)] * 2)
+    figure = fit(model, forward="+z")
+    distance, owners = figure.vertices["marking"][:, 0], figure.vertices["joints"][:, 0]
+    trunk, tail, *legs = (distance[owners == owner] for owner in dict.fromkeys(owners.tolist()))
+    assert trunk.min() == pytest.approx(-trunk.max()) and 2 < trunk.max() < 3.5
+    assert tail.max() < -1
+    assert [set(leg.tolist()) for leg in legs] == [{-4}, {4}, {-4}, {4}]
+
+
 def test_what_has_no_limbs_wears_it_on_what_is_named_its_chest(fit):
     model = Gltf()
     model.box("Stalk", (-1, 0, -1), (1, 10, 1))
@@ -60,7 +78,7 @@ def test_bake_takes_a_marking_and_guesses_forward(cli, tmp_path, monkeypatch):
             np.array(Image.open(tmp_path / "sheet.side.png"))[y + 8 : y + height - 1, x + width // 2] / 255
         )
     assert not shares["none"].any()
-    assert_allclose(shares["tint"], 0.56, atol=0.02)
+    assert_allclose(shares["tint"], 0.9, atol=0.02)
     assert "marking is 'belt'" in cli("bake", path, "-o", tmp_path / "sheet.png", "--marking", "belt").err
 
 

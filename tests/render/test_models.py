@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from characters.modelling import Gltf
+from render.conftest import TIERS
 from render.pixels import silhouette
 from render.staging import SIDES, block, frame, scenery, soldiers
 
@@ -20,13 +21,15 @@ RED, BLUE = 5, 219  # the sides' hues
 
 @pytest.fixture(scope="module")
 def beasts(gpu, tmp_path_factory):
-    """Blue herds of orange beasts, grey ones and unmarked grey ones, and then a red herd of the orange."""
+    """Blue herds of orange beasts, grey ones and unmarked grey ones; orange on red; and tinted white on blue."""
     folder, specs = tmp_path_factory.mktemp("beasts"), []
-    for name, color in (("orange", (0.7, 0.22, 0.02, 1)), ("grey", (0.3, 0.3, 0.3, 1))):
+    for name, color in (("orange", (0.7, 0.22, 0.02, 1)), ("grey", (0.3, 0.3, 0.3, 1)), ("white", (1, 1, 1, 1))):
         model = Gltf()
         model.box("Trunk", (-0.3, 0, -1), (0.3, 1, 1), color)
         specs.append(ModelSpec(model.save(folder / f"{name}.glb"), height=1, forward="+z"))
-    staged = scenery([100] * 4, models=[*specs, replace(specs[1], marking="none")], sides=[SIDES[1]] * 3 + [SIDES[0]])
+    orange, grey, white = specs
+    models = [orange, grey, replace(grey, marking="none"), orange, replace(white, marking="tint")]
+    staged = scenery([100] * 5, models=models, sides=[SIDES[1]] * 3 + [SIDES[0], SIDES[1]])
     with pytest.MonkeyPatch.context() as patch, warnings.catch_warnings(action="ignore"):
         patch.setitem(QUALITIES, "low", Quality(16, 8, (10.0, 35.0), (1, 1, 1, 2, 2, 1)))
         renderer = Renderer(gpu, staged, (320, 240), "low")
@@ -49,6 +52,28 @@ def test_from_afar_a_figure_has_its_own_colour_or_its_sides_and_never_a_third(be
     assert grey[0] == pytest.approx(BLUE, abs=15) and grey[1] > 0.2
     assert unmarked[1] < 0.15
     assert RED < orange_on_red[0] < 24  # its own is 30
+
+
+def hues_and_saturations(picture):
+    hues, saturations, _ = np.array([colorsys.rgb_to_hsv(*rgb) for rgb in picture[silhouette(picture)][:, :3] / 255]).T
+    return 360 * hues, saturations
+
+
+@pytest.mark.parametrize("tier", TIERS)
+def test_a_blue_herd_of_orange_beasts_is_orange_with_some_blue_and_nothing_between(beasts, draw_as, tier):
+    renderer = draw_as(beasts[0], tier, alone=True)
+    camera = Camera.orbit((0, 0, 0), 30, facing=90, pitch=30, fov=60)
+    hues, saturations = hues_and_saturations(renderer.picture(frame(soldiers(block((0, 0), 10, 8, 3))), camera))
+    orange, blue = ((np.abs(hues - hue) < 12) & (saturations > 0.6) for hue in (33, BLUE))
+    assert orange.mean() > 0.65 and blue.mean() > 0.1
+    assert (orange | blue).mean() > 0.9
+
+
+def test_a_tint_is_strong_on_white_in_full_sun(beasts, draw_as):
+    renderer = draw_as(beasts[0], "mesh", alone=True)
+    camera = Camera.orbit((0, 0, 0), 10, facing=45, pitch=40, fov=40)
+    hues, saturations = hues_and_saturations(renderer.picture(frame(soldiers([(0, 0)], herd=4)), camera))
+    assert np.median(hues) == pytest.approx(BLUE, abs=15) and np.quantile(saturations, 0.05) > 0.25
 
 
 @pytest.mark.parametrize(("radius", "warns"), [(0.14, True), (0.24, True), (0.3, False)])

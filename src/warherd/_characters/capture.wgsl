@@ -37,7 +37,8 @@ fn place(vertex: FigureVertex, @builtin(instance_index) index: u32) -> Fragment 
 
 @fragment
 fn paint(fragment: Fragment) -> Capture {
-    let painted = paint_fragment(fragment.color, fragment.uv_marking.xy, fragment.uv_marking.zw, fragment.tile);
+    let uv_marking = fragment.uv_marking;
+    let painted = paint_fragment(fragment.color, uv_marking.xy, uv_marking.zw, fragment.tile, FAINT_TINT);
     if !painted.solid {
         discard;
     }

@@ -57,8 +57,8 @@ fn joint_rows(first: u32) -> mat3x4f {
     return mat3x4f(figure_joints[first], figure_joints[first + 1u], figure_joints[first + 2u]);
 }
 
-// Pass the vertex's color, uv and marking interpolated, and `links.x` flat.
-fn paint_fragment(color: vec4f, uv: vec2f, marking: vec2f, tile: i32) -> Paint {
+// Pass the vertex's color, uv and marking interpolated, and `links.x` flat. `faint` is the most tint for a strong colour.
+fn paint_fragment(color: vec4f, uv: vec2f, marking: vec2f, tile: i32, faint: f32) -> Paint {
     var base = color;
     if tile >= 0 {
         let size = vec2f(textureDimensions(figure_texture));
@@ -70,7 +70,8 @@ fn paint_fragment(color: vec4f, uv: vec2f, marking: vec2f, tile: i32) -> Paint {
     let brightest = max(base.r, max(base.g, base.b));
     // A tint shows well on grey, and would only muddy a strong colour: there it stays faint.
     let greyness = (min(base.r, min(base.g, base.b)) + 1e-4) / (brightest + 1e-4);
-    let dyed = select(mix(min(marking.y, FAINT_TINT), marking.y, greyness), 1.0, abs(marking.x) < 1.0);
+    let tint = mix(min(marking.y, faint), marking.y, smoothstep(0.25, 0.75, greyness));
+    let dyed = select(tint, 1.0, abs(marking.x) < 1.0);
     let shade = sqrt(brightest);
     return Paint(base.rgb * (1.0 - dyed), dyed * mix(0.25, 1.0, min(shade, 1.0)), base.a >= 0.5);
 }

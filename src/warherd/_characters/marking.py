@@ -3,17 +3,19 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from warherd._characters.legs import find_legs
 from warherd._characters.model import Floats, Model
 from warherd._characters.names import has_word
-from warherd._characters.posing import node_matrices
+from warherd._characters.posing import node_matrices, posed_parts
 from warherd._characters.skeleton import Humanoid, find_humanoid
 from warherd._characters.transforms import moved, unit
 
 UNMARKED = 4.0  # well outside the band
 
 # Of the side's colour over the whole model. A faint one goes with a sash, so that far figures still show their side.
-_TINTS = {"sash": 0.16, "tint": 0.45, "none": 0.0}
+_TINTS = {"sash": 0.16, "tint": 0.85, "none": 0.0}
 _SLANT = 0.35
+_SADDLE = 0.09  # half the width of a band round a long body, in its lengths
 
 
 def side_marking(
@@ -30,7 +32,7 @@ def side_marking(
             places = node_matrices(model, clip, np.array([clip.start if clip else 0.0]))[0, :, :3, 3]
             band = _sash(model, body, moved(placement, places), standing, np.ptp(standing[in_body, 2]))
         else:
-            band = _band(model, standing, in_body)
+            band = _girth(model, _plainest_pose(model, placement, standing, in_body), standing, in_body)
         distance[in_body] = band[in_body]
     return np.column_stack([distance, np.full(len(standing), tint)])
 
@@ -52,8 +54,31 @@ def _sash(model: Model, body: Humanoid, places: Floats, standing: Floats, height
     return np.asarray(distance)
 
 
+def _plainest_pose(model: Model, placement: Floats, standing: Floats, in_body: NDArray[np.bool_]) -> Floats:
+    """The rest pose, since a stance may be mid-gallop; unless it lies down, or faces another way than the clips."""
+    rest = moved(placement, np.concatenate(posed_parts(model, None, 0)))
+    these, those = (points[in_body] - points[in_body].mean(0) for points in (rest, standing))
+    agrees = (these * those).sum(0) > 0.5 * np.linalg.norm(these, axis=0) * np.linalg.norm(those, axis=0)
+    return rest if agrees.all() else standing
+
+
+def _girth(model: Model, plain: Floats, standing: Floats, in_body: NDArray[np.bool_]) -> Floats:
+    """For what is no humanoid: between its fore and hind legs if it has both, and never on a leg."""
+    legs = find_legs(model, plain, in_body)
+    uppers = [plain[leg & (plain[:, 2] >= np.median(plain[leg, 2])), 0] for leg in legs]
+    tops = [(upper.min() + upper.max()) / 2 for upper in uppers]
+    length = np.ptp(plain[in_body, 0])
+    if len(legs) == 4 and (gap := np.ptp(tops)) > 0.15 * length:
+        distance = (plain[:, 0] - min(tops) - gap / 2) / min(0.25 * gap, _SADDLE * length)
+    else:
+        distance = _band(model, standing, in_body)
+    for leg in legs:
+        distance[leg] = np.copysign(UNMARKED, distance[leg][plain[leg, 2].argmax()])
+    return np.asarray(distance)
+
+
 def _band(model: Model, standing: Floats, in_body: NDArray[np.bool_]) -> Floats:
-    """For what is no humanoid: a saddle cloth on what is long, and a belt on what stands upright."""
+    """A saddle cloth on what is long, and a belt on what stands upright."""
     body = standing[in_body]
     length, _, height = np.ptp(body, axis=0)
     owners, is_long = model.owners(), length > 1.2 * height
@@ -66,7 +91,7 @@ def _band(model: Model, standing: Floats, in_body: NDArray[np.bool_]) -> Floats:
     else:
         middle = np.array([0.027 * length, 0, _chest_level(body, height)])
     if is_long:
-        return np.asarray((standing[:, 0] - middle[0]) / (0.09 * length))
+        return np.asarray((standing[:, 0] - middle[0]) / (_SADDLE * length))
     return np.asarray((standing[:, 2] - middle[2] - _SLANT * standing[:, 1]) / (0.075 * height))
 
 

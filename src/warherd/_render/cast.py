@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from warherd._characters.character import SPRITE, Action, Character, Figure
 from warherd._render.character_cache import CharacterCache
-from warherd._render.emphasis import FULL_EMPHASIS, most_emphasis
+from warherd._render.emphasis import FULL_EMPHASIS, KEPT_APART, most_emphasis, sash_share
 from warherd._schema.errors import BattleWarning
 from warherd._schema.layout import Bits, Layout, wgsl_constants
 from warherd._schema.limits import MAX_RADIUS
@@ -29,7 +29,8 @@ HERD = Layout(
     color="u32",  # its alpha says whether the herd is selected
     attack_ticks="f32",
     shot_ticks="f32",
-    emphasis="f32",  # the share of his side's colour in his own, at the furthest
+    emphasis="f32",  # the share of his side's colour in his own, at the furthest; or KEPT_APART
+    sash_share="f32",  # where they are kept apart, the share of splats that have the side's colour
     # For splats. Areas are two halves: square metres seen from the lowest elevation, and from the highest.
     standing_color="u32",
     standing_areas="u32",
@@ -65,6 +66,7 @@ class Cast:
             "DIRECTIONS": atlas.directions,
             "ELEVATIONS": len(atlas.elevations),
             "ACTIONS": len(Action),
+            "ANY_KEPT_APART": bool((self.herds["emphasis"] == KEPT_APART).any()),
             **{action.name: action for action in Action},
         }
         angles = ", ".join(f"{np.radians(elevation):.6f}" for elevation in atlas.elevations)
@@ -146,7 +148,11 @@ def _herd_table(scenery: Scenery, figure_of_kind: list[int], characters: list[Ch
         for name, frames in (("standing", standing), ("lying", lying)):
             sprites = atlas.sprites[frames]
             *color, side = (sprites[channel].mean() for channel in ("red", "green", "blue", "side"))
-            table[f"{name}_color"][worn] = _packed(color + side * side_colors[worn])
+            apart = table["emphasis"][worn] == KEPT_APART
+            bare = np.divide(color, max(1 - side, 0.5))
+            table[f"{name}_color"][worn] = _packed(np.where(apart[:, None], bare, color + side * side_colors[worn]))
+            if name == "standing":
+                table["sash_share"][worn] = sash_share(side)
             table[f"{name}_areas"][worn] = _halves(sprites["area"].mean(axis=(0, 2))[[0, -1]])
     return table
 

@@ -59,7 +59,12 @@ fn linear_color(packed: u32) -> vec3f {
 // The smaller he is, the more he shows his side's colour, which would otherwise wash out among steel and skin.
 fn emphasis_at(herd: u32, pixels: f32) -> f32 {
     let smallness = saturate(1.0 - pixels / 56.0);
-    return herds[herd].emphasis * smallness * smallness;
+    return max(herds[herd].emphasis, 0.0) * smallness * smallness;
+}
+
+// Whether his colour and his side's must never blend, as orange and blue would to purple.
+fn kept_apart(herd: u32) -> bool {
+    return ANY_KEPT_APART && herds[herd].emphasis < 0.0;
 }
 
 // Less of the sky reaches his legs. `rise` is how far up his body a point is, from 0 to 1.
@@ -78,6 +83,14 @@ fn mean_soldier_light(toward_eye: vec3f) -> vec3f {
 
 fn dyed(color: vec3f, side: f32, dye: vec4f) -> vec3f {
     return color + side * dye.rgb * dye.rgb;
+}
+
+// A texel with only the faint tint loses it, and one with more is all sash.
+fn unblended(color: vec3f, side: f32, dye: vec4f) -> vec3f {
+    // A sash over black weighs only a quarter.
+    let least = 0.17 + min(color.r + color.g + color.b, 0.09);
+    let sash = clamp(side, 0.6, 0.9) * dye.rgb * dye.rgb;
+    return mix(color / max(1.0 - side, 0.5), sash, smoothstep(0.0, 0.06, side - least));
 }
 
 fn in_view(offset: vec3f, radius: f32) -> bool {

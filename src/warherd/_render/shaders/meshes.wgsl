@@ -18,7 +18,7 @@ struct Skin {
     @location(0) normal: vec4f, // and how far up his body
     @location(1) color: vec4f,
     @location(2) uv_and_marking: vec4f,
-    @location(3) @interpolate(flat) look: vec3u, // dye, haze and texture tile
+    @location(3) @interpolate(flat) look: vec4u, // dye, haze, texture tile, and whether his colours are kept apart
 }
 
 @vertex
@@ -41,7 +41,7 @@ fn mesh_vertex(vertex: FigureVertex, @builtin(instance_index) instance: u32) -> 
         vec4f(turned(posed.normal, turn), posed.position.z / picks[rank].height),
         vertex.color,
         vec4f(vertex.uv, vertex.marking),
-        vec3u(picks[rank].dye, picks[rank].haze, bitcast<u32>(vertex.links.x)),
+        vec4u(picks[rank].dye, picks[rank].haze, bitcast<u32>(vertex.links.x), u32(kept_apart(picks[rank].herd))),
     );
 }
 
@@ -49,7 +49,8 @@ fn mesh_vertex(vertex: FigureVertex, @builtin(instance_index) instance: u32) -> 
 fn mesh_fragment(skin: Skin, @builtin(front_facing) front: bool) -> @location(0) vec4f {
     // llvmpipe would sample a texture even for a figure that has none.
     let tile = select(bitcast<i32>(skin.look.z), -1, PLAIN);
-    let paint = paint_fragment(skin.color, skin.uv_and_marking.xy, skin.uv_and_marking.zw, tile);
+    let faint = select(FAINT_TINT, 0.0, skin.look.w != 0u);
+    let paint = paint_fragment(skin.color, skin.uv_and_marking.xy, skin.uv_and_marking.zw, tile, faint);
     if !PLAIN && !paint.solid {
         discard;
     }

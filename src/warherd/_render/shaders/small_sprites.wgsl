@@ -9,6 +9,7 @@ struct Small {
     @location(2) base_and_page: vec4f,
     @location(3) gain_and_mip: vec4f,
     @location(4) @interpolate(flat) shade: vec4f,
+    @location(5) @interpolate(flat) sash: u32, // his dye if his colours are kept apart, or else 0
 }
 
 @vertex
@@ -30,7 +31,8 @@ fn small_vertex(@builtin(vertex_index) index: u32) -> Small {
     let light = mean_soldier_light(toward_eye) * openness_at(metres.y * picks[rank].rise);
     let pixels = height * view.focal / distance;
     let emphasis = emphasis_at(picks[rank].herd, pixels);
-    let black = dyed(vec3f(0.0), sprites[which].side, dye);
+    let apart = kept_apart(picks[rank].herd);
+    let black = dyed(vec3f(0.0), select(sprites[which].side, 0.0, apart), dye);
     let base = through(haze, soldier_color(black, dye, light, emphasis));
     let grey = through(haze, soldier_color(black + 0.25, dye, light, emphasis));
     return Small(
@@ -41,6 +43,7 @@ fn small_vertex(@builtin(vertex_index) index: u32) -> Small {
         vec4f((grey * grey - base * base) / 0.25, corner.texel.w),
         // The blots of the farthest would fall on the splats among them.
         vec4f(unpack4x8unorm(picks[rank].shade).rgb, 1.0) * SHADOW_STRENGTH * saturate(0.35 + 0.07 * pixels),
+        select(0u, picks[rank].dye, apart),
     );
 }
 
@@ -48,9 +51,8 @@ fn small_vertex(@builtin(vertex_index) index: u32) -> Small {
 fn small_fragment(small: Small) -> @location(0) vec4f {
     let mip = round(small.gain_and_mip.w);
     let place = within_cell(vec4f(small.texel_and_blot.xy, 0.0, mip), small.cell);
-    let texel = textureSampleLevel(sprite_color, sprite_sampler, place.xy, i32(small.base_and_page.w + 0.5), mip);
-    let root = texel.rgb / max(texel.a, 0.004);
-    let color = sqrt(small.base_and_page.rgb + small.gain_and_mip.rgb * root * root);
+    let texel = small_texel(place.xy, i32(small.base_and_page.w + 0.5), mip, small.sash);
+    let color = sqrt(small.base_and_page.rgb + small.gain_and_mip.rgb * texel.rgb);
     let blot = saturate(1.3 - 1.5 * dot(small.texel_and_blot.zw, small.texel_and_blot.zw));
     return mix(small.shade * blot, vec4f(color, 1.0), texel.a * place.z);
 }

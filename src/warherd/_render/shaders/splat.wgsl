@@ -20,7 +20,12 @@ fn splat(id: u32, soldier: FrameSoldier, offset: vec3f, height: f32) {
     let dye = vec4f(side.rgb, 0.5 * tone * select(1.0, DEAD_TONE, dead));
     let light = mean_soldier_light(toward_eye) * openness_at(select(0.58, 0.05, dead));
     let emphasis = emphasis_at(herd, height * view.focal / length(offset));
-    var color = soldier_color(linear_color(looks.x), dye, light, emphasis);
+    var albedo = linear_color(looks.x);
+    // A splat has one colour, so the sashes of a crowd are shown by a share of its members.
+    if kept_apart(herd) && traits(id).w < herds[herd].sash_share {
+        albedo = unblended(albedo, 1.0, dye);
+    }
+    var color = soldier_color(albedo, dye, light, emphasis);
     if !dead && side.a != 0.0 {
         color = mix(color, SELECTION, 0.5);
     }

@@ -69,3 +69,15 @@ fn blot_under(height: f32, toward_eye: vec3f, distance: f32) -> vec4f {
     let middle = -0.38 * height * vec2f(dot(SUN, view.right), dot(SUN, behind) * toward_eye.z);
     return vec4f(middle, vec2f(0.35, 0.4 * max(toward_eye.z, 0.1)) * height + 0.5 * distance / view.focal);
 }
+
+// Linear colour, and coverage. `sash` is his dye if his colours are kept apart, which costs a second look-up; or else 0.
+fn small_texel(place: vec2f, page: i32, mip: f32, sash: u32) -> vec4f {
+    let texel = textureSampleLevel(sprite_color, sprite_sampler, place, page, mip);
+    let uncover = 1.0 / max(texel.a, 0.004);
+    let root = texel.rgb * uncover;
+    if ANY_KEPT_APART && sash != 0u {
+        let side = textureSampleLevel(sprite_surface, sprite_sampler, place, page, mip).a * uncover;
+        return vec4f(unblended(root * root, side, unpack4x8unorm(sash)), texel.a);
+    }
+    return vec4f(root * root, texel.a);
+}

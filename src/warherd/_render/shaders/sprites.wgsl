@@ -7,7 +7,7 @@ struct Cutout {
     @location(0) texel: vec4f, // x and y on the page; the page; the mip
     @location(1) @interpolate(flat) cell: vec4f, // the texels that are his alone
     @location(2) @interpolate(flat) look: vec4u, // dye, haze, turn and sharpness; or shade and strength
-    @location(3) looks: vec2f, // how far up his body, and the emphasis; for a shadow, the place in its blot
+    @location(3) looks: vec2f, // how far up his body, and the emphasis (-1: kept apart); for a shadow, the place in its blot
 }
 
 @vertex
@@ -29,7 +29,7 @@ fn billboard_vertex(@builtin(vertex_index) index: u32) -> Cutout {
     let turn = pack2x16snorm(vec2f(cos(heading), sin(heading)));
     let look = vec4u(picks[rank].dye, picks[rank].haze, turn, bitcast<u32>(sharpness));
     let emphasis = emphasis_at(picks[rank].herd, picks[rank].height * view.focal / distance);
-    let looks = vec2f(metres.y * picks[rank].rise, emphasis);
+    let looks = vec2f(metres.y * picks[rank].rise, select(emphasis, -1.0, kept_apart(picks[rank].herd)));
     return Cutout(facing_eye(feet, metres), corner.texel, corner.cell, look, looks);
 }
 
@@ -44,8 +44,13 @@ fn billboard_fragment(cutout: Cutout) -> @location(0) vec4f {
     var normal = (surface.xyz * 255.0 - 128.0) / 127.0 * uncover;
     normal = turned(normal * inverseSqrt(max(dot(normal, normal), 1.0)), unpack2x16snorm(cutout.look.z));
     let dye = unpack4x8unorm(cutout.look.x);
-    let albedo = dyed(color.rgb * color.rgb * uncover, surface.a, dye) * uncover;
-    let lit = soldier_color(albedo, dye, soldier_light(normal) * openness_at(cutout.looks.x), cutout.looks.y);
+    let own = color.rgb * color.rgb * uncover * uncover;
+    var albedo = dyed(own, surface.a * uncover, dye);
+    if ANY_KEPT_APART && cutout.looks.y < 0.0 {
+        albedo = unblended(own, surface.a * uncover, dye);
+    }
+    let light = soldier_light(normal) * openness_at(cutout.looks.x);
+    let lit = soldier_color(albedo, dye, light, max(cutout.looks.y, 0.0));
     let coverage = saturate((color.a * place.z - 0.42) * bitcast<f32>(cutout.look.w) + 0.42);
     return vec4f(through(unpack4x8unorm(cutout.look.y), lit), 1.0) * coverage;
 }

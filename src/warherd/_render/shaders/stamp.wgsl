@@ -66,7 +66,9 @@ fn stamp_body(pick: Pick, placing: Placing, depth: f32) {
     let dye = unpack4x8unorm(pick.dye);
     let light = mean_soldier_light(-pick.offset / distance) * USUAL_OPENNESS;
     let emphasis = emphasis_at(pick.herd, pick.height * view.focal / distance);
-    let black = dyed(vec3f(0.0), sprite.side, dye);
+    let apart = kept_apart(pick.herd);
+    let sash = select(0u, pick.dye, apart);
+    let black = dyed(vec3f(0.0), select(sprite.side, 0.0, apart), dye);
     let darkest = soldier_color(black, dye, light, emphasis);
     let grey = soldier_color(black + 0.25, dye, light, emphasis);
     let base = darkest * darkest;
@@ -78,9 +80,8 @@ fn stamp_body(pick: Pick, placing: Placing, depth: f32) {
     for (var pixel = box.xy; pixel.y <= box.w; pixel = next_in(box, pixel)) {
         let metres = placing.to_metres * (vec2f(pixel) + 0.5 - placing.feet);
         let place = clamp(at_feet.xy + metres * texels_per_metre, corner.cell.xy + inset, corner.cell.zw - inset);
-        let texel = textureSampleLevel(sprite_color, sprite_sampler, place * (1.0 / PAGE), i32(at_feet.z), at_feet.w);
-        let root = texel.rgb * (1.0 / max(texel.a, 0.004));
-        let squared = mix(behind, base + gain * root * root, saturate(1.3 * texel.a));
+        let texel = small_texel(place * (1.0 / PAGE), i32(at_feet.z), at_feet.w, sash);
+        let squared = mix(behind, base + gain * texel.rgb, saturate(1.3 * texel.a));
         let color = sqrt(squared * (openness_at(metres.y * pick.rise) * (1.0 / USUAL_OPENNESS)));
         if texel.a > 0.05 {
             let word = splat_word(select(nearness.x, nearness.y, texel.a < FRINGE), color);
