@@ -10,7 +10,7 @@ from typing import Any
 from unittest import mock
 
 import numpy as np
-from characters.modelling import dummy
+from characters.modelling import Gltf, dummy
 from render import staging
 
 from docs.write_shaders import kernel_shaders
@@ -51,7 +51,7 @@ def drawing() -> list[Module]:
         coarse = replace(quality.QUALITIES["low"], elevations=(35.0, 65.0))
         stack.enter_context(mock.patch.dict(quality.QUALITIES, dict.fromkeys(quality.QUALITIES, coarse)))
         models = _models(Path(folder))
-        flat = staging.scenery([40, 40], models=models)
+        flat = staging.scenery([20] * 4, models=[*models, models[0], _orange(Path(folder))])
         hilly = staging.scenery([40, 40], models=models, heights=np.eye(8, dtype=np.float32))
         Renderer(gpu, flat, (64, 36), "low").close()
         with closing(Renderer(gpu, hilly, (64, 36), "medium")) as renderer:
@@ -97,6 +97,13 @@ def _models(folder: Path) -> list[ModelSpec]:
     textured.node(mesh=textured.mesh(attributes=corners, material=material))
     files = plain.save(folder / "plain.glb"), textured.save(folder / "textured.glb")
     return [ModelSpec(file, height=0.4) for file in files]  # the dummy is wider than it is tall
+
+
+def _orange(folder: Path) -> ModelSpec:
+    """On the blue side, its colours are kept apart."""
+    model = Gltf()
+    model.box("Trunk", (-0.3, 0, -0.3), (0.3, 1, 0.3), (0.7, 0.22, 0.02, 1))
+    return ModelSpec(model.save(folder / "orange.glb"), height=1, forward="+z")
 
 
 def _sample_a_crowd(gpu: Gpu, scenery: Any) -> None:
