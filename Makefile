@@ -12,7 +12,9 @@ PYTEST := WARHERD_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 8 --dist loadfi
 demo: .venv/installed drivers
 	$(BIN)/warherd demo
 
-test: lint test-tools
+# Python's packages and the system's are fetched side by side.
+test:
+	@$(MAKE) --no-print-directory -j2 lint test-tools
 	$(PYTEST)
 
 lint: .venv/installed-dev

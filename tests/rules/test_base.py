@@ -139,20 +139,20 @@ def test_the_result_is_latched_however_ticks_are_batched(device):
         assert whole.digest() == past.digest()
 
 
-def test_mirrored_armies_win_equally_often():
-    outcomes = []
+def test_mirrored_armies_win_equally_often(sized):
+    seeds, outcomes = sized(250, 500), []
     for number, (swapped, turned) in enumerate([(False, False), (False, True), (True, False), (True, True)]):
         herds = [herd(s, "even", 50, (0, x) if turned else (x, 0)) for s, x in (("red", -8), ("blue", 8))]
         staged = scenario(*herds[:: -1 if swapped else 1], kinds={"even": {"hit_chance": 0.5}})
-        outcomes += [(result.winner, swapped) for result in results(staged, range(500 * number, 500 * number + 500))]
+        outcomes += [(each.winner, swapped) for each in results(staged, range(seeds * number, seeds * (number + 1)))]
     decided = [(winner, swapped) for winner, swapped in outcomes if winner]
-    assert len(decided) >= 0.95 * 2000
+    assert len(decided) >= 0.95 * len(outcomes)
     assert np.mean([winner == "red" for winner, _ in decided]) == pytest.approx(0.5, abs=0.035)
     assert np.mean([(winner == "red") != swapped for winner, swapped in decided]) == pytest.approx(0.5, abs=0.035)
 
 
-def test_mirrored_armies_win_equally_often_with_every_rule(tmp_path):
-    seeds, outcomes = 500, []
+def test_mirrored_armies_win_equally_often_with_every_rule(tmp_path, sized):
+    seeds, outcomes = sized(250, 500), []
     for number, (swapped, turned) in enumerate([(False, False), (False, True), (True, False), (True, True)]):
         staged = battles.mirrored_with_every_rule(tmp_path, swapped, turned)
         outcomes += [(each.winner, swapped) for each in results(staged, range(seeds * number, seeds * (number + 1)))]
