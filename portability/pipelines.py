@@ -2,6 +2,7 @@
 
 import re
 import tempfile
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
@@ -53,6 +54,7 @@ def drawing() -> list[Module]:
         models = _models(Path(folder))
         flat = staging.scenery([20] * 4, models=[*models, models[0], _orange(Path(folder))])
         hilly = staging.scenery([40, 40], models=models, heights=np.eye(8, dtype=np.float32))
+        warnings.filterwarnings("ignore", "orange.glb has no .* clip")
         Renderer(gpu, flat, (64, 36), "low").close()
         with closing(Renderer(gpu, hilly, (64, 36), "medium")) as renderer:
             renderer.map_picture(16)
