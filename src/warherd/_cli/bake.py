@@ -36,8 +36,7 @@ def bake(
     from warherd._gpu.adapters import adapter_for_drawing
     from warherd._schema.scenery import ModelSpec
 
-    source = context.get_parameter_source("forward")
-    told = None if source and source.name == "DEFAULT" else forward
+    told = None if options.is_left_out(context, "forward") else forward
     spec = ModelSpec(
         model, height, told, tuple(hide or ()), parse_choices(clips or []), tuple(animations or ()), marking
     )

@@ -28,8 +28,8 @@ def demo(
     if output and output.suffix.lower() not in (".mp4", ".gif"):
         raise InputError(f"{output}: name an .mp4 or a .gif to write")
     scenario = options.load_scenario("clash", settings)
-    drawing, source = adapter_for_drawing(device), context.get_parameter_source("device")
-    if drawing.backend == "D3D12" and source and source.name == "DEFAULT":
+    drawing = adapter_for_drawing(device)
+    if drawing.backend == "D3D12" and options.is_left_out(context, "device"):
         device = "auto"  # a first look should not wait minutes for Direct3D's compiler
     fighting = adapter_for_simulation(device)
     engine = f"in compute shaders on {fighting.label}" if fighting else f"on the CPU engine, drawn by {drawing.label}"

@@ -22,3 +22,9 @@ def load_scenario(name: str, settings: list[str] | None) -> "Scenario":
     from warherd._scenario.settings import parse_settings
 
     return Scenario.load(name, values=parse_settings(settings))
+
+
+def is_left_out(context: typer.Context, option: str) -> bool:
+    """For an option whose released default must stay, but means something else when it is typed."""
+    source = context.get_parameter_source(option)
+    return source is not None and source.name == "DEFAULT"
