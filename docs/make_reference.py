@@ -47,14 +47,16 @@ ORDERS = """
 HEIGHTMAPS = """
 ### Heightmaps
 
-A heightmap is a PNG, TIFF, BMP or PGM file, or a raw square of 16-bit values named `.r16` or `.raw`, in either byte
-order. A raw file too rough to be land, as floats or an oblong would be, gets a warning whatever its unit.
+A heightmap is a PNG, TIFF, BMP, PGM or lossless WebP file, or a raw square: `.r16` or `.raw` of 16-bit values in
+either byte order, `.r32` of floats, or an SRTM `.hgt`. A 16-bit one too rough to be land, as floats or an oblong would
+be, gets a warning whatever its unit.
 
 | `heightmap_unit` | Its values are |
 |---|---|
 | `grey` | Black to white is `height`. Floats run from 0 to 1; values beyond black or white are scaled to fit |
 | `metres` | Heights above its lowest. `height` is not used. A GeoTIFF's own scale and unit are converted |
 | `terrain-rgb` | As `metres`, in Mapbox's coding: `(65536 R + 256 G + B) / 10 - 10000` |
+| `terrarium` | The same, in the coding of Mapzen's and AWS's tiles: `256 R + G + B / 256 - 32768` |
 | `alpha` | As `grey`, from the alpha channel |
 
 Under `metres` a raw file may be signed, and a GeoTIFF in feet, mm, cm, dm or km. Varying `height` gets a warning.
@@ -69,18 +71,20 @@ With no unit given, these load with a warning. Setting the unit ends it.
 | A GeoTIFF of unsigned 8- or 16-bit values | Greys |
 | A raw file that seems signed | Unsigned greys |
 | A GeoTIFF whose unit is not known, or that has none and a grid in feet | Metres |
-| Floats that all lie between 0 and 1 | Metres |
+| Values that all lie between -1.5 and 1.5 | Metres |
+| Elevations whose lowest lies far below the rest, as an undeclared -999 or 0 does | A pit |
+| 16 bits in colour, or with alpha | 8-bit greys |
 | Signed or 32-bit whole numbers that span more than 2,000 | Greys |
 
 A pixel with no data is filled in from the nearest known ones to north, south, east and west. It is one that has a
 TIFF's `GDAL_NODATA` value or is outside its internal mask; in float, signed and 32-bit files, NaN, -9999, -99999,
--999999, -32767, -32768 or an end of the type's range; and under `metres` and `terrain-rgb`, a transparent one. Heights
-are kept to 1/65,535 of their span.
+-999999, -32767, -32768 or an end of the type's range; and under `metres`, `terrain-rgb` and `terrarium`, a transparent
+one. Heights are kept to 1/65,535 of their span.
 
 A TIFF may be in strips or tiles, in either byte order, and compressed with LZW, deflate, PackBits, LZMA or Zstandard.
-One with several bands of elevations, 16-bit floats, 64-bit integers, sparse blocks or LERC is refused, as is a
-big-endian BigTIFF, with the `gdal_translate` command that converts it. Its place and its width on the Earth are not
-used: set `size`.
+One with interleaved bands of elevations, 16-bit floats, 64-bit integers, sparse blocks or LERC is refused, as is a
+big-endian BigTIFF, with the `gdal_translate` command that converts it. Of bands in planes, the first is read. Its place
+and its width on the Earth are not used: set `size`.
 
 A TIFF's or a PNG's orientation tag is honoured, and so is `WhiteIsZero` for greys. A GeoTIFF is mirrored or turned by
 quarters to put north up, with a warning if that leaves it more than 5 degrees off.

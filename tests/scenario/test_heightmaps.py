@@ -96,6 +96,7 @@ def test_elevation_data_are_metres_above_their_lowest(load, order, number):
 
 SCALED = '<GDALMetadata><Item name="SCALE" sample="0" role="scale">0.1</Item></GDALMetadata>'
 MASKED = with_mask(tiff(holed((SLOPE + 900).astype("f4"), 0)), holed(SLOPE >= 0, False))
+TERRARIUM = picture(channels(SLOPE + 32_768 >> 8, SLOPE & 255, 128))
 SAME_SLOPE = {
     "lzw": (picture(SLOPE.astype("f4"), "TIFF", compression="tiff_lzw"), None),
     "scaled": (tiff((SLOPE * 10).astype("i2"), tags={METADATA: SCALED}), None),
@@ -115,6 +116,13 @@ SAME_SLOPE = {
     "pgm": (b"P5 33 21 1000\n" + SLOPE.astype(">u2").tobytes(), "metres"),
     "terrain-rgb": (terrain_rgb(SLOPE - 50), "terrain-rgb"),
     "terrain-rgb with holes": (terrain_rgb(holed(SLOPE, 0), holed(SLOPE * 0 + 255, 0)), "terrain-rgb"),
+    "lossless webp": (
+        picture(np.asarray(Image.open(io.BytesIO(terrain_rgb(SLOPE)))), "WEBP", lossless=True),
+        "terrain-rgb",
+    ),
+    "terrarium": (TERRARIUM, "terrarium"),
+    "first of two planes": (tiff(SLOPE.astype("f4"), planar=True, under=np.ones(SLOPE.shape, "f4")), None),
+    "highest short": (tiff(holed(SLOPE.astype("i2"), 32_767)), None),
     "declared hole": (tiff(holed(SLOPE.astype("f4"), -999.9), tags={NO_DATA: "-999.900000000000006"}), None),
     "declared nan": (tiff(holed(SLOPE.astype("f4"), np.nan), tags={NO_DATA: "nan"}), None),
     "unsigned hole": (tiff(holed(SLOPE.astype("u2"), 65_535)), "metres"),
@@ -170,6 +178,11 @@ def test_black_to_white_is_the_fields_height(load, content, unit, within):
 @pytest.mark.parametrize(("name", "order"), [("map.r16", "<"), ("MAP.RAW", ">")])
 def test_a_raw_square(load, name, order):
     assert_ground(load(GREYS[:, :21].astype(f"{order}u2").tobytes(), name, height=400), SLOPE[:, :21])
+
+
+@pytest.mark.parametrize(("name", "number"), [("map.r32", "<f4"), ("N47E008.hgt", ">i2")])
+def test_a_raw_square_whose_name_gives_its_numbers(load, name, number):
+    assert_ground(load(holed(SLOPE - 30, -32_768)[:, :21].astype(number).tobytes(), name), SLOPE[:, :21])
 
 
 @pytest.mark.parametrize("order", "<>")
@@ -248,6 +261,10 @@ DOUBTFUL = {
     "'fathom', is not known": (tiff(SLOPE.astype("f4"), tags=in_unit("fathom")), SLOPE),
     "grid is in feet": (tiff(SLOPE.astype("f4"), tags=geo_key(3076, 9003)), SLOPE),
     "between 0 and 1": (tiff((SLOPE / 400).astype("f4")), SLOPE / 400),
+    "between -1.02 and 1.02": (tiff((SLOPE * 0.0051 - 1.02).astype("f4")), SLOPE * 0.0051),
+    "-499, is 499 below": (tiff(holed(SLOPE.astype("f4"), -499)), holed(SLOPE + 499, 0)),
+    "0, is 250 below": (tiff(holed(SLOPE.astype("i2") + 250, 0)), holed(SLOPE + 250, 0)),
+    "16-bit channels": (tiff(GREYS, bands=3, tags={PHOTOMETRIC: ("H", 2)}), (GREYS >> 8) / 255 * 20),
 }
 
 
@@ -275,6 +292,9 @@ def test_greys_of_a_twentieth_of_the_range_are_not_doubted(load):
         (picture(GREYS), {"heightmap_unit": "metre"}, "heightmap_unit: .*did you mean 'metres'"),
         (picture(COLOURED), {"heightmap_unit": "metres"}, "is in colour"),
         (picture(COLOURED), {"heightmap_unit": "terrain-rgb"}, "not in Mapbox's coding"),
+        (TERRARIUM, {"heightmap_unit": "terrain-rgb"}, 'may be "terrarium"'),
+        (terrain_rgb(SLOPE), {"heightmap_unit": "terrarium"}, 'may be "terrain-rgb"'),
+        (picture(COLOURED, "WEBP"), {}, "lossy"),
         (tiff((SLOPE * 6).astype("f4")), {}, "span 2,400 m.*limit is 2,000"),
         (tiff(np.full((4, 4), np.nan, "f4")), {}, "holds no heights"),
         (tiff(SLOPE.astype("f4"), bands=3), {}, "bands.*gdal_translate"),

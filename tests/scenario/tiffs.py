@@ -17,14 +17,17 @@ def _predicted(block, predictor):
     return np.diff(block, prepend=block.dtype.type(0)).astype(block.dtype) if predictor == 2 else block
 
 
-def tiff(values, *, deflate=False, predictor=1, tile=None, planar=False, sparse=False, bands=1, tags=None):
-    """In the byte order of the values. `tags` are text, or a struct's letter and numbers."""
+def tiff(values, *, deflate=False, predictor=1, tile=None, planar=False, sparse=False, bands=1, under=None, tags=None):
+    """In the byte order of the values. `tags` are text, or a struct's letter and numbers. `under` is a second plane."""
     order, (height, width) = values.dtype.str[0].replace("|", "<"), values.shape
     if tile:
         padded = np.pad(values, [(0, -height % tile), (0, -width % tile)])
         blocks = [padded[y : y + tile, x : x + tile] for y in range(0, height, tile) for x in range(0, width, tile)]
     else:
         blocks = [values[y : y + 8].repeat(bands, axis=1) for y in range(0, height, 8)]
+    if under is not None:
+        blocks, bands = blocks + [under[y : y + 8] for y in range(0, height, 8)], 2
+        tags = {338: ("H", 0)}
     chunks = [_predicted(block, predictor).tobytes() for block in blocks]
     chunks = [zlib.compress(chunk) if deflate else chunk for chunk in chunks]
     sizes = [len(chunk) for chunk in chunks]

@@ -4,7 +4,7 @@ import tomllib
 from pathlib import Path
 
 from warherd._schema.errors import InputError, did_you_mean
-from warherd._support.files import check_output, replacing
+from warherd._support.files import check_output, write_files
 
 _FOLDER = Path(__file__).with_name("built_in")
 
@@ -23,7 +23,7 @@ def copy_built_in(name: str, output: Path | None) -> list[Path]:
     source = built_in_scenarios().get(name.strip().casefold())
     if source is None:
         raise InputError(f"there is no built-in scenario {name!r}; {did_you_mean(name, built_in_scenarios())}")
-    target = output or Path(source.name)
+    target = check_output(output or source.name)
     copies = {target: source.read_bytes()}
     if heightmap := tomllib.loads(copies[target].decode()).get("field", {}).get("heightmap"):
         image, content = target.parent / heightmap, (_FOLDER / heightmap).read_bytes()
@@ -32,7 +32,5 @@ def copy_built_in(name: str, output: Path | None) -> list[Path]:
     for path in copies:
         if check_output(path).exists():
             raise InputError(f"{path}: exists already; move it, or name another file with -o")
-    for path, content in copies.items():
-        with replacing(path) as temporary:
-            temporary.write_bytes(content)
+    write_files(copies)
     return list(copies)

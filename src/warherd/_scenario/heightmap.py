@@ -1,6 +1,7 @@
 """From a heightmap's pixels to the ground's greys: what its values mean, and what the user should know of that."""
 
 import functools
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -19,7 +20,10 @@ _KEY = "field.heightmap_unit"
 _NAME_UNIT = "name their unit in the file, as with: gdal_edit -units ft FILE.tif"
 _TINT = 3  # of 255: channels that differ by no more are grey
 _NARROW = 0.05
-_HIGHEST_LAND = 9000  # metres
+_NORMALISED = 1.5  # noise and filters overshoot 0 to 1, or -1 to 1
+_DEEPEST_STEP = 20  # metres from the lowest ground to the next lowest
+_DEEPEST_SEA, _HIGHEST_LAND = -11_000, 9000  # metres
+_CODINGS = {"terrain-rgb": ("Mapbox", -10_000, 0.1), "terrarium": ("Mapzen", -32_768, 1 / 256)}  # floor and step
 _NO_DATA = (-9999, -32_767, -32_768, -99_999, -999_999)  # surveys use these whether or not they say so
 
 
@@ -47,26 +51,42 @@ def is_read_anew(content: bytes, name: str) -> bool:
 
 
 def _elevations(pixels: Pixels) -> Relief:
-    low, high = _range(pixels.values, _no_data(pixels))
+    missing = _no_data(pixels) | _voids(pixels)
+    low, high = _range(pixels.values, missing)
     span = (high - low) * abs(pixels.tags.metres)
     # Some programs keep 16-bit greys in 32 bits, and the first release read those rightly.
     if span > MAX_HEIGHT and pixels.values.dtype.kind != "f":
         doubt = f"its values span {span:,.0f}, more than the {MAX_HEIGHT:,} m allowed, so they are taken as greys"
         return replace(_greys(pixels), doubt=f'{doubt}; crop it, or set {_KEY} = "grey" if that is meant')
-    if 0 <= low < high <= 1:
-        doubt = f'its values lie between 0 and 1; set {_KEY} = "grey" if 1 means field.height, or "metres" if it is 1 m'
-        return replace(_metres(pixels), doubt=doubt)
+    return replace(_metres(pixels), doubt=_doubt_of_elevations(pixels, missing, low, high))
+
+
+def _doubt_of_elevations(pixels: Pixels, missing: Mask, low: float, high: float) -> str | None:
+    if -_NORMALISED <= low < high <= _NORMALISED:
+        return (
+            f"its values lie between {low:.3g} and {high:.3g}; "
+            f'set {_KEY} = "grey" to scale them by field.height, or "metres" if 1 means 1 m'
+        )
     if cause := pixels.tags.unit_doubt:
-        doubt = f'{cause}, so its values are taken as metres; set {_KEY} = "metres" if they are, or else {_NAME_UNIT}'
-        return replace(_metres(pixels), doubt=doubt)
-    return _metres(pixels)
+        return f'{cause}, so its values are taken as metres; set {_KEY} = "metres" if they are, or else {_NAME_UNIT}'
+    land = pixels.values[~missing & (pixels.values > low)]
+    # Ground of a few terraces is all gaps.
+    if len(np.unique(land[:: len(land) // 4096 + 1])) >= 32:
+        gap = float(land.min()) - low
+        if gap > (high - low) / 8 and gap * abs(pixels.tags.metres) > _DEEPEST_STEP:
+            return (
+                f"its lowest value, {low:g}, is {gap:,.0f} below any other, and makes a pit; if it means no data, "
+                f'run: gdal_edit -a_nodata {low:.9g} FILE.tif, or else set {_KEY} = "metres"'
+            )
+    return None
 
 
 def _doubt_of_picture(pixels: Pixels) -> str | None:
     if _has_colour(pixels):
         return (
-            f'is in colour, and only its brightness is used; set {_KEY} = "terrain-rgb" for Mapbox\'s coding, or '
-            '"grey" if brightness is meant. A map coloured by height must be exported again in grey'
+            f'is in colour, and only its brightness is used; set {_KEY} = "terrain-rgb" for Mapbox\'s coding, '
+            '"terrarium" for Mapzen\'s, or "grey" if brightness is meant. '
+            "A map coloured by height must be exported again in grey"
         )
     if pixels.alpha is not None and np.ptp(pixels.alpha):
         return (
@@ -83,6 +103,11 @@ def _doubt_of_picture(pixels: Pixels) -> str | None:
         return f"{narrow}, so the ground is nearly flat; {either}"
     if pixels.tags.is_survey:
         return f"is a GeoTIFF, but its values are unsigned, and so are taken as greys scaled by field.height; {either}"
+    if pixels.is_rounded:
+        return (
+            "has several 16-bit channels, which are read to 8 bits, so its slopes become steps; "
+            f'save it as plain grey with no alpha, or set {_KEY} = "grey" if 256 levels will do'
+        )
     return None
 
 
@@ -125,25 +150,29 @@ def _metres(pixels: Pixels) -> Relief:
         raise InputError("has several 16-bit channels, which are read to 8 bits; for metres, save it as plain grey")
     if pixels.signed is not None:
         pixels = replace(pixels, values=pixels.signed)
-    missing = _no_data(pixels) | _transparent(pixels)
-    if pixels.values.dtype.itemsize == 2 and pixels.tags.metres == 1:
-        missing |= np.isin(pixels.values, VOIDS)
+    missing = _no_data(pixels) | _transparent(pixels) | _voids(pixels)
     return _heights(pixels, pixels.values, missing, pixels.tags.metres, "metres")
 
 
-def _terrain_rgb(pixels: Pixels) -> Relief:
-    """Red, green and blue are the bytes of a count of decimetres above -10,000 m."""
+def _coded(unit: str, pixels: Pixels) -> Relief:
+    """Red, green and blue are the bytes of a count of steps above a floor."""
     if pixels.colours is None:
-        raise InputError(f'is not in colour, and {_KEY} is "terrain-rgb"')
+        raise InputError(f'is not in colour, and {_KEY} is "{unit}"')
     red, green, blue = (pixels.colours[..., channel].astype(np.int32) for channel in range(3))
     values = red << 16 | green << 8 | blue
     missing = (values == 0) | _transparent(pixels) | _no_data(pixels)
-    if (highest := _range(values, missing)[1] / 10 - 10_000) > _HIGHEST_LAND:
-        raise InputError(f'is not in Mapbox\'s coding: as "terrain-rgb" it would rise to {highest:,.0f} m')
-    return _heights(pixels, values, missing, 0.1, "terrain-rgb")
+    count = _range(values, missing)[1]
+    tops = {name: floor + count * step for name, (_, floor, step) in _CODINGS.items()}
+    fitting = [name for name, top in tops.items() if _DEEPEST_SEA <= top <= _HIGHEST_LAND]
+    author, _, step = _CODINGS[unit]
+    if unit not in fitting:
+        hint = f'; it may be "{fitting[0]}"' if fitting else ""
+        raise InputError(f'is not in {author}\'s coding: as "{unit}" it would rise to {tops[unit]:,.0f} m{hint}')
+    return _heights(pixels, values, missing, step, unit)
 
 
-_READERS = {"grey": _greys, "alpha": _alpha, "metres": _metres, "terrain-rgb": _terrain_rgb}
+_READERS: dict[str, Callable[[Pixels], Relief]] = {"grey": _greys, "alpha": _alpha, "metres": _metres}
+_READERS |= {unit: functools.partial(_coded, unit) for unit in _CODINGS}
 
 
 def _heights(pixels: Pixels, values: NDArray[Any], missing: Mask, step: float, unit: str) -> Relief:
@@ -186,6 +215,11 @@ def _no_data(pixels: Pixels) -> Mask:
             missing |= ~((values > np.float64(1 - 2**31)) & (values < np.float64(1e30)))
             missing |= np.isin(values, (2**31 - 1, 2**32 - 1))
     return missing
+
+
+def _voids(pixels: Pixels) -> Mask | bool:
+    """If its values are metres."""
+    return pixels.values.dtype.itemsize == 2 and pixels.tags.metres == 1 and np.isin(pixels.values, VOIDS)
 
 
 def _transparent(pixels: Pixels) -> Mask | bool:

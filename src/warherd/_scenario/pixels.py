@@ -1,6 +1,7 @@
 """What a heightmap's file holds, before any meaning is given to it."""
 
 import io
+import re
 import struct
 import warnings
 from collections.abc import Iterator
@@ -20,6 +21,7 @@ from warherd._schema.limits import MAX_IMAGE_SIDE
 WHITE = 65_535
 _PNG = b"\x89PNG"
 _PNG_BITS_AT = 24
+_WEBP_CODEC = re.compile(b"VP8[ L]")  # the name of the chunk that holds the pixels
 # Pillow hands on a damaged file's tags in whatever type and number they come.
 _DAMAGE = (OSError, ValueError, SyntaxError, TypeError, LookupError, ArithmeticError, struct.error)
 
@@ -46,8 +48,9 @@ class Pixels:
 
 def read_pixels(content: bytes, name: str) -> Pixels:
     """Only a raw file, which has no header, is known by its name."""
-    if name.lower().endswith(raw.SUFFIXES) and not content.startswith((_PNG, *tiff.SIGNATURES)):
-        return _raw(content)
+    suffix = name[-4:].lower()
+    if suffix in (*raw.SUFFIXES, *raw.TYPED) and not content.startswith((_PNG, *tiff.SIGNATURES)):
+        return _raw(content, suffix)
     with _opened(content) as image:
         if image.format == "TIFF":
             return _with_mask(_tiff(image), content)
@@ -59,6 +62,10 @@ def read_pixels(content: bytes, name: str) -> Pixels:
                 ImageOps.exif_transpose(image, in_place=True)
         if image.format == "PNG":
             return _picture(image, GeoTags(), content[_PNG_BITS_AT])
+        if image.format == "WEBP":
+            if _WEBP_CODEC.findall(content)[:1] != [b"VP8L"]:
+                raise InputError("is a lossy WebP, which has lost its exact values; get it lossless, or as a PNG")
+            return _picture(image, GeoTags(), 8)
         return _picture(image, GeoTags(metres=_pgm_step(image)), 8)
 
 
@@ -81,7 +88,7 @@ def _opened(content: bytes) -> Iterator[Any]:
         # Pillow warns of large pictures, and of tags that do not bear on the pixels.
         with warnings.catch_warnings(action="ignore"):
             # Lossless formats only: JPEG decoders differ, and the battle would with them.
-            image = Image.open(io.BytesIO(content), formats=["PNG", "TIFF", "BMP", "PPM"])
+            image = Image.open(io.BytesIO(content), formats=["PNG", "TIFF", "BMP", "PPM", "WEBP"])
             _check_size(*image.size)
             yield image
     except UnidentifiedImageError:
@@ -90,7 +97,10 @@ def _opened(content: bytes) -> Iterator[Any]:
                 "is a TIFF that is damaged, or whose bands, numbers or compression are of a kind that is not read; "
                 + tiff.CONVERT
             ) from None
-        raise InputError("is not a PNG, TIFF, BMP or PGM image, nor named .r16 or .raw") from None
+        raise InputError(
+            "is not a PNG, TIFF, BMP, PGM or lossless WebP image, nor named .r16, .raw, .r32 or .hgt; "
+            + tiff.CONVERT.replace("OLD.tif", "OLD")
+        ) from None
     except Image.DecompressionBombError:
         raise InputError(f"has too many pixels; the most is {MAX_IMAGE_SIDE} a side") from None
     except _DAMAGE as error:
@@ -138,9 +148,12 @@ def _pgm_step(image: Any) -> float:
     return float(image.tile[0].args[-1] / (WHITE if image.mode == "I" else 255))
 
 
-def _raw(content: bytes) -> Pixels:
-    side = raw.side_of(content)
+def _raw(content: bytes, suffix: str) -> Pixels:
+    number = np.dtype(raw.TYPED.get(suffix, "u2"))
+    side = raw.side_of(content, number.itemsize)
     _check_size(side, side)
+    if suffix in raw.TYPED:
+        return Pixels(np.frombuffer(content, number).reshape(side, side))
     values = raw.square_in(content, side)
     signed = raw.as_signed(values)
     is_misshapen = raw.is_misshapen(values if signed is None else signed)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from warherd._schema.errors import InputError
 
 SUFFIXES = (".r16", ".raw")
+TYPED = {".r32": "<f4", ".hgt": ">i2"}  # terrain generators' floats, and SRTM's tiles
 VOIDS = (32_767, 32_768, 65_535)  # in 16 bits of metres, since no land is so high
 MISSHAPEN = (
     "is too rough or too broken to be land. A raw file must be a square of 16-bit whole numbers; "
@@ -18,12 +19,12 @@ _LEAST_JUDGED = 32  # pixels a side: a smaller square may be all steps
 _DITHER = 4
 
 
-def side_of(content: bytes) -> int:
-    side = math.isqrt(len(content) // 2)
-    if not side or 2 * side * side != len(content):
+def side_of(content: bytes, itemsize: int) -> int:
+    side = math.isqrt(len(content) // itemsize)
+    if not side or itemsize * side * side != len(content):
         raise InputError(
-            f"a raw heightmap is a square of 16-bit values, and {len(content):,} bytes make none; "
-            "export it square at 16 bits, or as a PNG"
+            f"a raw heightmap is a square of {8 * itemsize}-bit values, and {len(content):,} bytes make none; "
+            f"export it square at {8 * itemsize} bits, or as a PNG"
         )
     return side
 

@@ -90,7 +90,7 @@ Degrees = Annotated[float, Field(ge=-3600, le=3600)]
 Width = Annotated[Whole, Field(ge=1, le=limits.MAX_SOLDIERS)]
 OrderWord = Annotated[Literal["hold", "advance", "attack", "move", "withdraw"], BeforeValidator(_word)]
 FormationWord = Annotated[Literal["line", "column", "wedge", "square", "circle", "mob"], BeforeValidator(_word)]
-HeightUnit = Annotated[Literal["grey", "metres", "terrain-rgb", "alpha"], BeforeValidator(_unit_word)]
+HeightUnit = Annotated[Literal["grey", "metres", "terrain-rgb", "terrarium", "alpha"], BeforeValidator(_unit_word)]
 Clips = Annotated[
     list[str | int],
     Field(min_length=1, max_length=8),

@@ -50,8 +50,9 @@ def elevations_in(image: tiff.TiffImageFile) -> NDArray[Any] | None:
     raw_mode, dtype = _NUMBERS[number]
     # Pillow's own choice swaps the bytes that libtiff has already put in order, and is cut short for a file in planes.
     order = "N" if image.use_load_libtiff else "B" if tags.prefix == tiff.MM else ""
-    tiles: list[Any] = image.tile
-    image.tile = [tile._replace(args=(raw_mode.format(order), *tile.args[1:])) for tile in tiles]
+    # In a file of several planes, each would be drawn over the last.
+    tiles: dict[Any, Any] = {tile.extents: tile for tile in reversed(image.tile)}
+    image.tile = [tile._replace(args=(raw_mode.format(order), *tile.args[1:])) for tile in tiles.values()]
     return np.asarray(image).astype(dtype, copy=False)
 
 
