@@ -1,9 +1,11 @@
 """Disks that fill, and folders that only seem to be writable."""
 
 import errno
+import json
 import os
 import subprocess
 import sys
+import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -11,6 +13,9 @@ import pytest
 from lab.skirmish import SKIRMISH
 
 import warherd as wh
+from warherd._gpu import adapters
+from warherd._storage import stored_scenario
+from warherd._viewer.scenario_file import write_scenario
 
 resource = pytest.importorskip("resource")
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full and /proc")
@@ -25,9 +30,9 @@ def folder(tmp_path, monkeypatch, cli):
 
 
 @contextmanager
-def little_room():
+def little_room(size=40):
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (40, limits[1]))
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
     try:
         yield
     finally:
@@ -39,6 +44,7 @@ def little_room():
     [
         (*RUN, "--csv", "out.csv"),
         (*RUN, "--plot", "out.svg"),
+        (*RUN, "--plot", "out.pdf"),
         (*RUN, "--record", "out.recording"),
         (*SWEEP, "--report", "out.html"),
         (*SWEEP, "-o", "out.csv"),
@@ -94,3 +100,59 @@ def test_a_folder_is_tested_by_writing_to_it_before_the_battle(cli, monkeypatch)
     monkeypatch.setattr("warherd._battle.arena.Arena.advance", None)
     outcome = cli(*RUN, "--csv", "/proc/out.csv")
     assert outcome.status == 2 and "the folder /proc cannot be written to" in outcome.err
+
+
+def test_a_scenario_is_not_left_without_its_heightmap(cli):
+    with little_room(4096):
+        outcome = cli("new", "pass")
+    assert outcome.err == f"error: pass.png: could not be written: {os.strerror(errno.EFBIG)}\n"
+    assert list(Path().iterdir()) == [Path("a.toml")]
+    assert cli("new", "pass").status == 0
+
+
+@pytest.fixture
+def with_a_model():
+    Path("a.gltf").write_text(json.dumps({"asset": {"version": "2.0"}, "extras": str(Path.cwd())}))
+    herds = [{"side": "red", "kind": "man", "count": 1, "at": [0, 0]}]
+    with wh.Battle(
+        wh.Scenario.from_dict({"kinds": {"man": {"model": "a.gltf"}}, "herds": herds}), device="cpu"
+    ) as battle:
+        battle.save("a.snapshot")
+    return "a.snapshot"
+
+
+def test_a_full_disk_names_the_model_that_was_being_unpacked_or_copied(with_a_model):
+    full = rf"models/0/a\.gltf: could not be written: {os.strerror(errno.EFBIG)}$"
+    with pytest.raises(OSError, match=full), little_room():
+        wh.Battle.load(with_a_model, device="cpu")
+    with wh.Battle.load(with_a_model, device="cpu") as battle:
+        scenario = battle.scenario
+    with pytest.raises(wh.Error, match=f"^b-.*{full}"), little_room():
+        write_scenario(Path("b.toml"), scenario, 1)
+
+
+def test_with_no_temporary_folder_only_what_needs_one_fails(with_a_model, monkeypatch):
+    def none():
+        raise FileNotFoundError(errno.ENOENT, "No usable temporary directory found")
+
+    monkeypatch.setattr(tempfile, "gettempdir", none)
+    monkeypatch.setattr(stored_scenario, "_shelf", stored_scenario._shelf.__wrapped__)
+    handles = [adapter.handle for adapter in adapters.list_adapters()]
+    monkeypatch.setattr("wgpu.gpu.enumerate_adapters_sync", lambda: handles)
+    assert len(adapters.list_adapters.__wrapped__()) == len(handles)
+    with pytest.raises(
+        wh.Error, match=r"models in a recording or a snapshot need a temporary folder: No usable.*TMPDIR"
+    ):
+        wh.Battle.load(with_a_model, device="cpu")
+
+
+def test_info_counts_what_it_can_see_of_the_cache(cli, monkeypatch):
+    def stat(path, stat=Path.stat, **options):
+        if path.name == "private":
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return stat(path, **options)
+
+    Path("private").write_text("12345")
+    monkeypatch.setenv("WARHERD_CACHE", ".")
+    monkeypatch.setattr(Path, "stat", stat)
+    assert json.loads(cli("info", "--json").out)["cache"]["bytes"] == len(SKIRMISH)

@@ -9,14 +9,14 @@ def info(as_json: options.Json = False) -> None:
 
     from warherd._gpu.adapters import INSTALL_HINT, adapter_for_simulation, list_adapters
     from warherd._schema.version import __version__
-    from warherd._support.files import cache_folder
+    from warherd._support.files import bytes_within, cache_folder
 
     versions = {"warherd": __version__, "python": platform.python_version()}
     versions |= {package: version(package) for package in ("wgpu", "llvmlite", "numpy")}
     adapters = list_adapters()
     automatic = adapter_for_simulation("auto")
     cache = cache_folder()
-    cache_bytes = sum(file.stat().st_size for file in cache.rglob("*") if file.is_file())
+    cache_bytes = bytes_within(cache)
     if as_json:
         show_json(
             {

@@ -5,7 +5,6 @@ import os
 import signal
 import subprocess
 import sys
-import tempfile
 import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
@@ -19,7 +18,7 @@ from PIL import Image
 
 from warherd._render.camera import Size
 from warherd._schema.errors import BattleWarning, Error, WriteError
-from warherd._support.files import replacing
+from warherd._support.files import replacing, scratch_folder
 
 SUFFIXES = (".mp4", ".gif", ".png")
 
@@ -48,7 +47,7 @@ def encoding(path: Path, size: Size, fps: float, *, hurried: bool) -> Iterator[W
                 yield lambda picture: pipe.write(picture.data)
             return
         # One palette must suit every frame, so the frames wait on the disk until it is known.
-        with _scratch_folder(path) as folder:
+        with scratch_folder(f"{path}: its frames") as folder:
             frames, palette = (f"file:{Path(folder, name)}" for name in ("frames.nut", "palette.nut"))
             scratch_failure = f"{path}: ffmpeg could not write its frames in {Path(folder).parent}"
             with _ffmpeg(scratch_failure, [*source, "-c:v", "ffv1", frames]) as pipe:
@@ -58,13 +57,6 @@ def encoding(path: Path, size: Size, fps: float, *, hurried: bool) -> Iterator[W
             use = "paletteuse=dither=bayer:bayer_scale=4:diff_mode=rectangle"
             with _ffmpeg(failure, ["-i", frames, "-i", palette, "-lavfi", use, "-f", "gif", output]):
                 pass
-
-
-def _scratch_folder(path: Path) -> tempfile.TemporaryDirectory[str]:
-    try:
-        return tempfile.TemporaryDirectory(prefix="warherd-")
-    except OSError as error:
-        raise WriteError(f"{path}: its frames need a temporary folder: {error.strerror or error}") from None
 
 
 def _h264(size: Size, hurried: bool) -> list[str]:

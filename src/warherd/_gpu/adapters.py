@@ -4,7 +4,6 @@ import functools
 import logging
 import os
 import sys
-import tempfile
 import threading
 import warnings
 from collections.abc import Iterable, Iterator
@@ -56,8 +55,8 @@ class Adapter:
 def list_adapters() -> tuple[Adapter, ...]:
     """Every adapter, best first. Empty where there is no driver."""
     if sys.platform == "linux":
-        # Mesa's Vulkan driver complains on stderr without it.
-        os.environ.setdefault("XDG_RUNTIME_DIR", tempfile.gettempdir())
+        # Mesa's Vulkan driver complains on stderr without it. It need not be writable, and `gettempdir` would insist.
+        os.environ.setdefault("XDG_RUNTIME_DIR", os.environ.get("TMPDIR") or "/tmp")
     note_driver_loaded()
     import wgpu
 

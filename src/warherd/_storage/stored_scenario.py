@@ -16,11 +16,12 @@ from warherd._scenario.checking import dotted, folded, plain_data
 from warherd._scenario.compiled import Sources, heightmap_name, relief_of, rename_model_files
 from warherd._scenario.scenario import Scenario, compiled_of
 from warherd._schema import limits
-from warherd._schema.errors import InputError
+from warherd._schema.errors import DiskError, InputError
 from warherd._schema.scenery import BUILT_IN_FIGURES, Feature, ModelSpec, Scenery, SceneryHerd, SceneryKind, ScenerySide
 from warherd._schema.units import METRE
 from warherd._storage.container import Reader, Writer, safe_parts
 from warherd._storage.manifest import StoredModel, StoredScenario, StoredScenery, damage_in
+from warherd._support.files import naming_in_disk_errors, scratch_folder
 
 _unpacking = threading.Lock()
 
@@ -150,7 +151,7 @@ def _heightmap(archive: Reader, stored: StoredScenario) -> bytes | None:
 @functools.cache
 def _shelf() -> tempfile.TemporaryDirectory[str]:
     """It lasts as long as the process, since any copy of a scenario may come to need its models."""
-    return tempfile.TemporaryDirectory(prefix="warherd-models-", ignore_cleanup_errors=True)
+    return scratch_folder("the models in a recording or a snapshot")
 
 
 def has_unpacked_models(scenario: Scenario) -> bool:
@@ -175,8 +176,11 @@ def _unpacked(archive: Reader, files: Iterable[str]) -> Path:
             path = folder.joinpath(*safe_parts(name))
             try:
                 if not path.is_file() or path.stat().st_size != archive.require(name):
-                    path.parent.mkdir(parents=True, exist_ok=True)
-                    path.write_bytes(archive.read(name, FILE_BYTES))
+                    with naming_in_disk_errors(path):
+                        path.parent.mkdir(parents=True, exist_ok=True)
+                        path.write_bytes(archive.read(name, FILE_BYTES))
+            except DiskError:
+                raise
             except (OSError, ValueError) as error:
                 raise InputError(f"{name[:200]} cannot be unpacked: {getattr(error, 'strerror', error)}") from None
     return folder

@@ -1,10 +1,11 @@
 """Writing a matplotlib figure, with the fonts that its text needs."""
 
+import io
 import warnings
 from pathlib import Path
 from typing import Any
 
-from warherd._support.files import replacing
+from warherd._support.files import write_files
 from warherd._support.fonts import further_fonts
 
 
@@ -17,6 +18,8 @@ def save_chart(figure: Any, path: Path) -> None:
         font_manager.fontManager.addfont(file)
         for text in texts:
             text.set_fontfamily([*text.get_fontfamily(), font_manager.get_font(file).family_name])
-    with warnings.catch_warnings(), replacing(path) as temporary:
+    chart = io.BytesIO()  # when a write to a PDF fails, matplotlib raises some other error in its place
+    with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
-        figure.savefig(temporary, dpi=130)
+        figure.savefig(chart, format=path.suffix[1:].lower(), dpi=130)
+    write_files({path: chart.getvalue()})

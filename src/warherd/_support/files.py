@@ -4,9 +4,10 @@ import errno
 import os
 import shutil
 import uuid
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from warherd._schema.errors import DiskError, InputError, WriteError
 from warherd._support.arguments import as_path
@@ -35,7 +36,7 @@ def check_output(path: str | os.PathLike[str]) -> Path:
         if not folder.is_dir():
             raise InputError(f"{target}: the folder {folder} does not exist")
     except (OSError, ValueError) as error:
-        raise InputError(f"{target}: cannot be written: {error}") from None
+        raise InputError(f"{target}: cannot be written: {getattr(error, 'strerror', None) or error}") from None
     # `os.access` knows nothing of Windows' permissions, nor of what a network share will refuse.
     trial = _temporary_beside(_behind_links(target), target.suffix)
     try:
@@ -115,6 +116,31 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
                 raise WriteError(f"{named}: cannot be replaced, and may be open; the new file is {kept}") from None
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def write_files(contents: Mapping[Path, bytes]) -> None:
+    """Files that belong together: none takes its place until all are written."""
+    with ExitStack() as stack:
+        for path, content in contents.items():
+            stack.enter_context(replacing(path)).write_bytes(content)
+
+
+def scratch_folder(purpose: str) -> TemporaryDirectory[str]:
+    """`purpose` starts the message on a machine that has nowhere for one, such as a read-only container."""
+    try:
+        return TemporaryDirectory(prefix="warherd-", ignore_cleanup_errors=True)
+    except OSError as error:
+        raise WriteError(f"{purpose} need a temporary folder: {error.strerror}; TMPDIR can name one") from None
+
+
+def bytes_within(folder: Path) -> int:
+    """Of the files that can be seen. Another process may be adding and removing them."""
+    total = 0
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            with suppress(OSError):
+                total += Path(parent, name).stat().st_size
+    return total
 
 
 def read_input(path: Path, what: str, limit: int) -> bytes:

@@ -3,7 +3,6 @@
 import itertools
 import os
 import re
-import shutil
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -14,7 +13,7 @@ from warherd._scenario.catalogue import built_in_scenarios
 from warherd._scenario.compiled import rename_model_files, resolve_path
 from warherd._scenario.scenario import Scenario, compiled_of
 from warherd._storage.stored_scenario import has_unpacked_models
-from warherd._support.files import replacing
+from warherd._support.files import naming_in_disk_errors, replacing, write_files
 
 _NUMBERS = re.compile(r"\[\n((?: +[-+\d.e]+,\n)+) *\]")  # a list of them, one to a line
 
@@ -42,7 +41,13 @@ def _toml(data: dict[str, Any]) -> str:
 
 def _models_beside(path: Path, unpacked: Path) -> Path:
     """A copy named for its content, as the unpacked folder is, so that it replaces nothing else."""
-    return Path(shutil.copytree(unpacked, path.with_name(f"{path.stem}-{unpacked.name[:8]}"), dirs_exist_ok=True))
+    folder = path.with_name(f"{path.stem}-{unpacked.name[:8]}")
+    copies = {folder / file.relative_to(unpacked): file.read_bytes() for file in unpacked.rglob("*") if file.is_file()}
+    for copy in copies:
+        with naming_in_disk_errors(copy):
+            copy.parent.mkdir(parents=True, exist_ok=True)
+    write_files(copies)
+    return folder
 
 
 def _heightmap_for(path: Path, original: Path, content: bytes) -> Path:
@@ -54,8 +59,7 @@ def _heightmap_for(path: Path, original: Path, content: bytes) -> Path:
             if image.read_bytes() == content:
                 break
         if image != original and not os.path.lexists(image):
-            with replacing(image) as temporary:
-                temporary.write_bytes(content)
+            write_files({image: content})
             break
     return image
 
