@@ -95,6 +95,12 @@ def test_clues_that_disagree_are_named(guess):
     assert "but -z by its root motion" in warning
 
 
+@pytest.mark.parametrize(("yaw", "sure"), [(180, True), (0, False)])
+def test_a_vrm_whose_body_belies_its_version_gets_a_warning(guess, yaw, sure):
+    facing = guess(Mannequin(yaw=yaw).declare_vrm(0))
+    assert (facing.forward, facing.sure) == ("-z", sure)
+
+
 def test_what_the_user_says_is_not_questioned(guess):
     facing = guess(Mannequin(mixamo), forward="-x")
     assert (facing.forward, facing.warnings()) == ("-x", ())

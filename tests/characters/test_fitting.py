@@ -69,6 +69,17 @@ def poses(figure, action):
             "Death_Forward Standing_Melee_Punch Hit_Forward",
             "idle = none; run = none; attack = Standing_Melee_Punch; death = Death_Forward; pain = Hit_Forward",
         ),
+        *(
+            (
+                " ".join(who + what for what in ("Idle", "Run", "Attack", "Die")),
+                f"idle = {who}Idle; run = {who}Run; attack = {who}Attack; death = {who}Die; pain = none",
+            )
+            for who in ("Dead_Knight_", "FireDragon|", "Silver_Back_")
+        ),
+        (
+            "Stand_Up Walk_Wounded Damage_Death Biting Runcycle",
+            "idle = none; run = Runcycle; attack = Biting; death = Damage_Death; pain = none",
+        ),
         ("Take001", "idle = none; run = Take001; attack = none; death = none; pain = none"),
     ],
 )
@@ -96,6 +107,26 @@ def test_a_raised_weapon_does_not_count_toward_height(fit):
     model = dummy()
     model.tree["nodes"][3]["children"].append(model.box("Long_Spear", (2, 0, 0), (2.1, 20, 0.1)))
     assert fit(model).posed(0)[:, 2].max() == pytest.approx(3.6)
+
+
+def test_an_invisible_collider_does_not_count_toward_height(fit):
+    model = dummy()
+    model.box("Capsule", (28, 0, -22), (32, 20, -18), (1, 1, 1, 0))
+    model.tree["materials"][-1]["alphaMode"] = "BLEND"
+    figure = fit(model)
+    seen = figure.posed(0)[figure.vertices["color"][:, 3] >= 0.5, 2]
+    assert_allclose([seen.min(), seen.max()], [0, 1.8], atol=1e-4)
+
+
+def test_black_that_glows_has_the_colour_of_its_glow(fit):
+    model = dummy()
+    glow = {"index": model.texture([[(255, 128, 0)]])}
+    model.tree["materials"][0] |= {"pbrMetallicRoughness": {"baseColorFactor": [0, 0, 0, 1]}, "emissiveTexture": glow}
+    for material in model.tree["materials"]:
+        material["emissiveFactor"] = [1, 0.5, 0.5]
+    figure = fit(model)
+    assert {*map(tuple, figure.vertices["color"][:, :3].tolist())} == {(1, 0.5, 0.5), (1, 0, 0), (0, 1, 0)}
+    assert figure.texture.tolist() == [[[255, 128, 0, 255]]]
 
 
 def test_root_motion_becomes_the_stride(fit):

@@ -36,6 +36,10 @@ def clips_alone(name=mixamo, **rig):
     return Mannequin(name, mesh=False, **rig)
 
 
+def foreign(bone):
+    return numbered(bone) + {"Left": ".L", "Righ": ".R"}.get(bone[:4], "")
+
+
 def vertices(model, time):
     return np.concatenate(posed_parts(model, model.animations[-1], time))
 
@@ -51,9 +55,21 @@ def vertices(model, time):
         ({"units": 100}, {"along": True, "name": lambda bone: f"mixamorig_{bone}"}),
         ({"along": True, "roll": 90}, {"along": True}),
         ({"yaw": 180}, {"along": True}),
+        ({"name": foreign}, {}),
         ({"name": unreal, "yaw": 90, "droop": 45}, {"along": True, "units": 100}),
     ],
-    ids=["same", "centimetres", "a-pose", "posed-rest", "sketchfab", "other-axes", "rolled", "turned", "other-names"],
+    ids=[
+        "same",
+        "centimetres",
+        "a-pose",
+        "posed-rest",
+        "sketchfab",
+        "other-axes",
+        "rolled",
+        "turned",
+        "foreign",
+        "other-names",
+    ],
 )
 def test_an_attached_clip_plays_as_if_it_were_his_own(spec, own, other):
     asked = spec(Mannequin(**own), {"Punching": clips_alone(**other).punch()})
@@ -61,6 +77,36 @@ def test_an_attached_clip_plays_as_if_it_were_his_own(spec, own, other):
     native = load_model(spec(Mannequin(**own).punch()).source)
     for time in (0.5, 1):
         assert_allclose(vertices(attached, time), vertices(native, time), atol=1e-4 * own.get("units", 1))
+
+
+def test_a_mirrored_man_punches_ahead(spec):
+    model = Mannequin(unreal)
+    model.tree["nodes"][model.root]["scale"] = [-1, 1, 1]
+    asked = spec(model, {"Punching": clips_alone().punch()})
+    places = middles(vertices(with_animations(load_model(asked.source), asked.animations), 1))
+    assert_allclose([places["LeftHand"], places["RightHand"]], [(-0.2, 1.45, 0.8), (0.2, 0.85, 0.2)], atol=1e-4)
+
+
+def inserted(model, name, bone):
+    """Hangs a bone from a new node, which takes its place and moves no flesh."""
+    nodes, joint = model.tree["nodes"], model.joints[bone]
+    siblings = next(node["children"] for node in nodes if joint in node.get("children", ()))
+    siblings[siblings.index(joint)] = model.node(name=name, children=[joint])
+
+
+def test_flesh_that_only_constraints_held_to_the_skeleton_follows_it(spec):
+    """As Rigify's does: the limbs hang from controls, and the trunk's own joints from the root."""
+    model = Mannequin(unreal)
+    nodes, joints = model.tree["nodes"], model.joints
+    limbs = [joints[side + limb] for limb in ("UpLeg", "Arm") for side in ("Left", "Right")]
+    for node in nodes:
+        node["children"] = [child for child in node.get("children", ()) if child not in limbs]
+    chest = model.node(name="chest", translation=[0, 0.35, 0], children=limbs[2:])
+    nodes[model.root]["children"] += [model.node(name="torso", translation=[0, 0.95, 0], children=[*limbs[:2], chest])]
+    asked = spec(model, {"Fall": clips_alone().swing("Fall", "Hips", "x", 0, -90)})
+    places = middles(vertices(with_animations(load_model(asked.source), asked.animations), 1))
+    native = middles(vertices(load_model(spec(Mannequin().swing("Fall", "Hips", "x", 0, -90)).source), 1))
+    assert_allclose([*places.values()], [*native.values()], atol=0.02)
 
 
 def stretched(model, **factors):
@@ -188,6 +234,27 @@ def test_limbs_are_found_under_any_names(spec, names):
     body = find_humanoid(load_model(spec(Mannequin(lambda bone: called.get(bone, ""))).source))
     assert_allclose(np.abs(body.arms[0].bones), [(0.3, 0, 0), (0.25, 0, 0)], atol=1e-6)
     assert_allclose(body.legs[1].bones, [(0, -0.4, 0), (0, -0.45, 0)], atol=1e-6)
+
+
+def test_a_collar_bone_is_no_arm_where_the_arm_is_called_the_shoulder(spec):
+    model = Mannequin(lambda bone: bone.replace("ForeArm", "Elbow").replace("Arm", "Shoulder"))
+    for side in ("Left", "Right"):
+        inserted(model, f"{side}Clavicle", f"{side}Arm")
+    assert_allclose(find_humanoid(load_model(spec(model).source)).arms[0].bones[0], (0.3, 0, 0), atol=1e-6)
+
+
+@pytest.mark.parametrize("pitch", [-90, 90])
+def test_a_man_exported_with_z_up_gets_a_warning(spec, pitch):
+    model = Mannequin().walk()
+    model.tree["nodes"][model.root]["rotation"] = about("x", pitch)
+    assert "with +y up" in prepared(spec(model, forward="+z")).warnings[0]
+
+
+def test_a_clip_that_is_the_run_for_want_of_any_other_gets_a_warning(spec):
+    waving = Mannequin().swing("Wave", "LeftArm", "z", 0, 60, 0)
+    assert "runs with 'Wave'" in prepared(spec(waving)).warnings[0]
+    assert not prepared(spec(waving, clips={"run": ("Wave",)})).warnings
+    assert not prepared(spec(Mannequin().walk("Take 001"))).warnings
 
 
 @pytest.mark.parametrize(

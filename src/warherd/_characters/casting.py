@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from itertools import takewhile
 
 from warherd._characters.character import Action
 from warherd._characters.headings import BACKWARD, SIDEWAYS, spelled_out
@@ -19,17 +20,18 @@ _WORDS = {
     Action.RUN: "run|running|runs jog|jogging|gallop|canter sprint|sprinting|trot walk|walking|march|marching "
     "move|moving|locomotion|fly|flying|swim|crawl|dash|drive|driving "
     "forward|forwards|fwd",
-    Action.ATTACK: "attack|attacking|atk|melee slash|swing|strike|stab|chop|slice|thrust punch|punching|bite|claw "
-    "kick|kicking|headbutt|smash|swipe|swiping|stabbing|boxing fight|fighting",
-    Action.DEATH: "death|die|dies|dying dead|killed|defeat|defeated knockout|ko|collapse",
+    Action.ATTACK: "attack|attacking|atk|melee slash|slashing|swing|strike|stab|chop|slice|thrust "
+    "punch|punching|bite|biting|claw kick|kicking|headbutt|smash|swipe|swiping|stabbing|boxing fight|fighting",
+    Action.DEATH: "death|die|dies|dying dead|killed|defeat|defeated|destroyed knockout|knocked|ko|collapse",
     Action.PAIN: "pain|hurt|hit|flinch|damage|damaged|gethit|hitreact|hitreaction|wounded "
     "impact|stagger|stun|react|reaction",
-    Action.SHOOT: "shoot|shot|fire shooting|firing throw",
+    Action.SHOOT: "shoot|shot|fire shooting|firing throw|throwing|recoil",
 }
 # Words that make a clip a special case of its action, fit only where there is nothing plainer.
 _SPECIAL = {
     *("air", "back", "backward", "backwards", "block", "blocking", "crouch", "crouching", "dualwield", "end", "jump"),
     *(
+        "falling",
         "lie",
         "pose",
         "sit",
@@ -51,6 +53,8 @@ _NO_GAIT = {
     *("aim", "bend", "block", "bow", "climb", "dive", "dodge", "evade", "fall", "falling", "flip", "jump", "jumping"),
     *("lean", "leap", "look", "point", "push", "reach", "roll", "rolling", "slide", "step"),
 }
+_CONDITIONS = {"hurt", "wounded", "damaged"}
+_CHANGES = {"to", "up"}
 _VARIANTS = {Action.ATTACK: 2, Action.DEATH: 2}
 
 
@@ -138,9 +142,19 @@ def is_named_run(animation: Animation) -> bool:
 
 
 def _clip_words(model: Model) -> list[list[str]]:
-    names = [_telling_words(animation) for animation in model.animations]
+    names = _without_shared_start([_telling_words(animation) for animation in model.animations])
     gaits = [words for words in names if _rank(words, Action.RUN) is not None]
     return [spelled_out(words, gaits) if words in gaits else words for words in names]
+
+
+def _without_shared_start(names: list[list[str]]) -> list[list[str]]:
+    """`Dead_Knight_Idle` and `Dead_Knight_Run` start with who he is, provided that the rest says what he does."""
+    shared = sum(1 for _ in takewhile(lambda words: len(set(words)) == 1, zip(*names, strict=False)))
+    rests = [words[shared:] for words in names]
+    told = {
+        action for action in Action for rest in rests if _rank(rest, action) is not None and not _says_how(rest, action)
+    }
+    return [rest or words for rest, words in zip(rests, names, strict=True)] if len(told) > 1 else names
 
 
 def _telling_words(animation: Animation) -> list[str]:
@@ -174,6 +188,11 @@ def _misfit(words: list[str], action: Action) -> tuple[int, int, bool, bool] | N
     if (action is Action.ATTACK and rivals - {Action.RUN} and "attack" not in words) or (
         action in (Action.IDLE, Action.RUN) and Action.DEATH in rivals
     ):
+        return None
+    # "Damage_Death" is no flinch, "Walk_Wounded" is a gait, and "Stand_Up" goes from one pose to another.
+    if action is Action.PAIN and (Action.DEATH in rivals or (Action.RUN in rivals and words[-1] in _CONDITIONS)):
+        return None
+    if action is Action.IDLE and _says_how(words, action) and _CHANGES.intersection(words):
         return None
     if action is Action.RUN and BACKWARD.intersection(words):
         return None

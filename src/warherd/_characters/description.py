@@ -12,6 +12,7 @@ from warherd._characters.attaching import with_animations
 from warherd._characters.borrowing import with_borrowed
 from warherd._characters.casting import Cast, find_animation, guess_clips
 from warherd._characters.character import Action
+from warherd._characters.doubts import doubts_of
 from warherd._characters.facing import guess_facing
 from warherd._characters.model import Floats, Model
 from warherd._characters.posing import posed_parts
@@ -50,7 +51,8 @@ def describe(
     if clip is not None or time is not None:
         description["pose"] = _summary(_pose(model, clip, time or 0.0))
     remarks = f"Forward: {facing}", *_lacks(model, cast, facing.forward)
-    warnings = tuple(f"{Path(model.name).name} {text}" for text in (*model.warnings, *facing.warnings()))
+    doubts = *model.warnings, *facing.warnings(), *doubts_of(model, cast, ())
+    warnings = tuple(f"{Path(model.name).name} {text}" for text in doubts)
     return Description(description, remarks, warnings)
 
 

@@ -22,6 +22,7 @@ _POSES = 25
 _SAMPLED_VERTICES = 3000
 _CONVENTION = 1.0  # the weight of +z, which a clue must outdo
 _CONVINCING = 1.3
+_DECLARED_TRUST = 6
 
 
 @dataclass(frozen=True)
@@ -58,11 +59,16 @@ def guess_facing(model: Model, cast: Cast) -> Facing:
     best = int(np.argmax(votes + _CONVENTION * (np.array([*AXES]) == "+z")))
     ways = [(clue.name, [*AXES][clue.votes().argmax()]) for clue in clues]
     forward = [*AXES][best]
+    # A VRM's version always wins, but it is only said, and the figure may have been turned since.
+    against = np.delete(votes, best).max()
     return Facing(
         forward,
         tuple(name for name, way in ways if way == forward),
         tuple(f"{way} by {name}" for name, way in ways if way != forward),
-        sure=bool(votes[best] > _CONVINCING and np.delete(votes, best).max() < 0.49 * votes[best]),
+        sure=bool(
+            votes[best] > _CONVINCING
+            and against < 0.49 * (min(votes[best], _DECLARED_TRUST) if model.vrm else votes[best])
+        ),
     )
 
 
@@ -84,6 +90,11 @@ def _clues(model: Model, cast: Cast) -> Iterator[_Clue]:
     yield from _sides(model, places.mean(0), np.linalg.det(matrices[0]) < 0, size)
     yield from _features(model, posed, size)
     yield from list(_toes(model, places, size)) or _soles(np.concatenate(posed_parts(model, None, 0)))
+
+
+def has_gait(model: Model, clip: Animation) -> bool:
+    sample = _sampled(model)
+    return any(_gait(sample, clip, float(np.ptp(np.concatenate(posed_parts(sample, clip, clip.start)), axis=0).max())))
 
 
 def _sampled(model: Model) -> Model:

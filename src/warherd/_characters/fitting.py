@@ -105,7 +105,9 @@ def _body(model: Model, triangles: NDArray[np.uint32]) -> NDArray[np.bool_]:
     counts = [len(part.positions) for part in model.parts]
     drawn = np.zeros(sum(counts), bool)
     drawn[triangles] = True
-    body = drawn & ~np.repeat(carried, counts)
+    # Such as a collider, which its material makes invisible.
+    unseen = [bool((part.colors[:, 3] < 0.5).all()) for part in model.parts]
+    body = drawn & ~np.repeat(carried, counts) & ~np.repeat(unseen, counts)
     return body if body.sum() > 0.2 * drawn.sum() else drawn
 
 

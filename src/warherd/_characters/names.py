@@ -6,7 +6,7 @@ import re
 LEFT, RIGHT = 1, -1
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
-_RUN_TOGETHER = re.compile(r"^(left|right)|(forwards?|backwards?)$")
+_RUN_TOGETHER = re.compile(r"^(left|right)|(forwards?|backwards?|cycle|loop|anim|animation)$")
 _SIDES = {"left": LEFT, "l": LEFT, "lf": LEFT, "lft": LEFT, "right": RIGHT, "r": RIGHT, "rt": RIGHT, "rgt": RIGHT}
 _NAMESPACE = re.compile(r"^(.*[:|]|mixamorig\d*)", re.I)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from warherd._characters.attaching import with_animations
 from warherd._characters.borrowing import with_borrowed
 from warherd._characters.casting import Cast, cast_clips, clip_name, describe_cast
+from warherd._characters.doubts import doubts_of
 from warherd._characters.facing import Facing, guess_facing
 from warherd._characters.model import Model
 from warherd._schema.errors import InputError, did_you_mean
@@ -31,6 +32,7 @@ def prepare(model: Model, spec: ModelSpec) -> Prepared:
     cast = cast_clips(model, spec.clips)
     facing = Facing(spec.forward, (), (), sure=True) if spec.forward else guess_facing(model, cast)
     warnings = [*model.warnings, *facing.warnings(), *_unused(model, cast, spec.animations)]
+    warnings += doubts_of(model, cast, spec.clips)
     own = len(model.animations)
     model, cast = with_borrowed(model, cast, facing.forward, spec.clips)
     if lent := [action.name.lower() for action, indices in cast.items() if max(indices, default=-1) >= own]:

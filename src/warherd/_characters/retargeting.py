@@ -170,13 +170,16 @@ def limb_for_limb(
         for model, each in ((source, actor), (target, body))
     )
     if turn is None:
-        turn = _quarter_turn(source_roots[[0, 2, 0]] - source_roots[[1, 3, 2]], roots[[0, 2, 0]] - roots[[1, 3, 2]])
+        turn = _quarter_turn(_bearings(source, actor), _bearings(target, body))
     left = turn @ (source_roots[0] - source_roots[1])
     # The trunk and the feet are taken to rest alike. Arms do not: they may be in a T, in an A, or hanging.
     pairs = {body.hips: (actor.hips, np.eye(3))}
     for rank, node in enumerate(body.spine if actor.spine else (), 1):
         pairs[node] = actor.spine[max(round(rank * len(actor.spine) / len(body.spine)) - 1, 0)], np.eye(3)
-    if body.head is not None and actor.head is not None:
+    # A head that does not hang from the trunk may have a face that does not hang from it, and would leave it behind.
+    owners = set(target.owners().tolist())
+    carries_head = body.head is not None and _leader(target, body.head, pairs) in {*body.spine, *owners}
+    if body.head is not None and actor.head is not None and carries_head:
         pairs[body.head] = actor.head, np.eye(3)
     carriers: dict[int, int] = {}
     for limbs, acting, span in (
@@ -192,10 +195,23 @@ def limb_for_limb(
     links: dict[int, _Link] = {}
     for node, (source_node, swing) in pairs.items():
         links[node] = _Link(source_node, carriers.get(node, _leader(target, node, links)), swing)
+    # Rigify holds its trunk's flesh to its skeleton by constraints, which no file keeps.
+    places, trunk = rest_matrices(target)[:, :3, 3], [body.hips, *body.spine]
+    for node in sorted(owners - {part.node for part in target.parts}):
+        if pairs.keys().isdisjoint(target.ancestry(node)):
+            nearest = trunk[np.linalg.norm(places[trunk] - places[node], axis=1).argmin()]
+            links[node] = replace(links[nearest], leader=nearest)
     builds = Build.of(source, actor), Build.of(target, body)
     return Retargeting(
         links, turn, builds[1].leg / builds[0].leg, (source_roots[2:].mean(0), roots[2:].mean(0)), builds
     )
+
+
+def _bearings(model: Model, body: Humanoid) -> Floats:
+    """To his left at the shoulders and at the hips, and up. In a mirror, what is named left is on the right."""
+    matrices = rest_matrices(model)[[limb.nodes[0] for limb in body.arms + body.legs]]
+    spans = matrices[[0, 2, 0], :3, 3] - matrices[[1, 3, 2], :3, 3]
+    return np.asarray(spans * [[-1], [-1], [1]] if (np.linalg.det(matrices) < 0).all() else spans)
 
 
 def _nth(bones: Floats, rank: int) -> Floats:

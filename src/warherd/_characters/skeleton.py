@@ -24,7 +24,7 @@ class _Words:
 
 
 _ARM = _Words(
-    "shoulder clavicle collar",
+    "shoulder",
     "arm upperarm uparm shldr bicep humerus",
     "forearm lowerarm lowarm elbow",
     "hand wrist palm",
@@ -37,7 +37,7 @@ _LEG = _Words(
     "foot ankle",
     ("UpperLeg", "LowerLeg", "Foot"),
 )
-_HELPERS = "ik pole target control ctrl mch org twist roll pad"
+_HELPERS = "ik pole target control ctrl mch org twist roll pad clavicle collar collarbone scapula"
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Humanoid:
     named: bool  # if so, the left limbs come first
 
 
-def find_humanoid(model: Model, clip: int | None = None) -> Humanoid | None:
+def find_humanoid(model: Model, clip: int | None = None, up: tuple[int, int, int] = (0, 1, 0)) -> Humanoid | None:
     """In the rest pose, or at the start of a clip. None unless he has two arms and two legs, and stands upright."""
     animation = None if clip is None else model.animations[clip]
     time = animation.start if animation else 0.0
@@ -65,6 +65,10 @@ def find_humanoid(model: Model, clip: int | None = None) -> Humanoid | None:
     named = any(chains)
     if not named:
         chains = _shaped(model, places)
+        # In any language, most rigs end their names in L and R.
+        sides = [side_of(model.nodes[chain[0]].name) for chain in chains]
+        if named := sides in ([LEFT, RIGHT] * 2, [RIGHT, LEFT] * 2):
+            chains = chains if sides[0] == LEFT else [chains[index] for index in (1, 0, 3, 2)]
     if not (chains and all(chains)):
         return None
     points, owners = np.concatenate([np.zeros((0, 3)), *posed_parts(model, animation, time)]), model.owners()
@@ -72,14 +76,14 @@ def find_humanoid(model: Model, clip: int | None = None) -> Humanoid | None:
     roots = places[[chain[0] for chain in chains]]
     trunk = unit(roots[:2].mean(0) - roots[2:].mean(0))
     hips = _fork(model, [chain[0] for chain in chains])
-    if hips is None or trunk[1] < 0.6 or any(unit(leg.bones.sum(0))[1] > -0.5 for leg in limbs[2:]):
+    if hips is None or trunk @ up < 0.6 or any(unit(leg.bones.sum(0)) @ up > -0.5 for leg in limbs[2:]):
         return None
     # Some rigs hang the thighs from the spine, and the pelvis is then above that.
     hips = next((node for node in model.ancestry(hips)[::-1] if node in owners), hips)
     chest = _fork(model, [chain[0] for chain in chains[:2]]) or hips
     bears_legs = {node for chain in chains[2:] for node in model.ancestry(chain[0])}
     spine = tuple(node for node in model.ancestry(chest)[::-1] if node not in bears_legs)
-    head = _head(model, hips, chains, places)
+    head = _head(model, hips, chains, places, points)
     roles = [hips, *spine, head, *(node for chain in chains for node in chain)]
     return Humanoid(hips, spine, head, limbs[:2], limbs[2:], named) if len(set(roles)) == len(roles) else None
 
@@ -164,14 +168,19 @@ def _fork(model: Model, nodes: list[int]) -> int | None:
     return max(set.intersection(*(set(model.ancestry(node)) for node in nodes)), default=None)
 
 
-def _head(model: Model, hips: int, chains: list[Chain], places: Floats) -> int | None:
+def _head(model: Model, hips: int, chains: list[Chain], places: Floats, points: Floats) -> int | None:
     if model.vrm and "head" in model.vrm.bones:
         return model.vrm.bones["head"]
     in_limbs = np.any([model.below(chain[0]) for chain in chains], axis=0)
-    others = [node for node in model.movers() if hips in model.ancestry(node)[1:] and not in_limbs[node]]
-    if named := [node for node in others if has_word(model.nodes[node].name, "head")]:
-        return named[0]
-    sizes = np.bincount(model.owners(), minlength=len(model.nodes))
+    others = [node for node in model.movers() if not in_limbs[node]]
+    owners = model.owners()
+    sizes = np.bincount(owners, minlength=len(model.nodes))
+    for node in others:
+        # An animator's control of that name may move nothing.
+        is_named = has_word(model.nodes[node].name, "head") and hips in model.ancestry(node)[1:]
+        if is_named and (not model.parts or sizes[model.below(node)].any()):
+            return node
+    joints = {*others} - {part.node for part in model.parts if hips not in model.ancestry(part.node)}
     bears_arms = {node for chain in chains[:2] for node in model.ancestry(chain[0])}
-    high = [node for node in others if node not in bears_arms and places[node, 1] > places[chains[0][0], 1]]
-    return max((node for node in high if sizes[node]), key=lambda node: sizes[node], default=None)
+    high = [node for node in sorted(joints - bears_arms) if sizes[node] and places[node, 1] > places[chains[0][0], 1]]
+    return max(high, key=lambda node: np.ptp(points[owners == node], axis=0).prod(), default=None)

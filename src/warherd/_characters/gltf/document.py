@@ -156,11 +156,18 @@ class Material(_Object):
     alpha_mode: str = "OPAQUE"
     alpha_cutoff: Number = 0.5
     double_sided: bool = False
+    emissive_factor: Many[Number] = _list()
+    emissive_texture: TextureUse | None = None
     extensions: MaterialExtensions | None = None
 
     @property
     def base(self) -> MetallicRoughness | SpecularGlossiness | None:
-        return (self.extensions and self.extensions.glossy) or self.pbr_metallic_roughness
+        """A shadeless look is often exported as black that glows, and then the glow is its colour."""
+        base = (self.extensions and self.extensions.glossy) or self.pbr_metallic_roughness
+        if base and not any(base.factor[:3]) and len(self.emissive_factor) == 3 and any(self.emissive_factor):
+            glow = {"factor": (*self.emissive_factor, base.factor[3]), "texture": self.emissive_texture}
+            return base.model_copy(update=glow)
+        return base
 
 
 class Draco(_Object):
