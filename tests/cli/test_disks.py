@@ -77,9 +77,15 @@ def test_a_callers_own_trouble_is_not_blamed_on_the_disk():
         battle.run(record="out.recording", progress=lambda *_: Path("mine").read_bytes())
 
 
-def test_output_sent_to_a_full_disk_is_one_error():
+def test_a_log_on_a_full_disk_does_not_cost_the_work():
     with Path("/dev/full").open("w") as full:
-        done = subprocess.run([sys.executable, "-m", "warherd", "new"], stdout=full, stderr=subprocess.PIPE, text=True)
+        assert subprocess.run([sys.executable, "-m", "warherd", "new", "pass"], stderr=full).returncode == 0
+
+
+@pytest.mark.parametrize("word", ["new", "--help"])
+def test_output_sent_to_a_full_disk_is_one_error(word):
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run([sys.executable, "-m", "warherd", word], stdout=full, stderr=subprocess.PIPE, text=True)
     expected = f"error: standard output: could not be written: {os.strerror(errno.ENOSPC)}\n"
     assert (done.returncode, done.stderr) == (1, expected)
 

@@ -36,6 +36,7 @@ def load(tmp_path):
         ("[-10, 0]", "[-10,\u3000 0]", r"line 7.*U\+3000"),
         ("count = 20", "count = 20 # \x1b", r"line 6.*U\+001B \(control code\)"),
         ("swordsman", "swordsman\u200e", r"herds\.left\.kind: .*U\+200E \(left-to-right mark\)"),
+        ("swordsman", "swordsman\u034f", r"U\+034F \(combining grapheme joiner\)"),
         ("count", '"count\u2060"', r"unknown key.*U\+2060 \(word joiner\)"),
         ("[[herds]]", "field.heightmap = '\u202ahill.png'\n[[herds]]", r"no such heightmap.*U\+202A"),
     ],
@@ -51,6 +52,45 @@ def test_an_invisible_character_is_named_in_a_setting_and_in_keyframes(cli, tmp_
     (tmp_path / "path.toml").write_text("[[keyframes]]\ntime\u202f= 1", encoding="utf-8")
     with pytest.raises(wh.InputError, match=r"line 2.*U\+202F"):
         keyframes.read_keyframes(tmp_path / "path.toml")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "run clash --set field.size=[900,?900]",
+        "sweep clash --vary herds.1.count=10:2?0:5",
+        "sweep clash --vary herds.1.at=[1,?2]",
+        "run clash --seed 1?",
+        "run clash --device cpu?",
+        "run clash?",
+        "run ?wars/a.toml",
+        "run clash --csv ?wars/a.csv",
+        "new clash?",
+        "matchups --kind archer?",
+    ],
+)
+def test_one_that_was_pasted_into_a_command_is_named(cli, line):
+    outcome = cli(*line.replace("?", "\u202a").split())
+    assert outcome.status == 2 and outcome.err.count("U+202A (left-to-right embedding): delete it") == 1
+
+
+def test_one_in_a_changed_value_is_warned_of_once(load):
+    with pytest.warns(wh.BattleWarning, match=r"U\+200B") as caught:
+        load(GOOD).with_values({"herds.left.side": "blue\u200b"}).with_values({"seed": 2})
+    assert len(caught) == 1
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("run clash --seed 1.5", "'--seed': must be a whole number, not '1.5'"),
+        ("run clash --ticks -1", "'--ticks': must be at least 0, not '-1'"),
+        ("render clash -o a.png --at 3s", "'--at': must be a number, not '3s'"),
+    ],
+)
+def test_a_bad_option_is_described_in_our_own_words(cli, line, message):
+    outcome = cli(*line.split())
+    assert outcome.status == 2 and outcome.err.endswith(f"{message}\n")
 
 
 def test_one_that_does_no_harm_is_not_blamed(load):

@@ -12,6 +12,8 @@ from typing import Annotated
 
 import typer
 
+from warherd._cli.parsing import Command, Group
+from warherd._cli.terminal import Expendable, say
 from warherd._schema.errors import Error, InputError
 from warherd._schema.version import __version__
 
@@ -47,10 +49,12 @@ def _warherd(
 
 
 def build_app() -> typer.Typer:
-    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app = typer.Typer(
+        cls=Group, add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
+    )
     app.callback()(_warherd)
     for name in COMMANDS:
-        app.command(name)(getattr(importlib.import_module(f"warherd._cli.{name}"), name))
+        app.command(name, cls=Command)(getattr(importlib.import_module(f"warherd._cli.{name}"), name))
     return app
 
 
@@ -77,10 +81,10 @@ def _take_over_the_process() -> None:
             setattr(sys, name, io.StringIO())
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may lack the letters of a name
+    sys.stderr = Expendable(sys.stderr)
 
 
 def main(arguments: list[str] | None = None) -> None:
-    from warherd._cli.terminal import say
     from warherd._support.announcements import announcements
 
     if arguments is None:

@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from typing import TextIO
 
 from warherd._schema.errors import DiskError
 from warherd._support.files import naming_in_disk_errors
@@ -16,13 +17,32 @@ def plain(text: object) -> str:
     return _CONTROL.sub(lambda match: match.group().encode("unicode_escape").decode(), str(text))
 
 
+class Expendable:
+    """A stream of progress and warnings. That its terminal has closed, or its disk is full, must not cost the work."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+
+    def write(self, text: str) -> int:
+        with suppress(OSError):
+            self._stream.write(text)
+        return len(text)
+
+    def flush(self) -> None:
+        with suppress(OSError):
+            self._stream.flush()
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(self._stream, name)
+
+
 def say(text: object) -> None:
     """Progress and warnings, on stderr."""
     print(plain(text), file=sys.stderr, flush=True)
 
 
 @contextmanager
-def _to_stdout() -> Iterator[None]:
+def writing_to_stdout() -> Iterator[None]:
     try:
         with naming_in_disk_errors("standard output"):
             yield
@@ -35,12 +55,12 @@ def _to_stdout() -> Iterator[None]:
 
 def show(text: object) -> None:
     """Results, on stdout."""
-    with _to_stdout():
+    with writing_to_stdout():
         print(plain(text))
 
 
 def show_json(value: object) -> None:
-    with _to_stdout():
+    with writing_to_stdout():
         print(json.dumps(value, allow_nan=False))
 
 
@@ -58,7 +78,7 @@ def show_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         table.add_column(Text(plain(title)), justify="right" if numeric else "left", overflow="fold")
     for row in rows:
         table.add_row(*(Text(f"{cell:,}" if isinstance(cell, int) else plain(cell)) for cell in row))
-    with _to_stdout():
+    with writing_to_stdout():
         Console(width=None if sys.stdout.isatty() else 200).print(table)
 
 

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel
 
 from warherd._lab.notation import key_text, label_of, value_text
-from warherd._scenario.checking import folded, plain_data, table_within
+from warherd._scenario.checking import blaming, folded, plain_data, table_within
 from warherd._scenario.settings import key_path, parse_value, split_setting
 from warherd._scenario.spec import ScenarioSpec
 from warherd._schema.errors import InputError
@@ -76,10 +76,8 @@ def axes_of(vary: Mapping[str, Any] | None) -> tuple[Axis, ...]:
     _refuse_repeats(vary)
     axes = []
     for key, given in vary.items():
-        try:
+        with blaming(f"cannot vary {key}"):
             axes.append(_axis(key_text(key_path(key)), given))
-        except InputError as error:
-            raise InputError(f"cannot vary {key}: {error}") from None
     return tuple(axes)
 
 

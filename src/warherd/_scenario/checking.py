@@ -13,8 +13,8 @@ import numpy as np
 from pydantic import BaseModel, ValidationError
 
 from warherd._scenario.spec import FORMAT, ModelFileSpec, RangedSpec
-from warherd._scenario.text import naming_invisibles
 from warherd._schema.errors import InputError, did_you_mean, shown
+from warherd._schema.invisible import naming_invisibles
 from warherd._schema.limits import MAX_NESTING
 
 Spec = TypeVar("Spec", bound=BaseModel)

@@ -14,9 +14,10 @@ from warherd._scenario.compiled import Compiled, Sources, heightmap_name, resolv
 from warherd._scenario.kinds import built_in_kinds, merged
 from warherd._scenario.plan import Plan
 from warherd._scenario.settings import set_value, set_values
-from warherd._scenario.text import decode_text, invisible_in, parse_toml
+from warherd._scenario.text import decode_text, parse_toml
 from warherd._schema import limits
 from warherd._schema.errors import BattleWarning, InputError, did_you_mean
+from warherd._schema.invisible import invisible_in
 from warherd._schema.scenery import BUILT_IN_FIGURES
 from warherd._support.arguments import as_path
 from warherd._support.files import read_input
@@ -119,8 +120,7 @@ class Scenario:
             _require_models(compiled, parent.model_files() if parent else frozenset())
             for check in FURTHER_CHECKS:
                 check(compiled.plan)
-        if parent is None:
-            _warn_of_hidden_characters(compiled)
+        _warn_of_hidden_characters(compiled, parent)
         if parent is None or _heightmap_keys(parent) != _heightmap_keys(compiled):
             _tell_of_heightmap(compiled)
         if parent is not None:
@@ -140,10 +140,15 @@ def as_scenario(source: "Scenario | str | os.PathLike[str]") -> Scenario:
     return Scenario.load(source)
 
 
-def _warn_of_hidden_characters(compiled: Compiled) -> None:
-    """A side or a kind is made by naming it, so no error would show that "red" is there twice."""
+def _sides_and_kinds(compiled: Compiled) -> dict[str, None]:
     data = compiled.sources.data
-    for name in dict.fromkeys([*compiled.plan.sides, *data.get("sides", ()), *data.get("kinds", ())]):
+    return dict.fromkeys([*compiled.plan.sides, *data.get("sides", ()), *data.get("kinds", ())])
+
+
+def _warn_of_hidden_characters(compiled: Compiled, parent: Compiled | None) -> None:
+    """A side or a kind is made by naming it, so no error would show that "red" is there twice."""
+    known = _sides_and_kinds(parent) if parent else {}
+    for name in (name for name in _sides_and_kinds(compiled) if name not in known):
         # Other scripts, and emoji, need joiners and marks.
         is_plain = all(letter.isascii() or invisible_in(letter) for letter in name)
         if is_plain and (invisible := invisible_in(name.strip())):

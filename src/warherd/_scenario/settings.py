@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from warherd._scenario.checking import dotted, find_name, folded, plain_data
+from warherd._scenario.checking import blaming, dotted, find_name, folded, plain_data
 from warherd._scenario.text import parse_toml
 from warherd._schema.errors import InputError
 from warherd._schema.limits import MAX_HERDS, MAX_NAME_LENGTH
@@ -35,7 +35,11 @@ def parse_value(text: str) -> Any:
 
 
 def parse_settings(settings: list[str] | None) -> dict[str, Any]:
-    return {key: parse_value(text) for key, text in map(split_setting, settings or [])}
+    values = {}
+    for key, text in map(split_setting, settings or []):
+        with blaming(key):
+            values[key] = parse_value(text)
+    return values
 
 
 def key_path(key: str) -> list[str]:

@@ -2,19 +2,18 @@
 
 import re
 import tomllib
-import unicodedata
 from typing import Any
 
 from charset_normalizer import from_bytes
 
 from warherd._schema.errors import InputError
+from warherd._schema.invisible import invisible_in
 
 # Among all code pages, a sheet's few accents are too little to choose by.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 # Almost any bytes can be read as these, which need no mark. But a table or a sheet that is in one has NULs.
 _UNMARKED = ["utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be"]
 _LINE_END = re.compile("[\r\n]")
-_ESCAPED = re.compile(r"(?<!\\)\\(?:x([0-9a-f]{2})|u([0-9a-f]{4}))")
 
 
 def decode_text(content: bytes) -> str:
@@ -49,21 +48,3 @@ def _likely_cause(text: str, complaint: str) -> str:
         if invisible := invisible_in(re.split(r"[ \t#\"']", rest, maxsplit=1)[0]):
             return f"; there is {invisible}"
     return '; write quotes as " and minus as -' if set(text) & set("\u201c\u201d\u2212\u2013") else ""
-
-
-def invisible_in(text: str) -> str | None:
-    """The first character that shows as nothing or as a plain space, and what to do about it."""
-    for character in text:
-        category, name = unicodedata.category(character), unicodedata.name(character, "control code").lower()
-        is_blank = category in ("Cc", "Cf", "Zs", "Zl", "Zp") or re.search("variation selector|hangul.*filler", name)
-        if is_blank and character not in " \t\n":
-            remedy = "type a plain space instead" if category == "Zs" else "delete it"
-            return f"an invisible character, U+{ord(character):04X} ({name}): {remedy}"
-    return None
-
-
-def naming_invisibles(message: str) -> str:
-    """A word that looks right and is refused is a riddle, so a message says what hides in those that it quotes."""
-    quoted = _ESCAPED.sub(lambda escape: chr(int(escape[1] or escape[2], 16)), message)
-    invisible = "an invisible character" not in message and invisible_in(quoted)
-    return f"{message} - it holds {invisible}" if invisible else message

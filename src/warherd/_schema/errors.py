@@ -3,6 +3,8 @@
 import difflib
 from collections.abc import Iterable
 
+from warherd._schema.invisible import invisible_in
+
 
 class Error(Exception):
     """Base of every error that warherd raises on purpose."""
@@ -41,6 +43,11 @@ def shown(value: object) -> str:
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
     """The end of a message about an unknown word: the nearest valid spelling, or else the valid ones."""
+    invisible = invisible_in(word)
+    return _suggestion(word, choices) + (f" - it holds {invisible}" if invisible else "")
+
+
+def _suggestion(word: str, choices: Iterable[str]) -> str:
     by_folded = {choice.casefold(): choice for choice in choices}
     nearest = difflib.get_close_matches(word.casefold(), by_folded, n=1)
     if nearest:

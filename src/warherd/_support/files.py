@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from warherd._schema.errors import DiskError, InputError, WriteError
+from warherd._schema.invisible import naming_invisibles
 from warherd._support.arguments import as_path
 
 _DISK_TROUBLES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EIO)
@@ -34,7 +35,7 @@ def check_output(path: str | os.PathLike[str]) -> Path:
             raise InputError(f"{target}: is not an ordinary file")
         folder = _behind_links(target).parent
         if not folder.is_dir():
-            raise InputError(f"{target}: the folder {folder} does not exist")
+            raise InputError(f"{target}: " + naming_invisibles(f"the folder {folder} does not exist"))
     except (OSError, ValueError) as error:
         raise InputError(f"{target}: cannot be written: {getattr(error, 'strerror', None) or error}") from None
     # `os.access` knows nothing of Windows' permissions, nor of what a network share will refuse.
@@ -153,7 +154,7 @@ def read_input(path: Path, what: str, limit: int) -> bytes:
         with path.open("rb") as file:
             content = file.read(limit + 1) if path.stat().st_size <= limit else None
     except FileNotFoundError:
-        raise InputError(f"{path}: no such {what}") from None
+        raise InputError(naming_invisibles(f"{path}: no such {what}")) from None
     except (OSError, ValueError) as error:
         raise InputError(f"{path}: cannot be read: {getattr(error, 'strerror', None) or error}") from None
     if content is None or len(content) > limit:

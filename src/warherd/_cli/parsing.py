@@ -1,0 +1,39 @@
+"""Reading the command line, with its complaints in our own words."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import typer
+from typer.core import TyperCommand, TyperGroup
+
+from warherd._cli.terminal import writing_to_stdout
+
+
+@contextmanager
+def _in_our_words() -> Iterator[None]:
+    try:
+        with writing_to_stdout():  # help is printed while parsing
+            yield
+    except typer.BadParameter as refusal:
+        from pydantic import BaseModel, ValidationError
+
+        from warherd._scenario.checking import explain
+        from warherd._schema.invisible import naming_invisibles
+
+        # Typer checks values with pydantic, and passes on its words.
+        if isinstance(refusal.__cause__, ValidationError):
+            refusal.message = naming_invisibles(explain(refusal.__cause__.errors()[0], BaseModel))
+        raise
+
+
+class Group(TyperGroup):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        with _in_our_words():
+            return super().parse_args(ctx, args)
+
+
+class Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        with _in_our_words():
+            return super().parse_args(ctx, args)
