@@ -125,7 +125,7 @@ def test_a_long_compile_is_announced_once_and_while_it_lasts(monkeypatch):
 
 
 FORKING = """
-import multiprocessing
+import multiprocessing, os, signal, sys
 import warherd as wh
 from engines import battles
 
@@ -146,6 +146,11 @@ def go_on(_):
 with wh.Battle(battles.melee(65), device="gpu") as battle:
     with multiprocessing.get_context("fork").Pool(1) as pool:
         print(*pool.map(fight, ["gpu", "cpu"]), *pool.map(go_on, [0]), sep="\\n")
+    sys.stdout.flush()
+    if os.fork() == 0:
+        signal.alarm(60)
+        sys.exit(7)  # unlike a pool's worker, it tidies up
+    print(os.waitstatus_to_exitcode(os.wait()[1]))
     battle.step()
     print(battle.digest())
 """
@@ -155,8 +160,9 @@ with wh.Battle(battles.melee(65), device="gpu") as battle:
 def test_a_forked_child_is_told_to_use_spawn_and_the_parent_goes_on():
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     done = subprocess.run([sys.executable, "-c", FORKING], env=environment, capture_output=True, text=True, timeout=400)
-    new, on_cpu, inherited, parents = done.stdout.splitlines()
+    new, on_cpu, inherited, status, parents = done.stdout.splitlines()
     assert '"spawn"' in new and '"spawn"' in inherited
+    assert status == "7"
     with wh.Battle(battles.melee(65), device="cpu") as battle:
         battle.step()
         assert on_cpu == parents == battle.digest()
