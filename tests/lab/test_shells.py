@@ -1,10 +1,13 @@
 """Printed commands on Windows. The POSIX ones are run through a real shell in `test_sweep`."""
 
+import os
+import subprocess
 import sys
 
 import pytest
 import shellingham
 
+from warherd._cli.terminal import plain
 from warherd._lab.notation import command
 
 SETTINGS = {"herds.1.at": [1, -2], "herds.1.name": "old guard", "seed": 3}
@@ -36,3 +39,10 @@ def test_with_no_shell_it_is_quoted_for_cmd(monkeypatch):
     monkeypatch.setattr(shellingham, "detect_shell", none)
     monkeypatch.setattr(sys, "platform", "win32")
     assert command("run", r"wars\a.toml", {}, "a b\\") == r'warherd run wars\a.toml "a b\\"'
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a shell, and names that are any bytes")
+@pytest.mark.parametrize("name", [b"caf\xe9 100%.toml", b"it's\t$a\\1.toml", "\u202a\u9a0e.toml".encode()])
+def test_a_name_that_cannot_be_shown_still_reaches_the_command(name):
+    line = plain(command("render", os.fsdecode(name), {})).replace("warherd render", "printf %s").encode()
+    assert subprocess.check_output(["sh", "-c", line]) == name

@@ -1,18 +1,22 @@
 """Commands, quoted for the shell that the user will paste them into."""
 
+import os
 import re
 import shlex
 import sys
 from collections.abc import Sequence
 
 _PLAIN = re.compile(r"[\w./\\:=-]+", re.ASCII)
+_UNSHOWABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\udc80-\udcff]")
 _BACKSLASHES_BEFORE_QUOTE = re.compile(r'(\\+)(?="|$)')
 
 
 def command_line(words: Sequence[str]) -> str:
     shell = _users_shell()
     quote = {"cmd": _for_cmd, "powershell": _for_powershell_5, "pwsh": _for_powershell}.get(shell)
-    return " ".join(word if _PLAIN.fullmatch(word) else quote(word) for word in words) if quote else shlex.join(words)
+    if quote is None:
+        return " ".join(map(_for_sh, words))
+    return " ".join(word if _PLAIN.fullmatch(word) else quote(word) for word in words)
 
 
 def _users_shell() -> str:
@@ -24,6 +28,14 @@ def _users_shell() -> str:
         return str(shellingham.detect_shell()[0])
     except shellingham.ShellDetectionFailure:
         return "cmd"  # no shell started this program, and every Windows has that one
+
+
+def _for_sh(word: str) -> str:
+    """A file's name need not be UTF-8, as after unpacking an old archive. Such bytes can be neither shown nor typed."""
+    if not _UNSHOWABLE.search(word):
+        return shlex.quote(word)
+    escaped = re.sub(rb"[^\w./ ]", lambda byte: b"\\%03o" % ord(byte[0]), os.fsencode(word))
+    return f"\"$(printf '{escaped.decode()}')\""
 
 
 def _for_cmd(word: str) -> str:
