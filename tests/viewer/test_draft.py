@@ -74,6 +74,12 @@ def test_a_refusal_names_no_key_of_the_herd_that_never_came_to_be(at, reason):
     assert str(refusal.value) == reason
 
 
+def test_a_herd_that_is_dragged_onto_another_is_not_said_to_overlap_itself():
+    draft = Draft(wh.Scenario.from_dict(SKIRMISH), 1)
+    with pytest.raises(wh.InputError, match=r"^'foe' overlaps 'left'; move one"):
+        draft.arrange({0: replace(draft.block(0), at=draft.block(2).at)})
+
+
 @pytest.fixture
 def hilly(tmp_path):
     home = tmp_path / "home"

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from warherd._scenario.checking import folded, plain_data
+from warherd._scenario.checking import dotted, folded, plain_data
 from warherd._scenario.compiler import SIDE_COLORS
 from warherd._scenario.kinds import resolve_kinds
 from warherd._scenario.scenario import Scenario, compiled_of
@@ -105,7 +105,7 @@ class Draft:
     def _edit(self, change: Callable[[Table], None]) -> None:
         data = plain_data(self._data)
         change(data)
-        with in_the_windows_words():
+        with in_the_windows_words(self.scenario.herds if self.scenario else ()):
             self.scenario = self._compiled(data)
         self._earlier = [*self._earlier[1 - _MOST_UNDOS :], self._data]
         self._data = data
@@ -115,7 +115,7 @@ class Draft:
 
 
 @contextmanager
-def in_the_windows_words() -> Iterator[None]:
+def in_the_windows_words(herds: Collection[str] = ()) -> Iterator[None]:
     """A refusal names a key of the file. In the window there is no file, and a refused herd never comes to exist."""
     try:
         yield
@@ -124,6 +124,10 @@ def in_the_windows_words() -> Iterator[None]:
         # A point far beyond the edge fails a coordinate's own bounds first.
         if key and ("lies off the field" in reason or re.search(r"\.at\.\d: $", key[0])):
             raise InputError("Off the field: some of the herd would stand off the field's edge") from None
+        # Of two that stand there already, the one that is blamed need not be the one that was moved.
+        for name in herds:
+            if str(error).startswith(f"{dotted(['herds', name, 'at'])}: the herd overlaps"):
+                reason = reason.replace("the herd", repr(name), 1)
         reason = re.sub(r" of field\.features\.\d+$| at 0 s$", "", reason)
         raise InputError(reason[:1].upper() + reason[1:]) from None
 
