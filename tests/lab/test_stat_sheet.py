@@ -98,6 +98,19 @@ def test_false_takes_away_morale_and_a_weapon(read):
     assert kinds == {"a": {"morale": False, "ranged": False}, "b": {"morale": 30, "ranged": {"range": 70}}}
 
 
+def test_titles_and_totals_that_are_read_as_kinds_get_a_warning(read):
+    with pytest.warns(wh.BattleWarning, match=r"'Foot' \(row 2\), 'Max' \(row 4\); start a row"):
+        assert [*read("name,health\nFoot,\npike,90\nMax,90\nTotal,90")] == ["Foot", "pike", "Max"]
+
+
+@pytest.mark.filterwarnings("error::warherd.BattleWarning")
+def test_fractions_under_a_key_in_percent_get_a_warning(read):
+    with pytest.warns(wh.BattleWarning, match="armor is in percent.* 0.35; if that means 35%"):
+        assert read("name,armor\na,0.35\nb,0")["a"] == {"armor": 0.35}
+    for plain in ("name,armor (%)\na,0.35", "name,armor\na,0.35%", "name,armor,hit_chance\na,0.5,0.5\nb,20,0.5"):
+        read(plain)
+
+
 def test_text_stays_text(read):
     kinds = read("name,base,model,model.hide,model.clips.run\n007,1,Knight.glb,,\n'=1+1,,giant,Cape; 2,Trot;3\n")
     assert kinds == {
@@ -123,6 +136,7 @@ def test_text_stays_text(read):
         ("name,hit_chance\na,45", "row 2, column B .* at most 1"),
         ("name,cleave\na,1.5", "row 2, column B .* whole number"),
         ("name,helth\na,1", "row 1, column B .* did you mean 'health'"),
+        ("name,Range\na,1", "did you mean 'ranged.range'"),
         ("name,speed (km/h)\na,5", "row 1, column B .* is in m/s"),
         ("name,armor,Armour\na,1,2", "row 1, column C .* already in column B"),
         ("name,,speed\na,1,2", "row 2, column B: '1' is in a column with no heading"),
@@ -159,6 +173,7 @@ def test_a_sheet_gives_the_battle_of_the_same_kinds_in_toml(read, tmp_path):
     assert len({wh.Battle(scenario, device="cpu").run().digest for scenario in scenarios}) == 1
 
 
+@pytest.mark.filterwarnings("ignore::warherd.BattleWarning")
 def test_mangled_sheets_are_read_or_refused(read, tmp_path, sized):
     dice = random.Random(1)
     scraps = [

@@ -78,7 +78,8 @@ def test_a_workbook_reads_as_the_clean_sheet(read, write, name):
 def test_merged_cells_hold_for_each_row_and_a_number_may_be_a_name(read, write):
     rows = [["name", "base", "armor", "shield"], [7, Cell("giant", down=2), Cell(0.07, "0%", down=2, across=2)], ["b"]]
     stats = {"base": "giant", "armor": 7, "shield": 7}
-    assert read(write({"Units": [*rows, ["c"]]})) == {"7": stats, "b": stats, "c": {}}
+    with pytest.warns(wh.BattleWarning, match=r"totals: 'c' \(row 4\);"):
+        assert read(write({"Units": [*rows, ["c"]]})) == {"7": stats, "b": stats, "c": {}}
 
 
 @both

@@ -93,7 +93,9 @@ def column_named(heading: str) -> Column:
     column = known_column(key)
     if column is None:
         keys = [".".join(column.path) for column in _columns().values()]
-        raise InputError(f"a kind has no such key; {did_you_mean(key, keys)} (a heading that starts with # is skipped)")
+        inner = known_column(f"ranged.{key}")
+        hint = f"did you mean {'.'.join(inner.path)!r}?" if inner else did_you_mean(key, keys)
+        raise InputError(f"a kind has no such key; {hint} (a heading that starts with # is skipped)")
     if unit and unit not in column.units.spellings:
         wanted = f"is in {column.units.spellings[0]}" if column.units.spellings else "has no unit"
         raise InputError(f"{'.'.join(column.path)} {wanted}, not {unit!r}")

@@ -1,5 +1,6 @@
 """Kinds from a stat sheet, as spreadsheets really save them."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -13,11 +14,12 @@ from warherd._scenario.sheet_numbers import decimal_marks
 from warherd._scenario.sheet_rows import Row, Sheet, column_letters
 from warherd._scenario.sheet_text import sheet_in_text
 from warherd._schema import limits
-from warherd._schema.errors import InputError
+from warherd._schema.errors import BattleWarning, InputError
 from warherd._support.files import read_input
 
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _TOTALS = ("total", "totals", "sum", "grand total", "average")
+_SUMMARIES = (*_TOTALS, "subtotal", "mean", "median", "min", "minimum", "max", "maximum")
 
 
 def read_stat_sheet(path: Path) -> dict[str, dict[str, Any]]:
@@ -27,15 +29,15 @@ def read_stat_sheet(path: Path) -> dict[str, dict[str, Any]]:
         if content.startswith(_OLD_OFFICE):
             raise InputError("is an .xls workbook, or has a password; save it as .xlsx, .ods or CSV, with no password")
         if not content.startswith(_ZIP):
-            return _kinds_in(sheet_in_text(content))
+            return _kinds_in(sheet_in_text(content), path)
         from warherd._scenario.workbook import sheet_in_workbook
 
         sheet = sheet_in_workbook(content, str(path))
         with blaming(f"sheet {sheet.name!r}"):
-            return _kinds_in(sheet)
+            return _kinds_in(sheet, path)
 
 
-def _kinds_in(sheet: Sheet) -> dict[str, dict[str, Any]]:
+def _kinds_in(sheet: Sheet, path: Path) -> dict[str, dict[str, Any]]:
     name_index = next(index for index, heading in enumerate(sheet.header.cells) if is_name(heading))
     sheet = _with_units_in_header(sheet, name_index)
     header, rows = sheet.header, sheet.rows
@@ -65,7 +67,33 @@ def _kinds_in(sheet: Sheet) -> dict[str, dict[str, Any]]:
         kinds[name] = _table(row, sheet, columns, marks)
     if not kinds:
         raise InputError(f"has no kinds below its header in row {header.number}")
+    for doubt in (*_doubts_of_rows(kinds, named_in), *_doubts_of_percents(columns, rows, kinds)):
+        warnings.warn(f"{path}: {doubt}", BattleWarning, stacklevel=1)
     return kinds
+
+
+def _doubts_of_rows(kinds: dict[str, dict[str, Any]], named_in: dict[str, int]) -> Iterator[str]:
+    """A section's title or a footnote reads as a kind with nothing but a name."""
+    is_filled = any(kinds.values())
+    strays = [
+        name for name, table in kinds.items() if (is_filled and not table) or folded(name).rstrip(":") in _SUMMARIES
+    ]
+    if strays:
+        listed = ", ".join(f"{name[:40]!r} (row {named_in[folded(name)]})" for name in strays[:6])
+        yield f"these are read as kinds, but look like titles or totals: {listed}; start a row with '# ' to skip it"
+
+
+def _doubts_of_percents(columns: dict[int, Column], rows: list[Row], kinds: dict[str, dict[str, Any]]) -> Iterator[str]:
+    """Programs that convert a workbook write 20% as 0.2."""
+    for index, column in columns.items():
+        if "%" in column.units.spellings and not column.units.fraction and not column.unit:
+            key = column.path[0]
+            most = max(table.get(key, 0) for table in kinds.values())
+            if 0 < most < 1 and not any("%" in row.at(index) for row in rows):
+                yield (
+                    f"{key} is in percent, and none is above {most:g}; if that means {100 * most:g}%, "
+                    f"multiply the column by 100, or else head it '{key} (%)'"
+                )
 
 
 def _with_units_in_header(sheet: Sheet, name_index: int) -> Sheet:
