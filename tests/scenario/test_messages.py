@@ -149,6 +149,11 @@ def test_a_bad_value_is_described_in_our_own_words(load, values, message):
         load(GOOD, values=values)
 
 
+def test_of_two_spellings_that_are_as_near_the_usual_one_is_offered(load):
+    with pytest.raises(wh.InputError, match=r"did you mean '\+z'"):
+        load(GOOD, values={"kinds.archer.model": {"file": "archer", "forward": "z"}})
+
+
 def test_no_key_of_any_file_gives_pydantics_words():
     tables = {
         each for module in (spec, manifest, keyframes) for each in vars(module).values() if isinstance(each, type)

@@ -49,9 +49,12 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str:
 
 def _suggestion(word: str, choices: Iterable[str]) -> str:
     by_folded = {choice.casefold(): choice for choice in choices}
-    nearest = difflib.get_close_matches(word.casefold(), by_folded, n=1)
+    nearest = difflib.get_close_matches(word.casefold(), by_folded, n=4)
     if nearest:
-        return f"did you mean {by_folded[nearest[0]]!r}?"
+        # Of equals the first listed, which is the usual one: "z" more likely means "+z" than "-z".
+        listed = (choice for choice in by_folded if choice in nearest)
+        best = max(listed, key=lambda choice: difflib.SequenceMatcher(None, choice, word.casefold()).ratio())
+        return f"did you mean {by_folded[best]!r}?"
     names = list(by_folded.values())
     if not names:
         return "there are none to choose from"
