@@ -97,6 +97,14 @@ def test_a_named_adapter_that_will_not_open_is_an_error(machine, cli):
         wh.Battle("clash", device="gpu")
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Mesa")
+def test_an_adapter_with_no_compute_shaders_will_not_open():
+    old = {"MESA_EXTENSION_OVERRIDE": "-GL_ARB_compute_shader", "MESA_GL_VERSION_OVERRIDE": "4.2"}
+    command = [sys.executable, "-m", "warherd", "run", "clash", "--device", "gpu:opengl"]
+    done = subprocess.run(command, env=os.environ | old, capture_output=True, text=True)
+    assert done.returncode == 1 and "on OpenGL will not open: it is too old for our compute shaders" in done.stderr
+
+
 def test_with_direct3d_alone_auto_draws_on_it_and_simulates_on_the_cpu(machine):
     machine(Card("Big", "D3D12"), Card("Microsoft Basic Render Driver", "D3D12", "CPU"))
     label, (warning,) = chosen(adapter_for_simulation, "auto")

@@ -20,6 +20,9 @@ INSTALL_HINT = (
 _BACKEND_RANK = {"D3D12": 1, "OpenGL": 2}  # after Vulkan and Metal
 _TYPE_RANK = {"DiscreteGPU": 0, "IntegratedGPU": 1, "VirtualGPU": 2}
 _SOFTWARE_NAMES = ("llvmpipe", "softpipe", "swiftshader", "basic render")
+# Sizes are the adapter's own. These counts are WebGPU's defaults, so that what runs here runs anywhere, and so that an
+# adapter with no compute shaders is found out before it is chosen.
+_LIMITS = {"max-storage-buffers-per-shader-stage": 8, "max-compute-workgroups-per-dimension": 65_535}
 _opening = threading.Lock()
 
 
@@ -44,11 +47,13 @@ class Adapter:
     def _device(self) -> Any:
         import wgpu
 
-        # Sizes are the adapter's own. The count of bindings is WebGPU's default, so that what runs here runs anywhere.
         try:
-            return self.handle.request_device_sync(required_limits={"max-storage-buffers-per-shader-stage": 8})
+            return self.handle.request_device_sync(required_limits=_LIMITS)
         except (RuntimeError, wgpu.GPUError) as error:
-            raise DeviceError(f"{self.label} will not open: {' '.join(str(error).split())}") from error
+            reason = " ".join(str(error).split())
+            if "Limit '" in reason:
+                reason = f"it is too old for our compute shaders, or its driver is ({reason})"
+            raise DeviceError(f"{self.label} will not open: {reason}") from error
 
 
 @functools.cache
