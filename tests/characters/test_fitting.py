@@ -129,6 +129,20 @@ def test_black_that_glows_has_the_colour_of_its_glow(fit):
     assert figure.texture.tolist() == [[[255, 128, 0, 255]]]
 
 
+@pytest.mark.parametrize(
+    ("image", "cause"), [({"uri": "lost.png"}, "lost.png"), ({"uri": "data:,KTX"}, "image 0"), (None, "out of range")]
+)
+def test_a_glow_that_cannot_be_read_leaves_black_and_a_warning(fit, image, cause):
+    model = dummy()
+    glow = {"index": model.add("textures", source=model.add("images", **image)) if image else 7}
+    black = {"pbrMetallicRoughness": {"baseColorFactor": [0, 0, 0, 1]}}
+    model.tree["materials"][0] |= black | {"emissiveFactor": [1, 1, 1], "emissiveTexture": glow}
+    model.tree["materials"][1] |= {"emissiveFactor": None, "emissiveTexture": {"index": -1}}
+    with pytest.warns(BattleWarning, match=f"glow that cannot be read.*{cause}"):
+        figure = fit(model)
+    assert {*map(tuple, figure.vertices["color"][:, :3].tolist())} == {(0, 0, 0), (1, 0, 0), (0, 1, 0)}
+
+
 def test_root_motion_becomes_the_stride(fit):
     clip, track = poses(fit(dummy(), height=2), Action.RUN)
     assert clip.stride == pytest.approx(2, rel=0.01)

@@ -1,5 +1,6 @@
 """A model's parts as one vertex buffer and one texture."""
 
+import functools
 import io
 import warnings
 from dataclasses import replace
@@ -99,6 +100,11 @@ def _face_normals(part: Part) -> Floats:
     normals = np.zeros_like(part.positions)
     np.add.at(normals, part.triangles, np.cross(b - a, c - a)[:, None])
     return unit(normals)
+
+
+@functools.lru_cache(maxsize=1)
+def check_texture(texture: Texture) -> None:
+    _decoded("its glow", texture, _LARGEST_TILE)
 
 
 def _tiled(name: str, textures: list[Texture]) -> NDArray[np.uint8]:

@@ -16,7 +16,7 @@ from urllib.parse import unquote, unquote_to_bytes
 from pydantic import ValidationError
 
 from warherd._characters import limits
-from warherd._characters.gltf.document import Document, MalformedError, Meshopt, Resources, item
+from warherd._characters.gltf.document import Document, MalformedError, Meshopt, Resources, TextureUse, item
 from warherd._characters.gltf.meshopt import decode_view
 from warherd._scenario.checking import explain
 from warherd._schema.errors import InputError
@@ -62,10 +62,16 @@ class Container:
         self._resources = resources = _validated(Resources, self._tree)
         self._buffers = [self._buffer(index) for index in range(len(resources.buffers))]
         for material in resources.materials:
-            use = material.base and material.base.texture
-            image = resources.image_of(use) if use else None
-            if image is not None and item(resources.images, image, "image").buffer_view is None:
-                self.image(image)
+            self._fetch_image(material.base.texture if material.base else None)
+        for material in resources.materials:
+            with contextlib.suppress(MalformedError):  # the reader warns of it
+                self._fetch_image(material.glow.texture if material.glow else None)
+
+    def _fetch_image(self, use: TextureUse | None) -> None:
+        """So that its file counts in the digest."""
+        image = self._resources.image_of(use) if use else None
+        if image is not None and item(self._resources.images, image, "image").buffer_view is None:
+            self.image(image)
 
     @functools.cached_property
     def document(self) -> Document:

@@ -1,9 +1,9 @@
 """The JSON of a glTF file, as far as it is used. Types are checked here; indices where they are followed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, WrapValidator
 from pydantic.alias_generators import to_camel
 
 from warherd._characters import limits
@@ -151,23 +151,34 @@ class MaterialExtensions(_Object):
     glossy: SpecularGlossiness | None = Field(None, alias="KHR_materials_pbrSpecularGlossiness")
 
 
+def _or_none(value: Any, validate: Callable[[Any], Any]) -> Any:
+    try:
+        return validate(value)
+    except ValidationError:
+        return None
+
+
 class Material(_Object):
     pbr_metallic_roughness: MetallicRoughness | None = None
     alpha_mode: str = "OPAQUE"
     alpha_cutoff: Number = 0.5
     double_sided: bool = False
-    emissive_factor: Many[Number] = _list()
-    emissive_texture: TextureUse | None = None
+    # Few materials need these, so a fault in them must not refuse the model.
+    emissive_factor: Annotated[Triple | None, WrapValidator(_or_none)] = None
+    emissive_texture: Annotated[TextureUse | None, WrapValidator(_or_none)] = None
     extensions: MaterialExtensions | None = None
 
     @property
     def base(self) -> MetallicRoughness | SpecularGlossiness | None:
-        """A shadeless look is often exported as black that glows, and then the glow is its colour."""
-        base = (self.extensions and self.extensions.glossy) or self.pbr_metallic_roughness
-        if base and not any(base.factor[:3]) and len(self.emissive_factor) == 3 and any(self.emissive_factor):
-            glow = {"factor": (*self.emissive_factor, base.factor[3]), "texture": self.emissive_texture}
-            return base.model_copy(update=glow)
-        return base
+        return (self.extensions and self.extensions.glossy) or self.pbr_metallic_roughness
+
+    @property
+    def glow(self) -> MetallicRoughness | SpecularGlossiness | None:
+        """A shadeless look is often exported as black that glows, and then this stands in for `base`."""
+        base, factor = self.base, self.emissive_factor
+        if base and not any(base.factor[:3]) and factor and any(factor):
+            return base.model_copy(update={"factor": (*factor, base.factor[3]), "texture": self.emissive_texture})
+        return None
 
 
 class Draco(_Object):

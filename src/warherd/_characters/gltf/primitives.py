@@ -10,7 +10,9 @@ from warherd._characters.gltf.container import Container
 from warherd._characters.gltf.document import MalformedError, item
 from warherd._characters.gltf.draco import Decoded
 from warherd._characters.gltf.weights import mended
+from warherd._characters.meshing import check_texture
 from warherd._characters.model import CLAMP, MIRROR, REPEAT, Floats, Indices, Texture
+from warherd._schema.errors import InputError
 
 _WRAPS = {33071: CLAMP, 33648: MIRROR}
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6
@@ -28,6 +30,7 @@ class PrimitiveReader:
         self._decoded = draco[self._compressed.buffer_view] if self._compressed else {}
         self.positions = self._read("POSITION", (3,))
         self.mended_vertices = 0
+        self.glow_fault: str | None = None
 
     def _read(self, name: str, widths: tuple[int, ...]) -> Floats:
         decoded = None
@@ -101,10 +104,26 @@ class PrimitiveReader:
             colors[:, :3] *= shade
         else:
             material = item(self._container.document.materials, self._primitive.material, "material")
-        colors = np.clip(colors * (material.base.factor if material.base else 1), 0, 1)
+        if material.glow:
+            try:
+                glowing = self._painted(colors, material, material.glow)
+                if glowing[2]:
+                    check_texture(glowing[2])
+                return glowing
+            except InputError as error:
+                self.glow_fault = str(error)
+        return self._painted(colors, material, material.base)
+
+    def _painted(
+        self,
+        colors: Floats,
+        material: document.Material,
+        base: document.MetallicRoughness | document.SpecularGlossiness | None,
+    ) -> tuple[Floats, Floats | None, Texture | None]:
+        colors = np.clip(colors * (base.factor if base else 1), 0, 1)
         cutoff = {"MASK": material.alpha_cutoff, "BLEND": _BLEND_CUTOFF}.get(material.alpha_mode, 0)
         colors[:, 3] = colors[:, 3] * 0.5 / max(cutoff, 1e-3) if cutoff > 0 else 1
-        use = material.base.texture if material.base else None
+        use = base.texture if base else None
         return (colors, *self._texture(use, opaque=cutoff <= 0)) if use else (colors, None, None)
 
     def _texture(self, use: document.TextureUse, *, opaque: bool) -> tuple[Floats, Texture]:

@@ -39,6 +39,7 @@ class _Reader:
         self._first_joints: dict[int, int] = {}  # by skin
         self._morph_counts: dict[int, int] = {}  # by node
         self._vertices = self._triangles = self._mended_vertices = 0
+        self._glow_fault: str | None = None
 
     def model(self) -> Model:
         shown = list(self._shown())
@@ -54,7 +55,8 @@ class _Reader:
         animations = tuple(Animation(source.name, tuple(self._channels(source))) for source in self._tree.animations)
         joints = np.array(self._joint_nodes, np.int64), np.concatenate(self._inverse_binds)
         mended = f"has weights that are not numbers at {self._mended_vertices:,} of its vertices; they are mended"
-        warnings = (mended,) if self._mended_vertices else ()
+        black = f"has a glow that cannot be read, and is black there: {self._glow_fault}"
+        warnings = tuple(text for text, found in ((mended, self._mended_vertices), (black, self._glow_fault)) if found)
         return Model(self._name, nodes, *joints, parts, animations, vrm=self._vrm(), warnings=warnings)
 
     def _vrm(self) -> Vrm | None:
@@ -124,6 +126,7 @@ class _Reader:
                 raise MalformedError(f"the primitives of mesh {node.mesh} have different numbers of morphs")
             target_weights = np.array([*(node.weights or mesh.weights), *[0.0] * len(targets)][: len(targets)])
         colors, uv, texture = reader.paint()
+        self._glow_fault = self._glow_fault or reader.glow_fault
         geometry = reader.positions, reader.attribute("NORMAL", 3), colors, triangles
         part = Part(mesh.name, self._ranks[index], *geometry, joints, weights, uv, texture, targets, target_weights)
         return replace(part, two_sided=reader.is_two_sided())
