@@ -35,10 +35,11 @@ HERDS = [{"side": side, "kind": "archer", "count": 2, "at": [x, 0]} for side, x 
 
 
 def heights():
-    """The same slope of 51 m, four ways."""
+    """The same slope of 51 m, five ways."""
     Path("grey.r16").write_bytes(b"\0\0\xff\xff" * 2)
     Path("metres.pgm").write_bytes(b"P5 2 2 255\n" + bytes([9, 60] * 2))
     Path("coded.ppm").write_bytes(b"P6 2 2 255\n" + bytes([2, 0, 0, 2, 1, 254] * 2))
+    Path("tile.ppm").write_bytes(b"P6 2 2 255\n" + bytes([128, 9, 0, 128, 60, 0] * 2))
     Path("alpha.png").write_bytes(
         bytes.fromhex(
             "89504e470d0a1a0a0000000d4948445200000002000000020804000000d8bfc5af00000012494441"
@@ -47,7 +48,7 @@ def heights():
     )
     digests = set()
     units = {"grey.r16": "grey", "metres.pgm": "metres", "coded.ppm": "terrain-rgb", "alpha.png": "alpha"}
-    for file, unit in units.items():
+    for file, unit in (units | {"tile.ppm": "terrarium"}).items():
         field = {"heightmap": file, "heightmap_unit": unit, "height": 51 if unit in ("grey", "alpha") else 0}
         with wh.Battle(wh.Scenario.from_dict({"field": field, "herds": HERDS}), device="cpu") as battle:
             digests.add(battle.run(ticks=100).digest)

@@ -59,6 +59,11 @@ def stepping(along, down):
     return {TRANSFORMATION: ("d", along[0], down[0], 0, 0, along[1], down[1], *[0] * 9, 1)}
 
 
+def twelve_bits(greys):
+    bits = np.unpackbits(greys.astype(">u2")[..., None].view("u1"), axis=-1)[..., :12]
+    return tiff(np.packbits(bits.reshape(len(greys), -1), axis=1), tags={256: ("I", greys.shape[1]), 258: ("H", 12)})
+
+
 def exif_turned(greys):
     exif = Image.Exif()
     exif[274] = 6
@@ -155,6 +160,7 @@ def test_a_file_that_holds_its_own_heights(load, name):
         (tiff((~GREYS).astype(">u2"), tags={PHOTOMETRIC: ("H", 0)}), None, 0.01),
         (exif_turned(GREYS), None, 0.01),
         (picture(GREYS, exif=b"damaged"), None, 0.01),
+        (twelve_bits(GREYS), None, 0.1),
     ],
     ids=[
         "16-bit",
@@ -169,6 +175,7 @@ def test_a_file_that_holds_its_own_heights(load, name):
         "big-endian negative",
         "exif",
         "bad exif",
+        "12-bit",
     ],
 )
 def test_black_to_white_is_the_fields_height(load, content, unit, within):
@@ -343,7 +350,10 @@ def test_stored_battles_keep_their_ground(load, name, tmp_path):
 
 @pytest.mark.parametrize(
     ("content", "once"),
-    [(exif_turned(GREYS), np.rot90(SLOPE)), (tiff(~GREYS, tags={PHOTOMETRIC: ("H", 0)}), 400 - SLOPE)],
+    [
+        (exif_turned(GREYS), np.rot90(SLOPE)),
+        (tiff(~GREYS, tags={PHOTOMETRIC: ("H", 0)}), 400 - SLOPE),
+    ],
     ids=["exif", "negative"],
 )
 def test_a_recording_keeps_the_ground_of_the_release_that_made_it(load, content, once, tmp_path, monkeypatch):

@@ -112,7 +112,7 @@ def _doubt_of_picture(pixels: Pixels) -> str | None:
 
 
 def _narrow_greys(pixels: Pixels) -> str | None:
-    white = np.iinfo(pixels.values.dtype).max
+    white = pixels.white
     is_used = np.zeros(white + 1, bool)
     is_used[pixels.values[~_no_data(pixels)]] = True
     used = np.flatnonzero(is_used)
@@ -129,8 +129,7 @@ def _narrow_greys(pixels: Pixels) -> str | None:
 
 def _greys(pixels: Pixels) -> Relief:
     """Numbers that go beyond the usual black and white have their own lowest and highest for those."""
-    values, missing = pixels.values, _no_data(pixels)
-    white = 1 if values.dtype.kind == "f" else 255 if values.dtype.itemsize == 1 else WHITE
+    values, missing, white = pixels.values, _no_data(pixels), pixels.white
     low, high = _range(values, missing)
     ends = (low, high) if low < 0 or high > white else (0, white)
     ends = ends[::-1] if pixels.is_white_zero else ends

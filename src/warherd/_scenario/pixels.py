@@ -37,8 +37,13 @@ class Pixels:
     is_rounded: bool = False  # to 8 bits, from 16
     masked: NDArray[np.bool_] | None = None
     is_white_zero: bool = False
+    bits: int = 16  # of values that are kept in two bytes
     signed: NDArray[np.int16] | None = None  # the values of a raw file that seems to be
     flaw: str | None = None  # what may be amiss, whatever its unit
+
+    @property
+    def white(self) -> int:
+        return 1 if self.values.dtype.kind == "f" else 255 if self.values.dtype.itemsize == 1 else (1 << self.bits) - 1
 
     @property
     def is_picture(self) -> bool:
@@ -117,7 +122,8 @@ def _tiff(image: Any) -> Pixels:
     pixels = _picture(image, tags, tiff.bits_of(image)) if numbers is None else Pixels(numbers, tags=tags)
     # Pillow inverts only bytes, and heights and the no-data value are the file's own numbers.
     values = ~pixels.values if is_white_zero and pixels.values.dtype == np.uint8 else pixels.values
-    return replace(pixels, values=values, is_white_zero=is_white_zero, flaw=tags.bearings.flaw())
+    bits = min(tiff.bits_of(image), 16)
+    return replace(pixels, values=values, is_white_zero=is_white_zero, bits=bits, flaw=tags.bearings.flaw())
 
 
 def _with_mask(pixels: Pixels, content: bytes) -> Pixels:
