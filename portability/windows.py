@@ -19,8 +19,8 @@ _VULKAN = "gpu:vulkan"
 _FOLDER, _NAME = "Schlacht bei Łódź", "合戦 1"
 _WIDTH, _HEIGHT, _FPS = 480, 270, 8
 _FILM = "clash", "--at", "6", "--duration", "1", "--fps", str(_FPS), "--size", f"{_WIDTH}x{_HEIGHT}", "--no-overlay"
-# With what cmd would expand, split at or drop.
-_SCENARIO = "my 100% %OS% a&b.toml"
+# With what cmd or the parser of arguments would expand, split at or drop.
+_SCENARIO = "my %OS% $OS 100% a&b.toml"
 _SETTINGS = "--set", 'name="bows & (arrows)"', "--set", "time_limit=30"
 _SWEEP = "--seeds", "2", "--vary", "kinds.cavalry.health=60,150", *_SETTINGS
 

@@ -7,6 +7,7 @@ import sys
 import pytest
 import shellingham
 
+from warherd._cli.parsing import typed_arguments
 from warherd._cli.terminal import plain
 from warherd._lab.notation import command
 
@@ -46,3 +47,14 @@ def test_with_no_shell_it_is_quoted_for_cmd(monkeypatch):
 def test_a_name_that_cannot_be_shown_still_reaches_the_command(name):
     line = plain(command("render", os.fsdecode(name), {})).replace("warherd render", "printf %s").encode()
     assert subprocess.check_output(["sh", "-c", line]) == name
+
+
+def test_on_windows_only_wildcards_and_the_home_folder_are_expanded(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    for name in ("battle1.toml", "battle[1].toml", "ford.recording"):
+        (tmp_path / name).touch()
+    plain_words = ["battle[1].toml", "$HOME.toml", "%HOME%.toml", "hide=*_Offhand"]
+    monkeypatch.setattr(sys, "argv", ["warherd", *plain_words, "*.recording", "~/a.toml"])
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert typed_arguments() == [*plain_words, "ford.recording", f"{tmp_path}/a.toml"]

@@ -12,7 +12,7 @@ from typing import Annotated
 
 import typer
 
-from warherd._cli.parsing import Command, Group
+from warherd._cli.parsing import Command, Group, typed_arguments
 from warherd._cli.terminal import Expendable, say
 from warherd._schema.errors import Error, InputError
 from warherd._schema.version import __version__
@@ -89,6 +89,7 @@ def main(arguments: list[str] | None = None) -> None:
 
     if arguments is None:
         _take_over_the_process()
+        arguments = typed_arguments()
     with warnings.catch_warnings(), announcements(say):
         warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
         try:

@@ -1,5 +1,8 @@
 """Reading the command line, with its complaints in our own words."""
 
+import glob
+import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -8,6 +11,21 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from warherd._cli.terminal import writing_to_stdout
+
+
+def typed_arguments() -> list[str]:
+    """Windows' shells leave `~`, `*` and `?` to the program.
+
+    Typer would also expand variables that the shell was told to leave, and take `battle[1].toml` for `battle1.toml`.
+    """
+    if sys.platform != "win32":
+        return sys.argv[1:]
+    words = map(os.path.expanduser, sys.argv[1:])
+    return [match for word in words for match in _matches(word) or [word]]
+
+
+def _matches(word: str) -> list[str]:
+    return glob.glob(word.replace("[", "[[]"), recursive=True)  # noqa: PTH207 - `Path.glob` takes no absolute pattern
 
 
 @contextmanager
