@@ -2,7 +2,7 @@
 
 import io
 import json
-from contextlib import ExitStack
+import os
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,7 @@ from warherd._gpu.adapters import Adapter
 from warherd._gpu.device import open_gpu
 from warherd._schema.errors import InputError
 from warherd._schema.scenery import ModelSpec
-from warherd._support.files import check_output, replacing
+from warherd._support.files import check_output, write_files
 
 SHEET_FORMAT = 1
 
@@ -45,10 +45,8 @@ def export_sheet(
         facts = {"index": index, "notes": vars(notes)}
         cache.store(key, facts, images)
     index = {"format": SHEET_FORMAT, "images": {role: paths[role].name for role in images}} | facts["index"]
-    with ExitStack() as stack:
-        for role, content in images.items():
-            stack.enter_context(replacing(paths[role])).write_bytes(content.tobytes())
-        stack.enter_context(replacing(paths["index"])).write_text(json.dumps(index) + "\n", encoding="utf-8")
+    contents = {paths[role]: content.tobytes() for role, content in images.items()}
+    write_files(contents | {paths["index"]: (json.dumps(index) + os.linesep).encode()})
     return list(paths.values())
 
 
