@@ -8,9 +8,10 @@ from contextlib import contextmanager, suppress
 from typing import TextIO
 
 from warherd._schema.errors import DiskError
+from warherd._schema.invisible import CONTROLS
 from warherd._support.files import naming_in_disk_errors
 
-_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_CONTROL = re.compile(f"[{CONTROLS}]")
 
 
 def plain(text: object) -> str:

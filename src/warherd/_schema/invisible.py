@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+# What a terminal would obey rather than show, but for a new line: the inside of a pattern's [].
+CONTROLS = r"\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069"
 _ESCAPED = re.compile(r"(?<!\\)\\(?:x([0-9a-f]{2})|u([0-9a-f]{4}))")
 _OTHER_BLANKS = re.compile("variation selector|hangul.*filler|grapheme joiner|braille pattern blank")
 

@@ -6,8 +6,10 @@ import shlex
 import sys
 from collections.abc import Sequence
 
+from warherd._schema.invisible import CONTROLS
+
 _PLAIN = re.compile(r"[\w./\\:=-]+", re.ASCII)
-_UNSHOWABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\udc80-\udcff]")
+_UNSHOWABLE = re.compile(rf"[{CONTROLS}\n\udc80-\udcff]")
 _BACKSLASHES_BEFORE_QUOTE = re.compile(r'(\\+)(?="|$)')
 
 
