@@ -1,6 +1,5 @@
 """A model's parts as one vertex buffer and one texture."""
 
-import functools
 import io
 import warnings
 from dataclasses import replace
@@ -102,7 +101,6 @@ def _face_normals(part: Part) -> Floats:
     return unit(normals)
 
 
-@functools.lru_cache(maxsize=1)
 def check_texture(texture: Texture) -> None:
     _decoded("its glow", texture, _LARGEST_TILE)
 

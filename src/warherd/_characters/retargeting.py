@@ -165,12 +165,14 @@ def limb_for_limb(
     source: Model, actor: Humanoid, target: Model, body: Humanoid, turn: Floats | None = None
 ) -> Retargeting:
     """For skeletons that share only a shape. With no `turn`, both must know their left from their right."""
-    source_roots, roots = (
-        rest_matrices(model)[[limb.nodes[0] for limb in each.arms + each.legs], :3, 3]
-        for model, each in ((source, actor), (target, body))
+    rest = rest_matrices(target)
+    source_sockets, sockets = (
+        matrices[[limb.nodes[0] for limb in each.arms + each.legs]]
+        for matrices, each in ((rest_matrices(source), actor), (rest, body))
     )
+    source_roots, roots = source_sockets[:, :3, 3], sockets[:, :3, 3]
     if turn is None:
-        turn = _quarter_turn(_bearings(source, actor), _bearings(target, body))
+        turn = _quarter_turn(_bearings(source_sockets), _bearings(sockets))
     left = turn @ (source_roots[0] - source_roots[1])
     # The trunk and the feet are taken to rest alike. Arms do not: they may be in a T, in an A, or hanging.
     pairs = {body.hips: (actor.hips, np.eye(3))}
@@ -196,7 +198,7 @@ def limb_for_limb(
     for node, (source_node, swing) in pairs.items():
         links[node] = _Link(source_node, carriers.get(node, _leader(target, node, links)), swing)
     # Rigify holds its trunk's flesh to its skeleton by constraints, which no file keeps.
-    places, trunk = rest_matrices(target)[:, :3, 3], [body.hips, *body.spine]
+    places, trunk = rest[:, :3, 3], [body.hips, *body.spine]
     for node in sorted(owners - {part.node for part in target.parts}):
         if pairs.keys().isdisjoint(target.ancestry(node)):
             nearest = trunk[np.linalg.norm(places[trunk] - places[node], axis=1).argmin()]
@@ -207,11 +209,10 @@ def limb_for_limb(
     )
 
 
-def _bearings(model: Model, body: Humanoid) -> Floats:
+def _bearings(sockets: Floats) -> Floats:
     """To his left at the shoulders and at the hips, and up. In a mirror, what is named left is on the right."""
-    matrices = rest_matrices(model)[[limb.nodes[0] for limb in body.arms + body.legs]]
-    spans = matrices[[0, 2, 0], :3, 3] - matrices[[1, 3, 2], :3, 3]
-    return np.asarray(spans * [[-1], [-1], [1]] if (np.linalg.det(matrices) < 0).all() else spans)
+    spans = sockets[[0, 2, 0], :3, 3] - sockets[[1, 3, 2], :3, 3]
+    return np.asarray(spans * [[-1], [-1], [1]] if (np.linalg.det(sockets) < 0).all() else spans)
 
 
 def _nth(bones: Floats, rank: int) -> Floats:

@@ -1,6 +1,6 @@
 """A mesh's primitive as a part: its attributes, triangles, morphs and material."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
@@ -10,7 +10,6 @@ from warherd._characters.gltf.container import Container
 from warherd._characters.gltf.document import MalformedError, item
 from warherd._characters.gltf.draco import Decoded
 from warherd._characters.gltf.weights import mended
-from warherd._characters.meshing import check_texture
 from warherd._characters.model import CLAMP, MIRROR, REPEAT, Floats, Indices, Texture
 from warherd._schema.errors import InputError
 
@@ -94,7 +93,7 @@ class PrimitiveReader:
                 offsets[:] = self._per_vertex("a morph", self._accessors.read(target["POSITION"], "a morph", (3,)))
         return targets
 
-    def paint(self) -> tuple[Floats, Floats | None, Texture | None]:
+    def paint(self, check_texture: Callable[[Texture], None]) -> tuple[Floats, Floats | None, Texture | None]:
         """Vertex colours, texture coordinates and texture, with the material's factor and transform applied."""
         colors = np.ones((len(self.positions), 4))
         if (given := self.attribute("COLOR_0", 3, 4)) is not None:

@@ -1,5 +1,6 @@
 """A glTF document's scene as a model."""
 
+import functools
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -12,6 +13,7 @@ from warherd._characters.gltf.container import Container, naming
 from warherd._characters.gltf.document import MalformedError, item
 from warherd._characters.gltf.draco import Decoded, decode_meshes
 from warherd._characters.gltf.primitives import PrimitiveReader
+from warherd._characters.meshing import check_texture
 from warherd._characters.model import Animation, Channel, Floats, Model, Node, Part, Vrm
 
 
@@ -40,6 +42,7 @@ class _Reader:
         self._morph_counts: dict[int, int] = {}  # by node
         self._vertices = self._triangles = self._mended_vertices = 0
         self._glow_fault: str | None = None
+        self._check_texture = functools.cache(check_texture)  # many primitives share a few
 
     def model(self) -> Model:
         shown = list(self._shown())
@@ -125,7 +128,7 @@ class _Reader:
             if self._morph_counts.setdefault(index, len(targets)) != len(targets):
                 raise MalformedError(f"the primitives of mesh {node.mesh} have different numbers of morphs")
             target_weights = np.array([*(node.weights or mesh.weights), *[0.0] * len(targets)][: len(targets)])
-        colors, uv, texture = reader.paint()
+        colors, uv, texture = reader.paint(self._check_texture)
         self._glow_fault = self._glow_fault or reader.glow_fault
         geometry = reader.positions, reader.attribute("NORMAL", 3), colors, triangles
         part = Part(mesh.name, self._ranks[index], *geometry, joints, weights, uv, texture, targets, target_weights)
