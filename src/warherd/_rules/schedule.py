@@ -14,6 +14,7 @@ class Pass:
     kernel: Callable[[int], None]  # it takes the number of an invocation
     over: str  # the column of `totals` that holds the number of its items
     group: int = 1  # items to an invocation
+    span: Callable[[int, int], None] | None = None  # a group's work, from any first item to any end
 
     @property
     def name(self) -> str:
@@ -25,9 +26,9 @@ SCAN = Pass(grid.scan, "chunks")
 
 MUSTER = (
     Pass(muster.start_muster, "herds"),
-    Pass(muster.count_herds, "soldiers", c.COUNT_GROUP),
+    Pass(muster.count_herds, "soldiers", c.COUNT_GROUP, muster.count_span),
     Pass(muster.sum_up, "herds"),
-    Pass(scouting.scout, "soldiers", c.SCOUT_GROUP),
+    Pass(scouting.scout, "soldiers", c.SCOUT_GROUP, scouting.scout_span),
     Pass(muster.command, "herds"),
 )
 TICK = (Pass(outcome.start_tick, "herds"), ACT, SCAN, Pass(soldier.settle, "soldiers"), Pass(outcome.judge, "worlds"))
@@ -35,7 +36,7 @@ REGRID = (Pass(grid.recount, "soldiers"), SCAN, Pass(grid.rewrite, "soldiers"))
 PASSES = tuple(dict.fromkeys((*MUSTER, *TICK, *REGRID)))
 EXPORT = (
     Pass(export.export_herd, "herds"),
-    Pass(export.export_centres, "soldiers", c.COUNT_GROUP),
+    Pass(export.export_centres, "soldiers", c.COUNT_GROUP, export.centre_span),
     Pass(export.export_soldier, "soldiers"),
 )
 

@@ -71,7 +71,8 @@ def mark_square(h: int, square: Vec, tick: int) -> None:
         if seen >> STAMP_SHIFT == stamp and (seen & bits) == bits:
             break  # whoever set these bits is on his way up
         atomic_max(counters[word], stamp << STAMP_SHIFT)
-        atomic_or(counters[word], bits)
+        if (atomic_or(counters[word], bits) & bits) == bits:
+            break  # on a GPU, thousands may find it unmarked at the same moment
 
 
 @kernel

@@ -41,9 +41,7 @@ def export_herd(h: int) -> None:
 
 
 @kernel
-def export_centres(group: int) -> None:
-    first = group * c.COUNT_GROUP
-    end = min(first + c.COUNT_GROUP, totals[0].soldiers)
+def centre_span(first: int, end: int) -> None:
     while first < end:
         h = soldiers[first].herd
         herd_end = min(end, herds[h].first + herds[h].count)
@@ -57,6 +55,11 @@ def export_centres(group: int) -> None:
         atomic_add(frame_herds[h].x, x)
         atomic_add(frame_herds[h].y, y)
         first = herd_end
+
+
+@kernel
+def export_centres(group: int) -> None:
+    centre_span(group * c.COUNT_GROUP, min((group + 1) * c.COUNT_GROUP, totals[0].soldiers))
 
 
 @kernel

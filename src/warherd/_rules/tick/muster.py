@@ -63,10 +63,7 @@ def count_some(h: int, first: int, end: int, tick: int) -> None:
 
 
 @kernel
-def count_herds(group: int) -> None:
-    """A group of soldiers at a time, so that a herd's tallies are not fought over."""
-    first = group * c.COUNT_GROUP
-    end = min(first + c.COUNT_GROUP, totals[0].soldiers)
+def count_span(first: int, end: int) -> None:
     while first < end:
         h = soldiers[first].herd
         herd_end = min(end, herds[h].first + herds[h].count)
@@ -74,6 +71,12 @@ def count_herds(group: int) -> None:
         if tick != c.NONE:
             count_some(h, first, herd_end, tick)
         first = herd_end
+
+
+@kernel
+def count_herds(group: int) -> None:
+    """A group of soldiers at a time, so that a herd's tallies are not fought over."""
+    count_span(group * c.COUNT_GROUP, min((group + 1) * c.COUNT_GROUP, totals[0].soldiers))
 
 
 @kernel

@@ -71,7 +71,7 @@ def report_sightings(h: int, way: Vec, gap: int, counts: Counts) -> None:
 
 
 @kernel
-def scout(group: int) -> None:
+def scout_span(first: int, end: int) -> None:
     """A few soldiers at a time: they mostly share a square, and so one search of the map."""
     h = c.NONE
     home = Vec(c.FAR, c.FAR)
@@ -81,7 +81,7 @@ def scout(group: int) -> None:
     way = Vec(0, 0)
     gap = c.FAR
     counts = Counts(0, 0, 0)
-    for i in range(group * c.SCOUT_GROUP, min((group + 1) * c.SCOUT_GROUP, totals[0].soldiers)):
+    for i in range(first, end):
         me = soldiers[i]
         tick = tick_of(me.herd)
         if tick == c.NONE or not is_standing(me.look):
@@ -114,3 +114,8 @@ def scout(group: int) -> None:
         )
     if h != c.NONE:
         report_sightings(h, way, gap, counts)
+
+
+@kernel
+def scout(group: int) -> None:
+    scout_span(group * c.SCOUT_GROUP, min((group + 1) * c.SCOUT_GROUP, totals[0].soldiers))
