@@ -81,7 +81,18 @@ def test_auto_passes_over_an_adapter_that_will_not_open(machine):
     assert chosen(adapter_for_drawing, "auto") == ("Small on Vulkan", [])
 
 
-def test_auto_fights_on_the_cpu_engine_when_no_hardware_opens(machine, cli):
+def test_auto_looks_for_no_adapter_for_a_small_job(machine, monkeypatch, cli):
+    machine(Card("Big", "Vulkan"))
+    assert adapter_for_simulation("auto", adapters.FEWEST_FOR_A_GPU).name == "Big"
+    assert adapter_for_simulation("gpu", 2).name == "Big"
+    monkeypatch.setattr(adapters, "list_adapters", None)
+    assert adapter_for_simulation("auto", adapters.FEWEST_FOR_A_GPU - 1) is None
+    assert json.loads(cli("run", "clash", "--ticks", 1, "--json").out)["device"] == {"engine": "cpu", "adapter": None}
+    assert len(wh.sweep(battles.melee(9).with_values({"time_limit": 0.05}), seeds=2).rows) == 2
+
+
+def test_auto_fights_on_the_cpu_engine_when_no_hardware_opens(machine, cli, monkeypatch):
+    monkeypatch.setattr(adapters, "FEWEST_FOR_A_GPU", 0)
     machine(Card("Big", "Vulkan", opens=False), Card("Big", "OpenGL", opens=False), Card("llvmpipe", "Vulkan", "CPU"))
     outcome = cli("run", "clash", "--ticks", 1, "--json")
     assert json.loads(outcome.out)["device"] == {"engine": "cpu", "adapter": None}

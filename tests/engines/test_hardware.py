@@ -18,10 +18,11 @@ from warherd._gpu.adapters import adapter_for_drawing
 
 @pytest.fixture
 def pose_as(monkeypatch):
-    """`pose_as(kind)` makes the Vulkan adapter claim to be hardware of that kind."""
+    """`pose_as(kind)` makes the Vulkan adapter claim to be hardware of that kind, worth using for 50 soldiers."""
 
     def pose(kind):
         adapter = adapter_for_drawing("gpu:vulkan")
+        monkeypatch.setattr("warherd._gpu.adapters.FEWEST_FOR_A_GPU", 50)
         monkeypatch.setitem(vars(adapter), "software", False)
         monkeypatch.setitem(adapter.handle.info, "adapter_type", kind)
         return adapter
@@ -34,6 +35,12 @@ def test_auto_fights_on_hardware_and_gives_the_same_battles(pose_as, tmp_path, c
     assert json.loads(cli("info", "--json").out)["auto"] == {"engine": "gpu", "adapter": adapter.label}
     for staged in (battles.melee(1001), battles.mirrored_with_every_rule(tmp_path)):
         assert golden.entry(staged, "auto") == golden.entry(staged, "cpu")
+
+
+def test_auto_counts_a_sweeps_soldiers_together(pose_as):
+    pose_as("DiscreteGPU")
+    staged = battles.melee(9).with_values({"time_limit": 0.05})
+    assert [results(staged, seeds, "auto")[0].device["engine"] for seeds in (5, 6)] == ["cpu", "gpu"]
 
 
 def test_hardware_takes_a_sweep_in_larger_batches_with_the_same_results(pose_as, monkeypatch):

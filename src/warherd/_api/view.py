@@ -15,7 +15,7 @@ from warherd._battle.result import Result
 from warherd._characters.quality import quality_named
 from warherd._film.display import why_no_window
 from warherd._film.request import parse_size
-from warherd._gpu.adapters import adapter_for_drawing, adapter_for_simulation
+from warherd._gpu.adapters import adapter_for_drawing, check_device
 from warherd._gpu.device import open_gpu
 from warherd._scenario.scenario import Scenario
 from warherd._schema import limits
@@ -48,7 +48,7 @@ def view(
         _check(loaded, seed, values, setup)
         if quality is not None:
             quality_named(quality)
-        adapter_for_simulation(device)
+        check_device(device)
         if lack := why_no_window():
             raise DeviceError(f"{lack}; `warherd render` makes a video without one")
         if sys.platform == "darwin" and threading.current_thread() is not threading.main_thread():

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from warherd._battle.mirror import Later, Mirror
 from warherd._battle.result import Result
 from warherd._battle.world import World
 from warherd._engine.engine import open_engine
 from warherd._gpu.adapters import Adapter
 from warherd._rules import constants as c
 from warherd._rules.layouts import SCRATCH, SOLDIER_RECORDS
-from warherd._rules.schedule import REGRID, passes_for
+from warherd._rules.schedule import REGRID, Pass, passes_for
 from warherd._scenario.plan import OrderPlan
 from warherd._schema.errors import DeviceError
 from warherd._schema.frame import FrameStrip
@@ -22,6 +23,7 @@ from warherd._state.records import Rows, converted, copy_shared, has_arrived, pu
 from warherd._state.state import WorldState
 
 _LONGEST_BATCH = 10 * c.SECOND  # within the history that the device keeps
+_SMALL_STATE = 200_000  # soldiers, whose rows cost less to bring along than to wait for again
 _STAMP_PERIOD = c.STAMPS * c.MUSTER_TICKS
 
 
@@ -39,46 +41,86 @@ class Arena:
         self._slots, self._dtypes, self._squares = packed.slots, packed.layouts.dtypes, packed.squares
         self._world_span, self._tally_span = packed.worlds, packed.tallies
         self.soldiers = packed.totals["soldiers"]
+        self._tallied_span = slice(packed.worlds.start, packed.tallies.stop)
+        self._take_tallies(packed.buffers["counters"][self._tallied_span].copy())
+        self._stores = {"herds", "counters"} | {*SOLDIER_RECORDS, "arrows"} & packed.buffers.keys()
         self.engine = open_engine(adapter, packed)
+        self._mirror = Mirror(self.engine)
         self._grid_is_stale = True
-        self._read_tallies()
 
     def advance(self, most: int, strips: list[FrameStrip] | None = None) -> None:
         """Run one batch of at most so many ticks, then latch results and carry out the orders that fall due.
 
         `strips` gains a single battle's frames of the ticks that it passes through, before the one that it stops on.
         """
-        self._carry_out_due_orders()
-        if self.tick % _STAMP_PERIOD == 0 and self.tick:
-            self.engine.write("counters", self._squares.start, np.zeros(self._squares.stop - self._squares.start, "i4"))
-        due = (self.worlds[w].pending[0].tick for w in self.running if self.worlds[w].pending)
-        ticks = min(
-            most,
-            min(due, default=c.FAR) - self.tick,
-            _STAMP_PERIOD - self.tick % _STAMP_PERIOD,
-            _LONGEST_BATCH,
-            self.engine.pace.ticks,
-        )
+        ticks = min(self._set_out(most), _LONGEST_BATCH, self.engine.pace.ticks)
         start, filmed = self.tick, 0 if strips is None else ticks - 1
-        regrid = REGRID if self._grid_is_stale else ()
         with self.engine.pace.timing(ticks):
             if filmed:
                 later = (passes_for(tick, 1) for tick in range(start + 1, start + filmed))
-                strip, regrid = self.engine.run_filmed([[*regrid, *passes_for(start, 1)], *later]), ()
-            self.engine.run([*regrid, *passes_for(start + filmed, ticks - filmed)])
-            self._read_tallies()
-        self._grid_is_stale = False
-        self._check_reached(start + ticks)
-        for w in list(self.running):
-            self.tick = max(self.tick, end := int(self._world_rows["ticks"][w]))
-            history = self._tallies["history"][self._slots[w].herds]
-            for second in range(-(-start // c.SECOND), -(-end // c.SECOND)):
-                self.worlds[w].history.append(history[:, second % c.HISTORY_SAMPLES].copy())
-            if self._world_rows["now"][w] == c.NONE:
-                self.running.remove(w)
-                self.worlds[w].result = self.report(w)
+                strip = self.engine.run_filmed([self._passes(start, 1), *later])
+            self.engine.run(self._passes(start + filmed, ticks - filmed))
+            words = self.engine.read("counters", self._tallied_span)
+        self._note(words, start, start + ticks)
         if strips is not None and filmed:
             strips.append(strip.part(0, self.tick - start - 1))
+        self._conclude()
+
+    def advance_far(self, most: int) -> None:
+        """As `advance`, but any number of batches for one wait. Only an order that falls due cuts it short."""
+        start, ticks = self.tick, self._set_out(most)
+        # No batch is timed by itself, so each is kept short enough to stay safe if its ticks grow dear.
+        batch, stretches = min(self.engine.pace.ticks, c.MUSTER_TICKS), list[tuple[Later, int, int]]()
+        with self.engine.pace.timing(ticks):
+            for first in range(start, start + ticks, _LONGEST_BATCH):
+                end = min(first + _LONGEST_BATCH, start + ticks)
+                for tick in range(first, end, batch):
+                    self.engine.run(self._passes(tick, min(batch, end - tick)))
+                stretches.append((self.engine.read_later("counters", self._tallied_span), first, end))
+            if self.soldiers <= _SMALL_STATE:
+                self._hold(self.running)
+            tallied = [(words(), first, end) for words, first, end in stretches]
+        for words, first, end in tallied:
+            self._note(words, first, end)
+        self._conclude()
+
+    def _set_out(self, most: int) -> int:
+        """Make ready to run. Returns how many of so many ticks can go by before the host is needed."""
+        self._carry_out_due_orders()
+        self._mirror.forget()
+        if self.tick % _STAMP_PERIOD == 0 and self.tick:
+            self.engine.write("counters", self._squares.start, np.zeros(self._squares.stop - self._squares.start, "i4"))
+        return min(most, self.ticks_to_next_order(), _STAMP_PERIOD - self.tick % _STAMP_PERIOD)
+
+    def ticks_to_next_order(self) -> int:
+        due = (self.worlds[w].pending[0].tick for w in self.running if self.worlds[w].pending)
+        return min(due, default=c.FAR) - self.tick
+
+    def _passes(self, first: int, ticks: int) -> list[Pass]:
+        regrid, self._grid_is_stale = REGRID if self._grid_is_stale else (), False
+        return [*regrid, *passes_for(first, ticks)]
+
+    def _note(self, words: Rows, first: int, end: int) -> None:
+        """Take in the tallies as they were at tick `end`, with the seconds since tick `first`."""
+        self._take_tallies(words)
+        self._check_reached(end)
+        reached = self._world_rows["ticks"].tolist()
+        self.tick = max(self.tick, *reached)
+        seconds = range(-(-first // c.SECOND), -(-end // c.SECOND))
+        if not seconds:
+            return
+        samples = self._tallies["history"].T[[second % c.HISTORY_SAMPLES for second in seconds]]
+        for w in self.running:
+            lived = max(0, -(-reached[w] // c.SECOND) - seconds.start)
+            self.worlds[w].history.extend(samples[:lived, self._slots[w].herds].copy())
+
+    def _conclude(self) -> None:
+        now = self._world_rows["now"].tolist()
+        decided = [w for w in self.running if now[w] == c.NONE]
+        self.running = [w for w in self.running if now[w] != c.NONE]
+        self._hold(sorted([*decided, *self._with_orders_due()]))
+        for w in decided:
+            self.worlds[w].result = self.report(w)
         self._carry_out_due_orders()
 
     def resume(self) -> None:
@@ -101,17 +143,22 @@ class Arena:
     def state(self, w: int) -> WorldState:
         slot, plan = self._slots[w], self.worlds[w].plan
         layouts, troops = constants_of(plan).layouts, len(plan.troops)
+        stored = {buffer: self._mirror.read_later(buffer, rows) for buffer, rows in self._rows_of(w).items()}
         records = {
-            "herd": self._read_herds(w),
+            "herd": self._with_constants(w, stored["herds"]()),
             "tally": converted(self._tallies[slot.herds], layouts.dtypes["tally"]).copy(),
         }
-        sources = {record: (record, slot.soldiers) for record in SOLDIER_RECORDS} | {"arrow": ("arrows", slot.arrows)}
-        for record, (buffer, rows) in sources.items():
+        for record, buffer in ({record: record for record in SOLDIER_RECORDS} | {"arrow": "arrows"}).items():
             dtype = layouts.dtypes[record]
-            records[record] = converted(self.engine.read(buffer, rows), dtype) if dtype.itemsize else np.zeros(0, dtype)
+            records[record] = converted(stored[buffer](), dtype) if dtype.itemsize else np.zeros(0, dtype)
         records["bodies"]["herd"] -= slot.herds.start
-        kills, row = self.engine.read("counters", slot.kills).reshape(troops, troops), self._world_rows[w]
+        kills, row = stored["counters"]().reshape(troops, troops), self._world_rows[w]
         return WorldState(layouts, int(row["ticks"]), int(row["busy"]), records, kills)
+
+    def undecided(self) -> list[tuple[World, WorldState]]:
+        """The worlds that are running, as another arena takes them."""
+        self._hold(self.running)
+        return [(self.worlds[w], self.state(w)) for w in self.running]
 
     def report(self, w: int) -> Result:
         row = self._world_rows[w]
@@ -128,8 +175,20 @@ class Arena:
         if len(reached):
             raise DeviceError(f"{name} stopped at tick {reached[0]:,} on its way to tick {tick:,}")
 
-    def _read_tallies(self) -> None:
-        words = self.engine.read("counters", slice(self._world_span.start, self._tally_span.stop))
+    def _rows_of(self, w: int) -> dict[str, slice]:
+        """Where a world's state is, in each buffer."""
+        slot = self._slots[w]
+        others = {"herds": slot.herds, "arrows": slot.arrows, "counters": slot.kills}
+        return {buffer: others.get(buffer, slot.soldiers) for buffer in self._stores}
+
+    def _hold(self, worlds: Sequence[int]) -> None:
+        """Have these worlds' states, in ascending order, come to the host together."""
+        if worlds and len(self.worlds) > 1:
+            last = self._rows_of(worlds[-1])
+            for buffer, first in self._rows_of(worlds[0]).items():
+                self._mirror.hold(buffer, slice(first.start, last[buffer].stop))
+
+    def _take_tallies(self, words: Rows) -> None:
         worlds = self._world_span.stop - self._world_span.start
         self._world_rows = words[:worlds].view(self._dtypes["world"])
         self._tallies = words[worlds:].view(self._dtypes["tally"])
@@ -138,22 +197,24 @@ class Arena:
         self._world_rows[column][0] = value
         self.engine.write("counters", self._world_span.start, self._world_rows[:1].view(np.int32))
 
-    def _read_herds(self, w: int) -> Rows:
-        """With the columns of every rule. Those that the device does not hold keep their constants."""
+    def _with_constants(self, w: int, held: Rows) -> Rows:
+        """Herds with the columns of every rule. Those that the device does not hold keep their constants."""
         herds = constants_of(self.worlds[w].plan).herds.copy()
-        copy_shared(herds, self.engine.read("herds", self._slots[w].herds))
+        copy_shared(herds, held)
         return herds
 
     def _write_herds(self, w: int, herds: Rows) -> None:
-        self.engine.write("herds", self._slots[w].herds.start, converted(herds, self._dtypes["herd"]))
+        self._mirror.write("herds", self._slots[w].herds.start, converted(herds, self._dtypes["herd"]))
+
+    def _with_orders_due(self) -> list[int]:
+        return [w for w in self.running if (pending := self.worlds[w].pending) and pending[0].tick <= self.tick]
 
     def _carry_out_due_orders(self) -> bool:
         """Whether any changed anything."""
-        changed = False
-        for w in self.running:
+        changed, worlds = False, self._with_orders_due()
+        self._hold(worlds)
+        for w in worlds:
             pending = self.worlds[w].pending
-            if not pending or pending[0].tick > self.tick:
-                continue
             due = pending[: bisect.bisect_right(pending, self.tick, key=lambda order: order.tick)]
             if has_arrived(self._tallies[self._slots[w].herds])[[order.herd for order in due]].all():
                 changed |= self._give(w, due)
@@ -167,17 +228,22 @@ class Arena:
 
     def _give(self, w: int, orders: Sequence[OrderPlan]) -> bool:
         """Only the soldiers who get them are read back. Returns whether any was new."""
-        plan, slot, engine = self.worlds[w].plan, self._slots[w], self.engine
-        herds, changed = self._read_herds(w), False
+        plan, slot, mirror = self.worlds[w].plan, self._slots[w], self._mirror
+        offsets = (plan.offsets + slot.soldiers.start).tolist()
+        asked = {
+            herd: [mirror.read_later(buffer, slice(*offsets[herd : herd + 2])) for buffer in ("bodies", "minds")]
+            for herd in {order.herd for order in orders}
+        }
+        herds, changed = self._with_constants(w, mirror.read_later("herds", slot.herds)()), False
+        soldiers = {herd: (bodies(), minds()) for herd, (bodies, minds) in asked.items()}
         for order in orders:
-            rows = slice(*(int(offset) + slot.soldiers.start for offset in plan.offsets[order.herd : order.herd + 2]))
-            bodies, minds = engine.read("bodies", rows), engine.read("minds", rows)
+            bodies, minds = soldiers[order.herd]
             if is_standing_order(order, plan, herds, bodies):
                 continue
             changed = True
             give_order(order, plan, herds, bodies, minds)
-            engine.write("bodies", rows.start, bodies)
-            engine.write("minds", rows.start, minds)
+            mirror.write("bodies", offsets[order.herd], bodies)
+            mirror.write("minds", offsets[order.herd], minds)
         self._write_herds(w, herds)
         return changed
 
@@ -187,8 +253,8 @@ class Arena:
         # Nobody foresaw the newcomers, so all must look about them until the next muster.
         state.bodies["scratch"] = put(state.bodies["scratch"], SCRATCH, calm=0, plain=0)
         state.bodies["herd"] += slot.herds.start
-        self.engine.write("bodies", slot.soldiers.start, state.bodies)
-        self.engine.write("minds", slot.soldiers.start, state.minds)
+        self._mirror.write("bodies", slot.soldiers.start, state.bodies)
+        self._mirror.write("minds", slot.soldiers.start, state.minds)
         self._write_herds(w, state.herds)
         tallies = self._tallies[slot.herds]
         copy_shared(tallies, state.tallies)

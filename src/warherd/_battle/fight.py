@@ -38,12 +38,12 @@ class Fight:
     @classmethod
     def begin(cls, scenario: Scenario, *, seed: int | None = None, device: str) -> Self:
         seed = scenario.seed if seed is None else whole_number("the seed", seed, limits.MAX_SEED)
-        adapter = adapter_for_simulation(device)
+        adapter = adapter_for_simulation(device, compiled_of(scenario).plan.soldiers)
         return cls(opening_of(scenario, seed), adapter)
 
     @classmethod
     def resume(cls, checkpoint: Checkpoint, device: str) -> Self:
-        return cls(checkpoint, adapter_for_simulation(device))
+        return cls(checkpoint, adapter_for_simulation(device, checkpoint.world.plan.soldiers))
 
     @property
     def is_open(self) -> bool:

@@ -6,19 +6,25 @@ from collections.abc import Iterator, Sequence
 from warherd._battle.arena import Arena
 from warherd._battle.result import Result
 from warherd._battle.world import World
+from warherd._engine.pace import Pace
 from warherd._gpu.adapters import Adapter, adapter_for_simulation
 from warherd._gpu.device import open_gpu
 from warherd._rules.layouts import EVERY_RULE
 from warherd._scenario.scenario import Scenario, compiled_of
+from warherd._schema.units import TICKS_PER_SECOND
 from warherd._state.packing import world_bytes
 from warherd._state.quantise import lookups_of
 
 _BUFFER_BYTES = 64 << 20  # in the largest buffer: within every adapter's limit
+# A leg is the ticks that a GPU is given for one wait. Ctrl-C and the progress bar may have to wait for its end.
+_LEG_SECONDS = 1.0
+_LEAST_LEG = 8_000_000  # soldier-ticks, however long they take: so a small sweep's waits do not go by the clock
+_EARLY_LEG = 15 * TICKS_PER_SECOND
 
 
 def fight_many(battles: Sequence[tuple[Scenario, int]], *, device: str = "auto") -> Iterator[tuple[int, Result]]:
     """Fight each scenario and seed to its end. Yields its index and its result, as each is decided."""
-    adapter = adapter_for_simulation(device)
+    adapter = adapter_for_simulation(device, sum(compiled_of(scenario).plan.soldiers for scenario, _ in battles))
     hardware = adapter is not None and not adapter.software
     # A CPU is fastest while a batch fits its cache; a GPU needs a large one to keep busy.
     most_soldiers = 2_000_000 if hardware else 100_000
@@ -48,16 +54,31 @@ def _fight_batch(
 ) -> Iterator[tuple[int, Result]]:
     worlds = [World.opening(compiled_of(battles[index][0]).plan, battles[index][1]) for index in indices]
     while worlds:
-        arena = Arena(adapter, worlds)
+        arena, legs = Arena(adapter, worlds), Pace(_LEG_SECONDS)
         try:
             # Decided worlds cost little, but not nothing: once they are half, the rest move to a smaller arena.
             while 2 * len(arena.running) > len(worlds):
                 before = list(arena.running)
-                arena.advance(arena.worlds[before[0]].plan.time_limit)
+                if adapter:
+                    _run_leg(arena, legs)
+                else:
+                    arena.advance(arena.worlds[before[0]].plan.time_limit)
                 decided = [(indices[w], result) for w in before if (result := arena.worlds[w].result)]
                 # Where a batch ends goes by the clock, and the order of a sweep's rows must not.
                 yield from sorted(decided, key=lambda each: each[1].ticks)
-            worlds = [(arena.worlds[w], arena.state(w)) for w in arena.running]
+            worlds = arena.undecided()
             indices = [indices[w] for w in arena.running]
         finally:
             arena.engine.close()
+
+
+def _run_leg(arena: Arena, legs: Pace) -> None:
+    """Ticks after the last world has halted are wasted, so a leg is at most half of what has gone before."""
+    ticks = min(
+        max(legs.ticks, _LEAST_LEG // arena.soldiers),
+        max(_EARLY_LEG, arena.tick // 2),
+        max(arena.worlds[w].plan.time_limit for w in arena.running) - arena.tick,
+        arena.ticks_to_next_order(),
+    )
+    with legs.timing(ticks):
+        arena.advance_far(ticks)

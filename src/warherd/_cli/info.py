@@ -7,7 +7,7 @@ def info(as_json: options.Json = False) -> None:
     import platform
     from importlib.metadata import version
 
-    from warherd._gpu.adapters import INSTALL_HINT, adapter_for_simulation, list_adapters
+    from warherd._gpu.adapters import FEWEST_FOR_A_GPU, INSTALL_HINT, adapter_for_simulation, list_adapters
     from warherd._schema.version import __version__
     from warherd._support.files import bytes_within, cache_folder
 
@@ -33,5 +33,6 @@ def info(as_json: options.Json = False) -> None:
         show_table(("adapter", "backend", "type"), rows)
     else:
         show(f"No graphics adapter. `run` and `sweep` need none; for pictures, {INSTALL_HINT}")
-    show(f"--device auto simulates on {automatic.label if automatic else 'the CPU engine'}")
+    large = f"{automatic.label} from {FEWEST_FOR_A_GPU:,} soldiers up, and fewer on " if automatic else ""
+    show(f"--device auto simulates on {large}the CPU engine")
     show(f"Cache: {cache} ({cache_bytes / 2**20:,.1f} MiB)")

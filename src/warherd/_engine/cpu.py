@@ -101,6 +101,10 @@ class CpuEngine:
         part = self._buffers[buffer][rows]
         return part.view(np.int32).copy().view(part.dtype)
 
+    def read_later(self, buffer: str, rows: slice) -> Callable[[], NDArray[Any]]:
+        copy = self.read(buffer, rows)
+        return lambda: copy
+
     def write(self, buffer: str, first_row: int, rows: NDArray[Any]) -> None:
         self._buffers[buffer][first_row : first_row + len(rows)].view(np.int32)[:] = rows.view(np.int32)
 

@@ -1,6 +1,6 @@
 """What the two engines have in common."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
 from numpy.typing import NDArray
@@ -25,6 +25,9 @@ class Engine(Protocol):
 
     def read(self, buffer: str, rows: slice) -> NDArray[Any]:
         """A copy, once all the passes have run. If any has not, it is a `DeviceError`."""
+
+    def read_later(self, buffer: str, rows: slice) -> Callable[[], NDArray[Any]]:
+        """What `read` would give now, without waiting. The first call of any one waits for all, once."""
 
     def write(self, buffer: str, first_row: int, rows: NDArray[Any]) -> None: ...
 

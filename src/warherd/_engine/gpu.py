@@ -1,6 +1,6 @@
 """The shader engine."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from warherd._engine.gpu_dispatch import WORKGROUPS_DONE
 from warherd._engine.gpu_pipelines import Stage, bind_group, stages_for
+from warherd._engine.gpu_reads import Reads
 from warherd._engine.pace import Pace
 from warherd._gpu.adapters import Adapter
 from warherd._gpu.device import Gpu, open_gpu, workgroups
@@ -15,7 +16,6 @@ from warherd._gpu.forking import driver_is_inherited
 from warherd._kernel.target import Buffer
 from warherd._rules.layouts import BUFFERS
 from warherd._rules.schedule import EXPORT, PASSES, Pass
-from warherd._schema.errors import DeviceError
 from warherd._schema.frame import Frame, FrameStrip, OnDevice
 from warherd._state.packing import Packed
 from warherd._support.interruption import Interruption
@@ -26,6 +26,7 @@ _BATCH_SECONDS = 0.03  # a desktop's watchdog may end work that keeps it from dr
 class GpuEngine:
     def __init__(self, adapter: Adapter, packed: Packed) -> None:
         self._gpu = open_gpu(adapter)
+        self._reads = Reads(self._gpu)
         self.pace = Pace(_BATCH_SECONDS)
         self._dtypes = {name: rows.dtype for name, rows in packed.buffers.items()}
         self._layouts, self._totals, self._frame_rows = packed.layouts, packed.totals, packed.frame_rows
@@ -95,24 +96,21 @@ class GpuEngine:
                     )
                     end += frame[name].itemsize
             self._hand_over(encoder, given)
-            frames = self._read("strip", frame, slice(0, len(ticks)))
+        frames = self._read_later("strip", frame, slice(0, len(ticks)))()
+        with self._gpu.guarded():
             self._buffers.pop("strip").destroy()
         return FrameStrip(*(frames[name] for name in self._frame_rows))
 
     def read(self, buffer: str, rows: slice) -> NDArray[Any]:
-        return self._read(buffer, self._dtypes[buffer], rows)
+        return self.read_later(buffer, rows)()
 
-    def _read(self, buffer: str, dtype: np.dtype[Any], rows: slice) -> NDArray[Any]:
-        """The count of workgroups comes along, so that nothing is believed of work that was left undone."""
+    def read_later(self, buffer: str, rows: slice) -> Callable[[], NDArray[Any]]:
+        return self._read_later(buffer, self._dtypes[buffer], rows)
+
+    def _read_later(self, buffer: str, dtype: np.dtype[Any], rows: slice) -> Callable[[], NDArray[Any]]:
         wanted = self._buffers[buffer], rows.start * dtype.itemsize, (rows.stop - rows.start) * dtype.itemsize
-        with self._gpu.guarded():
-            content = self._gpu.read_together(wanted, (self._buffers["counters"], 4 * WORKGROUPS_DONE, 4))
-            if int.from_bytes(content[-4:], "little") != self._workgroups_given % 2**32:
-                raise DeviceError(
-                    f"{self._gpu.adapter.label} left a tick half done, as a driver does when it is reset or thinks "
-                    "that a shader has hung; try again, or use --device cpu"
-                )
-        return np.frombuffer(content[:-4], dtype)
+        done = self._buffers["counters"], 4 * WORKGROUPS_DONE, 4
+        return self._reads.ask(wanted, dtype, done, self._workgroups_given)
 
     def write(self, buffer: str, first_row: int, rows: NDArray[Any]) -> None:
         self._gpu.write(self._buffers[buffer], rows, first_row * rows.dtype.itemsize)
@@ -126,19 +124,20 @@ class GpuEngine:
         self._make_frame_buffers()
         self._submit(EXPORT, EXPORT)
 
-        def on_host(name: str) -> NDArray[np.void]:
+        def rows(name: str) -> Callable[[], Any]:
             layout, count = self._frame_rows[name]
-            return self._read(name, layout.dtype, slice(0, count)) if count else layout.zeros(0)
+            if gpu is self._gpu and name != "frame_herds":
+                return lambda: OnDevice(self._buffers[name], count)
+            return self._read_later(name, layout.dtype, slice(0, count)) if count else lambda: layout.zeros(0)
 
-        def rows(name: str) -> NDArray[np.void] | OnDevice:
-            return OnDevice(self._buffers[name], self._frame_rows[name][1]) if gpu is self._gpu else on_host(name)
-
-        return Frame(tick, rows("frame_soldiers"), rows("frame_arrows"), on_host("frame_herds"))
+        soldiers, arrows, herds = map(rows, ("frame_soldiers", "frame_arrows", "frame_herds"))
+        return Frame(tick, soldiers(), arrows(), herds())
 
     def close(self) -> None:
         if driver_is_inherited():
             return  # the buffers are the parent's
         with self._gpu.guarded():
+            self._reads.close()
             self._groups.clear()
             while self._buffers:
                 self._buffers.popitem()[1].destroy()

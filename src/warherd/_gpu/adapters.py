@@ -23,6 +23,8 @@ _SOFTWARE_NAMES = ("llvmpipe", "softpipe", "swiftshader", "basic render")
 # Sizes are the adapter's own. These counts are WebGPU's defaults, so that what runs here runs anywhere, and so that an
 # adapter with no compute shaders is found out before it is chosen.
 _LIMITS = {"max-storage-buffers-per-shader-stage": 8, "max-compute-workgroups-per-dimension": 65_535}
+# An estimate of where a GPU repays its start and its cost for each tick. docs/python.md has the reasoning.
+FEWEST_FOR_A_GPU = 50_000  # soldiers
 _opening = threading.Lock()
 
 
@@ -90,10 +92,13 @@ def _describe(handle: Any) -> Adapter:
     return Adapter(name, handle.info["backend_type"], software, handle)
 
 
-def adapter_for_simulation(device: str) -> Adapter | None:
-    """The adapter that `--device` asks to simulate on, or None for the CPU engine."""
+def adapter_for_simulation(device: str, soldiers: int | None = None) -> Adapter | None:
+    """The adapter that `--device` asks to simulate on, or None for the CPU engine.
+
+    `soldiers` are all that will be fought at once. Without them, it is the choice for a large battle.
+    """
     choice = _checked(device)
-    if choice == "cpu":
+    if choice == "cpu" or (choice == "auto" and soldiers is not None and soldiers < FEWEST_FOR_A_GPU):
         return None
     if choice != "auto":
         return adapter_for_drawing(choice)
@@ -106,6 +111,11 @@ def adapter_for_simulation(device: str) -> Adapter | None:
             "minutes at every start; install its maker's driver, which has Vulkan, or pass --device gpu to wait",
         )
     return chosen
+
+
+def check_device(device: str) -> None:
+    """Refuse a bad `--device` early. An adapter is opened only if one is asked for."""
+    adapter_for_simulation(device, 0)
 
 
 def adapter_for_drawing(device: str) -> Adapter:

@@ -3,8 +3,8 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,8 @@ WORKGROUP = 64
 MAX_GROUPS_PER_DIMENSION = 65_535
 _LONG_COMPILE = 1.5  # seconds
 _BETWEEN_ERRANDS = 0.1  # seconds
+
+Part = tuple[Any, int, int]  # of a buffer: it, an offset and a size, in bytes
 
 _open_devices: dict[int, "Gpu"] = {}
 _opening = threading.Lock()
@@ -85,13 +87,17 @@ class Gpu:
         if self._compile_seconds < _LONG_COMPILE:
             timer.start()
         try:
-            # OpenGL has one context, and wgpu aborts if it must wait long for it.
-            with self.guarded() if self.adapter.backend == "OpenGL" else self._reporting():
+            with self._shared():
                 yield
         finally:
             timer.cancel()
             self._compiled_until = time.perf_counter()
             self._compile_seconds += self._compiled_until - start
+
+    def _shared(self) -> AbstractContextManager[None]:
+        """For slow work that need not hold the device. But OpenGL has one context, and wgpu aborts if kept from it."""
+        check_not_forked()
+        return self.guarded() if self.adapter.backend == "OpenGL" else self._reporting()
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:
@@ -136,8 +142,12 @@ class Gpu:
             return np.zeros(0, dtype)
         return np.frombuffer(self.read_together((buffer, offset, count * np.dtype(dtype).itemsize)), dtype)
 
-    def read_together(self, *parts: tuple[Any, int, int]) -> memoryview:
-        """Parts of buffers end to end, for one wait. Each is a buffer, an offset and a size, in bytes."""
+    def read_together(self, *parts: Part) -> memoryview:
+        """Parts of buffers end to end, for one wait."""
+        return self.collect([self.set_aside(*parts)])[0]
+
+    def set_aside(self, *parts: Part) -> Any:
+        """Copy parts of buffers end to end, as the work submitted so far leaves them, without waiting for it."""
         with self.guarded():
             copy = self.device.create_buffer(size=sum(size for _, _, size in parts), usage="COPY_DST|MAP_READ")
             encoder, end = self.device.create_command_encoder(), 0
@@ -145,11 +155,24 @@ class Gpu:
                 encoder.copy_buffer_to_buffer(buffer, offset, copy, end, size)
                 end += size
             self.queue.submit([encoder.finish()])
+            return copy
+
+    def collect(self, copies: Sequence[Any]) -> list[memoryview]:
+        """The bytes of what was set aside, which is then freed. It waits once, and other threads may draw meanwhile."""
+        with self._shared():
             try:
-                copy.map_sync("READ")
-                content: memoryview = copy.read_mapped()
-            except RuntimeError as error:
-                raise DeviceError(f"{self.adapter.label} failed: {error}") from error
-            finally:
-                copy.destroy()
-            return content
+                with self.guarded():
+                    mappings = [copy.map_async("READ") for copy in copies]
+                for mapping in reversed(mappings):
+                    mapping.sync_wait()
+                contents = []
+                for copy in copies:
+                    contents.append(copy.read_mapped())
+                    copy.destroy()  # at once, so that a large state is never here three times
+                return contents
+            except BaseException as error:
+                for copy in copies:
+                    copy.destroy()
+                if isinstance(error, RuntimeError):
+                    raise DeviceError(f"{self.adapter.label} failed: {error}") from error
+                raise

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import Protocol, cast
 
-from warherd._gpu.adapters import adapter_for_simulation
+from warherd._gpu.adapters import check_device
 from warherd._lab.points import Point
 from warherd._lab.rows import Row
 from warherd._scenario.compiled import Sources
@@ -40,7 +40,7 @@ class Venue(Protocol):
 
 class ThisMachine:
     def __init__(self, device: str) -> None:
-        adapter_for_simulation(device)
+        check_device(device)
         self._device = device
 
     def fight(self, points: Sequence[Point], fixtures: Sequence[Fixture]) -> Iterator[Row]:

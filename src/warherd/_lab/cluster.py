@@ -8,7 +8,7 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any
 
-from warherd._gpu.adapters import adapter_for_simulation
+from warherd._gpu.adapters import check_device
 from warherd._lab.batches import MOST_SOLDIERS, Batch, Fixture, ThisMachine, Venue, batches_of
 from warherd._lab.points import Point
 from warherd._lab.rows import Row
@@ -28,7 +28,7 @@ def open_venue(device: str, scheduler: str | None, client: Any) -> Iterator[Venu
     if scheduler is not None and client is not None:
         raise InputError("give a scheduler's address or a client, not both")
     if not str(device).strip().lower().startswith("gpu"):
-        adapter_for_simulation(device)  # whether a GPU is there is for each worker to say
+        check_device(device)  # whether a GPU is there is for each worker to say
     try:
         import distributed
     except ImportError:

@@ -10,7 +10,7 @@ import numpy as np
 from warherd._battle.fight import Fight
 from warherd._battle.many import fight_many
 from warherd._battle.result import Result
-from warherd._gpu.adapters import adapter_for_simulation, list_adapters, those_that_open
+from warherd._gpu.adapters import check_device, list_adapters, those_that_open
 from warherd._lab.validation import scenarios, theory
 from warherd._lab.validation.theory import Floats
 from warherd._scenario.scenario import Scenario, compiled_of
@@ -225,7 +225,7 @@ TRIALS: dict[str, Callable[[str], Finding]] = {
 
 
 def run_trials(device: str, progress: Progress) -> dict[str, Finding]:
-    adapter_for_simulation(device)
+    check_device(device)
     findings: dict[str, Finding] = {}
     for name, trial in TRIALS.items():
         progress(len(findings), len(TRIALS))
