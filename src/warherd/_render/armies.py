@@ -1,7 +1,7 @@
 """Draws the soldiers, their shadows, banners and arrows. The host's work does not depend on how many there are.
 
 cull    splats the smallest soldiers, and counts the rest into bins by distance
-scan    turns the counts into offsets, and sizes the later passes
+scan    turns the counts into offsets, and sizes the later passes and draws
 deal    puts each soldier in his bin
 pick    finds his place within the bin, his sprite and his pose
 muster  makes meshes of the nearest, while the budget lasts
@@ -25,12 +25,13 @@ from warherd._render.program import Program, Resources, Step, grid_triangles
 from warherd._render.quality import Detail
 from warherd._render.rows import Rows, frame_declarations
 from warherd._render.store import Store, sampler
-from warherd._render.tile_list import TileList, tile_sources
+from warherd._render.tile_list import TileList
 from warherd._render.view import SCENE, View
 from warherd._schema.frame import Frame
 from warherd._schema.layout import Layout, wgsl_constants
 
 _BINS = 16_384
+_TEAM = 256  # threads in a pass that is one workgroup
 _TILE = 16  # pixels; splats are resolved only in tiles that have any
 _TALLEST_STAMP = 28  # pixels
 _MOST_MESHES = 2048
@@ -67,6 +68,11 @@ _COMMAND_NAMES = (
 _COMMANDS = {name: _DRAW_WORDS * index for index, name in enumerate(_COMMAND_NAMES)}
 
 
+def appends_together(gpu: Gpu) -> bool:
+    """Whether `cull` lists soldiers a workgroup at a time. The barriers cost a software adapter more than they save."""
+    return not gpu.adapter.software
+
+
 class Armies:
     def __init__(self, gpu: Gpu, cast: Cast, field: Resources, ground: Ground, detail: Detail) -> None:
         self._gpu = gpu
@@ -74,6 +80,7 @@ class Armies:
         self._targets = Store(gpu)
         self._cast, self._detail, self._field_size = cast, detail, ground.size
         self._rows = Rows(store)
+        self._tiles = TileList(gpu, _TILE, field["view"])
         self._selected: set[int] = set()
         self._bound: dict[str, Any] = {}
         self.soldiers = int(cast.herds["count"].sum())
@@ -88,7 +95,7 @@ class Armies:
             "herds": store.buffer("herds", cast.herds),
             "clips": store.buffer("clips", cast.clips),
             "settings": store.buffer("settings", _SETTINGS.zeros(1), "UNIFORM"),
-            "sorting": store.buffer("bins", 4 * (5 + _BINS)),
+            "sorting": store.buffer("bins", 4 * (_BINS + 8)),
             "candidates": store.buffer("soldiers in view", 8 * self.soldiers),
             "binned": store.buffer("billboards", 8 * self._billboards),
             "picks": store.buffer("billboards", _PICK_BYTES * self._billboards),
@@ -102,8 +109,10 @@ class Armies:
             "BINS": _BINS,
             "FLAT_FIELD": ground.flat,
             "FRUGAL": detail.frugal,
+            "APPEND_TOGETHER": appends_together(gpu),
             "MOST_MESHES": _MOST_MESHES,
             "BANNER_VERTICES": _BANNER_VERTICES,
+            "TEAM": _TEAM,
             "WORKGROUP": WORKGROUP,
             "MAX_GROUPS": MAX_GROUPS_PER_DIMENSION,
             "PAGE_WIDTH": PAGE_WIDTH,
@@ -121,27 +130,25 @@ class Armies:
         def program(*parts: Any) -> Program:
             return Program(gpu, *SCENE, declarations, "heights.wgsl", "army.wgsl", *parts)
 
-        splatting = *tile_sources(_TILE), "list_tiles.wgsl", "splat_pixels.wgsl", "add_splats.wgsl"
-        culling = program(*splatting, "soldiers.wgsl", "splat.wgsl", "cull.wgsl")
-        planning = program("plan.wgsl")
+        splatting = *self._tiles.sources, "splat_pixels.wgsl", "add_splats.wgsl"
+        culling = program(*splatting, "soldiers.wgsl", "splat.wgsl", "append.wgsl", "cull.wgsl")
         sprites = program("sprite_boxes.wgsl", "sprites.wgsl", "small_sprites.wgsl")
         computed = {
             "cull": culling,
-            "scan": planning,
+            "scan": program("prefix_sum.wgsl", "plan.wgsl"),
             "deal": culling,
             "pick": program("soldiers.wgsl", "pick.wgsl"),
-            "muster": planning,
-            "list_flagged": culling,
+            "muster": program("prefix_sum.wgsl", "muster.wgsl"),
             "stamp": program(*splatting, "sprite_boxes.wgsl", "stamp.wgsl"),
             "raise_banners": program("soldiers.wgsl", "raise_banners.wgsl"),
-            "find_arrows": program("arrow_flight.wgsl", "find_arrows.wgsl"),
+            "find_arrows": program("arrow_flight.wgsl", "append.wgsl", "find_arrows.wgsl"),
         }
         blended = {
             "shadow": sprites,
             "ring": sprites,
             "billboard": sprites,
             "small": sprites,
-            "splat": program(*tile_sources(_TILE), "splat_pixels.wgsl", "resolve_splats.wgsl"),
+            "splat": program(*self._tiles.sources, "splat_pixels.wgsl", "resolve_splats.wgsl"),
             "arrow": program("arrow_flight.wgsl", "arrows.wgsl"),
         }
         banners = program("banners.wgsl")
@@ -183,7 +190,7 @@ class Armies:
     def resize(self, size: Size) -> None:
         self._targets.close()
         self._resources["splats"] = self._targets.buffer("splats", 8 * size[0] * size[1])
-        self._tiles = TileList(self._targets, size, _TILE)
+        self._tiles.resize(self._targets, size)
         self._resources["tiles"] = self._tiles.buffer
         self._bound = {}
 
@@ -214,7 +221,7 @@ class Armies:
         steps["pick"].begin(commands).dispatch_workgroups_indirect(*self._command("PICK_GROUPS"))
         steps["muster"].begin(commands).dispatch_workgroups(1)
         steps["stamp"].begin(commands).dispatch_workgroups_indirect(*self._command("STAMP_GROUPS"))
-        steps["list_flagged"].begin(commands).dispatch_workgroups(*self._tiles.groups)
+        self._tiles.gather(commands)
         steps["raise_banners"].begin(commands).dispatch_workgroups(*workgroups(len(self._cast.herds)))
         if rows.arrows:
             steps["find_arrows"].begin(commands).dispatch_workgroups(*workgroups(rows.arrows))

@@ -1,21 +1,32 @@
 """The host's side of tiles.wgsl."""
 
+from typing import Any
+
+from warherd._gpu.device import Gpu
 from warherd._render.camera import Size
+from warherd._render.program import Program, Step
 from warherd._render.store import Store
+from warherd._render.view import SCENE
 from warherd._schema.layout import wgsl_constants
 
 _GROUP = 8  # tiles each way in a workgroup
 
 
-def tile_sources(tile: int) -> tuple[str, str]:
-    """The parts of a shader that works in tiles of so many pixels a side."""
-    return wgsl_constants({"TILE": tile, "TILE_GROUP": _GROUP}), "tiles.wgsl"
-
-
 class TileList:
-    """Clearing the buffer empties the list."""
+    """Clear the buffer, flag tiles in a shader, `gather` them, and draw from the buffer."""
 
-    def __init__(self, store: Store, size: Size, tile: int) -> None:
-        across, down = (-(-pixels // tile) for pixels in size)
-        self.buffer = store.buffer("tiles", 16 + 8 * across * down, "STORAGE|INDIRECT")
+    def __init__(self, gpu: Gpu, tile: int, view_buffer: Any) -> None:
+        self._tile, self._view = tile, view_buffer
+        # The parts of a shader that works in these tiles.
+        self.sources = wgsl_constants({"TILE": tile, "TILE_GROUP": _GROUP}), "tiles.wgsl"
+        self._program = Program(gpu, *SCENE, *self.sources, "append.wgsl", "list_tiles.wgsl")
+        self._pipeline = self._program.compute("list_tiles")
+
+    def resize(self, targets: Store, size: Size) -> None:
+        across, down = (-(-pixels // self._tile) for pixels in size)
+        self.buffer = targets.buffer("tiles", 16 + 8 * across * down, "STORAGE|INDIRECT")
         self.groups = -(-across // _GROUP), -(-down // _GROUP)
+        self._list = Step(self._pipeline, self._program.bind({"view": self._view, "tiles": self.buffer}))
+
+    def gather(self, commands: Any) -> None:
+        self._list.begin(commands).dispatch_workgroups(*self.groups)

@@ -1,3 +1,4 @@
+@group(0) @binding(8) var<storage, read_write> tiles: array<atomic<u32>>;
 @group(0) @binding(12) var<storage, read_write> splats: array<atomic<u32>>;
 
 fn add_splat(pixel: vec2u, word: u32, coverage: f32) {
@@ -11,20 +12,9 @@ fn next_in(box: vec4u, at: vec2u) -> vec2u {
     return select(at + vec2u(1u, 0u), vec2u(box.x, at.y + 1u), at.x >= box.z);
 }
 
-fn flag_of(tile: vec2u) -> u32 {
-    return FIRST_LISTED + (tile_counts().y + tile.y) * tile_counts().x + tile.x;
-}
-
 fn flag_tiles(pixels: vec4u) {
     let box = pixels / TILE;
     for (var tile = box.xy; tile.y <= box.w; tile = next_in(box, tile)) {
         atomicStore(&tiles[flag_of(tile)], 1u);
-    }
-}
-
-@compute @workgroup_size(TILE_GROUP, TILE_GROUP)
-fn list_flagged(@builtin(global_invocation_id) global: vec3u) {
-    if all(global.xy < tile_counts()) && atomicLoad(&tiles[flag_of(global.xy)]) != 0u {
-        list_tile(global.xy);
     }
 }

@@ -101,10 +101,14 @@ fn in_view(offset: vec3f, radius: f32) -> bool {
 
 // `bins` holds counts after cull, starts after scan, and ends after deal.
 struct Sorted {
+    bins: array<u32, BINS>,
+    tally: Tally,
+}
+
+struct Tally {
     candidates: u32,
     kept: u32,
     kept_bins: u32,
     large: u32, // of those drawn; the rest are small
     drawn: u32, // of those kept; the rest are stamped
-    bins: array<u32, BINS>,
 }

@@ -1,21 +1,19 @@
 struct Sorting {
-    candidates: atomic<u32>,
-    kept: u32,
-    kept_bins: u32,
-    large: u32,
-    drawn: u32,
     bins: array<atomic<u32>, BINS>,
+    tally: Tally,
+    found: atomic<u32>, // candidates so far
 }
+
+const NO_KEY = 0xffffffffu;
 
 @group(0) @binding(9) var<storage, read_write> sorting: Sorting;
 @group(0) @binding(10) var<storage, read_write> candidates: array<Candidate>;
 @group(0) @binding(11) var<storage, read_write> binned: array<Candidate>;
 
-@compute @workgroup_size(WORKGROUP)
-fn cull(@builtin(global_invocation_id) global: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    let id = invocation(global, groups);
+// His sort key; or NO_KEY if he is out of sight, or so small that he is splatted here.
+fn sift(id: u32) -> u32 {
     if id >= settings.soldiers {
-        return;
+        return NO_KEY;
     }
     let soldier = soldier_at(id);
     let offset = feet_offset(soldier);
@@ -23,30 +21,49 @@ fn cull(@builtin(global_invocation_id) global: vec3u, @builtin(num_workgroups) g
     let height = extent.x;
     // Wide enough for his weapon and his shadow.
     if look_presence(soldier.look) != ON_FIELD || !in_view(offset, 1.6 * extent.y) {
-        return;
+        return NO_KEY;
     }
     // Each man changes at his own distance, so no line shows across an army.
     if height * view.focal < settings.splat_pixels * dot(offset, view.forward) * (0.8 + 0.4 * traits(id).w) {
         splat(id, soldier, offset, height);
-        return;
+        return NO_KEY;
     }
     // Things that stand upright hide one another in the order of their distance over the ground.
     let distance = length(offset.xy) + select(0.0, height, is_dead(soldier));
     let bin = clamp((distance - settings.nearest) * settings.bins_per_metre, 0.0, BINS - 1.0);
     let key = u32(bin * f32(1u << KEY_SHIFT));
     atomicAdd(&sorting.bins[key >> KEY_SHIFT], 1u);
-    candidates[atomicAdd(&sorting.candidates, 1u)] = Candidate(id, key);
+    return key;
+}
+
+fn lengthen_list(entries: u32) -> u32 {
+    return atomicAdd(&sorting.found, entries);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn cull(@builtin(global_invocation_id) global: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let id = invocation(global, groups);
+    let key = sift(id);
+    var place = 0u;
+    if APPEND_TOGETHER {
+        place = append(global.x % WORKGROUP, key != NO_KEY);
+    } else if key != NO_KEY {
+        place = lengthen_list(1u);
+    }
+    if key != NO_KEY {
+        candidates[place] = Candidate(id, key);
+    }
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn deal(@builtin(global_invocation_id) global: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let index = invocation(global, groups);
-    if index >= atomicLoad(&sorting.candidates) {
+    if index >= sorting.tally.candidates {
         return;
     }
     let candidate = candidates[index];
     let bin = candidate.key >> KEY_SHIFT;
-    if bin < sorting.kept_bins {
+    if bin < sorting.tally.kept_bins {
         binned[atomicAdd(&sorting.bins[bin], 1u)] = candidate;
     } else {
         let soldier = soldier_at(candidate.id);

@@ -3,18 +3,28 @@
 
 const SHORTEST_ARROW = 0.5; // pixels
 
-@compute @workgroup_size(WORKGROUP)
-fn find_arrows(@builtin(global_invocation_id) global: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    let index = invocation(global, groups);
+fn shows(index: u32) -> bool {
     if index >= settings.arrows {
-        return;
+        return false;
     }
     let arrow = arrows[index];
     if arrow.flown < 0 || arrow.flown >= arrow.flight {
-        return;
+        return false;
     }
     let offset = flight_of(arrow).offset;
-    if in_view(offset, ARROW_LENGTH) && ARROW_LENGTH * view.focal > SHORTEST_ARROW * length(offset) {
-        flying[atomicAdd(&commands[ARROW_DRAW], 6u) / 6u] = index;
+    return in_view(offset, ARROW_LENGTH) && ARROW_LENGTH * view.focal > SHORTEST_ARROW * length(offset);
+}
+
+fn lengthen_list(entries: u32) -> u32 {
+    return atomicAdd(&commands[ARROW_DRAW], 6u * entries) / 6u;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn find_arrows(@builtin(global_invocation_id) global: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let index = invocation(global, groups);
+    let shown = shows(index);
+    let place = append(global.x % WORKGROUP, shown);
+    if shown {
+        flying[place] = index;
     }
 }

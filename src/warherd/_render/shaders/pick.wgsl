@@ -82,7 +82,7 @@ fn size_class(offset: vec3f, extent: vec2f, fallen: f32) -> u32 {
 @compute @workgroup_size(WORKGROUP)
 fn pick(@builtin(global_invocation_id) global: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let slot = invocation(global, groups);
-    if slot >= sorting.kept {
+    if slot >= sorting.tally.kept {
         return;
     }
     let candidate = binned[slot];

@@ -1,14 +1,19 @@
-// The two small passes that write the indirect commands.
+// Turns the bins' counts into starts, and writes the indirect commands.
 
-@group(0) @binding(5) var<storage, read_write> sorting: Sorted;
+struct Counted {
+    bins: array<vec4u, BINS / 4>,
+    tally: Tally,
+}
+
+@group(0) @binding(5) var<storage, read_write> sorting: Counted;
 @group(0) @binding(6) var<storage, read_write> commands: array<u32>;
-@group(0) @binding(7) var<storage, read_write> picks: array<Pick>;
-@group(0) @binding(8) var<storage, read_write> meshed: array<u32>;
 
-const MOST_CONTENDERS = 8192u;
-const CHUNK = BINS / WORKGROUP;
+const CHUNK = BINS / 4u / TEAM;
 
-var<workgroup> chunk_totals: array<u32, WORKGROUP>;
+// The soldiers before the first bin that is not large, not drawn, and not kept; and the last of those bins.
+var<workgroup> before_small: u32;
+var<workgroup> before_stamped: u32;
+var<workgroup> cut: vec2u;
 
 fn plan_dispatch(at: u32, invocations: u32) {
     let groups = max((invocations + WORKGROUP - 1u) / WORKGROUP, 1u);
@@ -23,97 +28,58 @@ fn plan_draw(at: u32, quads: u32) {
     commands[at + 1u] = 1u;
 }
 
-fn keep(soldiers: u32, bins: u32) {
-    sorting.kept = soldiers;
-    sorting.kept_bins = bins;
-    plan_dispatch(DEAL_GROUPS, sorting.candidates);
-    plan_dispatch(PICK_GROUPS, soldiers);
-    plan_draw(RING_DRAW, soldiers);
+fn plan(candidates: u32) {
+    let kept = select(cut, vec2u(candidates, BINS), candidates <= settings.billboards);
+    let large = select(before_small, kept.x, settings.large_bins >= kept.y);
+    let drawn = select(before_stamped, kept.x, settings.drawn_bins >= kept.y);
+    sorting.tally = Tally(candidates, kept.x, kept.y, large, drawn);
+    plan_dispatch(DEAL_GROUPS, candidates);
+    plan_dispatch(PICK_GROUPS, kept.x);
+    plan_dispatch(STAMP_GROUPS, kept.x - drawn);
+    plan_draw(LARGE_DRAW, large);
+    plan_draw(SMALL_DRAW, drawn - large);
+    plan_draw(RING_DRAW, kept.x);
     plan_draw(ARROW_DRAW, 0u);
 }
 
-@compute @workgroup_size(WORKGROUP)
-fn scan(@builtin(local_invocation_index) chunk: u32) {
-    var total = 0u;
-    for (var bin = chunk * CHUNK; bin < (chunk + 1u) * CHUNK; bin++) {
-        total += sorting.bins[bin];
-    }
-    chunk_totals[chunk] = total;
-    workgroupBarrier();
+fn sum_of(four: vec4u) -> u32 {
+    return four.x + four.y + four.z + four.w;
+}
 
-    var start = 0u;
-    for (var earlier = 0u; earlier < chunk; earlier++) {
-        start += chunk_totals[earlier];
+fn element(four: vec4u, index: u32) -> u32 {
+    return sum_of(select(vec4u(0u), four, vec4u(index) == vec4u(0u, 1u, 2u, 3u)));
+}
+
+@compute @workgroup_size(TEAM)
+fn scan(@builtin(local_invocation_index) thread: u32) {
+    var own = 0u;
+    for (var step = 0u; step < CHUNK; step++) {
+        own += sum_of(sorting.bins[thread * CHUNK + step]);
     }
-    // Whole bins are kept or not, so who is past the budget never depends on the order of atomics.
-    let all_fit = chunk == 0u && sorting.candidates <= settings.billboards;
-    // The soldiers kept, and one more than the bins kept; 0 where another chunk decides.
-    var cut = vec2u(sorting.candidates, select(0u, BINS + 1u, all_fit));
-    for (var bin = chunk * CHUNK; bin < (chunk + 1u) * CHUNK; bin++) {
-        let end = start + sorting.bins[bin];
-        sorting.bins[bin] = start;
+    let sums = prefix_sum(thread, own);
+
+    var start = sums.x;
+    for (var step = 0u; step < CHUNK; step++) {
+        let at = thread * CHUNK + step;
+        let counts = sorting.bins[at];
+        let starts = start + vec4u(0u, counts.x, counts.x + counts.y, counts.x + counts.y + counts.z);
+        let end = starts.w + counts.w;
+        sorting.bins[at] = starts;
+        if at == settings.large_bins / 4u {
+            before_small = element(starts, settings.large_bins % 4u);
+        }
+        if at == settings.drawn_bins / 4u {
+            before_stamped = element(starts, settings.drawn_bins % 4u);
+        }
+        // Whole bins are kept or not, so who is past the budget never depends on the order of atomics.
         if start <= settings.billboards && end > settings.billboards {
-            cut = vec2u(start, bin + 1u);
+            let fitting = sum_of(vec4u(starts + counts <= vec4u(settings.billboards)));
+            cut = vec2u(element(starts, fitting), 4u * at + fitting);
         }
         start = end;
     }
-    if cut.y != 0u {
-        keep(cut.x, cut.y - 1u);
-    }
-}
-
-// Even the lightest figure costs enough that the budget cannot overfill `meshed`.
-fn mesh_cost(herd: u32) -> u32 {
-    return max(herds[herd].triangles, settings.mesh_triangles / MOST_MESHES + 1u);
-}
-
-fn kept_within(bins: u32) -> u32 {
-    if bins >= sorting.kept_bins {
-        return sorting.kept;
-    }
-    return select(sorting.bins[max(bins, 1u) - 1u], 0u, bins == 0u);
-}
-
-@compute @workgroup_size(1)
-fn muster() {
-    sorting.large = kept_within(settings.large_bins);
-    sorting.drawn = kept_within(settings.drawn_bins);
-    plan_draw(LARGE_DRAW, sorting.large);
-    plan_draw(SMALL_DRAW, sorting.drawn - sorting.large);
-    plan_dispatch(STAMP_GROUPS, sorting.kept - sorting.drawn);
-
-    for (var figure = 0u; figure < FIGURES; figure++) {
-        commands[MESH_DRAWS + figure * DRAW_WORDS + 1u] = 0u;
-    }
-    // Giants and riders may be larger in the picture than nearer men, so the budget goes by size.
-    let contenders = min(sorting.large, MOST_CONTENDERS);
-    var demand: array<u32, SIZE_CLASSES>;
-    for (var rank = 0u; rank < contenders; rank++) {
-        demand[picks[rank].size_class] += mesh_cost(picks[rank].herd);
-    }
-    var spare = settings.mesh_triangles;
-    var marginal = SIZE_CLASSES - 1u;
-    while marginal > 0u && demand[marginal] <= spare {
-        spare -= demand[marginal];
-        marginal--;
-    }
-    for (var rank = 0u; rank < contenders; rank++) {
-        let size = picks[rank].size_class;
-        if size == 0u || size < marginal {
-            continue;
-        }
-        let herd = picks[rank].herd;
-        let cost = mesh_cost(herd);
-        if size == marginal {
-            // The largest is a mesh however heavy his model.
-            if cost > spare && spare < settings.mesh_triangles {
-                continue;
-            }
-            spare -= min(cost, spare);
-        }
-        let instances = MESH_DRAWS + herds[herd].figure * DRAW_WORDS + 1u;
-        meshed[herds[herd].figure * MOST_MESHES + commands[instances]] = rank;
-        commands[instances] += 1u;
-        picks[rank].sprite = NO_SPRITE;
+    workgroupBarrier();
+    if thread == 0u {
+        plan(sums.y);
     }
 }

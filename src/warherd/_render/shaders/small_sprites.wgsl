@@ -14,7 +14,7 @@ struct Small {
 
 @vertex
 fn small_vertex(@builtin(vertex_index) index: u32) -> Small {
-    let rank = sorting.drawn - 1u - index / 4u;
+    let rank = sorting.tally.drawn - 1u - index / 4u;
     let which = picks[rank].sprite;
     let feet = picks[rank].offset;
     let height = picks[rank].height;

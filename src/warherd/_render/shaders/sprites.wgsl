@@ -12,7 +12,7 @@ struct Cutout {
 
 @vertex
 fn billboard_vertex(@builtin(vertex_index) index: u32) -> Cutout {
-    let rank = sorting.large - 1u - index / 4u;
+    let rank = sorting.tally.large - 1u - index / 4u;
     let which = picks[rank].sprite;
     if which == NO_SPRITE {
         return Cutout(NOWHERE, vec4f(0.0), vec4f(0.0), vec4u(0u), vec2f(0.0));
@@ -102,7 +102,7 @@ fn on_ground(feet: vec3f, across: vec2f) -> vec4f {
 // His shadow is the sprite that the sun sees, laid on the ground, and a soft blot round his feet.
 @vertex
 fn shadow_vertex(@builtin(vertex_index) index: u32) -> Cutout {
-    let rank = sorting.large - 1u - index / 4u;
+    let rank = sorting.tally.large - 1u - index / 4u;
     let feet = picks[rank].offset;
     let scale = picks[rank].scale;
     let corner = sprite_corner(picks[rank].shadow, index, 1.5 * length(feet) / (view.focal * scale), 1.0);
@@ -132,7 +132,7 @@ struct Ring {
 
 @vertex
 fn ring_vertex(@builtin(vertex_index) index: u32) -> Ring {
-    let rank = sorting.kept - 1u - index / 4u;
+    let rank = sorting.tally.kept - 1u - index / 4u;
     if unpack4x8unorm(picks[rank].shade).a == 0.0 {
         return Ring(NOWHERE, vec2f(0.0));
     }

@@ -95,8 +95,8 @@ fn stamp(@builtin(global_invocation_id) global: vec3u, @builtin(num_workgroups) 
     // Workgroups take the nearest and the farthest by turns: llvmpipe gives each thread an unbroken run of them.
     let group = invocation(global, groups) / WORKGROUP;
     let turn = select(group / 2u, groups.x * groups.y - 1u - group / 2u, group % 2u == 1u);
-    let rank = sorting.drawn + turn * WORKGROUP + global.x % WORKGROUP;
-    if rank >= sorting.kept {
+    let rank = sorting.tally.drawn + turn * WORKGROUP + global.x % WORKGROUP;
+    if rank >= sorting.tally.kept {
         return;
     }
     let pick = picks[rank];

@@ -7,6 +7,10 @@ fn tile_counts() -> vec2u {
     return (vec2u(view.size) + TILE - 1u) / TILE;
 }
 
+fn flag_of(tile: vec2u) -> u32 {
+    return FIRST_LISTED + (tile_counts().y + tile.y) * tile_counts().x + tile.x;
+}
+
 // One of the six vertices of a tile.
 fn tile_corner(tile: u32, index: u32) -> vec4f {
     let corner = quad_corner(index % 6u % 3u + index % 6u / 3u);
