@@ -19,7 +19,7 @@ from portability.tools import ROOT, Failure
 from warherd._characters import quality
 from warherd._gpu.adapters import adapter_for_drawing
 from warherd._gpu.device import Gpu, open_gpu
-from warherd._render import rows
+from warherd._render import armies, rows
 from warherd._render.renderer import Renderer
 from warherd._schema.frame import FRAME_SOLDIER, OnDevice
 from warherd._schema.scenery import ModelSpec
@@ -58,7 +58,10 @@ def drawing() -> list[Module]:
         Renderer(gpu, flat, (64, 36), "low").close()
         with closing(Renderer(gpu, hilly, (64, 36), "medium")) as renderer:
             renderer.map_picture(16)
-        with mock.patch.object(rows, "rows_per_buffer", lambda gpu: 64):
+        with (
+            mock.patch.object(rows, "rows_per_buffer", lambda gpu: 64),
+            mock.patch.object(armies, "appends_together", lambda gpu: gpu.adapter.software),
+        ):
             Renderer(gpu, flat, (64, 36), "high").close()
         _sample_a_crowd(gpu, flat)
     return [
