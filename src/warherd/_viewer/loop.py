@@ -46,7 +46,8 @@ class Loop:
         if window.is_hidden:
             session.transport.play(False)
         elif self.has_news() or window.missed_a_frame:
-            self._frame()
+            with session.transport.turns.for_a_picture() as can_draw:
+                self._frame(can_draw)
         while session.chores:
             window.frames_owed += 2
             self.mouse.cancel()  # The herd that it holds may be about to go.
@@ -63,22 +64,27 @@ class Loop:
         is_in_use = session.stage.window.is_in_use or imgui.get_io().want_text_input
         return is_stirring or is_in_use or bool(session.notices) or moment is not session.moment
 
-    def _frame(self) -> None:
+    def _frame(self, can_draw: bool) -> None:
+        """The mouse and the keys are obeyed even while a slow tick has the device."""
         session, stage, now = self.session, self.session.stage, time.perf_counter()
         seconds, self._last_frame = now - self._last_frame, now
-        stage.fit()
         session.refresh()
         is_steered = bool(stage.window.inbox.held or self.mouse.gesture)
         session.transport.camera_is_moving = is_steered or (session.rig.is_moving and session.rig.following is None)
         session.rig.update(seconds)
-        with stage.gpu.guarded():
-            stage.draw(session.latest(), session.rig.camera, session.selected)
+        if can_draw:
+            with stage.gpu.guarded():
+                stage.fit()
+                stage.draw(session.latest(), session.rig.camera, session.selected)
         pixels = stage.window.begin_frame(seconds)
         width, height = imgui.get_io().display_size
         session.lens = Lens(session.rig.camera, session.rig.ground, (round(width), round(height)))
         self.mouse.update(session)
         read_keys(session, self.mouse)
         self._draw_panels(stage.backdrop())
+        if not can_draw:
+            stage.screen.skip()
+            return
         stage.screen.present(pixels)
         session.frame_seconds += 0.2 * (time.perf_counter() - now - session.frame_seconds)
         session.transport.frame_seconds = max(session.frame_seconds, 1 / 60)

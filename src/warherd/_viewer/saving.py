@@ -7,6 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from warherd._film.keyframes import Keyframe, write_keyframes
@@ -38,9 +40,13 @@ def take_screenshot(session: Session) -> None:
     """The picture alone, without panels or marks."""
 
     def chore() -> None:
-        path = free_name(session, ".png")
-        with session.stage.gpu.guarded():
-            pixels = session.stage.renderer.picture(session.latest().frame, session.rig.camera)
+        path, stage = free_name(session, ".png"), session.stage
+
+        def picture() -> NDArray[np.uint8]:
+            with stage.gpu.guarded():
+                return stage.renderer.picture(session.latest().frame, session.rig.camera)
+
+        pixels = stage.work(picture, "Taking a picture", holds_device=True)
         with replacing(path) as temporary:
             Image.fromarray(pixels[..., :3]).save(temporary)
         session.tell(f"Saved {path.absolute()}")

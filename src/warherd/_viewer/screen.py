@@ -45,6 +45,11 @@ class Screen:
     def forget(self, reference: imgui.ImTextureRef) -> None:
         self._backend.unregister_texture(reference)
 
+    def skip(self) -> None:
+        """End Dear ImGui's frame unseen."""
+        imgui.render()
+        self._window.missed_a_frame = True
+
     def present(self, size: Size) -> None:
         """End Dear ImGui's frame, and show it."""
         imgui.render()

@@ -73,4 +73,4 @@ class Sampler:
             compute.dispatch_workgroups(*workgroups(count))
             compute.end()
             gpu.queue.submit([encoder.finish()])
-            return gpu.read(self._buffers["gathered"], FRAME_SOLDIER.dtype, count)
+        return gpu.read(self._buffers["gathered"], FRAME_SOLDIER.dtype, count)

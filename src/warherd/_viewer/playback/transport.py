@@ -13,12 +13,15 @@ from warherd._gpu.device import Gpu
 from warherd._schema.errors import InputError, WriteError
 from warherd._schema.units import TICKS_PER_SECOND
 from warherd._viewer.playback.crowd import Sampler
+from warherd._viewer.playback.held_frame import HeldFrame
 from warherd._viewer.playback.moment import Moment
 from warherd._viewer.playback.reel import Reel
 from warherd._viewer.playback.timeline import Timeline
+from warherd._viewer.playback.turns import Turns
 
 SPEEDS = (0.1, 0.25, 0.5, 1, 2, 4, 8, 16)
 _LONGEST_WORK = 0.1  # seconds between looks at what the user has asked for
+_SLOW_TICK = 0.05  # seconds; the window would be felt to wait behind a longer one
 _LONGEST_LAG = 0.25  # seconds; time lost beyond this is not made up
 
 T = TypeVar("T")
@@ -41,6 +44,8 @@ class Transport:
         self._gpu, self._wake = gpu, wake
         self._shares_device = isinstance(course, Timeline) and course.battle.adapter is gpu.adapter
         self.sampler = Sampler(gpu, course.scenery)
+        self.turns = Turns()
+        self._on_show = HeldFrame(gpu)
         self._requests: deque[int | tuple[Callable[[], Any], Future[Any]]] = deque()
         self._asked = threading.Event()
         self._closed = False
@@ -54,6 +59,7 @@ class Transport:
         self._asked.set()
         self._thread.join()
         self.sampler.close()
+        self._on_show.close()
 
     @property
     def is_busy(self) -> bool:
@@ -145,8 +151,6 @@ class Transport:
         self._asked.wait(self._due - now)
         self._publish(max(period, self.tick_seconds) if ticks == 1 and self.playing else 0)
         self._due += period
-        if self._shares_device and self.tick_seconds > _LONGEST_WORK / 2:
-            time.sleep(0.002)  # A lock goes to whoever asks first, so let a waiting picture have it.
         taken = time.perf_counter() - start
         self.reached_speed += (speed * period / max(taken, 1e-6) - self.reached_speed) * min(1.0, taken)
 
@@ -157,27 +161,25 @@ class Transport:
         if is_superseded():
             return
         course = self.course
-        # A jump frees the buffers that the picture is drawn from, so none may be drawn until there are new ones.
-        with self._holding_pictures():
-            course.jump_toward(min(tick, course.last))
-            self._advance(min(tick - course.tick, self._affordable_ticks()))
-            self._publish()
+        course.jump_toward(min(tick, course.last))
+        self._advance(min(tick - course.tick, self._affordable_ticks()))
+        self._publish()
         while course.tick < tick and not course.at_end and not is_superseded():
             self._advance(min(tick - course.tick, self._affordable_ticks()))
             self._publish()
         if self.heading_for == tick:
             self.heading_for = None
 
-    def _holding_pictures(self) -> AbstractContextManager[None]:
-        """Frames that stay on the device change under the picture. Those on the host never do."""
-        return self._gpu.guarded() if self._shares_device else nullcontext()
+    def _turn(self) -> AbstractContextManager[None]:
+        return self.turns.for_the_battle() if self._shares_device and self.tick_seconds > _SLOW_TICK else nullcontext()
 
     def _affordable_ticks(self) -> int:
         return max(1, int(_LONGEST_WORK / self.tick_seconds)) if self.tick_seconds else 1
 
     def _advance(self, ticks: int) -> None:
-        start, tick = time.perf_counter(), self.course.tick
-        self.course.advance(ticks)
+        with self._turn():
+            start, tick = time.perf_counter(), self.course.tick
+            self.course.advance(ticks)
         if self.course.tick > tick:
             taken = (time.perf_counter() - start) / (self.course.tick - tick)
             # The first tick may include compiling, so a fall is believed sooner than a rise.
@@ -185,17 +187,21 @@ class Transport:
 
     def _publish(self, glide: float = 0) -> None:
         course = self.course
-        with self._holding_pictures():
+        with self._turn():
             frame = course.frame(self._gpu)
-            self.moment = Moment(
-                frame=frame,
-                crowd=self.sampler.take(frame),
-                herd_rows=course.herd_rows(),
-                result=course.result,
-                last=course.last,
-                orders=course.orders,
-                strength=course.strength,
-                shown_at=time.perf_counter(),
-                glide=glide,
-            )
+            crowd, herd_rows = self.sampler.take(frame), course.herd_rows()
+            # All is read by now. Rows that stay on the device must not change under a picture of the last moment.
+            with self._gpu.guarded() if self._shares_device else nullcontext():
+                self.moment = Moment(
+                    frame=self._on_show.replaced_by(frame),
+                    crowd=crowd,
+                    herd_rows=herd_rows,
+                    result=course.result,
+                    last=course.last,
+                    orders=course.orders,
+                    strength=course.strength,
+                    shown_at=time.perf_counter(),
+                    glide=glide,
+                )
+            self.turns.owe_a_picture()
         self._wake()
