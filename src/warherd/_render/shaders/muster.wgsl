@@ -16,50 +16,63 @@ fn mesh_cost(rank: u32) -> u32 {
     return max(herds[picks[rank].herd].triangles, settings.mesh_triangles / MOST_MESHES + 1u);
 }
 
-fn lowest(members: u32) -> u32 {
-    return members & (0u - members);
+fn contenders() -> u32 {
+    return min(sorting.tally.large, MOST_CONTENDERS);
+}
+
+// Every loop over a run is this long in every thread: FXC refuses a barrier after one that is not.
+fn run_length() -> u32 {
+    return (contenders() + TEAM - 1u) / TEAM;
+}
+
+fn holds(members: u32, step: u32) -> bool {
+    return ((members >> step) & 1u) != 0u;
 }
 
 // The size class at which the budget runs out, and what the larger ones leave of it.
 fn margin() -> vec2u {
     var spare = settings.mesh_triangles;
     var size = SIZE_CLASSES - 1u;
-    for (; size > 0u; size--) {
+    for (var step = 1u; step < SIZE_CLASSES; step++) {
         let wanted = atomicLoad(&demand[size]);
-        if wanted > spare {
-            break;
+        if wanted <= spare {
+            spare -= wanted;
+            size--;
         }
-        spare -= wanted;
     }
     return vec2u(size, spare);
 }
 
 // Those of `marginal` who fit in what is left, nearest first. A round admits men until one does not fit. That rules
 // out his figure, so there are at most as many rounds as figures.
-fn admit(thread: u32, first: u32, marginal: u32, left: u32) -> u32 {
+fn admit(thread: u32, marginal: u32, left: u32) -> u32 {
+    let run = run_length();
     var spare = left;
     var admitted = 0u;
     for (var turn = 0u; turn < FIGURES; turn++) {
-        let untouched = spare == settings.mesh_triangles;
         var hopeful = 0u;
         var asked = 0u;
-        for (var rest = marginal & ~admitted; rest != 0u; rest -= lowest(rest)) {
-            let cost = mesh_cost(first + firstTrailingBit(rest));
-            if cost <= spare || untouched {
-                hopeful |= lowest(rest);
-                asked += cost;
+        for (var step = 0u; step < run; step++) {
+            if holds(marginal & ~admitted, step) {
+                let cost = mesh_cost(thread * run + step);
+                if cost <= spare || spare == settings.mesh_triangles {
+                    hopeful |= 1u << step;
+                    asked += cost;
+                }
             }
         }
         var ahead = prefix_sum(thread, asked).x;
         var spent = 0u;
-        for (var rest = hopeful; rest != 0u; rest -= lowest(rest)) {
-            let cost = mesh_cost(first + firstTrailingBit(rest));
-            // The largest is a mesh however heavy his model.
-            if ahead + cost <= spare || ahead == 0u {
-                admitted |= lowest(rest);
-                spent += cost;
+        for (var step = 0u; step < run; step++) {
+            if holds(hopeful, step) {
+                let cost = mesh_cost(thread * run + step);
+                // The largest is a mesh however heavy his model.
+                if ahead + cost <= spare || ahead == 0u {
+                    admitted |= 1u << step;
+                    spent += cost;
+                }
+                ahead += cost;
             }
-            ahead += cost;
         }
         spare -= min(prefix_sum(thread, spent).y, spare);
     }
@@ -67,26 +80,32 @@ fn admit(thread: u32, first: u32, marginal: u32, left: u32) -> u32 {
 }
 
 // Lists them by figure, nearest first.
-fn enlist(thread: u32, first: u32, chosen: u32) {
+fn enlist(thread: u32, chosen: u32) {
+    let run = run_length();
     for (var figure = 0u; figure < FIGURES; figure++) {
         var alike = 0u;
-        for (var rest = chosen; rest != 0u; rest -= lowest(rest)) {
-            if herds[picks[first + firstTrailingBit(rest)].herd].figure == figure {
-                alike |= lowest(rest);
+        for (var step = 0u; step < run; step++) {
+            if holds(chosen, step) {
+                alike |= u32(herds[picks[thread * run + step].herd].figure == figure) << step;
             }
         }
         let sums = prefix_sum(thread, countOneBits(alike));
         var place = figure * MOST_MESHES + sums.x;
-        for (var rest = alike; rest != 0u; rest -= lowest(rest)) {
-            let rank = first + firstTrailingBit(rest);
-            meshed[place] = rank;
-            picks[rank].sprite = NO_SPRITE;
-            place++;
+        for (var step = 0u; step < run; step++) {
+            if holds(alike, step) {
+                meshed[place] = thread * run + step;
+                picks[thread * run + step].sprite = NO_SPRITE;
+                place++;
+            }
         }
         if thread == 0u {
             commands[MESH_DRAWS + figure * DRAW_WORDS + 1u] = sums.y;
         }
     }
+}
+
+fn size_of(rank: u32) -> u32 {
+    return select(0u, picks[min(rank, contenders() - 1u)].size_class, rank < contenders());
 }
 
 @compute @workgroup_size(TEAM)
@@ -95,14 +114,11 @@ fn muster(@builtin(local_invocation_index) thread: u32) {
         atomicStore(&demand[thread], 0u);
     }
     workgroupBarrier();
-    let contenders = min(sorting.tally.large, MOST_CONTENDERS);
-    let run = (contenders + TEAM - 1u) / TEAM;
-    let first = thread * run;
-    let end = min(first + run, contenders);
-    for (var rank = first; rank < end; rank++) {
-        let size = picks[rank].size_class;
+    let run = run_length();
+    for (var step = 0u; step < run; step++) {
+        let size = size_of(thread * run + step);
         if size != 0u {
-            atomicAdd(&demand[size], mesh_cost(rank));
+            atomicAdd(&demand[size], mesh_cost(thread * run + step));
         }
     }
     workgroupBarrier();
@@ -110,10 +126,10 @@ fn muster(@builtin(local_invocation_index) thread: u32) {
     let last = margin();
     var larger = 0u;
     var marginal = 0u;
-    for (var rank = first; rank < end; rank++) {
-        let size = picks[rank].size_class;
-        larger |= u32(size > last.x) << (rank - first);
-        marginal |= u32(size == last.x && size != 0u) << (rank - first);
+    for (var step = 0u; step < run; step++) {
+        let size = size_of(thread * run + step);
+        larger |= u32(size > last.x) << step;
+        marginal |= u32(size == last.x && size != 0u) << step;
     }
-    enlist(thread, first, larger | admit(thread, first, marginal, last.y));
+    enlist(thread, larger | admit(thread, marginal, last.y));
 }
