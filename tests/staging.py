@@ -4,21 +4,11 @@ import numpy as np
 
 import warherd as wh
 from warherd._battle.many import fight_many
+from warherd._lab.golden.staging import herd as herd
+from warherd._lab.golden.staging import scenario as scenario
 
 DEVICES = ("cpu", "gpu:vulkan", "gpu:opengl")
 ENGINES = ("cpu", "gpu:vulkan")
-
-
-def herd(side, kind, count, at, **more):
-    return {"side": side, "kind": kind, "count": count, "at": list(at), **more}
-
-
-def scenario(*herds, kinds=None, size=None, features=(), **more):
-    """The kind `man` has every default."""
-    field = {"size": size, "features": list(features)} | more.pop("field", {})
-    folder = more.pop("folder", ".")
-    data = {"herds": list(herds), "kinds": {"man": {}} | (kinds or {}), "field": field, **more}
-    return wh.Scenario.from_dict(data, folder=folder)
 
 
 def results(staged, seeds, device="cpu"):

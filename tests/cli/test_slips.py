@@ -50,7 +50,7 @@ def duel(tmp_path, monkeypatch):
         ("sweep duel.toml -o a.xlsx", "is a .csv file"),
         ("demo -o a.png", "an .mp4 or a .gif"),
         ("new -o a.toml", "name the scenario"),
-        ("bench --soldiers 99999999999", "must be at most 4,000,000"),
+        ("bench --soldiers 99999999999", "must be at most 10,000,000"),
         ("bake zombie -o a.png --height 60", "0.1 to 50"),
     ],
     ids=lambda text: text[:40].encode(errors="replace").decode(),

@@ -71,6 +71,17 @@ def commands(model):
     program_1.warherd(f"bake {model} -o sheet-2.png --quality low --animations {model} --marking none")
 
 
+def long_commands():
+    has, keys = program_1.has, "machine adapter golden sizes overtakes_at verdict error"
+    found = program_1.warherd("bench --gpu-check --soldiers 1000 --device gpu --rounds 1 --json", keys)
+    has(found["machine"], "system processor threads versions")
+    has(found["adapter"], "name backend software type vendor driver limits")
+    has(found["golden"][0], "name outcome digest expected cpu_digest error")
+    size = has(found["sizes"][0], "soldiers outcome digest cpu_digest passes frame frame_error error")
+    has(size, "seconds_per_tick cpu_seconds_per_tick seconds_per_read_back")
+    has(size["frame"], "adapter quality seconds"), has(size["passes"][0], "name seconds")
+
+
 def main():
     regeneration()
     threads()

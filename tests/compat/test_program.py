@@ -56,5 +56,6 @@ if __name__ == "__main__":
     # These take minutes, so but for acceptance only their flags are noted.
     program_1.warherd = noting_flags(run if os.environ.get("WARHERD_ACCEPTANCE") == "1" else mock.MagicMock(), used)
     program_1.long_commands()
+    program_2.long_commands()
     unused = [flag for flag, _ in surface.flags() if flag not in used]
     assert not unused, f"no frozen program uses {unused}"

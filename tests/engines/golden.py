@@ -8,26 +8,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from engines import battles
+from warherd._lab.golden.digests import FILE, SIZES, TICKS, entry, staged
 
-import warherd as wh
-from warherd._rules.catalogue import revisions_in_use
-from warherd._scenario.scenario import compiled_of
-
-FILE = Path(__file__).with_name("golden.json")
-SIZES = (2, 63, 65, 1001, 8191)
-TICKS = 500
-
-
-def staged(folder):
-    everything = {"every rule": battles.mirrored_with_every_rule(folder)}
-    return {f"melee {size}": battles.melee(size) for size in SIZES} | battles.by_rule(folder) | everything
-
-
-def entry(scenario, device):
-    with wh.Battle(scenario, device=device) as battle:
-        battle.step(TICKS)
-        return {"digest": battle.digest(), "revisions": revisions_in_use(compiled_of(scenario).plan, commanded=False)}
+__all__ = ["FILE", "SIZES", "TICKS", "entry", "staged"]
 
 
 def entries(device):

@@ -26,6 +26,10 @@ _open_devices: dict[int, "Gpu"] = {}
 _opening = threading.Lock()
 
 
+class NoRoomError(DeviceError):
+    """The adapter is sound, but cannot hold so much."""
+
+
 def open_gpu(adapter: Adapter) -> "Gpu":
     check_not_forked()
     with _opening:
@@ -106,7 +110,8 @@ class Gpu:
         try:
             yield
         except wgpu.GPUError as error:
-            raise DeviceError(f"{self.adapter.label} failed: {error}") from error
+            is_full = isinstance(error, wgpu.GPUOutOfMemoryError) or "not enough memory" in str(error).lower()
+            raise (NoRoomError if is_full else DeviceError)(f"{self.adapter.label} failed: {error}") from error
 
     def shader(self, *parts: str | Path) -> Any:
         """A module from generated declarations (text) and WGSL files (paths), joined in order."""
@@ -120,7 +125,7 @@ class Gpu:
         """A buffer that holds an array, or so many zero bytes. `what` names it in errors."""
         size = content if isinstance(content, int) else content.nbytes
         if size > self.max_binding:
-            raise DeviceError(
+            raise NoRoomError(
                 f"{what} need {size / 2**20:,.0f} MiB in one buffer, and {self.adapter.label} allows "
                 f"{self.max_binding / 2**20:,.0f} MiB; try --device cpu"
             )
