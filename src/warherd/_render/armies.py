@@ -3,7 +3,7 @@
 cull    splats the smallest soldiers, and counts the rest into bins by distance
 scan    turns the counts into offsets, and sizes the later passes and draws
 deal    puts each soldier in his bin
-pick    finds his place within the bin, his sprite and his pose
+pick    finds his place within the bin, his sprite and his pose, if he is to be drawn with triangles
 muster  makes meshes of the nearest, while the budget lasts
 stamp   puts the smallest billboards among the splats, where triangles would cost more than their pixels
 
@@ -31,6 +31,7 @@ from warherd._schema.frame import Frame
 from warherd._schema.layout import Layout, wgsl_constants
 
 _BINS = 16_384
+_COUNTS_BYTES = 4 * (_BINS + 8)  # the start of Sorted, in army.wgsl
 _TEAM = 256  # threads in a pass that is one workgroup
 _TILE = 16  # pixels; splats are resolved only in tiles that have any
 _TALLEST_STAMP = 28  # pixels
@@ -43,6 +44,7 @@ _SETTINGS = Layout(
     soldiers="u32",
     arrows="u32",
     herds="u32",
+    selected="u32",  # herds
     billboards="u32",
     mesh_triangles="u32",
     splat_pixels="f32",
@@ -95,9 +97,8 @@ class Armies:
             "herds": store.buffer("herds", cast.herds),
             "clips": store.buffer("clips", cast.clips),
             "settings": store.buffer("settings", _SETTINGS.zeros(1), "UNIFORM"),
-            "sorting": store.buffer("bins", 4 * (_BINS + 8)),
+            "sorting": store.buffer("billboards", _COUNTS_BYTES + 8 * (self._billboards + 1)),
             "candidates": store.buffer("soldiers in view", 8 * self.soldiers),
-            "binned": store.buffer("billboards", 8 * self._billboards),
             "picks": store.buffer("billboards", _PICK_BYTES * self._billboards),
             "meshed": store.buffer("near soldiers", 4 * _MOST_MESHES * len(cast.figures)),
             "banners": store.buffer("banners", 16 * len(cast.herds)),
@@ -137,9 +138,9 @@ class Armies:
             "cull": culling,
             "scan": program("prefix_sum.wgsl", "plan.wgsl"),
             "deal": culling,
-            "pick": program("soldiers.wgsl", "pick.wgsl"),
+            "pick": program("soldiers.wgsl", "appearance.wgsl", "pick.wgsl"),
             "muster": program("prefix_sum.wgsl", "muster.wgsl"),
-            "stamp": program(*splatting, "sprite_boxes.wgsl", "stamp.wgsl"),
+            "stamp": program(*splatting, "soldiers.wgsl", "appearance.wgsl", "sprite_boxes.wgsl", "stamp.wgsl"),
             "raise_banners": program("soldiers.wgsl", "raise_banners.wgsl"),
             "find_arrows": program("arrow_flight.wgsl", "append.wgsl", "find_arrows.wgsl"),
         }
@@ -211,7 +212,8 @@ class Armies:
         self._select(selected)
         self._write_settings(view)
         encoder = self._gpu.device.create_command_encoder()
-        for name in ("sorting", "splats", "tiles"):
+        encoder.clear_buffer(self._resources["sorting"], 0, _COUNTS_BYTES)
+        for name in ("splats", "tiles"):
             encoder.clear_buffer(self._resources[name])
 
         steps, commands = self._steps, encoder.begin_compute_pass()
@@ -219,7 +221,8 @@ class Armies:
         steps["scan"].begin(commands).dispatch_workgroups(1)
         steps["deal"].begin(commands).dispatch_workgroups_indirect(*self._command("DEAL_GROUPS"))
         steps["pick"].begin(commands).dispatch_workgroups_indirect(*self._command("PICK_GROUPS"))
-        steps["muster"].begin(commands).dispatch_workgroups(1)
+        if self._any_large:
+            steps["muster"].begin(commands).dispatch_workgroups(1)
         steps["stamp"].begin(commands).dispatch_workgroups_indirect(*self._command("STAMP_GROUPS"))
         self._tiles.gather(commands)
         steps["raise_banners"].begin(commands).dispatch_workgroups(*workgroups(len(self._cast.herds)))
@@ -229,17 +232,17 @@ class Armies:
         self._gpu.queue.submit([encoder.finish()])
 
     def draw_occluders(self, commands: Any) -> None:
-        commands.set_index_buffer(self._quads, "uint32")
-        self._steps["occluder"].begin(commands).draw_indexed_indirect(*self._command("LARGE_DRAW"))
+        if self._any_large:
+            self._draw_quads(commands, "occluder", "LARGE_DRAW")
 
     def draw_on_ground(self, commands: Any) -> None:
-        commands.set_index_buffer(self._quads, "uint32")
-        self._steps["shadow"].begin(commands).draw_indexed_indirect(*self._command("LARGE_DRAW"))
+        if self._any_large:
+            self._draw_quads(commands, "shadow", "LARGE_DRAW")
         if self._selected:
-            self._steps["ring"].begin(commands).draw_indexed_indirect(*self._command("RING_DRAW"))
+            self._draw_quads(commands, "ring", "RING_DRAW")
 
     def draw_solids(self, commands: Any) -> None:
-        for index, (step, vertices, triangles) in enumerate(self._meshes):
+        for index, (step, vertices, triangles) in enumerate(self._meshes if self._any_large else ()):
             commands.set_vertex_buffer(0, vertices)
             commands.set_index_buffer(triangles, "uint32")
             step.begin(commands).draw_indexed_indirect(*self._command("MESH_DRAWS", index))
@@ -247,11 +250,16 @@ class Armies:
 
     def draw_blended(self, commands: Any) -> None:
         self._steps["splat"].begin(commands).draw_indirect(self._resources["tiles"], 0)
-        commands.set_index_buffer(self._quads, "uint32")
-        self._steps["small"].begin(commands).draw_indexed_indirect(*self._command("SMALL_DRAW"))
-        self._steps["billboard"].begin(commands).draw_indexed_indirect(*self._command("LARGE_DRAW"))
+        if self._any_small:
+            self._draw_quads(commands, "small", "SMALL_DRAW")
+        if self._any_large:
+            self._draw_quads(commands, "billboard", "LARGE_DRAW")
         if self._rows.arrows:
             self._steps["arrow"].begin(commands).draw_indirect(*self._command("ARROW_DRAW"))
+
+    def _draw_quads(self, commands: Any, step: str, command: str) -> None:
+        commands.set_index_buffer(self._quads, "uint32")
+        self._steps[step].begin(commands).draw_indexed_indirect(*self._command(command))
 
     def _command(self, name: str, index: int = 0) -> tuple[Any, int]:
         return self._resources["commands"], 4 * (_COMMANDS[name] + index * _DRAW_WORDS)
@@ -279,6 +287,7 @@ class Armies:
             self._rows.soldiers,
             self._rows.arrows,
             len(herds),
+            len(self._selected),
             self._billboards,
             detail.mesh_triangles,
             detail.splat_pixels,
@@ -289,3 +298,5 @@ class Armies:
             bins_per_metre,
         )
         self._gpu.write(self._resources["settings"], row)
+        # From far enough off nobody can be of these sizes, and their passes are left out.
+        self._any_large, self._any_small = row["large_bins"][0] > 0, row["drawn_bins"][0] > row["large_bins"][0]

@@ -5,9 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from warherd._gpu.device import Gpu
+from warherd._render.far_land import FarLand
 from warherd._render.ground import Ground
 from warherd._render.ground_maps import bake_ground
-from warherd._render.patches import PATCH_CELLS, Patches
+from warherd._render.packed_mips import SPARE_COLUMNS, packed_mips
+from warherd._render.patches import PATCH_CELLS, Patches, Surface
 from warherd._render.program import Program, Resources, Step, grid_triangles, vec4_rows
 from warherd._render.quality import Detail
 from warherd._render.rivers import find_crossings
@@ -25,6 +28,19 @@ _BLADES = 3
 _UNMOVED = floats(0, 0, 0, 1, 1, 0, 0, 1)[None]
 
 
+def packs_mips(gpu: Gpu, detail: Detail) -> bool:
+    """Whether the land's shaders choose their own mips, which is quicker on a software adapter and looks the same."""
+    return gpu.adapter.software and detail.frugal
+
+
+def _grain(store: Store, packing: bool) -> Any:
+    scratch = Store(store.gpu)
+    mips = (scratch if packing else store).mipmapped(scratch.image(grain_tile()))
+    view = packed_mips(store, mips.texture, repeat=True) if packing else mips
+    scratch.close()
+    return view
+
+
 class Landscape:
     def __init__(self, store: Store, scenery: Scenery, ground: Ground, detail: Detail, view_buffer: Any) -> None:
         self._gpu, self._ground, self._detail = store.gpu, ground, detail
@@ -36,11 +52,13 @@ class Landscape:
         # llvmpipe's anisotropic filter takes minutes over ground seen at a glancing angle.
         anisotropy = 1 if self._gpu.adapter.software else detail.anisotropy
         filtering: dict[str, Any] = {"anisotropy": anisotropy, "between_mips": not detail.frugal}
+        packing = packs_mips(self._gpu, detail)
         shared = {
             "view": view_buffer,
-            "grain": store.mipmapped(store.image(grain_tile())),
+            "grain": _grain(store, packing),
             "clouds": store.mipmapped(store.image(cloud_tile())),
-            "repeating": sampler(self._gpu, repeat=True, **filtering),
+            "repeating": sampler(self._gpu, repeat="uv", **filtering),
+            "repeating_down": sampler(self._gpu, repeat="v", **filtering),
             "clamping": sampler(self._gpu, **filtering),
         }
         # What the armies need to stand on the field.
@@ -53,6 +71,8 @@ class Landscape:
             "TUFT_SPACING": _TUFT_SPACING,
             "BLADES": _BLADES,
             "SHARPENING": -0.9 if anisotropy == 1 else -0.2,
+            "GRAIN_SIDE": float(len(grain_tile())),
+            "SPARE_COLUMNS": float(SPARE_COLUMNS),
             "BROAD_GRAIN": not detail.frugal or levels[0].texel > 1.5,
         }
         self._land = Program(
@@ -64,12 +84,18 @@ class Landscape:
             "noise.wgsl",
             "sky.wgsl",
             "terrain.wgsl",
+            *(("packed_mips.wgsl", "far_land.wgsl") if packing else ("sampled_mips.wgsl",)),
             "grass.wgsl",
         )
         patch_rows = [vec4_rows("instance", 0, 1)]
         surfaces = [self._land.render(name, detail.samples, buffers=patch_rows, cull="back") for name in ("dry", "wet")]
-        self._levels = [self._land.bind(shared | level.resources) for level in levels]
-        self._batches = [Step(surface, group) for group in self._levels for surface in surfaces]
+        resources = [shared | level.resources for level in levels]
+        if packing:
+            for each in resources:
+                each["packed_map"] = packed_mips(store, each["ground_map"].texture, repeat=False)
+        self._levels = [self._land.bind(each) for each in resources]
+        self._near = [[Step(surface, group) for surface in surfaces] for group in self._levels]
+        self._far: FarLand | None = store.hold(FarLand(self._land, resources)) if packing else None
         self._sky = Step(self._land.render("sky", detail.samples), self._levels[0])
         self._grass = Step(self._land.render("grass", detail.samples, blend=True), self._levels[0])
         self._patch_triangles = grid_triangles(PATCH_CELLS + 3, PATCH_CELLS + 3)
@@ -93,7 +119,14 @@ class Landscape:
         self._placings = store.buffer("trees", 32 * (len(self._scatter.rows) + 1), "VERTEX")
 
     def prepare(self, view: View) -> None:
-        patches, self._patch_counts = self._patches.choose(view, self._detail.terrain_error)
+        far_sides = self._far.fit(view.size) if self._far else []
+        patches, counts = self._patches.choose(view, self._detail.terrain_error, far_sides)
+        self._batches = [
+            (self._far.step(level) if self._far and surface == Surface.FAR else self._near[level][surface], count)
+            for level, row in enumerate(counts.tolist())
+            for surface, count in enumerate(row)
+            if count
+        ]
         placings, self._placing_counts = self._scatter.choose(view, self._detail.trees)
         self._gpu.write(self._patch_rows, patches)
         self._gpu.write(self._placings, np.concatenate([_UNMOVED, placings]))
@@ -104,11 +137,10 @@ class Landscape:
         """What shadows fall on."""
         commands.set_index_buffer(self._patch_indices, "uint32")
         first = 0
-        for batch, count in zip(self._batches, self._patch_counts.tolist(), strict=True):
-            if count:
-                commands.set_vertex_buffer(0, self._patch_rows, 16 * first)
-                batch.begin(commands).draw_indexed(self._patch_triangles.size, count)
-                first += count
+        for batch, count in self._batches:
+            commands.set_vertex_buffer(0, self._patch_rows, 16 * first)
+            batch.begin(commands).draw_indexed(self._patch_triangles.size, count)
+            first += count
         if self._sky_shows:
             self._sky.begin(commands).draw(3)
         if self._grass_shows:

@@ -1,5 +1,8 @@
 """The land as a quadtree of square patches, each as fine as its roughness and its distance ask."""
 
+from collections.abc import Sequence
+from enum import IntEnum
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -20,44 +23,75 @@ _LENIENCE = np.array([1, 2, 5])
 
 _NODE = np.dtype(
     [
-        ("batch", "i4"),  # twice its level, and one more if it has water
+        ("level", "i4"),
+        ("wet", "?"),
         ("patch", "f4", 4),  # first column, first row, cells to a step, and the depth of its skirt
         ("middle", "f4", 3),
         ("extent", "f4", 3),
         ("error", "f4"),
         ("nearest", "f4"),  # any closer, and it is split whatever its error
         ("parent", "i4"),
-    ]
+    ],
+    align=True,
 )
+
+
+class Surface(IntEnum):
+    DRY = 0
+    WET = 1
+    FAR = 2  # dry, and drawn from a far map
 
 
 class Patches:
     def __init__(self, ground: Ground, wet: list[NDArray[np.bool_]]) -> None:
-        self._batches = 2 * len(ground.levels)
+        self._widths = np.array([2 * level.half for level in ground.levels])
         parts: list[NDArray[np.void]] = []
         for index, level in enumerate(ground.levels):
             parts += _nodes(level, wet[index], index, sum(map(len, parts)))
         self._nodes = np.concatenate(parts)
         self._middles, self._extents = self._nodes["middle"].astype(float), self._nodes["extent"].astype(float)
-        self._lenience = _LENIENCE[np.minimum(self._nodes["batch"] // 2, len(_LENIENCE) - 1)]
+        self._lenience = _LENIENCE[np.minimum(self._nodes["level"], len(_LENIENCE) - 1)]
         self._radii = np.linalg.norm(self._extents, axis=1)
 
     def __len__(self) -> int:
         return len(self._nodes)
 
-    def choose(self, view: View, tolerance: float) -> tuple[NDArray[np.float32], NDArray[np.intp]]:
-        """The patches to draw, sorted by batch, and how many each batch has."""
+    def choose(
+        self, view: View, tolerance: float, far_sides: Sequence[int] = ()
+    ) -> tuple[NDArray[np.float32], NDArray[np.intp]]:
+        """The patches to draw, sorted by level and Surface, and a table of how many there are of each.
+
+        `far_sides` are the texels across the far maps of the first levels.
+        """
         gaps = np.maximum(np.abs(self._middles - view.eye) - self._extents, 0)
         distance = np.sqrt(np.einsum("ij,ij->i", gaps, gaps))
         allowed = tolerance * self._lenience / view.focal
         split = (self._nodes["error"] > allowed * distance + _SMOOTH) | (distance < self._nodes["nearest"])
         chosen = np.flatnonzero(np.append(split, True)[self._nodes["parent"]] & ~split)
-        chosen = chosen[view.sees(self._middles[chosen], self._radii[chosen])]
-        chosen = chosen[np.lexsort((distance[chosen], self._nodes["batch"][chosen]))]
-        patches = self._nodes["patch"][chosen]
         # A skirt hides the crack beside a coarser neighbour.
-        patches[:, 3] = 0.02 + 1.5 * allowed[chosen] * (distance[chosen] + self._radii[chosen])
-        return patches, np.bincount(self._nodes["batch"][chosen], minlength=self._batches)
+        skirts = 0.02 + 1.5 * allowed[chosen] * (distance[chosen] + self._radii[chosen])
+        seen = view.sees_boxes(self._middles[chosen], self._extents[chosen] + skirts[:, None])
+        chosen, skirts = chosen[seen], skirts[seen]
+
+        nodes, distance = self._nodes[chosen], distance[chosen]
+        far_texels = np.full(len(self._widths), np.inf)
+        far_texels[: len(far_sides)] = self._widths[: len(far_sides)] / far_sides
+        far = _finest_pixel(view, self._middles[chosen], self._extents[chosen], distance) >= far_texels[nodes["level"]]
+        batches = len(Surface) * nodes["level"] + np.where(nodes["wet"], Surface.WET, far * Surface.FAR)
+        patches = nodes["patch"]
+        patches[:, 3] = skirts
+        counts = np.bincount(batches, minlength=len(Surface) * len(self._widths)).reshape(-1, len(Surface))
+        return patches[np.lexsort((distance, batches))], counts
+
+
+def _finest_pixel(view: View, middles: Floats, extents: Floats, distance: Floats) -> Floats:
+    """About the least length of ground, in metres, that a pixel covers on each patch."""
+    drop = np.abs(view.eye[2] - middles[:, 2])
+    # What is right under the camera may be out of the picture.
+    distance = np.maximum(distance, (drop - extents[:, 2]) / view.steepest_descent()) + 1e-6
+    slope = 2 * extents[:, 2] / extents[:, 0]
+    facing = np.clip((drop + extents[:, 2]) / distance + slope, 1e-3, 1)
+    return np.asarray(distance / (view.focal * facing))
 
 
 def _nodes(level: Level, wet: NDArray[np.bool_], index: int, first: int) -> list[NDArray[np.void]]:
@@ -83,7 +117,7 @@ def _nodes(level: Level, wet: NDArray[np.bool_], index: int, first: int) -> list
             wanted &= past_hole > -0.99 * reach
             error = np.where(past_hole < 0.99 * reach, np.inf, error)
         watery = wet.reshape(len(error), -1, len(wet)).any(axis=1).reshape(*error.shape, -1).any(axis=2)
-        nodes["batch"], nodes["error"], nodes["parent"] = 2 * index + watery, error, parents
+        nodes["level"], nodes["wet"], nodes["error"], nodes["parent"] = index, watery, error, parents
         nodes["nearest"] = 2 * reach / np.where(watery & (index < 2), _WIDEST_WET, _WIDEST_DRY) * (step > 1)
         nodes["patch"][..., :3] = np.stack([columns, rows, np.full_like(rows, step)], axis=2)
         nodes["middle"] = np.stack([x, y, (low + high) / 2], axis=2)

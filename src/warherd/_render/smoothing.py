@@ -8,7 +8,7 @@ from warherd._render.tile_list import TileList
 from warherd._render.view import SCENE
 from warherd._schema.layout import wgsl_constants
 
-_TILE = 32
+_TILE = 32  # any smaller, and the emblem on a shield lies in a flat tile, and stays jagged
 _ROW_STEP = 3  # between the rows in which edges are looked for
 
 

@@ -121,11 +121,11 @@ def fill_mips(gpu: Gpu, source: Any, target: Any, layer: int = 0) -> None:
     scratch.close()
 
 
-def sampler(gpu: Gpu, *, repeat: bool = False, between_mips: bool = True, anisotropy: int = 1) -> Any:
-    address = "repeat" if repeat else "clamp-to-edge"
+def sampler(gpu: Gpu, *, repeat: str = "", between_mips: bool = True, anisotropy: int = 1) -> Any:
+    """`repeat` names the axes, of u and v, along which the texture repeats."""
     return gpu.device.create_sampler(
-        address_mode_u=address,
-        address_mode_v=address,
+        address_mode_u="repeat" if "u" in repeat else "clamp-to-edge",
+        address_mode_v="repeat" if "v" in repeat else "clamp-to-edge",
         min_filter="linear",
         mag_filter="linear",
         mipmap_filter="linear" if between_mips else "nearest",

@@ -54,6 +54,15 @@ class View:
         """Which spheres reach into the picture."""
         return np.asarray(((centres - self.eye) @ self._inward).min(axis=1) > -radii)
 
+    def sees_boxes(self, middles: Floats, extents: Floats) -> NDArray[np.bool_]:
+        """Which upright boxes may reach into the picture."""
+        return np.asarray(((middles - self.eye) @ self._inward + extents @ np.abs(self._inward)).min(axis=1) > 0)
+
+    def steepest_descent(self) -> float:
+        """The most that any ray in the picture falls, for each metre along it."""
+        lowest = np.arcsin(np.clip(-self.axes[2][2], -1, 1)) + np.arctan(self.size[1] / 2 / self.focal)
+        return float(np.sin(np.clip(lowest, 1e-3, np.pi / 2)))
+
     def sees_beyond(self, half: float, floor: float) -> bool:
         """Whether any ray may miss a level square that reaches `half` each way from the origin, at height `floor`."""
         right, up, forward = self.axes

@@ -102,7 +102,9 @@ fn in_view(offset: vec3f, radius: f32) -> bool {
 // `bins` holds counts after cull, starts after scan, and ends after deal.
 struct Sorted {
     bins: array<u32, BINS>,
+    found: u32, // the candidates, as cull lists them
     tally: Tally,
+    binned: array<Candidate>,
 }
 
 struct Tally {
@@ -111,4 +113,5 @@ struct Tally {
     kept_bins: u32,
     large: u32, // of those drawn; the rest are small
     drawn: u32, // of those kept; the rest are stamped
+    picked: u32, // those drawn; or all those kept, if any may need a ring
 }

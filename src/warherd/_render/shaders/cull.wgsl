@@ -1,14 +1,14 @@
 struct Sorting {
     bins: array<atomic<u32>, BINS>,
+    found: atomic<u32>,
     tally: Tally,
-    found: atomic<u32>, // candidates so far
+    binned: array<Candidate>,
 }
 
 const NO_KEY = 0xffffffffu;
 
 @group(0) @binding(9) var<storage, read_write> sorting: Sorting;
 @group(0) @binding(10) var<storage, read_write> candidates: array<Candidate>;
-@group(0) @binding(11) var<storage, read_write> binned: array<Candidate>;
 
 // His sort key; or NO_KEY if he is out of sight, or so small that he is splatted here.
 fn sift(id: u32) -> u32 {
@@ -64,7 +64,7 @@ fn deal(@builtin(global_invocation_id) global: vec3u, @builtin(num_workgroups) g
     let candidate = candidates[index];
     let bin = candidate.key >> KEY_SHIFT;
     if bin < sorting.tally.kept_bins {
-        binned[atomicAdd(&sorting.bins[bin], 1u)] = candidate;
+        sorting.binned[atomicAdd(&sorting.bins[bin], 1u)] = candidate;
     } else {
         let soldier = soldier_at(candidate.id);
         splat(candidate.id, soldier, feet_offset(soldier), herd_height(herd_of(soldier)));

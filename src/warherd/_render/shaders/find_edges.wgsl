@@ -27,7 +27,8 @@ fn find_edges(@builtin(global_invocation_id) global: vec3u) {
         return;
     }
     var worst = 0.0;
-    for (var x = low.x; x <= high.x; x++) {
+    // Rows take the odd and the even columns by turns, so that a pole one pixel wide is still found.
+    for (var x = low.x + i32(global.z % 2u); x <= high.x; x += 2) {
         worst = max(worst, abs(depth_at(x, y) - first - dot(slope, vec2f(vec2i(x, y) - low))));
     }
     if worst > LEAST_STEP * first {

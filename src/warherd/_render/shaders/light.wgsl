@@ -31,14 +31,17 @@ fn haze_color(direction: vec3f) -> vec3f {
     return mix(HAZE_AWAY_FROM_SUN, HAZE_TOWARD_SUN, sunward * sunward);
 }
 
-// The haze's colour times its share, and its share.
+// The haze's colour times its share, and its share. Thin haze is bluer than the horizon.
+fn haze_of(color: vec3f, share: f32) -> vec4f {
+    return vec4f(color * mix(vec3f(0.78, 0.88, 1.0), vec3f(1.0), share) * share, share);
+}
+
 fn haze_at(offset: vec3f) -> vec4f {
     let distance = length(offset) + 1e-6;
     let depth = distance * view.haze;
     let place = abs(offset.xy + view.eye.xy);
     let share = max(depth / (depth + 1.0), saturate(max(place.x, place.y) / view.horizon * 2.0 - 0.95));
-    // Thin haze is bluer than the horizon.
-    return vec4f(haze_color(offset / distance) * mix(vec3f(0.78, 0.88, 1.0), vec3f(1.0), share) * share, share);
+    return haze_of(haze_color(offset / distance), share);
 }
 
 fn through(haze: vec4f, color: vec3f) -> vec3f {

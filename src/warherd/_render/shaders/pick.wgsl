@@ -1,15 +1,7 @@
-@group(0) @binding(7) var<storage, read> sorting: Sorted;
-@group(0) @binding(8) var<storage, read> binned: array<Candidate>;
-@group(0) @binding(9) var<storage, read> clips: array<Clip>;
 @group(0) @binding(10) var<storage, read_write> picks: array<Pick>;
-@group(0) @binding(11) var ground_map: texture_2d<f32>;
-@group(0) @binding(12) var clamping: sampler;
 
 // A fuller bin stays in the order it was dealt. It takes a pile of soldiers at one distance to fill it.
 const FULLEST_SORTED_BIN = 4096u;
-// Each man changes his sprite at his own angle, within so many radians, so no line shows across an army.
-const DITHER = 0.16;
-const OLDEST = 65535;
 
 fn rank_of(slot: u32, candidate: Candidate) -> u32 {
     let bin = candidate.key >> KEY_SHIFT;
@@ -20,112 +12,17 @@ fn rank_of(slot: u32, candidate: Candidate) -> u32 {
     }
     var rank = start;
     for (var at = start; at < end; at++) {
-        let other = binned[at];
+        let other = sorting.binned[at];
         rank += u32(other.key < candidate.key || (other.key == candidate.key && other.id < candidate.id));
     }
     return rank;
 }
 
-fn seconds_in_state(soldier: FrameSoldier) -> f32 {
-    let age = badge_age(soldier.badge);
-    return max(f32(age - 1) + view.fraction, 0.0) / TICKS_PER_SECOND + select(0.0, view.seconds, age == OLDEST);
-}
-
-fn phase_of(soldier: FrameSoldier, herd: Herd, action: i32, clip: Clip, timing: f32) -> f32 {
-    switch action {
-        case IDLE: {
-            return fract(seconds_in_state(soldier) / clip.seconds * (0.9 + 0.2 * fract(timing * 17.0)) + timing);
-        }
-        case RUN: {
-            let walked = f32(beat_odometer(soldier.beat)) / ODOMETER_METRE - length(step_to_come(soldier));
-            return fract(walked / clip.stride + timing);
-        }
-        case ATTACK, SHOOT: {
-            let ticks = max(select(herd.attack_ticks, herd.shot_ticks, action == SHOOT), 1.0);
-            return fract(f32(beat_swing(soldier.beat)) / 65536.0 - (1.0 - view.fraction) / ticks + clip.strike);
-        }
-        default: {
-            return min(seconds_in_state(soldier) / clip.seconds, 1.0);
-        }
-    }
-}
-
-// The index of the nearest baked elevation, and its angle.
-fn nearest_elevation(angle: f32) -> vec2f {
-    var angles = ELEVATION_ANGLES;
-    var best = vec2f(0.0, angles[0]);
-    for (var index = 1; index < ELEVATIONS; index++) {
-        if abs(angles[index] - angle) < abs(best.y - angle) {
-            best = vec2f(f32(index), angles[index]);
-        }
-    }
-    return best;
-}
-
-fn sprite_seen(first: u32, elevation: f32, toward: vec2f, heading: f32) -> u32 {
-    let direction = u32(fract((atan2(toward.y, toward.x) - heading) / TAU) * DIRECTIONS + 0.5) % DIRECTIONS;
-    return first + u32(elevation) * DIRECTIONS + direction;
-}
-
-// How tall a figure looks from an elevation, in proportion.
-fn seen_height(angle: f32, fallen: f32) -> f32 {
-    return dot(vec2f(cos(angle), abs(sin(angle))), mix(vec2f(1.0, 0.38), vec2f(0.3, 1.0), fallen));
-}
-
-// Sixteen to each doubling of his size in the picture. The dead matter less.
-fn size_class(offset: vec3f, extent: vec2f, fallen: f32) -> u32 {
-    let pixels = extent.x * view.focal / length(offset) * (1.0 - 0.25 * fallen);
-    let size = clamp(ceil(16.0 * log2(pixels / settings.mesh_pixels)), 0.0, f32(SIZE_CLASSES - 1u));
-    return select(0u, u32(size), in_view(offset + vec3f(0.0, 0.0, 0.4 * extent.x), 0.7 * extent.y));
-}
-
 @compute @workgroup_size(WORKGROUP)
 fn pick(@builtin(global_invocation_id) global: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let slot = invocation(global, groups);
-    if slot >= sorting.tally.kept {
-        return;
+    if slot < sorting.tally.picked {
+        let candidate = sorting.binned[slot];
+        picks[rank_of(slot, candidate)] = pick_of(candidate.id);
     }
-    let candidate = binned[slot];
-    let soldier = soldier_at(candidate.id);
-    let herd = herds[herd_of(soldier)];
-    let height = unpack2x16float(herd.extent).x;
-    let own = traits(candidate.id);
-    let offset = feet_offset(soldier);
-
-    let state = min(look_state(soldier.look), PAIN);
-    let action = select(state, SHOOT, state == ATTACK && look_shooting(soldier.look) != 0);
-    let variant = scramble(candidate.id * ACTIONS + u32(action)) % VARIANTS;
-    let clip = clips[(herd.kind * ACTIONS + u32(action)) * VARIANTS + variant];
-    let phase = phase_of(soldier, herd, action, clip, own.z);
-    var frame = u32(phase * clip.frames + 0.5) % u32(clip.frames);
-    if state == DEATH || state == PAIN {
-        frame = u32(phase * (clip.frames - 1.0) + 0.5);
-    }
-    let first = clip.first_sprite + frame * ELEVATIONS * DIRECTIONS;
-    let fallen = select(0.0, phase, state == DEATH);
-    // The dead twist as they fall, and so do not lie in rows.
-    let heading = f32(look_heading(soldier.look)) / TURN * TAU + (own.w - 0.5) * 1.8 * fallen;
-
-    let toward_eye = select(-offset.xy, -view.up.xy, all(abs(offset.xy) < vec2f(1e-4)));
-    let angle = atan2(-offset.z - 0.5 * height * (1.0 - fallen), length(toward_eye));
-    let elevation = nearest_elevation(angle + (own.x - 0.5) * DITHER);
-    let ground = textureSampleLevel(ground_map, clamping, map_place(offset.xy + view.eye.xy), 0.0).rgb;
-    let haze = haze_at(offset);
-    let tone = tone_of(own) * mix(1.0, DEAD_TONE, fallen);
-    picks[rank_of(slot, candidate)] = Pick(
-        offset,
-        scale_of(own),
-        sprite_seen(first, elevation.x, toward_eye, heading + (own.w - 0.5) * DITHER),
-        sprite_seen(first, nearest_elevation(SUN_ELEVATION).x, SUN.xy, heading),
-        size_class(offset, unpack2x16float(herd.extent), fallen),
-        (1.0 - 0.7 * fallen) / (height * max(cos(angle), 0.5)),
-        seen_height(angle, fallen) / seen_height(elevation.y, fallen),
-        pack4x8unorm(vec4f(unpack4x8unorm(herd.color).rgb, tone / 2.0)),
-        pack4x8unorm(vec4f(through(haze, ground * SHADE), f32(color_alpha(herd.color) != 0 && state != DEATH))),
-        clip.first_pose + phase * (clip.poses - 1.0) * 0.9999,
-        herd_of(soldier),
-        pack4x8unorm(haze),
-        height,
-        pack2x16snorm(vec2f(cos(heading), sin(heading))),
-    );
 }

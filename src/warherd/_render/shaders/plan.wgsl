@@ -2,6 +2,7 @@
 
 struct Counted {
     bins: array<vec4u, BINS / 4>,
+    found: u32,
     tally: Tally,
 }
 
@@ -32,13 +33,14 @@ fn plan(candidates: u32) {
     let kept = select(cut, vec2u(candidates, BINS), candidates <= settings.billboards);
     let large = select(before_small, kept.x, settings.large_bins >= kept.y);
     let drawn = select(before_stamped, kept.x, settings.drawn_bins >= kept.y);
-    sorting.tally = Tally(candidates, kept.x, kept.y, large, drawn);
+    let picked = select(drawn, kept.x, settings.selected != 0u);
+    sorting.tally = Tally(candidates, kept.x, kept.y, large, drawn, picked);
     plan_dispatch(DEAL_GROUPS, candidates);
-    plan_dispatch(PICK_GROUPS, kept.x);
+    plan_dispatch(PICK_GROUPS, picked);
     plan_dispatch(STAMP_GROUPS, kept.x - drawn);
     plan_draw(LARGE_DRAW, large);
     plan_draw(SMALL_DRAW, drawn - large);
-    plan_draw(RING_DRAW, kept.x);
+    plan_draw(RING_DRAW, picked);
     plan_draw(ARROW_DRAW, 0u);
 }
 

@@ -1,7 +1,5 @@
 // Where a sprite lies on its page, and in the picture.
 
-@group(0) @binding(5) var<storage, read> sorting: Sorted;
-@group(0) @binding(6) var<storage, read> picks: array<Pick>;
 @group(0) @binding(7) var<storage, read> sprites: array<Sprite>;
 @group(0) @binding(11) var sprite_color: texture_2d_array<f32>;
 @group(0) @binding(9) var sprite_surface: texture_2d_array<f32>;

@@ -1,5 +1,8 @@
 // Billboards, and the shadows and rings under billboards and meshes alike. Four vertices a soldier, far to near.
 
+@group(0) @binding(5) var<storage, read> sorting: Sorted;
+@group(0) @binding(6) var<storage, read> picks: array<Pick>;
+
 const OCCLUDER_PIXELS = 24.0;
 
 struct Cutout {
@@ -132,7 +135,7 @@ struct Ring {
 
 @vertex
 fn ring_vertex(@builtin(vertex_index) index: u32) -> Ring {
-    let rank = sorting.tally.kept - 1u - index / 4u;
+    let rank = sorting.tally.picked - 1u - index / 4u;
     if unpack4x8unorm(picks[rank].shade).a == 0.0 {
         return Ring(NOWHERE, vec2f(0.0));
     }

@@ -95,11 +95,12 @@ fn stamp(@builtin(global_invocation_id) global: vec3u, @builtin(num_workgroups) 
     // Workgroups take the nearest and the farthest by turns: llvmpipe gives each thread an unbroken run of them.
     let group = invocation(global, groups) / WORKGROUP;
     let turn = select(group / 2u, groups.x * groups.y - 1u - group / 2u, group % 2u == 1u);
-    let rank = sorting.tally.drawn + turn * WORKGROUP + global.x % WORKGROUP;
-    if rank >= sorting.tally.kept {
+    let slot = sorting.tally.drawn + turn * WORKGROUP + global.x % WORKGROUP;
+    if slot >= sorting.tally.kept {
         return;
     }
-    let pick = picks[rank];
+    // Stamps need no order, so nothing is stored for them.
+    let pick = pick_of(sorting.binned[slot].id);
     let placing = placing_of(pick.offset);
     // The dead have less rise, and lie behind the living.
     let depth = dot(pick.offset, view.forward) * select(1.0, 1.005, pick.rise * pick.height < 0.9);

@@ -2,10 +2,10 @@
 // llvmpipe runs both sides of every `if`, so patches with water have a pipeline of their own.
 
 @group(0) @binding(5) var ground_map: texture_2d<f32>;
-@group(0) @binding(6) var grain: texture_2d<f32>;
 @group(0) @binding(7) var clamping: sampler;
 
 const GRAIN_TILE = 32.0;
+const BROAD_TILES = 11.3;
 const SHALLOWS = vec3f(0.30, 0.50, 0.46);
 const DEEPS = vec3f(0.13, 0.31, 0.37);
 
@@ -37,13 +37,22 @@ fn wet_vertex(@builtin(vertex_index) index: u32, @location(0) square: vec4f) -> 
     return land_vertex(index, square);
 }
 
-// The colour of dry ground, and the map's alpha.
-fn ground_at(land: Land) -> vec4f {
-    let baked = textureSampleBias(ground_map, clamping, land.places.xy, SHARPENING);
-    var speckle = textureSampleBias(grain, repeating, land.places.zw, SHARPENING) - 0.5;
+// The square of the longer step in a place from one pixel to the next.
+fn spread_of(place: vec2f) -> f32 {
+    return max(dot(dpdx(place), dpdx(place)), dot(dpdy(place), dpdy(place)));
+}
+
+fn squared(value: f32) -> f32 {
+    return value * value;
+}
+
+// The colour of dry ground, and the map's alpha. `spread` is on the grain.
+fn ground_at(places: vec4f, place: vec2f, spread: f32) -> vec4f {
+    let baked = map_at(places.xy, spread * squared(0.5 * GRAIN_TILE / level.half));
+    var speckle = sharp_grain_at(places.zw, spread) - 0.5;
     if BROAD_GRAIN {
-        let broad = (land.offset.xy + view.eye.xy) * mat2x2f(0.8, 0.6, -0.6, 0.8) / (11.3 * GRAIN_TILE);
-        speckle = 0.85 * speckle + 0.6 * (textureSample(grain, repeating, broad) - 0.5);
+        let broad = place * mat2x2f(0.8, 0.6, -0.6, 0.8) / (BROAD_TILES * GRAIN_TILE);
+        speckle = 0.85 * speckle + 0.6 * (grain_at(broad, spread * squared(1.0 / BROAD_TILES)) - 0.5);
     }
     let grassy = saturate((baked.g - 0.92 * baked.r) * 14.0);
     let grass = speckle.r * vec3f(0.38, 0.38, 0.33) + speckle.g * vec3f(0.2, 0.07, 0.07);
@@ -56,16 +65,18 @@ fn water_color(depth: f32) -> vec3f {
 
 @fragment
 fn dry_fragment(land: Land) -> @location(0) vec4f {
-    return vec4f(through(land.haze, ground_at(land).rgb), 1.0);
+    let ground = ground_at(land.places, land.offset.xy + view.eye.xy, spread_of(land.places.zw));
+    return vec4f(through(land.haze, ground.rgb), 1.0);
 }
 
 @fragment
 fn wet_fragment(land: Land) -> @location(0) vec4f {
-    let ground = ground_at(land);
     let place = land.offset.xy + view.eye.xy;
+    let spread = spread_of(land.places.zw);
+    let ground = ground_at(land.places, place, spread);
     let drift = view.seconds * vec2f(0.006, 0.004);
-    let one = textureSample(grain, repeating, place / 53.0 + drift).a - 0.5;
-    let other = textureSample(grain, repeating, place.yx / 89.0 - 0.6 * drift).a - 0.5;
+    let one = grain_at(place / 53.0 + drift, spread * squared(GRAIN_TILE / 53.0)).a - 0.5;
+    let other = grain_at(place.yx / 89.0 - 0.6 * drift, spread * squared(GRAIN_TILE / 89.0)).a - 0.5;
     let mirrored = reflect(normalize(land.offset), normalize(vec3f(0.16 * one, 0.16 * other, 1.0)));
     let grazing = 1.0 - saturate(mirrored.z);
     var water = mix(ground.rgb * 0.9, water_color(ground.a), 0.4 + 0.6 * smoothstep(0.5, 0.8, ground.a));
