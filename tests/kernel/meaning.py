@@ -156,7 +156,8 @@ def run(source, name, arrays, count):
     names |= {"Word": Word, "Iterator": Iterator, "Pair": Pair, "Nest": Nest, "packed": Packed(), "root": root}
     names |= {"ON": True, "OFF": False, "YES": True, "LEAST": Word(LEAST), "MOST": Word(MOST), "int": Word}
     names |= {"atomic_add": atomic(Word.__add__), "atomic_max": atomic(max), "atomic_or": atomic(Word.__or__)}
-    names |= {"kernel": lambda function: function, "range": lambda *ends: map(Word, builtins.range(*ends))}
+    names |= dict.fromkeys(("kernel", "seldom"), lambda function: function)
+    names |= {"range": lambda *ends: map(Word, builtins.range(*ends))}
     exec(compile(ast.fix_missing_locations(_AsWords().visit(ast.parse(source))), "kernels", "exec"), names)
     lines = []
     for number in range(count):

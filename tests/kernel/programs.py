@@ -30,6 +30,7 @@ class Writer:
     def __init__(self, seed):
         self.dice = random.Random(seed)
         self.functions = []  # name, and the type of its result
+        self.seldom = f"helper_{seed % 5}"
         # A gentle one seldom overflows, so that the checked build gets to its end.
         self.numbers = [1, 2, 3, 5] if seed % 4 == 3 else EDGES
         self.operators = ["+", "-", "&", "|", "^"] * 6 + ["//", "%", "*"] if seed % 4 == 3 else OPERATORS
@@ -50,7 +51,8 @@ class Writer:
             lines += [f"x = (x >> 1) ^ {each}" for each, kind in scope.items() if kind == "int"] + ["y ^= x"]
         lines.append({"int": "return y ^ ", "None": "return"}.get(result, "return ") + self.of(result, scope, 2))
         self.functions.append((name, result))
-        return "\n    ".join([f"@kernel\ndef {name}(n: int, x: int, y: int, flag: bool) -> {result}:", *lines]) + "\n"
+        mark = "seldom" if name == self.seldom else "kernel"
+        return "\n    ".join([f"@{mark}\ndef {name}(n: int, x: int, y: int, flag: bool) -> {result}:", *lines]) + "\n"
 
     def block(self, scope, depth, loop, length):
         return [line for _ in range(length) for line in self.statement(scope, depth, loop)]

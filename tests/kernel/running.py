@@ -2,12 +2,15 @@
 
 import importlib.util
 import itertools
+from dataclasses import replace
 
 import numpy as np
 
 from warherd._gpu.adapters import adapter_for_simulation
 from warherd._gpu.device import open_gpu
 from warherd._kernel.checker import Checker
+from warherd._kernel.language import Table, Words, abreast
+from warherd._kernel.llvm.vectors import LANES
 from warherd._kernel.native import Program
 from warherd._kernel.target import Buffer, Field, Target, lay_out
 from warherd._kernel.wgsl import Shader
@@ -40,6 +43,7 @@ PACKED = Bits("packed", low=5, flag=1, middle=10, high=16)
 ROW = lay_out("row", BUFFERS[-1], ["whole", "packed", "several"], [PACKED], lengths={"several": 3})
 ROW["absent"] = Field("row", "absent", "absent", None)
 _numbers = itertools.count()
+listed = Words("listed")
 
 
 def module_of(folder, source):
@@ -58,11 +62,32 @@ def target_of(module, hooks=()):
 def run(device, kernel, target, arrays, count):
     """Calls kernel(n) for each n below count, and returns the arrays as it leaves them."""
     arrays = {name: np.array(words, np.int32) for name, words in arrays.items()}
+    if device == "wide":
+        return _abreast(kernel, target, arrays, count)
     if device not in ("cpu", "checked"):
         return _on_adapter(device, kernel, target, arrays, count)
     program = Program([kernel], Checker(target), checked=device == "checked")
     for number in range(count):
         program.call(kernel, arrays, number)
+    return arrays
+
+
+def for_listed(work):
+    @abreast("for_listed", Table("row"), "absent")
+    def run(first: int, end: int) -> None:
+        for place in range(first, end):
+            work(listed[place])
+
+    return run
+
+
+def _abreast(kernel, target, arrays, count):
+    """In a jumbled order, and in two runs, so that vectors are left part empty."""
+    entry, target = for_listed(kernel), replace(target, buffers=[*target.buffers, Buffer("listed")])
+    program = Program([entry], Checker(target), checked=False, wide=True)
+    order = np.append(np.random.default_rng(count).permutation(count), [-1] * LANES).astype(np.int32)
+    for first, end in ((0, count // 5), (count // 5, count)):
+        program.call(entry, arrays | {"listed": order}, first, end)
     return arrays
 
 

@@ -1,4 +1,4 @@
-"""Both back ends against `meaning.py`."""
+"""Both back ends, and the CPU's in vectors, against `meaning.py`."""
 
 import itertools
 import random
@@ -15,6 +15,7 @@ from warherd._kernel.native import KernelFaultError, Program
 
 HEADER_LINES = running.HEADER.count("\n")
 CALLS = 48
+BACK_ENDS = (*DEVICES, "wide")
 
 
 @pytest.fixture(autouse=True)
@@ -22,7 +23,7 @@ def cache_apart(tmp_path, monkeypatch):
     monkeypatch.setenv("WARHERD_CACHE", str(tmp_path))
 
 
-def compare(source, arrays, count, folder, devices=DEVICES):
+def compare(source, arrays, count, folder, devices=BACK_ENDS):
     """Returns the lines of each call's faults, and the line on which the checked build trapped in it, if it did."""
     module = running.module_of(folder, source)
     target = running.target_of(module)
@@ -52,7 +53,7 @@ def test_random_programs_mean_the_same_everywhere(tmp_path, sized):
         writer, dice = Writer(seed), random.Random(seed)
         sizes = {"given": 3, "results": 1, "memory": WORDS, "shared": WORDS, "rows": 5}
         arrays = {name: dice.choices([*writer.numbers, -1], k=size * CALLS) for name, size in sizes.items()}
-        devices = sized(("cpu", DEVICES[1 + seed % 2]), DEVICES)
+        devices = sized(("cpu", "wide", DEVICES[1 + seed % 2]), BACK_ENDS)
         faulty_lines, trapped = compare(writer.program(), arrays, CALLS, tmp_path, devices)
         # It need not trap in a value that nothing uses.
         assert all(line is None or line in lines for line, lines in zip(trapped, faulty_lines, strict=True)), seed
@@ -109,7 +110,7 @@ def test_constants_are_folded_to_what_variables_give(tmp_path):
     assert trapped == [min(lines, default=None) for lines in faulty_lines]
 
 
-@pytest.mark.parametrize("device", DEVICES)
+@pytest.mark.parametrize("device", BACK_ENDS)
 def test_roots_are_exact_beside_every_square(device, tmp_path):
     source = """
 @kernel

@@ -49,7 +49,7 @@ class _Body:
         body = self._block(source.body)
         if source.result is not NOTHING and tree.falls_through(body):
             raise source.error(source.body[-1] if source.body else source.node, "it can end without returning a value")
-        return Function(source.name, source.doc, parameters, source.result, kernel.inline, body)
+        return Function(source.name, source.doc, parameters, source.result, kernel.inline, body, kernel.owns)
 
     def _callee(self, kernel: Kernel, node: Node) -> Function:
         self._refuse_recursion(source_of(kernel), node)

@@ -13,8 +13,10 @@ def _only_in_kernels(*_: object) -> NoReturn:
 
 
 class Kernel:
-    def __init__(self, function: Callable[..., Any], name: str, *, inline: bool = True) -> None:
-        self.function, self.name, self.inline = function, name, inline
+    def __init__(
+        self, function: Callable[..., Any], name: str, *, inline: bool = True, owns: tuple[str, str] | None = None
+    ) -> None:
+        self.function, self.name, self.inline, self.owns = function, name, inline, owns
         # Read now, so that an upgrade of the package cannot pair new source with this process's constants.
         self.lines = linecache.getlines(function.__code__.co_filename, function.__globals__)
 
@@ -34,6 +36,23 @@ def entry(name: str) -> Callable[[Function], Function]:
 
     def mark(function: Function) -> Function:
         return cast(Function, Kernel(function, name, inline=False))
+
+    return mark
+
+
+def seldom(function: Function) -> Function:
+    """A kernel that is long, and that few soldiers run at once. A CPU compiles it once, and runs it man by man."""
+    return entry(function.__name__)(function)
+
+
+def abreast(name: str, rows: "Table", alike: str) -> Callable[[Function], Function]:
+    """An entry that is just `for n in range(first, end): words[n] = work(words[n])`, with or without the assignment.
+
+    A CPU may run several turns at once. The words name different rows, which are the same in the column `alike`.
+    """
+
+    def mark(function: Function) -> Function:
+        return cast(Function, Kernel(function, name, inline=False, owns=(rows.name, alike)))
 
     return mark
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from warherd._kernel import machine_code
 from warherd._kernel.checker import Checker
-from warherd._kernel.llvm import Module
+from warherd._kernel.llvm.module import Module
 from warherd._kernel.recipe import recipe_of
 from warherd._kernel.tree import Site
 
@@ -32,10 +32,12 @@ class Program:
         checked: bool,
         vet: Callable[[], None] = lambda: None,
         by_recipe: bool = False,
+        wide: bool = False,
     ) -> None:
         """`what` is announced if it must be compiled. A `checked` one is slower, and traps faulty arithmetic.
 
         `vet` may refuse the kernels. One that is kept `by_recipe` too is not vetted, checked or translated again.
+        A `wide` one runs its `abreast` loops in vectors, unless it is checked.
         """
         target, speed = checker.target, 1 if checked else 2
         self.buffers = [buffer.name for buffer in target.buffers]
@@ -44,13 +46,13 @@ class Program:
         def translate() -> bytes:
             vet()
             functions = list(map(checker.check, kernels))
-            module = Module(functions, target, checked=checked)
+            module = Module(functions, target, checked=checked, wide=wide and not checked)
             self.faults = module.faults
             usage = [(len(each.parameters), sorted(buffer.name for buffer in each.buffers)) for each in functions]
-            return json.dumps(usage).encode() + b"\n" + machine_code.compiled(module.text, what, speed=speed)
+            return json.dumps(usage).encode() + b"\n" + machine_code.compiled(module.text(), what, speed=speed)
 
         if by_recipe and not checked:
-            content = machine_code.cached(recipe_of(kernels, target), translate, speed=speed)
+            content = machine_code.cached(recipe_of(kernels, target) + bytes([wide]), translate, speed=speed)
         else:
             content = translate()
         usage, _, code = content.partition(b"\n")
@@ -72,7 +74,7 @@ class Bound:
         self._program, self._entry = program, program.entries[kernel]
         self._missing = set(program.needs[kernel])
         self._arrays: dict[str, NDArray[Any]] = {}  # kept alive
-        self._fault = np.zeros(3, np.int32)
+        self._fault = np.zeros(4, np.int32)
         self._memory = np.array([0] * 2 * len(program.buffers) + [self._fault.ctypes.data], np.uint64)
         self._address = self._memory.ctypes.data
 
@@ -82,7 +84,8 @@ class Bound:
             if not array.flags.c_contiguous or array.itemsize % 4:
                 raise TypeError(f"{name} must be a contiguous array of 32-bit words")
             number = self._program.buffers.index(name)
-            self._memory[number] = array.ctypes.data
+            # A vector's idle lanes read the first words of a buffer, even of an empty one.
+            self._memory[number] = (array if array.size else self._fault).ctypes.data
             self._memory[len(self._program.buffers) + number] = array.nbytes // 4
             self._arrays[name] = array
             self._missing.discard(name)

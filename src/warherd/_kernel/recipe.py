@@ -18,7 +18,7 @@ from warherd._kernel.source import UNKNOWN, is_record
 from warherd._kernel.target import Target
 
 # Read now, so that an upgrade of the package cannot pair new source with this process's compiler.
-_COMPILER = [hashlib.sha256(file.read_bytes()).digest() for file in sorted(Path(__file__).parent.glob("*.py"))]
+_COMPILER = [hashlib.sha256(file.read_bytes()).digest() for file in sorted(Path(__file__).parent.rglob("*.py"))]
 
 
 @functools.cache
@@ -39,7 +39,8 @@ class _Recipe:
         yield [[self._meaning(each, ()) for each in (hook, *attached)] for hook, attached in target.hooks.items()]
         for kernel in self._found:  # which grows meanwhile
             function, code = kernel.function, kernel.function.__code__
-            yield type(kernel).__name__, kernel.name, kernel.inline, _digest(tuple(kernel.lines)), code.co_firstlineno
+            yield type(kernel).__name__, kernel.name, kernel.inline, kernel.owns
+            yield _digest(tuple(kernel.lines)), code.co_firstlineno
             cells = zip(code.co_freevars, function.__closure__ or (), strict=True)
             enclosed = {name: cell.cell_contents for name, cell in cells if cell != CellType()}
             hints = list(function.__annotations__.values())

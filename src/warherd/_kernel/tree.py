@@ -168,6 +168,7 @@ class Function:
     result: Type
     inline: bool
     body: Block = field(default_factory=list)
+    owns: tuple[str, str] | None = None  # see `language.abreast`
 
     @cached_property
     def nodes(self) -> list[Statement | Expression]:
