@@ -46,7 +46,7 @@ def test_threads_are_as_many_as_affinity_and_quotas_allow(tmp_path, monkeypatch,
 def test_a_thread_that_is_kept_waiting_spins_less_and_rests_longer(monkeypatch):
     spins, rests, rows_done = [], [], iter([0] * 40 + [1, 2])
     monkeypatch.setattr(cpu.time, "sleep", rests.append)
-    cpu._join_in(lambda _, patience: spins.append(patience) or next(rows_done), 2)
+    cpu._join_in(lambda _, __, patience: spins.append(patience) or next(rows_done), 0, 2)
     assert sum(spins[:41]) < 1.2 * spins[0]
     assert rests[:40] == sorted(rests[:40])
     assert rests[39] == 40 * rests[0]

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from warherd._engine.cpu_dispatch import runner_for
+from warherd._engine.cpu_dispatch import MOST_STRETCHES, runner_for
+from warherd._engine.cpu_stages import THREAD_WORDS
 from warherd._engine.pace import Pace
 from warherd._engine.threads import most_threads
 from warherd._gpu.device import Gpu
@@ -23,14 +24,16 @@ _SOLDIERS_PER_THREAD = 2048  # fewer do not repay it
 _PASSES_PER_WAKING = 15  # nor does less than so many passes over them
 _SOLDIERS_PER_CLAIM = 512, 4096  # small claims end a pass evenly, and large ones stream through memory
 _CLAIMS_PER_THREAD = 32
+# A vector holds men of one herd, so smaller herds go faster man by man. A few of them do not repay compiling that too.
+_SOLDIERS_PER_HERD, _MANY_HERDS = 5, 256
 _PATIENCE = 150_000  # spins at the end of a pass, which last about as long as a small claim
 _RESTS = 50e-6, 2e-3  # seconds: the first, and the longest
 
 
-def _join_in(run_jobs: Callable[[int, int], int], rows: int) -> None:
+def _join_in(run_jobs: Callable[[int, int, int], int], thread: int, rows: int) -> None:
     """The thread that all wait for may have lost its core. So one that waits long gives up its own, more and more."""
     stalled_at, patience, rest = None, _PATIENCE, _RESTS[0]
-    while (done := run_jobs(rows, patience)) < rows:
+    while (done := run_jobs(thread, rows, patience)) < rows:
         if done == stalled_at:
             patience, rest = patience // 8, min(2 * rest, _RESTS[1])
         else:
@@ -46,14 +49,19 @@ class CpuEngine:
         soldiers = self._totals["soldiers"]
         self.pace = Pace(_BATCH_SECONDS, max(1, _FIRST_BATCH // soldiers))
         self.threads = max(1, min(most_threads(), soldiers // _SOLDIERS_PER_THREAD))
-        self._run_passes = runner_for(self._layouts, PASSES).use(self._buffers)
+        herds = self._totals["herds"]
+        self.is_wide = herds < _MANY_HERDS or soldiers >= _SOLDIERS_PER_HERD * herds
+        lists = {"lists": np.zeros(self.threads * THREAD_WORDS, np.int32)}
+        self._run_passes = runner_for(self._layouts, PASSES, wide=self.is_wide).use(self._buffers | lists)
         self._pool = ThreadPoolExecutor(max(1, self.threads - 1), "warherd")
         claimed = int(np.clip(soldiers // (self.threads * _CLAIMS_PER_THREAD), *_SOLDIERS_PER_CLAIM))
         self._jobs = {}
         for number, each in (*enumerate(PASSES), *enumerate(EXPORT)):
-            invocations = -(-self._totals[each.over] // each.group)
-            claim = max(1, invocations * claimed // soldiers) if each.over in ("soldiers", "chunks") else invocations
-            self._jobs[each] = np.array([number, invocations, claim, 0, 0], np.int32).tobytes()
+            items = claim = stretch = self._totals[each.over]
+            if each.over in ("soldiers", "chunks"):
+                claim = max(1, items * claimed // soldiers)
+                stretch = -(-items // (claim * min(self.threads, MOST_STRETCHES))) * claim
+            self._jobs[each] = np.array([number, items, claim, stretch, 0, *[0] * MOST_STRETCHES], np.int32).tobytes()
 
     def run(self, passes: Sequence[Pass]) -> None:
         self._run(self._run_passes, passes)
@@ -88,11 +96,11 @@ class CpuEngine:
         """
         threads = min(self.threads, self._totals["soldiers"] * passes // (_SOLDIERS_PER_THREAD * _PASSES_PER_WAKING))
         if threads < 2:
-            _join_in(run_jobs, end)
+            _join_in(run_jobs, 0, end)
             return
-        helpers = [self._pool.submit(_join_in, run_jobs, end) for _ in range(threads - 1)]
+        helpers = [self._pool.submit(_join_in, run_jobs, thread, end) for thread in range(1, threads)]
         try:
-            _join_in(run_jobs, end)
+            _join_in(run_jobs, 0, end)
         finally:
             # A helper that has not started by now has nothing left to do.
             wait([helper for helper in helpers if not helper.cancel()])

@@ -4,6 +4,7 @@ import functools
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from warherd._engine.cpu_stages import STAGED, THREAD_WORDS, Run
 from warherd._kernel.checker import Checker
 from warherd._kernel.language import Table, atomic_add, entry, kernel
 from warherd._kernel.native import Bound, Program
@@ -13,19 +14,27 @@ from warherd._rules.races import check_races
 from warherd._rules.schedule import ACT, EXPORT, Pass
 from warherd._rules.tick.soldier import finish
 
-# A row for each pass of a batch: which it is, its invocations, how many to claim at once, and those claimed and done.
-JOB = ("number", "count", "claim", "ticket", "done")
+MOST_STRETCHES = 16
+# A row for each pass of a batch: which it is, its items, how many to claim at once, how many make a stretch, and how
+# many are done. Then for each stretch, how many are claimed.
+JOB = ("number", "count", "claim", "stretch", "done", "tickets")
 jobs = Table("job")
 
-Run = Callable[[int, int], None]
-Choice = Callable[[int, int, int], None]
+Choice = Callable[[int, int, int, int], None]
 
 
-def _over_range(each: Pass) -> Run:
+def _one_by_one(each: Pass) -> Run:
     first_kernel, finishes = each.kernel, each is ACT
+    if span := each.span:
+
+        @entry(each.name)
+        def run_span(first: int, end: int, own: int) -> None:
+            span(first, end)
+
+        return run_span
 
     @entry(each.name)
-    def run(first: int, end: int) -> None:
+    def run(first: int, end: int, own: int) -> None:
         for item in range(first, end):
             first_kernel(item)
         # Apart, because its atomic would stop the processor from overlapping one soldier with the next.
@@ -37,41 +46,48 @@ def _over_range(each: Pass) -> Run:
 
 
 @kernel
-def _no_pass(number: int, first: int, end: int) -> None:
+def _no_pass(number: int, first: int, end: int, own: int) -> None:
     pass
 
 
-def _or_else(own: int, run: Run, others: Choice) -> Choice:
+def _or_else(wanted: int, run: Run, others: Choice) -> Choice:
     @kernel
-    def choose(number: int, first: int, end: int) -> None:
-        if number == own:
-            run(first, end)
+    def choose(number: int, first: int, end: int, own: int) -> None:
+        if number == wanted:
+            run(first, end, own)
         else:
-            others(number, first, end)
+            others(number, first, end, own)
 
     return choose
 
 
-def _job_runner(passes: Sequence[Pass]) -> object:
+def _job_runner(passes: Sequence[Pass], *, wide: bool) -> object:
     choose: Choice = _no_pass
     for number, each in enumerate(passes):
-        choose = _or_else(number, _over_range(each), choose)
+        choose = _or_else(number, STAGED[each] if wide and each in STAGED else _one_by_one(each), choose)
 
     @entry("run_jobs")
-    def run_jobs(rows: int, patience: int) -> int:
-        """Any number of threads may join in at any time. It returns the rows done: all, unless it spun for long."""
+    def run_jobs(thread: int, rows: int, patience: int) -> int:
+        """Threads may join in at any time. It returns the rows done: all, unless it spun for long.
+
+        Each starts on a stretch of its own, whose soldiers are then still in its cache from the last pass.
+        """
         for row in range(rows):
             job = jobs[row]
-            count = job.count
-            while job.ticket < count:
-                first = atomic_add(job.ticket, job.claim)
-                if first >= count:
-                    break
-                end = min(first + job.claim, count)
-                choose(job.number, first, end)
-                atomic_add(job.done, end - first)
+            stretches = (job.count + job.stretch - 1) // job.stretch
+            for turn in range(stretches if job.done < job.count else 0):
+                stretch = (thread + turn) % stretches
+                start = stretch * job.stretch
+                size = min(job.stretch, job.count - start)
+                while job.tickets[stretch] < size:
+                    first = atomic_add(job.tickets[stretch], job.claim)
+                    if first >= size:
+                        break
+                    end = min(first + job.claim, size)
+                    choose(job.number, start + first, start + end, thread * THREAD_WORDS)
+                    atomic_add(job.done, end - first)
             spins = 0
-            while job.done < count:
+            while job.done < job.count:
                 spins += 1
                 if spins > patience:
                     return row
@@ -81,18 +97,18 @@ def _job_runner(passes: Sequence[Pass]) -> object:
 
 
 @functools.cache
-def _program(layouts: Layouts, passes: tuple[Pass, ...], checked: bool) -> Program:
+def _program(layouts: Layouts, passes: tuple[Pass, ...], wide: bool, checked: bool) -> Program:
     buffer = Buffer("jobs", "ordered")
-    tables = {**layouts.target.tables, "job": lay_out("job", buffer, JOB)}
-    target = replace(layouts.target, buffers=[*layouts.target.buffers, buffer], tables=tables)
+    tables = {**layouts.target.tables, "job": lay_out("job", buffer, JOB, lengths={"tickets": MOST_STRETCHES})}
+    target = replace(layouts.target, buffers=[*layouts.target.buffers, buffer, Buffer("lists")], tables=tables)
     what = None if passes == EXPORT else "this mix of rules"
     checker = Checker(target)
     vet = functools.partial(check_races, checker, passes)
-    return Program([_job_runner(passes)], checker, what, checked=checked, vet=vet, by_recipe=True)
+    return Program([_job_runner(passes, wide=wide)], checker, what, checked=checked, vet=vet, by_recipe=True, wide=wide)
 
 
-def runner_for(layouts: Layouts, passes: tuple[Pass, ...]) -> Bound:
+def runner_for(layouts: Layouts, passes: tuple[Pass, ...], *, wide: bool = False) -> Bound:
     """It runs so many rows of the buffer `jobs`, which know these passes by their number."""
-    program = _program(layouts, passes, Program.checked)
+    program = _program(layouts, passes, wide, Program.checked)
     (run_jobs,) = program.entries
     return Bound(program, run_jobs)

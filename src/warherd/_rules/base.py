@@ -18,7 +18,7 @@ from warherd._schema import limits
 from warherd._schema.enums import Order, Presence, State
 from warherd._schema.errors import InputError
 
-rule = Rule("base", revision=3, in_use=lambda plan: True)
+rule = Rule("base", revision=3, in_use=lambda plan: True, allows_rest=True)
 BULK = rule.part("bulk", lambda _, rows: rows["bulky"].any())
 
 STREAM_TIE, STREAM_BLOW, STREAM_KILLER, STREAM_WRIGGLE, STREAM_QUIRK = map(rule.stream, (1, 2, 3, 4, 5))
@@ -95,6 +95,7 @@ rule.columns(
     calm=derived("flag", "No enemy can come in reach before the next muster.").within("scratch", 1),
     plain=derived("flag", "No bulky soldier can come near before the next muster.").within("scratch", 1),
     moved=derived("flag", "He took a step in this tick.").within("scratch", 1),
+    resting=derived("flag", "He is left out of the ticks and the grid until the next muster.").within("scratch", 1),
 )
 rule.columns(
     soldiers,

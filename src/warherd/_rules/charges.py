@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from warherd._kernel.arithmetic import Vec, bearing, clamped, scaled
-from warherd._kernel.language import atomic_max, kernel
+from warherd._kernel.language import atomic_max, kernel, seldom
 from warherd._rules import constants as c
 from warherd._rules import hooks
 from warherd._rules.core.grid import spot_of
@@ -53,7 +53,7 @@ def _bonus_words(plan: Plan) -> NDArray[np.int32] | None:
     return np.array(words, np.int32) if words else None
 
 
-rule = Rule("shock", revision=2, in_use=lambda plan: any(_is_used(kind.stats) for kind in plan.kinds))
+rule = Rule("shock", revision=2, in_use=lambda plan: any(_is_used(kind.stats) for kind in plan.kinds), allows_rest=True)
 rule.columns(
     herds,
     flank=of_kind("1/WHOLE", "Multiplies the blows that he takes from the side.", lambda stats: factor(stats.flank)),
@@ -96,6 +96,11 @@ def add_bonus(damage: int, h: int, victims: int) -> int:
     return scaled(damage, tables[herd.bonuses + (herd.bonus_row - 1) * herd.kinds + herds[victims].kind])
 
 
+@CHARGES.runs(hooks.may_rest)
+def come_to_rest(is_still: bool, i: int, h: int) -> bool:
+    return is_still and soldiers[i].momentum == 0 and soldiers[i].push_ticks == 0
+
+
 @CHARGES.runs(hooks.after_step)
 def gain_momentum(i: int, h: int, is_full: bool) -> None:
     if herds[h].impact != 0:
@@ -120,7 +125,7 @@ def strike_at_once(timer: int, i: int, h: int) -> int:
     return 0 if charging else timer
 
 
-@kernel
+@seldom
 def charge_home(i: int, h: int, n: int, tick: int) -> int:
     """Push a neighbour back and return the impact on him. If he is braced, it falls on the charger instead."""
     me = soldiers[i]

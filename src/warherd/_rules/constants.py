@@ -26,6 +26,7 @@ ARRIVED, NEAR_ENOUGH = METRE // 32, METRE // 4  # to stop at a place, and to sta
 SHOVE_STEP = METRE * 3 // SECOND  # the fastest that a slow man is pushed
 CONTACT = 12 * NEAR_METRE
 CLOSE = 4 * NEAR_METRE
+STIRRING_REACH = 16 * NEAR_METRE  # nobody rests within this of one who stirs, on either axis
 IMMOVABLE = (1 << 17) - 1  # a weight
 WAY_UNIT = 128  # the length of a direction that is added to a herd's
 

@@ -138,10 +138,21 @@ class Part(Switch):
 
 
 class Rule(Part):
-    def __init__(self, name: str, *, revision: int, in_use: Callable[[Plan], bool], by_order: bool = False) -> None:
-        """Raise `revision` whenever its results change. `by_order`: a live order can bring it into use."""
+    def __init__(
+        self,
+        name: str,
+        *,
+        revision: int,
+        in_use: Callable[[Plan], bool],
+        by_order: bool = False,
+        allows_rest: bool = False,
+    ) -> None:
+        """Raise `revision` whenever its results change. `by_order`: a live order can bring it into use.
+
+        `allows_rest`: it has no need of men whom its `may_rest` lets rest. Without that, nobody rests where it is used.
+        """
         super().__init__(name, lambda plan, _: by_order or in_use(plan))
-        self.revision, self.in_use, self.by_order = revision, in_use, by_order
+        self.revision, self.in_use, self.by_order, self.allows_rest = revision, in_use, by_order, allows_rest
         self.parts: list[Part] = []
         self.streams: list[int] = []
         self.checks: list[Callable[[Facts], None]] = []

@@ -38,7 +38,7 @@ def _is_used(plan: Plan) -> bool:
     return any(map(_forms_ranks, (*plan.first_orders, *plan.orders)))
 
 
-rule = Rule("formations", revision=5, in_use=_is_used, by_order=True)
+rule = Rule("formations", revision=5, in_use=_is_used, by_order=True, allows_rest=True)
 rule.columns(
     soldiers,
     "minds",

@@ -41,6 +41,14 @@ def before_tick(h: int, tick: int) -> None:
 
 
 @hook
+def may_rest(is_still: bool, i: int, h: int) -> bool:
+    """For each living soldier at a muster: whether the rule can do without him until the next, unless he is wounded.
+
+    Of the hooks that follow, one who rests has only `before_acting`, and no search of the neighbours finds him.
+    """
+
+
+@hook
 def before_acting(i: int, h: int, tick: int) -> None:
     """For each soldier, living or not."""
 

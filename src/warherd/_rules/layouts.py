@@ -13,7 +13,7 @@ from warherd._rules import constants as c
 from warherd._rules.catalogue import RULES
 from warherd._rules.declaring import Declared, Herds, Part
 from warherd._rules.sizes import LEVEL
-from warherd._rules.tables import MAIL_WITHOUT_WOUNDS, inboxes
+from warherd._rules.tables import MAIL_WITHOUT_WOUNDS, MEN_MAY_REST, inboxes
 from warherd._scenario.plan import Plan
 from warherd._schema.frame import FRAME_ARROW, FRAME_HERD, FRAME_SOLDIER
 from warherd._schema.layout import Bits
@@ -114,7 +114,8 @@ class Layouts:
         for hook, kernel, owner in (each for rule in RULES for each in rule.attached):
             hooks.setdefault(hook, []).extend([kernel] * (owner in self.uses))
         mail = [MAIL_WITHOUT_WOUNDS for each in self.columns if each.table == inboxes and not each.column.with_wound]
-        return Target((*BUFFERS, *FRAME_BUFFERS), tables | plots.FIELDS, {*self.uses, *mail}, hooks)
+        rest = [MEN_MAY_REST] * all(rule.allows_rest for rule in RULES if rule in self.uses)
+        return Target((*BUFFERS, *FRAME_BUFFERS), tables | plots.FIELDS, {*self.uses, *mail, *rest}, hooks)
 
 
 layouts_for = functools.cache(Layouts)

@@ -32,7 +32,7 @@ def _morale(stats: KindSpec) -> int:
     return max(round(stats.morale * 100), 1) if stats.morale else 0
 
 
-rule = Rule("morale", revision=4, in_use=lambda plan: any(kind.stats.morale for kind in plan.kinds))
+rule = Rule("morale", revision=4, in_use=lambda plan: any(kind.stats.morale for kind in plan.kinds), allows_rest=True)
 rule.columns(
     herds,
     morale=of_kind("morale", "What losses and shock must reach to rout it, or 0 if it never routs.", _morale),

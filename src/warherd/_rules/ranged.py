@@ -17,7 +17,7 @@ from warherd._kernel.arithmetic import (
     scramble,
     unpaired,
 )
-from warherd._kernel.language import kernel, wrapping
+from warherd._kernel.language import kernel, seldom, wrapping
 from warherd._kernel.semantics import MOST
 from warherd._rules import constants as c
 from warherd._rules import hooks
@@ -49,7 +49,7 @@ from warherd._schema.angles import Integers
 from warherd._schema.errors import InputError
 
 DRAWS = 16
-BESIDE_MARK, FAR_FROM_MARK = 2 * c.NEAR_METRE, 16 * c.NEAR_METRE
+BESIDE_MARK, FAR_FROM_MARK = 2 * c.NEAR_METRE, c.STIRRING_REACH
 SHOT_PER_HEIGHT = 1  # in 1/WHOLE for each narrowed step
 
 
@@ -86,7 +86,7 @@ def _flown(facts: Facts) -> tuple[int, Integers]:
     return 0, np.maximum(facts.column("arrow.flight") - 1, 0)
 
 
-rule = Rule("ranged", revision=5, in_use=lambda plan: any(kind.stats.ranged for kind in plan.kinds))
+rule = Rule("ranged", revision=5, in_use=lambda plan: any(kind.stats.ranged for kind in plan.kinds), allows_rest=True)
 STREAM_SHOT, STREAM_MARK, STREAM_VICTIM, STREAM_COVER = map(rule.stream, (6, 7, 8, 9))
 rule.columns(
     herds,
@@ -152,7 +152,7 @@ def enemy_by_lot(h: int, spot: Vec, low: Vec, high: Vec, lot: int) -> int:
     return best
 
 
-@kernel
+@seldom
 def square_by_lot(h: int, spot: Vec, lot: int, tick: int) -> Vec:
     """The corner of an enemy's square that is partly within range; or FAR."""
     best = Vec(c.FAR, c.FAR)
@@ -302,7 +302,7 @@ def draw_bow(i: int) -> bool:
     return left <= 0
 
 
-@kernel
+@seldom
 def shoot(i: int, h: int, tick: int) -> None:
     me = soldiers[i]
     if release_shot(i, h, tick):

@@ -2,4 +2,6 @@
 
 from warherd._rules.declaring import Rule
 
-rule = Rule("reinforcements", revision=2, in_use=lambda plan: any(herd.arrives for herd in plan.herds))
+rule = Rule(
+    "reinforcements", revision=2, in_use=lambda plan: any(herd.arrives for herd in plan.herds), allows_rest=True
+)

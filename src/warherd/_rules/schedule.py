@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from warherd._kernel.language import name_of
 from warherd._rules import constants as c
 from warherd._rules.core import grid
-from warherd._rules.tick import export, muster, outcome, scouting, soldier
+from warherd._rules.tick import export, muster, outcome, resting, scouting, soldier
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,17 +23,23 @@ class Pass:
 
 ACT = Pass(soldier.act, "soldiers")
 SCAN = Pass(grid.scan, "chunks")
+SETTLE = Pass(soldier.settle, "soldiers")
+SCOUT = Pass(scouting.scout, "soldiers", c.SCOUT_GROUP, scouting.scout_span)
+
+NOTE_STIRRING, KEEP_AWAKE = Pass(resting.note_stirring, "soldiers"), Pass(resting.keep_awake, "soldiers")
 
 MUSTER = (
     Pass(muster.start_muster, "herds"),
     Pass(muster.count_herds, "soldiers", c.COUNT_GROUP, muster.count_span),
     Pass(muster.sum_up, "herds"),
-    Pass(scouting.scout, "soldiers", c.SCOUT_GROUP, scouting.scout_span),
+    SCOUT,
     Pass(muster.command, "herds"),
 )
-TICK = (Pass(outcome.start_tick, "herds"), ACT, SCAN, Pass(soldier.settle, "soldiers"), Pass(outcome.judge, "worlds"))
+TICK = (Pass(outcome.start_tick, "herds"), ACT, SCAN, SETTLE, Pass(outcome.judge, "worlds"))
+# Who may rest is known only once the herds have taken their first step.
+MUSTER_TICK = (*MUSTER, TICK[0], NOTE_STIRRING, KEEP_AWAKE, *TICK[1:])
 REGRID = (Pass(grid.recount, "soldiers"), SCAN, Pass(grid.rewrite, "soldiers"))
-PASSES = tuple(dict.fromkeys((*MUSTER, *TICK, *REGRID)))
+PASSES = tuple(dict.fromkeys((*MUSTER_TICK, *REGRID)))
 EXPORT = (
     Pass(export.export_herd, "herds"),
     Pass(export.export_centres, "soldiers", c.COUNT_GROUP, export.centre_span),
@@ -44,5 +50,5 @@ EXPORT = (
 def passes_for(first_tick: int, ticks: int) -> list[Pass]:
     passes: list[Pass] = []
     for tick in range(first_tick, first_tick + ticks):
-        passes += MUSTER + TICK if tick % c.MUSTER_TICKS == 0 else TICK
+        passes += MUSTER_TICK if tick % c.MUSTER_TICKS == 0 else TICK
     return passes

@@ -16,6 +16,7 @@ tallies = Table("tally", through=herds)
 musters = Table("muster", through=herds)  # what one muster adds up for a herd
 
 MAIL_WITHOUT_WOUNDS = Switch()  # some rule in use writes to the inboxes of men whom it does not wound
+MEN_MAY_REST = Switch()  # every rule in use allows it
 
 counters = Words("counters")
 grid_words = Words("grid_words")

@@ -26,7 +26,7 @@ def _waypoints(facts: Facts) -> tuple[int, Integers]:
     return 0, np.array([ground.waypoints if ground else 0 for ground in maps])[facts.herd]
 
 
-rule = Rule("terrain", revision=3, in_use=lambda plan: plan.ground.key is not None)
+rule = Rule("terrain", revision=3, in_use=lambda plan: plan.ground.key is not None, allows_rest=True)
 rule.columns(
     soldiers,
     via=stored("waypoint + 1", "The waypoint that he makes for, or 0.", _waypoints).within("route", 12),

@@ -13,7 +13,7 @@ from warherd._ground.plots import (
 )
 from warherd._ground.survey import ALL_WAYPOINTS, GIRTHS
 from warherd._kernel.arithmetic import Vec, bearing, direction_of, is_within, length_of, polar, times_unit
-from warherd._kernel.language import atomic_max, kernel
+from warherd._kernel.language import atomic_max, kernel, seldom
 from warherd._rules import constants as c
 from warherd._rules.core.grid import spot_of
 from warherd._rules.tables import counters, herds, tables
@@ -46,7 +46,7 @@ def _cost_by(ground: int, spot: Vec, home: int, first: int, last: int, goal: Vec
     return cost + _apart(ground, goal, final) - _apart(ground, waypoint_spot(ground, last), final)
 
 
-@kernel
+@seldom
 def is_joined(ground: int, spot: Vec, goal: Vec) -> bool:
     return cost_between(ground, home_of(ground, spot), home_of(ground, goal)) != NO_WAY
 
@@ -88,7 +88,7 @@ def _first_waypoint(ground: int, spot: Vec, last: int, goal: Vec) -> int:
     return best
 
 
-@kernel
+@seldom
 def find_way(h: int, spot: Vec, goal: Vec, current: int, weighs: bool) -> int:
     """The waypoint to walk to; STRAIGHT; or CUT_OFF.
 
@@ -138,7 +138,7 @@ def find_way(h: int, spot: Vec, goal: Vec, current: int, weighs: bool) -> int:
     return waypoint
 
 
-@kernel
+@seldom
 def aim_by(h: int, spot: Vec, waypoint: int, goal: Vec) -> Vec:
     """At the waypoint or, once he is near the leg that starts there, as far along that as he can see."""
     ground = ground_of(h)

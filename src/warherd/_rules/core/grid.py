@@ -100,17 +100,17 @@ def scan(chunk: int) -> None:
     total = 0
     for cell in range(c.CHUNK):
         total += counters[counts + cell] & COUNT_MASK
-    start = 0
-    if total != 0:
-        start = atomic_add(counters[c.CURSOR], total)
-    odd = 0
+    if total == 0:
+        for cell in range(c.CHUNK + 1):
+            grid_words[first + cell] = 0
+        return
+    start = atomic_add(counters[c.CURSOR], total)
     for cell in range(c.CHUNK):
-        grid_words[first + cell] = start | wrapping(odd << 24)
+        grid_words[first + cell] = start
         count = counters[counts + cell]
-        start += count & COUNT_MASK
-        odd = (odd + (count >> 20)) & 255
+        start = wrapping(start + ((count & COUNT_MASK) | (count >> 20 << 24)))
         counters[counts + cell] = 0
-    grid_words[first + c.CHUNK] = start | wrapping(odd << 24)
+    grid_words[first + c.CHUNK] = start
 
 
 @kernel
@@ -125,22 +125,28 @@ def write_neighbour(i: int, h: int) -> None:
     conduct = manner.with_settled(manner.with_running(grid.side, look.state(word) == c.RUN), look.settled(word))
     conduct = manner.with_backed(manner.with_engaged(conduct, me.engaged), me.backing != 0)
     conduct = manner.with_blocked(conduct, look.blocked(word))
-    record.build = build.with_step(weight_of(i, h), (herd.step + 255) >> 8)
-    record.x_radius = (spot.x << 10) | (herd.radius if is_standing(word) else 0)
-    record.manner = (spot.y << 10) | conduct
-    record.identity = identity.with_heading(i - herd.world_first, ((look.heading(word) + 128) >> 8) & 255)
+    figure = build.with_step(weight_of(i, h), (herd.step + 255) >> 8)
+    x_radius = (spot.x << 10) | (herd.radius if is_standing(word) else 0)
+    conduct |= spot.y << 10
+    who = identity.with_heading(i - herd.world_first, ((look.heading(word) + 128) >> 8) & 255)
+    # Together, so that vectors can write them in one go.
+    record.x_radius = x_radius
+    record.manner = conduct
+    record.identity = who
+    record.build = figure
 
 
 @kernel
 def recount(i: int) -> None:
-    """With `scan` and `rewrite`, rebuilds the grid outside a tick."""
+    """With `scan` and `rewrite`, rebuilds the grid outside a tick. Something has changed, so nobody goes on resting."""
+    if i == 0:
+        counters[c.CURSOR] = 0
     if is_standing(soldiers[i].look):
+        soldiers[i].resting = False
         count_in_cell(i, soldiers[i].herd)
 
 
 @kernel
 def rewrite(i: int) -> None:
-    if i == 0:
-        counters[c.CURSOR] = 0
     if is_standing(soldiers[i].look):
         write_neighbour(i, soldiers[i].herd)

@@ -12,7 +12,7 @@ from warherd._rules import constants as c
 from warherd._rules.sizes import LEVEL
 from warherd._rules.tables import counters, herds
 
-BULKY_BIT = 1 << 16
+BULKY_BIT, STIRRING_BIT = 1 << 16, 1 << 17
 STAMP_SHIFT = 20
 LEVEL_WORDS = len(LEVEL)
 
@@ -60,11 +60,10 @@ def is_marked(word: int, stamp: int, bits: int) -> bool:
 
 
 @kernel
-def mark_square(h: int, square: Vec, tick: int) -> None:
+def mark_square(h: int, square: Vec, bits: int, tick: int) -> None:
     herd = herds[h]
     origin = map_origin(h)
     stamp = stamp_of(tick)
-    bits = (1 << herd.side) | (herd.bulky * BULKY_BIT)
     for level in range(herd.top_level + 1):
         word = map_word(h, level, (square.x + origin.x) >> level, (square.y + origin.y) >> level)
         seen = counters[word]

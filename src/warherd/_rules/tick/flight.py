@@ -2,7 +2,7 @@
 
 from warherd._ground.plots import open_spot, waypoint_spot
 from warherd._kernel.arithmetic import Vec, bearing, clamped, direction_of, length_of, polar, signed_like, turn_between
-from warherd._kernel.language import kernel
+from warherd._kernel.language import kernel, seldom
 from warherd._rules import constants as c
 from warherd._rules.core.grid import spot_of
 from warherd._rules.core.quirks import quirk_of
@@ -46,7 +46,7 @@ def _openness(h: int, spot: Vec, heading: int, tick: int) -> int:
     return score
 
 
-@kernel
+@seldom
 def choose_refuge(i: int, h: int, enemy: int, tick: int) -> Vec:
     herd = herds[h]
     spot = spot_of(i)
@@ -70,7 +70,7 @@ def choose_refuge(i: int, h: int, enemy: int, tick: int) -> Vec:
     return _refuge_of(h, spot, best)
 
 
-@kernel
+@seldom
 def leads_past(h: int, spot: Vec, waypoint: int, enemy: Vec) -> bool:
     """Whether the way out lies beyond the enemy. A dead end is then the better choice."""
     there = waypoint_spot(ground_of(h), waypoint)

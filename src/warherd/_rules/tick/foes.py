@@ -2,7 +2,7 @@
 
 from warherd._ground.plots import NO_WAY, cost_between, home_of, maps, waypoint_spot
 from warherd._kernel.arithmetic import Vec, bearing, is_within, length_of, polar, scramble
-from warherd._kernel.language import kernel
+from warherd._kernel.language import kernel, seldom
 from warherd._kernel.semantics import MOST
 from warherd._rules import constants as c
 from warherd._rules.core.grid import is_standing, spot_of
@@ -55,7 +55,7 @@ def can_go_straight(i: int, h: int, enemy: Vec) -> bool:
     return can_walk(h, spot, end)
 
 
-@kernel
+@seldom
 def firing_spot(h: int, spot: Vec, enemy: Vec) -> Vec:
     """Where to go to hit an enemy who cannot be reached: straight on, or else the nearest waypoint that serves."""
     ground = ground_of(h)
@@ -75,7 +75,7 @@ def firing_spot(h: int, spot: Vec, enemy: Vec) -> Vec:
     return best
 
 
-@kernel
+@seldom
 def nearest_by_walking(i: int, h: int, nearest: int, last: int, quarry: int) -> int:
     """Of his last, the nearest, and the one that the waypoints know of. The nearest, if none can be reached."""
     spot = spot_of(i)

@@ -5,7 +5,7 @@ from warherd._kernel.language import atomic_add, atomic_max, clear, kernel
 from warherd._rules import constants as c
 from warherd._rules import hooks
 from warherd._rules.core.grid import is_fighting, is_standing, spot_of
-from warherd._rules.core.squares import mark_square, square_of
+from warherd._rules.core.squares import BULKY_BIT, mark_square, square_of
 from warherd._rules.core.wounds import note_action, tick_of
 from warherd._rules.tables import herds, musters, soldiers, tallies, totals
 from warherd._rules.ways import forget_whereabouts, note_whereabouts
@@ -39,7 +39,7 @@ def count_some(h: int, first: int, end: int, tick: int) -> None:
         spot = spot_of(i)
         square = square_of(spot)
         if square.x != marked.x or square.y != marked.y:
-            mark_square(h, square, tick)
+            mark_square(h, square, (1 << herds[h].side) | (herds[h].bulky * BULKY_BIT), tick)
             marked = square
         note_whereabouts(i, h)
         # Each adds his share of the mean, since the sum would not fit.

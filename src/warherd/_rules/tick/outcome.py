@@ -4,13 +4,15 @@ from warherd._kernel.language import kernel
 from warherd._rules import constants as c
 from warherd._rules import hooks
 from warherd._rules.core.wounds import tick_of
-from warherd._rules.tables import herds, tables, tallies, totals, worlds
+from warherd._rules.tables import counters, herds, tables, tallies, totals, worlds
 
 STALEMATE_TICKS = 60 * c.SECOND
 
 
 @kernel
 def start_tick(h: int) -> None:
+    if h == 0:
+        counters[c.CURSOR] = 0
     tick = tick_of(h)
     if tick == c.NONE:
         return

@@ -71,6 +71,23 @@ def report_sightings(h: int, way: Vec, gap: int, counts: Counts) -> None:
 
 
 @kernel
+def scout_alone(i: int) -> None:
+    me = soldiers[i]
+    h = me.herd
+    tick = tick_of(h)
+    if tick == c.NONE or not is_standing(me.look):
+        return
+    home = square_of(spot_of(i))
+    plain = is_plain_about(h, home, tick)
+    offset = scout_soldier(i, h, is_lonely(h, home, plain, tick), plain, c.NONE, tick)
+    distance = length_of(offset.x, offset.y)
+    way = Vec(0, 0)
+    if distance != 0:
+        way = Vec(divided(offset.x * c.WAY_UNIT, distance), divided(offset.y * c.WAY_UNIT, distance))
+    report_sightings(h, way, distance if distance != 0 else c.FAR, Counts(1, int(me.via != 0), int(me.in_range)))
+
+
+@kernel
 def scout_span(first: int, end: int) -> None:
     """A few soldiers at a time: they mostly share a square, and so one search of the map."""
     h = c.NONE

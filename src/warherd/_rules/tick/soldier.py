@@ -12,8 +12,9 @@ from warherd._rules.charges import is_staggering
 from warherd._rules.core.grid import count_in_cell, is_standing, write_neighbour
 from warherd._rules.core.wounds import set_state, take_wounds, tick_of
 from warherd._rules.ranged import draw_bow, is_free_to_shoot, shoot
-from warherd._rules.tables import MAIL_WITHOUT_WOUNDS, counters, herds, inboxes, look, scratch, soldiers
+from warherd._rules.tables import MAIL_WITHOUT_WOUNDS, herds, inboxes, look, scratch, soldiers
 from warherd._rules.tick.melee import enemy_in_reach, face_enemy, fighting_stride, swing
+from warherd._rules.tick.resting import is_resting
 from warherd._rules.tick.walking import go
 
 DONE, STAGE_ENGAGE, STAGE_STRIKE, STAGE_WALK = range(4)
@@ -60,16 +61,30 @@ def carry_on(i: int, h: int, word: int, tick: int) -> int:
 
 
 @kernel
+def is_up(i: int, tick: int) -> bool:
+    """Whether he takes part in a tick."""
+    return is_standing(soldiers[i].look) and not is_resting(i, tick)
+
+
+@kernel
 def begin(i: int) -> int:
+    h = soldiers[i].herd
+    tick = tick_of(h)
+    if tick == c.NONE:
+        return DONE
+    hooks.before_acting(i, h, tick)
+    return decide(i)
+
+
+@kernel
+def decide(i: int) -> int:
     me = soldiers[i]
     h = me.herd
     herd = herds[h]
     tick = tick_of(h)
-    if tick != c.NONE:
-        hooks.before_acting(i, h, tick)
-    word = me.look
-    if tick == c.NONE or not is_standing(word):
+    if not is_up(i, tick):
         return DONE
+    word = me.look
     routing = herd.routing != 0
     word = look.with_pain(word, max(look.pain(word) - 1, 0))
     word = look.with_shooting(look.with_routing(word, routing), False)
@@ -114,19 +129,23 @@ def act(i: int) -> None:
 
 @kernel
 def finish(i: int) -> None:
-    me = soldiers[i]
-    h = me.herd
-    if is_standing(me.look) and tick_of(h) != c.NONE and hooks.after_acting(True, i, h):
+    h = soldiers[i].herd
+    tick = tick_of(h)
+    if tick != c.NONE and is_up(i, tick) and hooks.after_acting(True, i, h):
         count_in_cell(i, h)
 
 
 @kernel
+def must_settle(i: int, tick: int) -> bool:
+    """An arrow that was long in the air can come down on one who rests."""
+    return is_standing(soldiers[i].look) and (not is_resting(i, tick) or inboxes[i].killer != 0)
+
+
+@kernel
 def settle(i: int) -> None:
-    if i == 0:
-        counters[c.CURSOR] = 0
     h = soldiers[i].herd
     tick = tick_of(h)
-    if tick != c.NONE and is_standing(soldiers[i].look):
+    if tick != c.NONE and must_settle(i, tick):
         killer = inboxes[i].killer
         if killer == 0 or take_wounds(i, h, killer, tick):
             hooks.after_wounds(i, h, tick)
@@ -135,4 +154,7 @@ def settle(i: int) -> None:
             soldiers[i].jostled = True
         if killer != 0 or is_jostled or MAIL_WITHOUT_WOUNDS:
             clear(inboxes[i])
-        write_neighbour(i, h)
+        if is_resting(i, tick):
+            soldiers[i].resting = False
+        else:
+            write_neighbour(i, h)

@@ -53,21 +53,27 @@ def turned(word: int, heading: int) -> int:
 
 
 @kernel
-def _stand(i: int, h: int, remaining: int, tick: int) -> None:
-    """Stay in his place, facing the herd's way or, in a circle, outward."""
+def heading_in_place(i: int, h: int) -> int:
+    """The herd's way or, in a circle, outward."""
     me = soldiers[i]
     herd = herds[h]
     heading = herd.heading if herd.order == c.ATTACK else herd.goal_heading
-    is_on_his_way = me.via != 0 and is_loose(i, h)
-    if is_on_his_way:
-        heading = me.heading
-    elif herd.formation == c.CIRCLE:
+    if herd.formation == c.CIRCLE:
         place = unpaired(me.place)
         outward = Vec(me.x - herd.centre_x, me.y - herd.centre_y)
         heading = bearing(outward.x, outward.y) if herd.order == c.HOLD else heading + bearing(place.x, place.y)
+    return heading & 0xFFFF
+
+
+@kernel
+def _stand(i: int, h: int, remaining: int, tick: int) -> None:
+    me = soldiers[i]
+    herd = herds[h]
+    is_on_his_way = me.via != 0 and is_loose(i, h)
+    heading = me.heading if is_on_his_way else heading_in_place(i, h)
     word = look.with_blocked(look.with_settled(turned(me.look, heading), not is_on_his_way), False)
     set_state(i, word, c.IDLE, tick)
-    if herd.order == c.HOLD and me.place == 0 and remaining < c.ARRIVED and look.heading(word) == heading & 0xFFFF:
+    if herd.order == c.HOLD and me.place == 0 and remaining < c.ARRIVED and look.heading(word) == heading:
         me.loose = False
 
 

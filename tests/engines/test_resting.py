@@ -1,0 +1,95 @@
+"""Men who rest are left out of the ticks and the grid, and the battle must be the one that it is when nobody rests."""
+
+import random
+from unittest import mock
+
+import numpy as np
+import pytest
+from staging import ENGINES, herd, scenario
+
+import warherd as wh
+from warherd._api.battle import fight_of
+from warherd._rules import schedule
+from warherd._rules.layouts import SCRATCH
+
+BOW = {"range": 400, "damage": 30, "interval": 1, "hit_chance": 1}
+KINDS = {
+    "troll": {"health": 300, "regeneration": 20},
+    "bolt": {"ranged": BOW},
+    "lob": {"ranged": BOW | {"speed": 30, "ammo": 2}},
+    "pike": {"reach": 20, "speed": 5},
+    "hulk": {"radius": 4, "mass": 80, "speed": 12},
+    "racer": {"speed": 40, "mass": 10, "charge": 1},
+    "post": {"speed": 0},
+}
+
+
+def resting(battle):
+    shift, _ = SCRATCH.spans["resting"]
+    return (fight_of(battle).checkpoint().state.bodies["scratch"] >> shift & 1).astype(bool)
+
+
+def course(staged, device, ticks, orders):
+    """The digest and who rests, at ticks that fall everywhere between two musters."""
+    with wh.Battle(staged, device=device) as battle:
+        for _ in range(ticks // 7):
+            battle.step(7)
+            if battle.tick in orders:
+                battle.order(*orders[battle.tick][:2], to=orders[battle.tick][2])
+            yield battle.digest(), resting(battle)
+
+
+def compare(staged, ticks, device="cpu", orders=()):
+    """Returns who was resting at each look."""
+    rests = {schedule.NOTE_STIRRING, schedule.KEEP_AWAKE}
+    with mock.patch.object(schedule, "MUSTER_TICK", tuple(each for each in schedule.MUSTER_TICK if each not in rests)):
+        expected, nobody = zip(*course(staged, "cpu", ticks, orders), strict=True)
+    found, rested = zip(*course(staged, device, ticks, orders), strict=True)
+    assert not np.any(nobody)
+    assert found == expected
+    return np.array(rested)
+
+
+def staged_with(*herds, **more):
+    return scenario(*herds, kinds=KINDS, size=(900, 900), **more)
+
+
+@pytest.mark.parametrize("device", ENGINES)
+@pytest.mark.parametrize("kind", ["man", "pike", "hulk", "racer", "bolt", "lob"])
+def test_they_wake_for_whatever_comes(kind, device):
+    guards = herd("red", "troll", 200, (0, 0), order="hold", facing=90, width=100, spacing=0.72)
+    start = {"man": 64, "pike": 90, "hulk": 200, "racer": 400}.get(kind, 300)
+    rested = compare(staged_with(guards, herd("blue", kind, 2, (start, 0), spacing=9)), 320, device)[:, :200]
+    assert (rested.any(axis=0) & ~rested[2:].all(axis=0)).any(), "some should both rest and be woken"
+
+
+def test_a_jostle_passes_down_a_file_of_men_who_touch():
+    file = herd("red", "hulk", 30, (0, 0), order="hold", width=1, spacing=8, facing=0)
+    friend = herd("red", "hulk", 1, (-300, 0), order="move", to=(400, 0), spacing=8)
+    rested = compare(staged_with(file, friend, herd("blue", "post", 1, (0, 400))), 600)
+    assert rested[5, :30].any() and not rested[-1, :30].all()
+
+
+@pytest.mark.parametrize("device", ENGINES)
+def test_men_who_have_arrived_rest_until_they_are_given_an_order(device):
+    herds = herd("red", "man", 40, (0, 0), order="move", to=(3, 1)), herd("blue", "man", 9, (300, 0), order="hold")
+    rested = compare(staged_with(*herds), 200, device, {154: ("red-1", "move", (50, 0))})
+    assert rested[20].all()
+    assert rested[-1].tolist() == [False] * 40 + [True] * 9
+
+
+def test_random_battles_among_men_at_rest(sized):
+    shares = []
+    for seed in range(sized(8, 600)):
+        dice, herds = random.Random(seed), []
+        for place in dice.sample([(x, y) for x in range(-90, 91, 45) for y in range(-90, 91, 45)], 8):
+            kind = dice.choice([*KINDS, "swordsman", "archer", "cavalry", "spearman", "man", "man"])
+            kind = "man" if kind in ("hulk", "racer") and seed % 3 else kind
+            order = dice.choice(["hold", "hold", "hold", "move", "move", "attack", "advance", "withdraw"])
+            more = {"to": [each + dice.uniform(-1, 1) * dice.choice([3, 60]) for each in place]}
+            more = more if order in ("move", "withdraw") else {}
+            more |= {"formation": dice.choice(["line", "circle", "mob"]), "arrives": dice.choice([0, 0, 0, 7.15])}
+            count = dice.randint(1, 3 if kind == "hulk" else 25)
+            herds.append(herd(("red", "blue")[len(herds) % 2], kind, count, place, order=order, **more))
+        shares.append(compare(staged_with(*herds, seed=seed), 700).mean())
+    assert np.mean(shares) > 0.05
