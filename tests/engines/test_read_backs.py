@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from warherd._battle import arena
+from warherd._battle import arena, many
 from warherd._battle.many import fight_many
 from warherd._battle.result import strength_table_of
 
@@ -23,7 +23,7 @@ def assert_as_on_the_cpu_engine(battles, results):
 
 
 def test_a_sweep_makes_few_read_backs_on_a_fast_device_or_a_slow_one(monkeypatch, sized):
-    small = [skirmish(2 + n, 4, 6 + 40 * n, order_at=1 + n % 2, reserve_at=3) for n in range(4)]
+    small = [skirmish(2 + n, 4, 6 + 20 * n, order_at=1 + n % 2, reserve_at=3) for n in range(4)]
     reduced = {"small": [(each, seed) for each in small for seed in range(6)]}
     for battles in sized(reduced, BENCHMARK["sweeps"]()).values():
         counts = []
@@ -42,3 +42,10 @@ def test_the_states_of_a_large_sweep_are_read_together_and_only_when_needed(monk
     count, results = read_backs(battles)
     assert count == expected  # for the order, and for the end
     assert_as_on_the_cpu_engine(battles, results)
+
+
+def test_a_large_sweep_on_a_slow_device_is_read_often_enough_to_be_stopped(monkeypatch):
+    monkeypatch.setattr(many, "_SMALL_ARENA", 0)
+    monkeypatch.setattr("warherd._engine.pace.perf_counter", itertools.count(0, 1000).__next__)
+    count, _ = read_backs([(skirmish(3, 3).with_values({"time_limit": 0.5}), seed) for seed in range(2)])
+    assert count == 10

@@ -193,8 +193,53 @@ threading.Thread(target=compile_at_length).start()
 """
 
 
-def test_it_draws_again_once_uncovered_and_answers_the_desktop_while_it_compiles(open_window, tmp_path):
-    with open_window("skirmish.toml", "--paused") as user:
+WATCH_WAITS = """
+import runpy, threading
+from wgpu.backends.wgpu_native import GPUPromise
+loop.counting = runpy.run_path({benchmark!r})["counting_waits"]()
+loop.waits, loop.reads_end, loop.is_reading = loop.counting.__enter__(), threading.Event(), False
+loop.reads_end.set()
+def held_up(promise, wait=GPUPromise.sync_wait):
+    loop.is_reading = not loop.reads_end.is_set()
+    loop.reads_end.wait()
+    return wait(promise)
+GPUPromise.sync_wait = held_up
+""".format(benchmark=str(Path(__file__).parents[2] / "benchmarks" / "read_backs.py"))
+
+
+def assert_no_read_back_holds_it_up(user):
+    user.ask(f"exec({WATCH_WAITS!r})")
+    user.click(user.herd(LEFT_WING))
+    user.click(user.herd(FOE), RIGHT)
+    for key in ("shift+period", "comma", "p"):
+        user.press(key)
+    assert user.ask("[moment.tick, len(moment.orders)]") == [19, 1] and (user.folder / "skirmish.png").exists()
+    assert_shows_the_battle(user)
+
+    def start_endless_tick(seconds_of_the_last):
+        user.ask(f"loop.reads_end.clear(), setattr(transport, 'tick_seconds', {seconds_of_the_last})")
+        user.xdotool("key", "period")
+        user.until("loop.is_reading")
+
+    before = user.screen()
+    start_endless_tick(0.001)
+    user.xdotool("key", "F1")
+    wait_until(lambda: (user.screen() != before).any(axis=2).mean() > 0.2, "the help is shown")
+    user.ask("loop.reads_end.set()")
+    user.press("F1")
+
+    start_endless_tick(1)
+    user.xdotool("mousemove", *map(round, user.herd(FOE)), "click", 1)
+    user.until(f"session.selected == [{FOE}] and window.missed_a_frame")
+    user.ask("loop.reads_end.set()")
+    user.until("moment.tick == 21 and not window.missed_a_frame")
+    waits = user.ask("loop.waits")
+    assert waits["warherd-transport"] > 0 and "MainThread" not in waits
+
+
+def test_it_outlasts_read_backs_being_covered_and_compiling(open_window, tmp_path):
+    with open_window("skirmish.toml", "--paused", "--device", "gpu:vulkan") as user:
+        assert_no_read_back_holds_it_up(user)
         user.ask("session.notices.clear()")
         user.ask(f"exec({COVER!r})")
         before = user.screen()
@@ -210,51 +255,6 @@ def test_it_draws_again_once_uncovered_and_answers_the_desktop_while_it_compiles
         (tmp_path / "compiled").touch()
         user.press("period")
         user.until_titled(user.ask("session.scenery.name"))
-
-
-WATCH_WAITS = """
-import runpy, threading
-from wgpu.backends.wgpu_native import GPUPromise
-loop.counting = runpy.run_path({benchmark!r})["counting_waits"]()
-loop.waits, loop.reads_end, loop.is_reading = loop.counting.__enter__(), threading.Event(), False
-loop.reads_end.set()
-def held_up(promise, wait=GPUPromise.sync_wait):
-    loop.is_reading = not loop.reads_end.is_set()
-    loop.reads_end.wait()
-    return wait(promise)
-GPUPromise.sync_wait = held_up
-""".format(benchmark=str(Path(__file__).parents[2] / "benchmarks" / "read_backs.py"))
-
-
-def test_no_read_back_holds_up_the_window(open_window, tmp_path):
-    with open_window("skirmish.toml", "--paused", "--device", "gpu:vulkan") as user:
-        user.ask(f"exec({WATCH_WAITS!r})")
-        user.click(user.herd(LEFT_WING))
-        user.click(user.herd(FOE), RIGHT)
-        for key in ("shift+period", "comma", "p"):
-            user.press(key)
-        assert user.ask("[moment.tick, len(moment.orders)]") == [19, 1] and (tmp_path / "skirmish.png").exists()
-        assert_shows_the_battle(user)
-
-        def start_endless_tick(seconds_of_the_last):
-            user.ask(f"loop.reads_end.clear(), setattr(transport, 'tick_seconds', {seconds_of_the_last})")
-            user.xdotool("key", "period")
-            user.until("loop.is_reading")
-
-        before = user.screen()
-        start_endless_tick(0.001)
-        user.xdotool("key", "F1")
-        wait_until(lambda: (user.screen() != before).any(axis=2).mean() > 0.2, "the help is shown")
-        user.ask("loop.reads_end.set()")
-        user.press("F1")
-
-        start_endless_tick(1)
-        user.xdotool("mousemove", *map(round, user.herd(FOE)), "click", 1)
-        user.until(f"session.selected == [{FOE}] and window.missed_a_frame")
-        user.ask("loop.reads_end.set()")
-        user.until("moment.tick == 21 and not window.missed_a_frame")
-        waits = user.ask("loop.waits")
-        assert waits["warherd-transport"] > 0 and "MainThread" not in waits
 
 
 def test_a_recording_plays_and_can_be_taken_over(open_window, tmp_path):

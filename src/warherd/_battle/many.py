@@ -18,7 +18,7 @@ from warherd._state.quantise import lookups_of
 _BUFFER_BYTES = 64 << 20  # in the largest buffer: within every adapter's limit
 # A leg is the ticks that a GPU is given for one wait. Ctrl-C and the progress bar may have to wait for its end.
 _LEG_SECONDS = 1.0
-_LEAST_LEG = 8_000_000  # soldier-ticks, however long they take: so a small sweep's waits do not go by the clock
+_SMALL_ARENA = 50_000  # soldiers. Their legs do not go by the clock, so a slow device waits no more often
 _EARLY_LEG = 15 * TICKS_PER_SECOND
 
 
@@ -75,10 +75,11 @@ def _fight_batch(
 def _run_leg(arena: Arena, legs: Pace) -> None:
     """Ticks after the last world has halted are wasted, so a leg is at most half of what has gone before."""
     ticks = min(
-        max(legs.ticks, _LEAST_LEG // arena.soldiers),
         max(_EARLY_LEG, arena.tick // 2),
         max(arena.worlds[w].plan.time_limit for w in arena.running) - arena.tick,
         arena.ticks_to_next_order(),
     )
+    if arena.soldiers > _SMALL_ARENA:
+        ticks = min(ticks, legs.ticks)
     with legs.timing(ticks):
         arena.advance_far(ticks)
