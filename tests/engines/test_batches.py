@@ -11,9 +11,9 @@ import warherd as wh
 from warherd._api.battle import fight_of
 from warherd._battle.many import fight_many
 from warherd._engine.pace import Pace
-from warherd._rules.schedule import MUSTER, REGRID, TICK
+from warherd._rules.schedule import MUSTER_TICK, REGRID, TICK
 
-FIRST_TICK = (*REGRID, *MUSTER, *TICK)
+FIRST_TICK = (*REGRID, *MUSTER_TICK)
 
 
 def batches_of(battle, monkeypatch, ticks, seconds_of_tick):
