@@ -18,7 +18,7 @@ from warherd._gpu.adapters import adapter_for_drawing
 from warherd._gpu.device import open_gpu
 from warherd._render import QUALITIES, Camera, Ground, Renderer
 from warherd._render.cast import Cast
-from warherd._render.character_cache import CharacterCache
+from warherd._render.character_cache import CharacterCache, sprite_rows
 from warherd._render.landscape import Landscape
 from warherd._render.program import COLOR_FORMAT, DEPTH_FORMAT, OVER, Program
 from warherd._render.store import Readback, Store
@@ -68,7 +68,8 @@ class TextbookRenderer:
         self.uniforms = store.buffer("soldiers", SOLDIER.itemsize * int(self.cast.herds["count"].sum()), "UNIFORM")
 
         program = Program(gpu, *SCENE, SPRITE.wgsl(), Path(__file__).with_suffix(".wgsl"))
-        self.shared = program.bind(self.cast.sprites | {"view": self.view})
+        sprites = store.buffer("sprites", sprite_rows(self.character_cache.characters))
+        self.shared = program.bind(self.cast.sprites | {"view": self.view, "sprites": sprites})
         entry = {"binding": 0, "visibility": "VERTEX|FRAGMENT", "buffer": {"has_dynamic_offset": True}}
         layout = gpu.device.create_bind_group_layout(entries=[entry])
         block = {"binding": 0, "resource": {"buffer": self.uniforms, "size": 64}}

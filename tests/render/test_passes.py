@@ -5,6 +5,7 @@ import pytest
 from render.staging import frame, scenery, soldiers
 
 from warherd._render import Camera, armies
+from warherd._render.tables import write_table
 
 CAMERA = Camera.orbit((0, 0, 1), 70, facing=60, pitch=20)
 COUNTS = [3000, 3000, 3000]
@@ -26,7 +27,7 @@ def three_figures(gpu, with_signposts):
     with renderer:
         herds = renderer._armies._cast.herds
         herds["triangles"] = TRIANGLES
-        gpu.write(renderer._armies._resources["herds"], herds)
+        write_table(renderer._store, renderer._armies._resources["herds"], herds)
         yield renderer
 
 

@@ -15,16 +15,24 @@ from typing import Any
 
 import numpy as np
 
-from warherd._characters.character import CELL_ALIGNMENT, FIGURE_SHADER, PAGE_HEIGHT, PAGE_WIDTH, vertex_buffer_layout
+from warherd._characters.character import (
+    CELL_ALIGNMENT,
+    FIGURE_SHADER,
+    PAGE_HEIGHT,
+    PAGE_WIDTH,
+    SPRITE,
+    vertex_buffer_layout,
+)
 from warherd._gpu.device import MAX_GROUPS_PER_DIMENSION, WORKGROUP, Gpu, workgroups
 from warherd._render.camera import Size
-from warherd._render.cast import COLOR, Cast
+from warherd._render.cast import CLIP, COLOR, HERD, Cast
 from warherd._render.character_cache import SPRITE_MIPS
 from warherd._render.ground import Ground
 from warherd._render.program import Program, Resources, Step, grid_triangles
 from warherd._render.quality import Detail
 from warherd._render.rows import Rows, frame_declarations
 from warherd._render.store import Store, sampler
+from warherd._render.tables import table, table_reader, write_table
 from warherd._render.tile_list import TileList
 from warherd._render.view import SCENE, View
 from warherd._schema.frame import Frame
@@ -94,8 +102,8 @@ class Armies:
         self._resources = {
             **field,
             **cast.sprites,
-            "herds": store.buffer("herds", cast.herds),
-            "clips": store.buffer("clips", cast.clips),
+            "herds": table(store, cast.herds),
+            "clips": table(store, cast.clips),
             "settings": store.buffer("settings", _SETTINGS.zeros(1), "UNIFORM"),
             "sorting": store.buffer("billboards", _COUNTS_BYTES + 8 * (self._billboards + 1)),
             "candidates": store.buffer("soldiers in view", 8 * self.soldiers),
@@ -124,6 +132,7 @@ class Armies:
         declarations = (
             frame_declarations(gpu, self.soldiers)
             + cast.declarations
+            + table_reader(HERD, "herds")
             + _SETTINGS.wgsl()
             + wgsl_constants(constants | _COMMANDS)
         )
@@ -132,15 +141,17 @@ class Armies:
             return Program(gpu, *SCENE, declarations, "heights.wgsl", "army.wgsl", *parts)
 
         splatting = *self._tiles.sources, "splat_pixels.wgsl", "add_splats.wgsl"
+        appearance = "soldiers.wgsl", table_reader(CLIP, "clips"), "appearance.wgsl"
+        boxes = table_reader(SPRITE, "sprites"), "sprite_boxes.wgsl"
         culling = program(*splatting, "soldiers.wgsl", "splat.wgsl", "append.wgsl", "cull.wgsl")
-        sprites = program("sprite_boxes.wgsl", "sprites.wgsl", "small_sprites.wgsl")
+        sprites = program(*boxes, "sprites.wgsl", "small_sprites.wgsl")
         computed = {
             "cull": culling,
             "scan": program("prefix_sum.wgsl", "plan.wgsl"),
             "deal": culling,
-            "pick": program("soldiers.wgsl", "appearance.wgsl", "pick.wgsl"),
+            "pick": program(*appearance, "pick.wgsl"),
             "muster": program("prefix_sum.wgsl", "muster.wgsl"),
-            "stamp": program(*splatting, "soldiers.wgsl", "appearance.wgsl", "sprite_boxes.wgsl", "stamp.wgsl"),
+            "stamp": program(*splatting, *appearance, *boxes, "stamp.wgsl"),
             "raise_banners": program("soldiers.wgsl", "raise_banners.wgsl"),
             "find_arrows": program("arrow_flight.wgsl", "append.wgsl", "find_arrows.wgsl"),
         }
@@ -268,7 +279,7 @@ class Armies:
         if set(selected) != self._selected:
             herds = self._cast.herds.copy()
             herds["color"][list(selected)] |= COLOR.pack(alpha=255)
-            self._gpu.write(self._resources["herds"], herds)
+            write_table(self._store, self._resources["herds"], herds)
             self._selected = set(selected)
 
     def _write_settings(self, view: View) -> None:

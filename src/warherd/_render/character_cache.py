@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from warherd._characters.character import PAGE_HEIGHT, PAGE_WIDTH, Character
 from warherd._characters.loading import load_character
 from warherd._gpu.device import Gpu
 from warherd._render.quality import QUALITIES
 from warherd._render.store import Store, fill_mips, sampler
+from warherd._render.tables import table
 from warherd._schema.errors import DeviceError
 from warherd._schema.scenery import ModelSpec
 
@@ -45,17 +47,24 @@ class CharacterCache:
         self._store, self.models, self.characters = store, known, characters
 
 
+def sprite_rows(characters: list[Character]) -> NDArray[Any]:
+    """Every character's sprites in turn, with their pages numbered through."""
+    sprites, first = [], 0
+    for character in characters:
+        sprites.append(character.atlas.sprites.ravel().copy())
+        sprites[-1]["page"] += first
+        first += len(character.atlas.color)
+    return np.concatenate(sprites)
+
+
 def _upload_sprites(store: Store, characters: list[Character]) -> dict[str, Any]:
-    firsts = np.cumsum([0] + [len(character.atlas.color) for character in characters]).tolist()
-    if firsts[-1] > (most := store.gpu.device.limits["max-texture-array-layers"]):
-        raise DeviceError(f"the models need {firsts[-1]} pages of sprites, and {store.gpu.adapter.label} allows {most}")
-    sprites = [character.atlas.sprites.ravel().copy() for character in characters]
-    for rows, first in zip(sprites, firsts, strict=False):
-        rows["page"] += first
-    resources = {"sprites": store.buffer("sprites", np.concatenate(sprites))}
+    layers = sum(len(character.atlas.color) for character in characters)
+    if layers > (most := store.gpu.device.limits["max-texture-array-layers"]):
+        raise DeviceError(f"the models need {layers} pages of sprites, and {store.gpu.adapter.label} allows {most}")
+    resources = {"sprites": table(store, sprite_rows(characters))}
     for name, texel in (("color", "rgba8unorm-srgb"), ("surface", "rgba8unorm")):
         # OpenGL takes a texture of one layer for a plain one.
-        pages = store.texture(PAGE_WIDTH, PAGE_HEIGHT, layers=max(firsts[-1], 2), mips=SPRITE_MIPS)
+        pages = store.texture(PAGE_WIDTH, PAGE_HEIGHT, layers=max(layers, 2), mips=SPRITE_MIPS)
         for layer, page in enumerate(page for character in characters for page in getattr(character.atlas, name)):
             scratch = Store(store.gpu)
             fill_mips(store.gpu, scratch.image(page, texel), pages, layer)

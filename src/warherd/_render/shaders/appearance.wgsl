@@ -1,7 +1,7 @@
 // How a soldier looks from the camera: his sprite, his pose and his colours.
 
 @group(0) @binding(13) var<storage, read> sorting: Sorted;
-@group(0) @binding(14) var<storage, read> clips: array<Clip>;
+@group(0) @binding(14) var clips: texture_2d<u32>; // a table
 @group(0) @binding(15) var ground_map: texture_2d<f32>;
 @group(0) @binding(16) var clamping: sampler;
 
@@ -64,7 +64,7 @@ fn size_class(offset: vec3f, extent: vec2f, fallen: f32) -> u32 {
 
 fn pick_of(id: u32) -> Pick {
     let soldier = soldier_at(id);
-    let herd = herds[herd_of(soldier)];
+    let herd = herd_at(herd_of(soldier));
     let height = unpack2x16float(herd.extent).x;
     let own = traits(id);
     let offset = feet_offset(soldier);
@@ -72,7 +72,7 @@ fn pick_of(id: u32) -> Pick {
     let state = min(look_state(soldier.look), PAIN);
     let action = select(state, SHOOT, state == ATTACK && look_shooting(soldier.look) != 0);
     let variant = scramble(id * ACTIONS + u32(action)) % VARIANTS;
-    let clip = clips[(herd.kind * ACTIONS + u32(action)) * VARIANTS + variant];
+    let clip = clip_at((herd.kind * ACTIONS + u32(action)) * VARIANTS + variant);
     let phase = phase_of(soldier, herd, action, clip, own.z);
     var frame = u32(phase * clip.frames + 0.5) % u32(clip.frames);
     if state == DEATH || state == PAIN {

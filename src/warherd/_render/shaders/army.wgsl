@@ -1,7 +1,7 @@
 // What the passes over soldiers share.
 
 @group(0) @binding(3) var<uniform> settings: Settings;
-@group(0) @binding(4) var<storage, read> herds: array<Herd>;
+@group(0) @binding(4) var herds: texture_2d<u32>; // a table
 
 const NO_SPRITE = 0xffffffffu;
 const SELECTION = vec3f(1.0, 0.92, 0.45);
@@ -44,7 +44,7 @@ fn field_height(place: vec2f) -> f32 {
 }
 
 fn herd_height(herd: u32) -> f32 {
-    return unpack2x16float(herds[herd].extent).x;
+    return unpack2x16float(herd_at(herd).extent).x;
 }
 
 fn invocation(id: vec3u, groups: vec3u) -> u32 {
@@ -59,12 +59,12 @@ fn linear_color(packed: u32) -> vec3f {
 // The smaller he is, the more he shows his side's colour, which would otherwise wash out among steel and skin.
 fn emphasis_at(herd: u32, pixels: f32) -> f32 {
     let smallness = saturate(1.0 - pixels / 56.0);
-    return max(herds[herd].emphasis, 0.0) * smallness * smallness;
+    return max(herd_at(herd).emphasis, 0.0) * smallness * smallness;
 }
 
 // Whether his colour and his side's must never blend, as orange and blue would to purple.
 fn kept_apart(herd: u32) -> bool {
-    return ANY_KEPT_APART && herds[herd].emphasis < 0.0;
+    return ANY_KEPT_APART && herd_at(herd).emphasis < 0.0;
 }
 
 // Less of the sky reaches his legs. `rise` is how far up his body a point is, from 0 to 1.

@@ -22,7 +22,7 @@ fn banner_vertex(@builtin(vertex_index) index: u32) -> Cloth {
     }
     let quad = index % BANNER_VERTICES / 6u;
     let corner = quad_corner(index % 6u % 3u + index % 6u / 3u);
-    let look = vec2u(herds[herd].color, pack4x8unorm(haze_at(banner.xyz)));
+    let look = vec2u(herd_at(herd).color, pack4x8unorm(haze_at(banner.xyz)));
     let behind = vec3f(-view.right.y, view.right.x, 0.0);
     // From above, it leans away, so as not to be seen edge on.
     let up = normalize(vec3f(0.0, 0.0, 1.0) + behind * smoothstep(0.75, 1.0, -view.forward.z));

@@ -17,7 +17,7 @@ fn sift(id: u32) -> u32 {
     }
     let soldier = soldier_at(id);
     let offset = feet_offset(soldier);
-    let extent = unpack2x16float(herds[herd_of(soldier)].extent);
+    let extent = unpack2x16float(herd_at(herd_of(soldier)).extent);
     let height = extent.x;
     // Wide enough for his weapon and his shadow.
     if look_presence(soldier.look) != ON_FIELD || !in_view(offset, 1.6 * extent.y) {

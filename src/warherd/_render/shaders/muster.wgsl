@@ -13,7 +13,7 @@ var<workgroup> demand: array<atomic<u32>, SIZE_CLASSES>;
 
 // Even the lightest figure costs enough that the budget cannot overfill `meshed`.
 fn mesh_cost(rank: u32) -> u32 {
-    return max(herds[picks[rank].herd].triangles, settings.mesh_triangles / MOST_MESHES + 1u);
+    return max(herd_at(picks[rank].herd).triangles, settings.mesh_triangles / MOST_MESHES + 1u);
 }
 
 fn contenders() -> u32 {
@@ -86,7 +86,7 @@ fn enlist(thread: u32, chosen: u32) {
         var alike = 0u;
         for (var step = 0u; step < run; step++) {
             if holds(chosen, step) {
-                alike |= u32(herds[picks[thread * run + step].herd].figure == figure) << step;
+                alike |= u32(herd_at(picks[thread * run + step].herd).figure == figure) << step;
             }
         }
         let sums = prefix_sum(thread, countOneBits(alike));

@@ -12,7 +12,7 @@ fn raise_banners(@builtin(global_invocation_id) global: vec3u) {
     if global.x >= settings.herds {
         return;
     }
-    let herd = herds[global.x];
+    let herd = herd_at(global.x);
     var sum = vec3f(0.0);
     for (var index = 0u; index < min(SAMPLE, herd.count); index++) {
         let spread = min(u32(fract(f32(index) * 0.618034) * f32(herd.count)), herd.count - 1u);

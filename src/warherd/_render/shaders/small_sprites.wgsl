@@ -32,7 +32,7 @@ fn small_vertex(@builtin(vertex_index) index: u32) -> Small {
     let pixels = height * view.focal / distance;
     let emphasis = emphasis_at(picks[rank].herd, pixels);
     let apart = kept_apart(picks[rank].herd);
-    let black = dyed(vec3f(0.0), select(sprites[which].side, 0.0, apart), dye);
+    let black = dyed(vec3f(0.0), select(sprite_at(which).side, 0.0, apart), dye);
     let base = through(haze, soldier_color(black, dye, light, emphasis));
     let grey = through(haze, soldier_color(black + 0.25, dye, light, emphasis));
     return Small(

@@ -5,16 +5,16 @@ const LARGEST_SPLAT = 8.0; // pixels, for those past the budget of billboards
 fn splat(id: u32, soldier: FrameSoldier, offset: vec3f, height: f32) {
     let herd = herd_of(soldier);
     let dead = is_dead(soldier);
-    var looks = vec2u(herds[herd].standing_color, herds[herd].standing_areas);
+    var looks = vec2u(herd_at(herd).standing_color, herd_at(herd).standing_areas);
     if dead {
-        looks = vec2u(herds[herd].lying_color, herds[herd].lying_areas);
+        looks = vec2u(herd_at(herd).lying_color, herd_at(herd).lying_areas);
     }
     let toward_eye = -normalize(offset);
     let above = saturate(toward_eye.z);
     let areas = unpack2x16float(looks.y);
     let body = mix(areas.x, areas.y, above * above);
 
-    let side = unpack4x8unorm(herds[herd].color);
+    let side = unpack4x8unorm(herd_at(herd).color);
     // A sprite's light and dark parts make a crowd grainy. Splats have none, so they differ more from one another.
     let tone = 2.6 * tone_of(traits(id)) - 1.6;
     let dye = vec4f(side.rgb, 0.5 * tone * select(1.0, DEAD_TONE, dead));
@@ -22,7 +22,7 @@ fn splat(id: u32, soldier: FrameSoldier, offset: vec3f, height: f32) {
     let emphasis = emphasis_at(herd, height * view.focal / length(offset));
     var albedo = linear_color(looks.x);
     // A splat has one colour, so the sashes of a crowd are shown by a share of its members.
-    if kept_apart(herd) && traits(id).w < herds[herd].sash_share {
+    if kept_apart(herd) && traits(id).w < herd_at(herd).sash_share {
         albedo = unblended(albedo, 1.0, dye);
     }
     var color = soldier_color(albedo, dye, light, emphasis);

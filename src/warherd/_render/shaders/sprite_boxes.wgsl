@@ -1,6 +1,6 @@
 // Where a sprite lies on its page, and in the picture.
 
-@group(0) @binding(7) var<storage, read> sprites: array<Sprite>;
+@group(0) @binding(7) var sprites: texture_2d<u32>; // a table
 @group(0) @binding(11) var sprite_color: texture_2d_array<f32>;
 @group(0) @binding(9) var sprite_surface: texture_2d_array<f32>;
 @group(0) @binding(10) var sprite_sampler: sampler;
@@ -16,10 +16,11 @@ struct Corner {
 }
 
 fn sprite_corner(which: u32, index: u32, metres_per_pixel: f32, softness: f32) -> Corner {
-    let start = vec2f(vec2u(sprites[which].x, sprites[which].y));
-    let size = vec2f(vec2u(sprites[which].width, sprites[which].height));
-    let origin = vec2f(sprites[which].left, sprites[which].top);
-    let texel_metres = (sprites[which].right - origin.x) / max(size.x, 1.0);
+    let sprite = sprite_at(which);
+    let start = vec2f(vec2u(sprite.x, sprite.y));
+    let size = vec2f(vec2u(sprite.width, sprite.height));
+    let origin = vec2f(sprite.left, sprite.top);
+    let texel_metres = (sprite.right - origin.x) / max(size.x, 1.0);
     var mip = clamp(log2(metres_per_pixel / texel_metres) - 0.3, softness, SPRITE_MIPS - 1.0);
     if FRUGAL {
         mip = round(mip - 0.1);
@@ -28,7 +29,7 @@ fn sprite_corner(which: u32, index: u32, metres_per_pixel: f32, softness: f32) -
     let margin = 0.45 * exp2(mip);
     let within = quad_corner(index) * (size + 2.0 * margin) - margin;
     let cell = vec4f(floor(start / CELL_ALIGNMENT), ceil((start + size) / CELL_ALIGNMENT)) * CELL_ALIGNMENT;
-    let texel = vec4f(start + within, f32(sprites[which].page), mip);
+    let texel = vec4f(start + within, f32(sprite.page), mip);
     return Corner(origin + within * vec2f(texel_metres, -texel_metres), texel, cell, texel_metres);
 }
 

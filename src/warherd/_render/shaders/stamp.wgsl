@@ -52,7 +52,7 @@ fn stamp_shadow(pick: Pick, placing: Placing, depth: f32) {
 
 fn stamp_body(pick: Pick, placing: Placing, depth: f32) {
     let distance = length(pick.offset);
-    let sprite = sprites[pick.sprite];
+    let sprite = sprite_at(pick.sprite);
     let corner = sprite_corner(pick.sprite, 0u, distance / view.focal, 0.0);
     let stretch = vec2f(1.0, pick.stretch) * pick.scale;
     let low = vec2f(sprite.left, sprite.bottom) * stretch;
