@@ -106,13 +106,10 @@ class Reach:
         value, row, *within = parts
         if row.shape is not Shape.OWN:
             raise tree.KernelError(f"{word.site}: write only its own {self._own.table}, by the index that it is given")
-        running = code.running()
-        for place, meant in self._own_places(word, within):
-            code.run_only(code.apply("and", running, meant) if meant else running)
-            code.put(place, code.spread(value))
-        code.run_only(running)
         assert word.field.buffer
-        self._own.mark(code, word.field.buffer, changed=True)
+        for place, meant in self._own_places(word, within):
+            mask = code.apply("and", code.running(), meant) if meant else code.running()
+            self._own.put(code, word.field.buffer, place, mask, code.spread(value))
         code.cost += 1
 
     def store_each(self, stores: Sequence[tuple[Statement, Sequence[Value]]]) -> None:

@@ -76,7 +76,7 @@ class Memory(Vectors):
 class OwnRows:
     """A copy of each lane's row of a table, at `%own`: a vector of the rows' numbers, and one for each word.
 
-    After them comes a flag for each of the table's buffers, which is set if it is to be written back.
+    After them comes one for each of the table's buffers, which is zero unless it has changed.
     """
 
     def __init__(self, unit: Unit, table: str, alike: str) -> None:
@@ -89,36 +89,41 @@ class OwnRows:
                 self._words.setdefault(field.buffer, []).extend([field] * field.length)
         every = [(buffer, n) for buffer, words in self._words.items() for n in range(len(words))]
         self._vectors = {word: number for number, word in enumerate(every, 1)}
-        self.type = f"[{len(every) + 2} x {INTS}]"
+        self.type = f"[{1 + len(every) + len(self._words)} x {INTS}]"
 
     def vector(self, code: Memory, buffer: Buffer, word: int) -> str:
         return code.word_at("%own", LANES * self._vectors[buffer, word])
 
-    def mark(self, code: Memory, buffer: Buffer, *, changed: bool) -> None:
-        code.lines.append(f"store i32 {int(changed)}, ptr {self._flag(code, buffer)}")
+    def put(self, code: Memory, buffer: Buffer, place: str, mask: str, words: str) -> None:
+        """`place` is one of the buffer's vectors."""
+        before, changes = code.new(f"load {INTS}, ptr {place}"), self._changes(code, buffer)
+        change = code.apply("and", code.apply("xor", before, words), mask)
+        code.lines.append(f"store {INTS} {code.apply('xor', before, change)}, ptr {place}")
+        so_far = code.apply("or", code.new(f"load {INTS}, ptr {changes}"), change)
+        code.lines.append(f"store {INTS} {so_far}, ptr {changes}")
 
     def fetch(self, code: Memory, buffers: Iterable[Buffer]) -> None:
         for buffer in self._among(buffers):
             self._call(code, buffer, to_memory=False)
-            self.mark(code, buffer, changed=False)
 
     def write_back(self, code: Memory, buffers: Iterable[Buffer]) -> None:
         for buffer in self._among(buffers):
-            changed, (then, after) = code.new(f"load i32, ptr {self._flag(code, buffer)}"), code.labels(2)
+            changes, (then, after) = code.new(f"load {INTS}, ptr {self._changes(code, buffer)}"), code.labels(2)
+            changed = code.new(f"call i32 @llvm.vector.reduce.or.v{LANES}i32({INTS} {changes})")
             code.end(f"br i1 {code.new(f'icmp ne i32 {changed}, 0')}, label %{then}, label %{after}", then)
             self._call(code, buffer, to_memory=True)
-            self.mark(code, buffer, changed=False)
             code.end(f"br label %{after}", after)
 
     def _among(self, buffers: Iterable[Buffer]) -> list[Buffer]:
         return [buffer for buffer in self._words if buffer in buffers]
 
-    def _flag(self, code: Memory, buffer: Buffer) -> str:
-        return code.word_at("%own", LANES * (len(self._vectors) + 1) + list(self._words).index(buffer))
+    def _changes(self, code: Memory, buffer: Buffer) -> str:
+        return code.word_at("%own", LANES * (1 + len(self._vectors) + list(self._words).index(buffer)))
 
     def _call(self, code: Memory, buffer: Buffer, *, to_memory: bool) -> None:
         symbol = self._unit.once((buffer, to_memory), lambda: self._copier(buffer, to_memory=to_memory))
         code.lines.append(f"call void {symbol}(ptr %memory, ptr %own)")
+        code.lines.append(f"store {INTS} zeroinitializer, ptr {self._changes(code, buffer)}")
 
     def _copier(self, buffer: Buffer, *, to_memory: bool) -> str:
         code, fields = Memory(self._unit), self._words[buffer]
