@@ -126,11 +126,11 @@ def test_a_faulty_declaration_is_refused(declare, message):
     ("hook", "statement", "message"),
     [
         ("after_wounds", "soldiers[i].health += position_of(0).x", "neighbour.x_radius is being written"),
-        ("after_wounds", "wound(h, 0, 1, 0, tick)", "inbox.damage is being"),
+        ("after_wounds", "wound(h, 0, 1, 0, tick)", "inbox.blows is being"),
         ("after_wounds", "herds[h].gap += 1", "herd.gap is shared"),
         ("when_scouting", "tallies[h].dead += 1", "tally.dead is shared"),
         ("after_wounds", "soldiers[i].health = tallies[h].dead", "tally.dead is being added up"),
-        ("before_acting", "soldiers[i].health = inboxes[i].damage", "inbox.damage is being added up"),
+        ("before_acting", "soldiers[i].health = inboxes[i].blows", "inbox.blows is being added up"),
     ],
 )
 def test_a_kernel_whose_order_would_matter_is_refused(hook, statement, message, tmp_path):

@@ -251,7 +251,7 @@ class Arena:
         slot, state = self._slots[w], self.state(w)
         self.worlds[w].apply(orders, state)
         # Nobody foresaw the newcomers, so all must look about them until the next muster.
-        state.bodies["scratch"] = put(state.bodies["scratch"], SCRATCH, calm=0, plain=0)
+        state.bodies["scratch"] = put(state.bodies["scratch"], SCRATCH, calm=0, plain=0, likely=0)
         state.bodies["herd"] += slot.herds.start
         self._mirror.write("bodies", slot.soldiers.start, state.bodies)
         self._mirror.write("minds", slot.soldiers.start, state.minds)

@@ -112,9 +112,8 @@ rule.columns(
 )
 rule.columns(
     inboxes,
-    damage=derived("health", "The sum of his wounds; more than MAX_DAMAGE if it overflowed.", with_wound=True),
+    blows=derived("OVERKILL | health << 1 | JOSTLED", "The sum of his wounds, and two flags.", with_wound=True),
     killer=derived("claim << 10 | troop", "The best claim to have killed him, or 0 if he is unhurt.", with_wound=True),
-    jostle=derived("flag", "Somebody pressed on him.", with_wound=True),
 )
 rule.columns(
     neighbours,

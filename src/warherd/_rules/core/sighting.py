@@ -140,12 +140,24 @@ def widest_near(i: int, h: int) -> int:
 
 
 @kernel
-def _wary_distance(h: int, plain: bool) -> int:
-    """From how far another can come into his reach before the next muster."""
+def _closing_distance(h: int, plain: bool, ticks: int) -> int:
+    """From how far another can come into his reach in so many ticks."""
     herd = herds[h]
     other = herd.plain_radius if plain else herd.bulky_radius
     closing = herd.top_step + (herd.plain_step if plain else herd.bulky_step)
-    return herd.radius + herd.reach + other + (((c.MUSTER_TICKS - 1) * closing) >> 8) + c.CORE_MARGIN
+    return herd.radius + herd.reach + other + ((ticks * closing) >> 8) + c.CORE_MARGIN
+
+
+@kernel
+def _wary_distance(h: int, plain: bool) -> int:
+    return _closing_distance(h, plain, c.MUSTER_TICKS - 1)
+
+
+@kernel
+def is_out_of_reach(h: int, notes: int, tick: int) -> bool:
+    """True only if no enemy can yet have come in reach, from where they were at the muster. `notes` is his scratch."""
+    at_least = (scratch.likely(notes) << 6) - 96
+    return scratch.calm(notes) or at_least > _closing_distance(h, not BULK or scratch.plain(notes), tick % c.MUSTER_TICKS)
 
 
 @kernel

@@ -2,12 +2,14 @@
 
 from warherd._kernel.arithmetic import roll_of, scaled
 from warherd._kernel.language import atomic_add, atomic_max, atomic_or, kernel, wrapping
+from warherd._kernel.semantics import LEAST
 from warherd._rules import constants as c
 from warherd._rules import hooks
 from warherd._rules.base import STREAM_KILLER
 from warherd._rules.tables import counters, herds, inboxes, look, soldiers, tallies, worlds
 
-OVERKILL = c.MAX_DAMAGE + 1
+# The bits of an inbox's `blows` on either side of the sum: it overflowed, and somebody pressed on him.
+OVERKILL, JOSTLED = LEAST, 1
 
 
 @kernel
@@ -52,8 +54,8 @@ def wound(h: int, victim: int, damage: int, striker: int, tick: int) -> None:
         return
     inbox = inboxes[herds[h].world_first + victim]
     # Whoever carries the sum past MAX_DAMAGE then sets the bit above it, so the bit ends up set in any order.
-    if (wrapping(atomic_add(inbox.damage, damage)) & c.MAX_DAMAGE) > c.MAX_DAMAGE - damage:
-        atomic_or(inbox.damage, OVERKILL)
+    if ((wrapping(atomic_add(inbox.blows, damage << 1)) >> 1) & c.MAX_DAMAGE) > c.MAX_DAMAGE - damage:
+        atomic_or(inbox.blows, OVERKILL)
     claim = roll_of(herds[h].seed, tick, striker, STREAM_KILLER) >> 4
     atomic_max(inbox.killer, ((claim + 1) << 10) | herds[h].troop)
 
@@ -67,11 +69,12 @@ def leave_the_fight(h: int) -> None:
 
 
 @kernel
-def take_wounds(i: int, h: int, killer: int, tick: int) -> bool:
+def take_wounds(i: int, h: int, tick: int) -> bool:
     """Whether he lives."""
     me = soldiers[i]
     herd = herds[h]
-    health = max(0, me.health - (inboxes[i].damage & (OVERKILL | c.MAX_DAMAGE)))
+    blows = inboxes[i].blows
+    health = 0 if blows < 0 else max(0, me.health - (blows >> 1))
     me.health = health
     word = me.look
     if look.pain(word) == 0:
@@ -80,7 +83,7 @@ def take_wounds(i: int, h: int, killer: int, tick: int) -> bool:
     if health == 0:
         leave_the_fight(h)
         atomic_add(tallies[h].dead, 1)
-        atomic_add(counters[herd.kills + (killer & 1023) * herd.troops + herd.troop], 1)
+        atomic_add(counters[herd.kills + (inboxes[i].killer & 1023) * herd.troops + herd.troop], 1)
     else:
         hooks.when_wounded(i, h, tick)
     return health != 0

@@ -9,6 +9,7 @@ from warherd._rules.charges import rush_of
 from warherd._rules.core.grid import Grid, grid_of, spot_of, weight_of
 from warherd._rules.core.neighbours import EVERYONE, OTHERS, Seen, near
 from warherd._rules.core.sighting import widest_near
+from warherd._rules.core.wounds import JOSTLED
 from warherd._rules.tables import build, herds, identity, inboxes, manner, neighbours, soldiers
 
 PRESS_STEP = 3 * c.METRE // 4 // c.SECOND
@@ -208,7 +209,7 @@ def press_through(i: int, h: int, move: Vec, size: int) -> int:
         if closing > 0:
             share = min(share, (max(apart - core_of(contact), 0) << 15) // closing)
         if apart < contact and neighbours[other.n].step != 0:
-            atomic_or(inboxes[first + neighbours[other.n].id].jostle, 1)
+            atomic_or(inboxes[first + neighbours[other.n].id].blows, JOSTLED)
     return share
 
 

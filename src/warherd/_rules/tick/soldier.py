@@ -10,7 +10,8 @@ from warherd._rules import constants as c
 from warherd._rules import hooks
 from warherd._rules.charges import is_staggering
 from warherd._rules.core.grid import count_in_cell, is_standing, write_neighbour
-from warherd._rules.core.wounds import set_state, take_wounds, tick_of
+from warherd._rules.core.sighting import is_out_of_reach
+from warherd._rules.core.wounds import JOSTLED, set_state, take_wounds, tick_of
 from warherd._rules.ranged import draw_bow, is_free_to_shoot, shoot
 from warherd._rules.tables import MAIL_WITHOUT_WOUNDS, herds, inboxes, look, scratch, soldiers
 from warherd._rules.tick.melee import enemy_in_reach, face_enemy, fighting_stride, swing
@@ -90,7 +91,7 @@ def decide(i: int) -> int:
     word = look.with_shooting(look.with_routing(word, routing), False)
     notes = scratch.with_moved(me.scratch, False)
     me.scratch = notes
-    if scratch.calm(notes) or routing or herd.damage == 0 or herd.order == c.WITHDRAW or is_staggering(i, h):
+    if is_out_of_reach(h, notes, tick) or routing or herd.damage == 0 or herd.order == c.WITHDRAW or is_staggering(i, h):
         return carry_on(i, h, word, tick)
     me.look = word
     return STAGE_ENGAGE
@@ -138,7 +139,7 @@ def finish(i: int) -> None:
 @kernel
 def must_settle(i: int, tick: int) -> bool:
     """An arrow that was long in the air can come down on one who rests."""
-    return is_standing(soldiers[i].look) and (not is_resting(i, tick) or inboxes[i].killer != 0)
+    return is_standing(soldiers[i].look) and (not is_resting(i, tick) or inboxes[i].blows != 0)
 
 
 @kernel
@@ -146,13 +147,12 @@ def settle(i: int) -> None:
     h = soldiers[i].herd
     tick = tick_of(h)
     if tick != c.NONE and must_settle(i, tick):
-        killer = inboxes[i].killer
-        if killer == 0 or take_wounds(i, h, killer, tick):
+        blows = inboxes[i].blows
+        if blows >> 1 == 0 or take_wounds(i, h, tick):
             hooks.after_wounds(i, h, tick)
-        is_jostled = inboxes[i].jostle != 0
-        if is_jostled:
+        if (blows & JOSTLED) != 0:
             soldiers[i].jostled = True
-        if killer != 0 or is_jostled or MAIL_WITHOUT_WOUNDS:
+        if blows != 0 or MAIL_WITHOUT_WOUNDS:
             clear(inboxes[i])
         if is_resting(i, tick):
             soldiers[i].resting = False
