@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from warherd._kernel import tree
 from warherd._kernel.llvm.masks import NEVER_IDLY, Masked
-from warherd._kernel.llvm.rows import OwnRows
+from warherd._kernel.llvm.rows import QUAD, OwnRows
 from warherd._kernel.llvm.scalar import ScalarUnit
 from warherd._kernel.llvm.text import Code, type_of
 from warherd._kernel.llvm.vectors import INTS, LANES, NOBODY, Shape, Value, splat
@@ -115,10 +115,19 @@ class Reach:
     def store_each(self, stores: Sequence[tuple[Statement, Sequence[Value]]]) -> None:
         code = self._code
         code.cost += _GATHER_COST
+        fields, (_, row, *_) = [_word_of(store).field for store, _ in stores], stores[0][1]
+        places = [(each.table, each.offset, *parts[1:]) for each, (_, parts) in zip(fields, stores, strict=True)]
+        together, apart, after = code.labels(3)
+        if places == [(fields[0].table, fields[0].offset + n, row) for n in range(QUAD)]:
+            is_full = code.new(f"icmp eq i32 {code.lane_bits(code.running())}, {(1 << LANES) - 1}")
+            code.end(f"br i1 {is_full}, label %{together}, label %{apart}", together)
+            code.scatter_quads(fields[0], row, [code.spread(parts[0]) for _, parts in stores])
+            code.end(f"br label %{after}", apart)
         with code.each_lane(code.running(), [value for _, parts in stores for value in parts]) as (_, shares):
             for store, parts in stores:
                 (value, *indices), shares = shares[: len(parts)], shares[len(parts) :]
                 code.store(_word_of(store), code.address(_word_of(store), *indices), value)
+        code.end(f"br label %{after}", after)
 
     def atomic(self, atomic: tree.Atomic, parts: Sequence[Value]) -> Value:
         code, word, slot = self._code, _word_of(atomic), self._code.mask_slot()

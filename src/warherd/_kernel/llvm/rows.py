@@ -25,6 +25,12 @@ class Memory(Vectors):
         addresses = self.addresses(field.buffer, held)
         return self.quads(field, addresses)[place] if count == QUAD else self.singles(field, addresses)
 
+    def scatter_quads(self, first: Field, row: Value, words: Sequence[str]) -> None:
+        """For every lane."""
+        assert first.buffer
+        start = self.apply("add", self.apply("mul", self.spread(row), splat(first.stride)), splat(first.offset))
+        self.put_quads(first, self.addresses(first.buffer, start), words)
+
     def addresses(self, buffer: Buffer, words: str) -> list[str]:
         lanes = (self.new(f"extractelement {INTS} {words}, i32 {lane}") for lane in range(LANES))
         return [self.word_at(self.start_of(buffer), word) for word in lanes]
