@@ -21,7 +21,7 @@ def bench(
     ] = None,
     scene: Annotated[
         list[str] | None,
-        typer.Option(help="marching, engaged, mixed, melee or combined. Repeatable. Default: the first three."),
+        typer.Option(help="marching, engaged, mixed, melee, combined or reserves. Repeatable. Default: the first 3."),
     ] = None,
     device: Annotated[list[str] | None, typer.Option(help="Repeatable. Default: cpu, and gpu if there is one.")] = None,
     rounds: Annotated[int, typer.Option(min=1, help="Each figure is the median of so many.")] = 3,

@@ -8,7 +8,7 @@ from warherd._engine.cpu_stages import STAGED, THREAD_WORDS, Run
 from warherd._kernel.checker import Checker
 from warherd._kernel.language import Table, atomic_add, entry, kernel
 from warherd._kernel.native import Bound, Program
-from warherd._kernel.target import Buffer, lay_out
+from warherd._kernel.target import Buffer, Target, lay_out
 from warherd._rules.layouts import Layouts
 from warherd._rules.races import check_races
 from warherd._rules.schedule import ACT, EXPORT, Pass
@@ -61,7 +61,7 @@ def _or_else(wanted: int, run: Run, others: Choice) -> Choice:
     return choose
 
 
-def _job_runner(passes: Sequence[Pass], *, wide: bool) -> object:
+def job_runner(passes: Sequence[Pass], *, wide: bool) -> object:
     choose: Choice = _no_pass
     for number, each in enumerate(passes):
         choose = _or_else(number, STAGED[each] if wide and each in STAGED else _one_by_one(each), choose)
@@ -96,15 +96,18 @@ def _job_runner(passes: Sequence[Pass], *, wide: bool) -> object:
     return run_jobs
 
 
-@functools.cache
-def _program(layouts: Layouts, passes: tuple[Pass, ...], wide: bool, checked: bool) -> Program:
+def target_for(layouts: Layouts) -> Target:
     buffer = Buffer("jobs", "ordered")
     tables = {**layouts.target.tables, "job": lay_out("job", buffer, JOB, lengths={"tickets": MOST_STRETCHES})}
-    target = replace(layouts.target, buffers=[*layouts.target.buffers, buffer, Buffer("lists")], tables=tables)
+    return replace(layouts.target, buffers=[*layouts.target.buffers, buffer, Buffer("lists")], tables=tables)
+
+
+@functools.cache
+def _program(layouts: Layouts, passes: tuple[Pass, ...], wide: bool, checked: bool) -> Program:
     what = None if passes == EXPORT else "this mix of rules"
-    checker = Checker(target)
+    checker = Checker(target_for(layouts))
     vet = functools.partial(check_races, checker, passes)
-    return Program([_job_runner(passes, wide=wide)], checker, what, checked=checked, vet=vet, by_recipe=True, wide=wide)
+    return Program([job_runner(passes, wide=wide)], checker, what, checked=checked, vet=vet, by_recipe=True, wide=wide)
 
 
 def runner_for(layouts: Layouts, passes: tuple[Pass, ...], *, wide: bool = False) -> Bound:

@@ -65,12 +65,16 @@ def _machine(speed: int) -> Any:
 
 
 def _compile(text: str, machine: Any, speed: int) -> bytes:
+    return bytes(machine.emit_object(optimised(text, machine, speed)))
+
+
+def optimised(text: str, machine: Any, speed: int) -> Any:
     module = binding.parse_assembly(f'target datalayout = "{machine.target_data}"\n{text}')
     module.triple = machine.triple
     module.verify()
     passes = binding.create_pass_builder(machine, binding.create_pipeline_tuning_options(speed_level=speed))
     passes.getModulePassManager().run(module, passes)
-    return bytes(machine.emit_object(module))
+    return module
 
 
 def _seal(key: bytes, code: bytes) -> bytes:

@@ -33,7 +33,6 @@ from warherd._rules.core.squares import (
     node_after,
     nodes_about,
     offset_to_node,
-    square_of,
 )
 from warherd._rules.core.wounds import against, herd_of, note_action, wound
 from warherd._rules.declaring import ANY, Column, Facts, Herds, Rule, derived, of_herds, of_kind, stored, stored_flag
@@ -201,9 +200,7 @@ def choose_mark(i: int, h: int, foe: int, quarry: int, tick: int) -> None:
     if is_armed and me.in_range and me.timer > c.MUSTER_TICKS * c.TIMER_TICK:
         return
     mark = Vec(c.FAR, c.FAR)
-    is_worth = is_armed and (
-        me.in_range or any_square_near(h, square_of(spot), enemy_sides(h), herds[h].shot_range, tick)
-    )
+    is_worth = is_armed and (me.in_range or any_square_near(h, spot, enemy_sides(h), herds[h].shot_range, tick))
     for draw in range(DRAWS + 1 + int(foe != c.NONE and is_standing(soldiers[foe].look)) if is_worth else 0):
         found = spot_of(foe) if draw > DRAWS else draw_for_mark(i, h, quarry, draw, tick)
         if found.x != c.FAR and is_in_range(h, spot, found):

@@ -11,7 +11,7 @@ from warherd._scenario.kinds import built_in_kinds
 from warherd._scenario.scenario import Scenario, compiled_of
 
 # Ticks to run before timing, so that each scene is what its name says.
-SCENES = {"marching": 10, "engaged": 40, "mixed": 10, "melee": 40, "combined": 40}
+SCENES = {"marching": 10, "engaged": 40, "mixed": 10, "melee": 40, "combined": 40, "reserves": 20}
 _DEPTH = 32
 _WIDEST_FRONT = 1600
 
@@ -21,7 +21,10 @@ def stage(scene: str, soldiers: int, *, field: float | None = None) -> Scenario:
 
     `mixed` interleaves them man by man, with the health to last. `melee` is `engaged` without morale.
     `combined` is `engaged` with the last quarter of the ranks archers, on hills, among rocks and woods.
+    `reserves` is `mixed` for a tenth of them, while the rest hold their places 100 m away.
     """
+    if scene == "reserves":
+        return _with_reserves(soldiers)
     data: dict[str, Any] = {"name": scene, "herds": [], "field": {"size": [field, field]} if field else {}}
     kinds = {"red": "swordsman", "blue": "spearman"}
     if scene == "melee":
@@ -58,6 +61,16 @@ def stage(scene: str, soldiers: int, *, field: float | None = None) -> Scenario:
                 features += [{"type": "forest", "circle": [middle, y + 0.1 * width, 0.04 * width]}]
     scenario = Scenario.from_dict(data)
     return _on_hills(scenario) if scene == "combined" else scenario
+
+
+def _with_reserves(soldiers: int) -> Scenario:
+    fighting = max(soldiers // 10, 2)
+    data = stage("mixed", fighting).to_dict()
+    for herd, count, way in zip(list(data["herds"]), _shares(soldiers - fighting, 2), (-1, 1), strict=True):
+        x = way * (100 + 0.75 * (math.isqrt(fighting // 2) + math.isqrt(count)))
+        place = {"at": [x, 0], "facing": 90 + 90 * way, "width": max(math.isqrt(count), 1), "order": "hold"}
+        data["herds"] += [{"side": herd["side"], "kind": herd["kind"], "count": count, **place}] * (count > 0)
+    return Scenario.from_dict(data)
 
 
 def _shares(total: int, parts: int) -> list[int]:

@@ -157,23 +157,25 @@ def _wary_distance(h: int, plain: bool) -> int:
 def is_out_of_reach(h: int, notes: int, tick: int) -> bool:
     """True only if no enemy can yet have come in reach, from where they were at the muster. `notes` is his scratch."""
     at_least = (scratch.likely(notes) << 6) - 96
-    return scratch.calm(notes) or at_least > _closing_distance(h, not BULK or scratch.plain(notes), tick % c.MUSTER_TICKS)
+    return scratch.calm(notes) or at_least > _closing_distance(
+        h, not BULK or scratch.plain(notes), tick % c.MUSTER_TICKS
+    )
 
 
 @kernel
-def is_plain_about(h: int, square: Vec, tick: int) -> bool:
+def is_plain_about(h: int, spot: Vec, tick: int) -> bool:
     herd = herds[h]
     if not BULK or (herd.bulky_radius == herd.plain_radius and herd.bulky_step == herd.plain_step):
         return True
     distance = _wary_distance(h, False) + herd.radius + herd.bulky_radius + (herd.top_step >> 7) + c.NEAR_METRE
-    return not any_square_near(h, square, BULKY_BIT, distance, tick)
+    return not any_square_near(h, spot, BULKY_BIT, distance, tick)
 
 
 @kernel
-def is_lonely(h: int, square: Vec, plain: bool, tick: int) -> bool:
-    """True only if nobody in the square has an enemy close by."""
+def is_lonely(h: int, spot: Vec, plain: bool, tick: int) -> bool:
+    """True only if no enemy is close by."""
     notice = c.CLOSE if herds[h].order == c.ATTACK else herds[h].alarm
-    return not any_square_near(h, square, enemy_sides(h), max(_wary_distance(h, plain), notice), tick)
+    return not any_square_near(h, spot, enemy_sides(h), max(_wary_distance(h, plain), notice), tick)
 
 
 @kernel

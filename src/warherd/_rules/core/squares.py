@@ -135,17 +135,9 @@ def nodes_about(h: int, spot: Vec, distance: int) -> Iterator[Node]:
 
 
 @kernel
-def any_square_near(h: int, square: Vec, bits: int, distance: int, tick: int) -> bool:
-    """Whether a square with any of the bits may hold somebody within a distance of anybody in this one."""
-    origin = map_origin(h)
-    apart = (distance >> c.SQUARE_SHIFT) + 1
-    level = 0
-    while apart >> level > 2 and level < herds[h].top_level:
-        level += 1
-    column = square.x + origin.x
-    row = square.y + origin.y
-    for y in range(max(row - apart, 0) >> level, ((row + apart) >> level) + 1):
-        for x in range(max(column - apart, 0) >> level, ((column + apart) >> level) + 1):
-            if holds(h, Node(level, x, y), bits, tick):
-                return True
+def any_square_near(h: int, spot: Vec, bits: int, distance: int, tick: int) -> bool:
+    """Whether a square with any of the bits may hold somebody within a distance of a spot, on both axes."""
+    for node in nodes_about(h, spot, distance):  # noqa: SIM110 (kernels have no `any`)
+        if holds(h, node, bits, tick):
+            return True
     return False

@@ -81,4 +81,4 @@ def keep_awake(i: int) -> None:
     h = me.herd
     tick = tick_of(h)
     if MEN_MAY_REST and tick != c.NONE and me.resting:
-        me.resting = not any_square_near(h, square_of(spot_of(i)), STIRRING_BIT, _stirring_spreads(h), tick)
+        me.resting = not any_square_near(h, spot_of(i), STIRRING_BIT, _stirring_spreads(h), tick)

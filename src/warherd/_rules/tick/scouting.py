@@ -9,7 +9,6 @@ from warherd._rules import hooks
 from warherd._rules.core.grid import is_standing, spot_of
 from warherd._rules.core.neighbours import position_of
 from warherd._rules.core.sighting import hunted_herd, is_lonely, is_plain_about, search_close
-from warherd._rules.core.squares import square_of
 from warherd._rules.core.wounds import tick_of
 from warherd._rules.ranged import choose_mark
 from warherd._rules.tables import herds, musters, neighbours, soldiers, totals
@@ -21,19 +20,23 @@ from warherd._rules.tick.posts import mind_his_place
 from warherd._rules.ways import CUT_OFF
 
 
-class Counts(NamedTuple):
+class Sightings(NamedTuple):
+    way: Vec
+    gap: int
     sighted: int
     roundabout: int
     in_range: int
 
 
 @kernel
-def scout_soldier(i: int, h: int, lonely: bool, plain: bool, hint: int, tick: int) -> Vec:
+def scout_soldier(i: int, h: int, hint: int, tick: int) -> Vec:
     """Returns the offset to his foe, or zero if he has none that he can get at."""
     me = soldiers[i]
     herd = herds[h]
     spot = spot_of(i)
     quarry = hunted_herd(h)
+    plain = is_plain_about(h, spot, tick)
+    lonely = is_lonely(h, spot, plain, tick)
     close = search_close(i, h, lonely, plain, tick)
     enemy = c.NONE
     if needs_foe(i, h):
@@ -58,79 +61,65 @@ def scout_soldier(i: int, h: int, lonely: bool, plain: bool, hint: int, tick: in
 
 
 @kernel
-def report_sightings(h: int, way: Vec, gap: int, counts: Counts) -> None:
+def _with_his(so_far: Sightings, i: int, h: int, hint: int, tick: int) -> Sightings:
+    offset = scout_soldier(i, h, hint, tick)
+    distance = length_of(offset.x, offset.y)
+    in_range = so_far.in_range + int(soldiers[i].in_range)
+    if distance == 0:
+        return Sightings(so_far.way, so_far.gap, so_far.sighted, so_far.roundabout, in_range)
+    x = so_far.way.x + divided(offset.x * c.WAY_UNIT, distance)
+    way = Vec(x, so_far.way.y + divided(offset.y * c.WAY_UNIT, distance))
+    roundabout = so_far.roundabout + int(soldiers[i].via != 0)
+    return Sightings(way, min(so_far.gap, distance), so_far.sighted + 1, roundabout, in_range)
+
+
+@kernel
+def _none_yet() -> Sightings:
+    return Sightings(Vec(0, 0), c.FAR, 0, 0, 0)
+
+
+@kernel
+def _report(h: int, seen: Sightings) -> None:
     muster = musters[h]
-    if gap != c.FAR:
-        atomic_add(muster.way_x, way.x)
-        atomic_add(muster.way_y, way.y)
-        atomic_max(muster.nearness, c.FAR - gap)
-        atomic_add(muster.sighted, counts.sighted)
-        atomic_add(muster.roundabout, counts.roundabout)
-    if counts.in_range != 0:
-        atomic_add(muster.in_range, counts.in_range)
+    if seen.gap != c.FAR:
+        atomic_add(muster.way_x, seen.way.x)
+        atomic_add(muster.way_y, seen.way.y)
+        atomic_max(muster.nearness, c.FAR - seen.gap)
+        atomic_add(muster.sighted, seen.sighted)
+        atomic_add(muster.roundabout, seen.roundabout)
+    if seen.in_range != 0:
+        atomic_add(muster.in_range, seen.in_range)
 
 
 @kernel
 def scout_alone(i: int) -> None:
-    me = soldiers[i]
-    h = me.herd
+    """For vectors, which add up their lanes' reports by themselves."""
+    h = soldiers[i].herd
     tick = tick_of(h)
-    if tick == c.NONE or not is_standing(me.look):
-        return
-    home = square_of(spot_of(i))
-    plain = is_plain_about(h, home, tick)
-    offset = scout_soldier(i, h, is_lonely(h, home, plain, tick), plain, c.NONE, tick)
-    distance = length_of(offset.x, offset.y)
-    way = Vec(0, 0)
-    if distance != 0:
-        way = Vec(divided(offset.x * c.WAY_UNIT, distance), divided(offset.y * c.WAY_UNIT, distance))
-    report_sightings(h, way, distance if distance != 0 else c.FAR, Counts(1, int(me.via != 0), int(me.in_range)))
+    if tick != c.NONE and is_standing(soldiers[i].look):
+        _report(h, _with_his(_none_yet(), i, h, c.NONE, tick))
 
 
 @kernel
 def scout_span(first: int, end: int) -> None:
-    """A few soldiers at a time: they mostly share a square, and so one search of the map."""
+    """A few soldiers at a time: they make one report, and each one's foe bounds the next one's search."""
     h = c.NONE
-    home = Vec(c.FAR, c.FAR)
-    lonely = False
     hint = c.NONE
-    plain = False
-    way = Vec(0, 0)
-    gap = c.FAR
-    counts = Counts(0, 0, 0)
+    seen = _none_yet()
     for i in range(first, end):
         me = soldiers[i]
         tick = tick_of(me.herd)
         if tick == c.NONE or not is_standing(me.look):
             continue
-        square = square_of(spot_of(i))
         if me.herd != h and h != c.NONE:
-            report_sightings(h, way, gap, counts)
+            _report(h, seen)
             hint = c.NONE
-            way = Vec(0, 0)
-            gap = c.FAR
-            counts = Counts(0, 0, 0)
-        if me.herd != h or square.x != home.x or square.y != home.y:
-            h = me.herd
-            home = square
-            plain = is_plain_about(h, home, tick)
-            lonely = is_lonely(h, home, plain, tick)
-        offset = scout_soldier(i, h, lonely, plain, hint, tick)
+            seen = _none_yet()
+        h = me.herd
+        seen = _with_his(seen, i, h, hint, tick)
         hint = foe_of(i, h) if me.foe != 0 else hint
-        distance = length_of(offset.x, offset.y)
-        if distance != 0:
-            gap = min(gap, distance)
-            way = Vec(
-                way.x + divided(offset.x * c.WAY_UNIT, distance), way.y + divided(offset.y * c.WAY_UNIT, distance)
-            )
-        sighted = int(distance != 0)
-        counts = Counts(
-            counts.sighted + sighted,
-            counts.roundabout + (sighted if me.via != 0 else 0),
-            counts.in_range + int(me.in_range),
-        )
     if h != c.NONE:
-        report_sightings(h, way, gap, counts)
+        _report(h, seen)
 
 
 @kernel

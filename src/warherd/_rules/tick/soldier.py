@@ -91,7 +91,13 @@ def decide(i: int) -> int:
     word = look.with_shooting(look.with_routing(word, routing), False)
     notes = scratch.with_moved(me.scratch, False)
     me.scratch = notes
-    if is_out_of_reach(h, notes, tick) or routing or herd.damage == 0 or herd.order == c.WITHDRAW or is_staggering(i, h):
+    if (
+        is_out_of_reach(h, notes, tick)
+        or routing
+        or herd.damage == 0
+        or herd.order == c.WITHDRAW
+        or is_staggering(i, h)
+    ):
         return carry_on(i, h, word, tick)
     me.look = word
     return STAGE_ENGAGE
