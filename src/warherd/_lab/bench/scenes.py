@@ -14,6 +14,7 @@ from warherd._scenario.scenario import Scenario, compiled_of
 SCENES = {"marching": 10, "engaged": 40, "mixed": 10, "melee": 40, "combined": 40, "reserves": 20}
 _DEPTH = 32
 _WIDEST_FRONT = 1600
+_FRONTS_IN_A_ROW = 40  # the widest field holds no more, and nor does the limit on corners allow more with rocks
 
 
 def stage(scene: str, soldiers: int, *, field: float | None = None) -> Scenario:
@@ -42,19 +43,21 @@ def stage(scene: str, soldiers: int, *, field: float | None = None) -> Scenario:
     # Armies in contact are packed from the start, as they would be after some seconds.
     apart, spacing = (60, 1.05) if scene == "marching" else (1.5, 0.8)
     for front, strength in enumerate(_shares(soldiers, fronts)):
-        middle = (front - (fronts - 1) / 2) * 380
+        row, column = divmod(front, _FRONTS_IN_A_ROW)
+        middle = (column - (min(fronts, _FRONTS_IN_A_ROW) - 1) / 2) * 380
+        north = (row + 1) // 2 * (2000 if row % 2 else -2000)
         width = -(-strength // (2 * _DEPTH))
         for (side, kind), count, way in zip(kinds.items(), _shares(strength, 2), (-1, 1), strict=True):
             archers = count // 4 if scene == "combined" else 0
             start = apart
             for troop, number in ((kind, count - archers), ("archer", archers)):
                 depth = -(-number // width) * spacing
-                place = {"at": [middle + way * (start + depth / 2), 0], "facing": 90 + 90 * way, "width": width}
+                place = {"at": [middle + way * (start + depth / 2), north], "facing": 90 + 90 * way, "width": width}
                 data["herds"] += [{"side": side, "kind": troop, "count": number, "spacing": spacing, **place}] * (
                     number > 0
                 )
                 start += depth
-        if scene == "combined":
+        if scene == "combined" and row == 0:
             features = data["field"].setdefault("features", [])
             for y in np.linspace(-0.3, 0.3, 4) * width:
                 features += [{"type": "rock", "circle": [middle, y, 1.2]}]
