@@ -164,7 +164,7 @@ def files():
     page += "\n## Limits\n\n| Of | At most |\n|---|---|\n" + "".join(
         f"| {what} | {most:,} |\n" for what, most in LIMITS.items()
     )
-    page += "\nAn adapter may allow fewer: one whose buffers hold 128 MiB takes about 4,000,000 soldiers.\n"
+    page += "\nAn adapter may allow fewer, if it has too little memory or [too few bindings](shaders.md#pages).\n"
     schema = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "warherd scenario"} | schema
     return {"scenario.md": page, "scenario.schema.json": json.dumps(schema, indent=1) + "\n"}
 

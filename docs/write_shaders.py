@@ -1,19 +1,36 @@
 """Writes the shaders that the kernels compile to, for reading: `make shaders`."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from warherd._engine.gpu_dispatch import shaders_for
+from warherd._engine.gpu_shapes import HARDWARE, SOFTWARE
+from warherd._kernel.paging import Pages
 from warherd._rules.catalogue import RULES
 from warherd._rules.layouts import EVERY_RULE, layouts_for
 from warherd._rules.schedule import EXPORT, PASSES
 
 ALWAYS = layouts_for(frozenset(rule for rule in RULES if rule.name == "base" or rule.by_order))
+_LARGE = ("bodies", "counters", "grid_words", "frame_soldiers")
+PAGED = replace(HARDWARE, paged=tuple(Pages(name, 2, 1 << 22) for name in _LARGE))
 
 
 def kernel_shaders() -> dict[str, str]:
-    mixes = {"every_rule": (EVERY_RULE, PASSES), "melee": (ALWAYS, PASSES), "frame": (EVERY_RULE, EXPORT)}
-    return {name: shaders_for(*mix).text for name, mix in mixes.items()}
+    """Each dispatch's, by a name such as `melee.act`."""
+    mixes = {
+        "every_rule": (EVERY_RULE, PASSES, HARDWARE),
+        "melee": (ALWAYS, PASSES, HARDWARE),
+        "frame": (EVERY_RULE, EXPORT, HARDWARE),
+        "software": (EVERY_RULE, (*PASSES, *EXPORT), SOFTWARE),
+        "paged": (ALWAYS, (*PASSES, *EXPORT), PAGED),
+    }
+    return {
+        f"{name}.{dispatch.name}": dispatch.text
+        for name, mix in mixes.items()
+        for dispatches in shaders_for(*mix).dispatches.values()
+        for dispatch in dispatches
+    }
 
 
 if __name__ == "__main__":

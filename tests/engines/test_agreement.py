@@ -78,7 +78,13 @@ def test_large_dispatches_have_two_dimensions():
 
 def test_a_dispatch_in_two_dimensions_gives_the_same_battle(monkeypatch):
     monkeypatch.setattr("warherd._gpu.device.MAX_GROUPS_PER_DIMENSION", 3)
-    assert golden.entry(battles.melee(1001), "gpu") == golden.entry(battles.melee(1001), "cpu")
+    staged = battles.melee(3101)  # for `act`, four workgroups
+    assert golden.entry(staged, "gpu") == golden.entry(staged, "cpu")
+
+
+def test_more_herds_than_a_uniform_holds_give_the_same_battles():
+    staged = battles.melee(9).with_values({"time_limit": 4})
+    assert [each.digest for each in results(staged, 120, "gpu")] == [each.digest for each in results(staged, 120)]
 
 
 @pytest.mark.parametrize("backend", ["vulkan", "opengl"])

@@ -55,7 +55,7 @@ def test_five_hundred_battles_leak_nothing(device):
 def test_an_adapters_limit_is_named(monkeypatch):
     monkeypatch.setattr(open_gpu(adapter_for_simulation("gpu")), "max_binding", 1 << 20)
     with pytest.raises(wh.DeviceError, match=r"allows 1 MiB; try --device cpu"):
-        wh.Battle(battles.melee(70_000), device="gpu")
+        wh.Battle(battles.melee(500_000), device="gpu")
 
 
 def test_a_lost_device_is_an_error_not_a_result():

@@ -1,27 +1,32 @@
 """The branches that only a real GPU takes, run on Mesa under a false name."""
 
 import json
+import runpy
+from pathlib import Path
 
 import imageio_ffmpeg
 import numpy as np
 import pytest
 from engines import battles, golden
 from render.signpost import signpost
-from staging import results
+from staging import herd, results, scenario, standing
 
 import warherd as wh
+from warherd._api.battle import fight_of
 from warherd._battle import many
 from warherd._characters.quality import default_quality
 from warherd._film import encoder
 from warherd._gpu.adapters import adapter_for_drawing
+
+ATOMICS = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "atomics.py"))
 
 
 @pytest.fixture
 def pose_as(monkeypatch):
     """`pose_as(kind)` makes the Vulkan adapter claim to be hardware of that kind, worth using for 50 soldiers."""
 
-    def pose(kind):
-        adapter = adapter_for_drawing("gpu:vulkan")
+    def pose(kind, device="gpu:vulkan"):
+        adapter = adapter_for_drawing(device)
         monkeypatch.setattr("warherd._gpu.adapters.FEWEST_FOR_A_GPU", 50)
         monkeypatch.setitem(vars(adapter), "software", False)
         monkeypatch.setitem(adapter.handle.info, "adapter_type", kind)
@@ -35,6 +40,45 @@ def test_auto_fights_on_hardware_and_gives_the_same_battles(pose_as, tmp_path, c
     assert json.loads(cli("info", "--json").out)["auto"] == {"engine": "gpu", "adapter": adapter.label}
     for staged in (battles.melee(1001), battles.mirrored_with_every_rule(tmp_path)):
         assert golden.entry(staged, "auto") == golden.entry(staged, "cpu")
+
+
+def test_the_shaders_for_hardware_give_the_golden_digests(pose_as, tmp_path, sized):
+    digests = json.loads(golden.FILE.read_text())
+    for device in sized(["gpu:vulkan"], ["gpu:vulkan", "gpu:opengl"]):
+        pose_as("DiscreteGPU", device)
+        for name, staged in golden.staged(tmp_path).items():
+            if name not in sized(("melee 1001", "melee 8191", "every rule"), ()):
+                assert golden.entry(staged, device) == digests[name], (device, name)
+
+
+def test_the_shaders_for_hardware_give_the_cpus_frames(pose_as):
+    def frame(device):
+        with wh.Battle(battles.melee(1001), device=device) as battle:
+            battle.step(30)
+            return fight_of(battle).frame()
+
+    pose_as("DiscreteGPU")
+    on_hardware, on_cpu = frame("auto"), frame("cpu")
+    assert np.array_equal(on_hardware.soldiers, on_cpu.soldiers) and np.array_equal(on_hardware.herds, on_cpu.herds)
+
+
+def test_a_workgroup_with_more_totals_than_slots_loses_none(pose_as):
+    pose_as("DiscreteGPU")
+    staged = battles.melee(9).with_values({"time_limit": 4})
+    assert [each.digest for each in results(staged, 70, "auto")] == [each.digest for each in results(staged, 70)]
+
+
+def test_no_word_gets_more_than_one_atomic_for_32_soldiers():
+    """They are mixed man by man, and nearly all die in the same few ticks."""
+    soldiers, frail = 4096, {"man": {"health": 1, "hit_chance": 1}}
+    grid = {"width": 32, "facing": 0, "spacing": 1.5}
+    herds = (herd(side, "man", soldiers // 2, (at, at), **grid) for side, at in (("red", 0), ("blue", 0.75)))
+    staged = scenario(*herds, kinds=frail)
+    with wh.Battle(staged, device="cpu") as battle:
+        battle.step(11)
+        assert standing(battle.soldiers()).sum() < soldiers // 2
+    changes, _ = ATOMICS["most_on_one_word"](staged, soldiers, ticks=11, device="gpu:vulkan")["changes"]
+    assert soldiers // 256 <= changes <= soldiers // ATOMICS["SOLDIERS_TO_AN_ATOMIC"]
 
 
 def test_auto_counts_a_sweeps_soldiers_together(pose_as):

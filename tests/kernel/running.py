@@ -98,7 +98,7 @@ def _on_adapter(device, kernel, target, arrays, count):
     entry = f"@compute @workgroup_size(8) fn probe(@builtin(global_invocation_id) id: vec3u) {{ {call} }}"
     stage = {"module": gpu.shader(shader.text, entry), "entry_point": "probe"}
     pipeline = gpu.device.create_compute_pipeline(layout="auto", compute=stage)
-    buffers = {each: gpu.storage(each.name, arrays[each.name]) for each in function.buffers}
+    buffers = {each: gpu.storage(each.name, arrays[each.name]) for each in function.buffers & {*target.buffers}}
     entries = [{"binding": target.buffers.index(each), "resource": {"buffer": held}} for each, held in buffers.items()]
     encoder = gpu.device.create_command_encoder()
     compute = encoder.begin_compute_pass()

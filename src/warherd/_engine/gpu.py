@@ -6,56 +6,73 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from warherd._engine.gpu_dispatch import WORKGROUPS_DONE
-from warherd._engine.gpu_pipelines import Stage, bind_group, stages_for
+from warherd._engine.gpu_buffers import Buffers, pages_for
+from warherd._engine.gpu_phases import DONE_WORDS, WORKGROUPS_DONE
+from warherd._engine.gpu_pipelines import Stage, bind_group, check_bindings, stages_for
 from warherd._engine.gpu_reads import Reads
+from warherd._engine.gpu_shapes import UNIFORM_BYTES, herd_row, shape_for
 from warherd._engine.pace import Pace
 from warherd._gpu.adapters import Adapter
-from warherd._gpu.device import Gpu, open_gpu, workgroups
+from warherd._gpu.device import Gpu, Part, open_gpu, workgroups
 from warherd._gpu.forking import driver_is_inherited
-from warherd._kernel.target import Buffer
-from warherd._rules.layouts import BUFFERS
+from warherd._kernel.paging import Pages
 from warherd._rules.schedule import EXPORT, PASSES, Pass
 from warherd._schema.frame import Frame, FrameStrip, OnDevice
 from warherd._state.packing import Packed
+from warherd._state.records import converted
 from warherd._support.interruption import Interruption
 
 _BATCH_SECONDS = 0.03  # a desktop's watchdog may end work that keeps it from drawing
 
 
+def _gpu_for(adapter: Adapter, packed: Packed, paged: tuple[Pages, ...]) -> Gpu:
+    """A battle in pages may need more bindings than WebGPU promises, which the usual device does not ask for."""
+    gpu = open_gpu(adapter)
+    if not paged:
+        return gpu
+    pages = {each.buffer: each.count for each in paged}
+    needed = sum(pages.get(name, 1) for name in packed.buffers)
+    check_bindings(gpu, "this battle", needed)
+    # A frame's shaders bind its own buffers, and not the grid.
+    for_frames = needed - pages.get("grid_words", 1) + sum(pages.get(name, 1) for name in packed.frame_rows)
+    return gpu if max(needed, for_frames) <= adapter.bindings else gpu.with_most_bindings
+
+
 class GpuEngine:
     def __init__(self, adapter: Adapter, packed: Packed) -> None:
-        self._gpu = open_gpu(adapter)
-        self._reads = Reads(self._gpu)
         self.pace = Pace(_BATCH_SECONDS)
-        self._dtypes = {name: rows.dtype for name, rows in packed.buffers.items()}
         self._layouts, self._totals, self._frame_rows = packed.layouts, packed.totals, packed.frame_rows
-        self._all = frozenset(each for each in BUFFERS if each.name in packed.buffers)
-        # An invocation that finds its queue empty is free on a GPU. On llvmpipe it is not, so there each takes several.
-        self._queue_share = 16 if adapter.software else 1
-        self._buffers: dict[str, Any] = {}
-        self._groups: dict[frozenset[Buffer], Any] = {}
+        extents = {name: (rows.dtype, len(rows)) for name, rows in packed.buffers.items()}
+        extents |= {name: (layout.dtype, count) for name, (layout, count) in packed.frame_rows.items()}
+        self._dtypes = {name: dtype for name, (dtype, _) in extents.items()}
+        self._extents = extents | {"herds": (herd_row(packed.layouts), packed.totals["herds"])}
+        paged = pages_for(self._extents, open_gpu(adapter).max_binding)
+        self._shape = shape_for(adapter.software, packed.layouts, packed.totals["herds"], paged)
+        self._gpu = _gpu_for(adapter, packed, paged)
+        self._reads, self._buffers = Reads(self._gpu), Buffers(self._gpu, self._extents, paged)
+        self._groups: dict[Stage, Any] = {}
         # Not from 0, which is what a read that is itself dropped would show.
         self._workgroups_given = packed.buffers["counters"][WORKGROUPS_DONE] = 1
         try:
+            if self._shape.uniform_herds:
+                self._buffers.make("herds", UNIFORM_BYTES, "STORAGE|UNIFORM")
             for name, rows in packed.buffers.items():
-                self._buffers[name] = self._gpu.storage(f"the battle's {name}", rows)
+                self._buffers.make(name)
+                self.write(name, 0, rows)
         except BaseException:
             self.close()
             raise
 
     def _encode(self, encoder: Any, passes: Sequence[Pass], stages: Mapping[Pass, Sequence[Stage]]) -> int:
         """It returns how many workgroups that gives."""
-        compute = encoder.begin_compute_pass()
-        bound, given = None, 0
+        compute, given = encoder.begin_compute_pass(), 0
         for each in passes:
             for stage in stages[each]:
-                if stage.buffers is not bound:
-                    compute.set_bind_group(0, self._group(stage.buffers))
-                    bound = stage.buffers
+                if stage not in self._groups:
+                    self._groups[stage] = bind_group(self._gpu, stage, self._buffers.pages)
                 compute.set_pipeline(stage.pipeline)
-                group = self._queue_share if stage.is_queued else each.group
-                columns, rows = workgroups(-(-self._totals[each.over] // group))
+                compute.set_bind_group(0, self._groups[stage])
+                columns, rows = workgroups(self._totals[stage.dispatch.over], stage.dispatch.items)
                 compute.dispatch_workgroups(columns, rows)
                 given += columns * rows
         compute.end()
@@ -67,15 +84,10 @@ class GpuEngine:
             self._workgroups_given += given
 
     def _submit(self, passes: Sequence[Pass], among: tuple[Pass, ...]) -> None:
-        stages = stages_for(self._gpu, self._layouts, among, self._all)
+        stages = stages_for(self._gpu, self._layouts, among, self._shape)
         with self._gpu.guarded():
             encoder = self._gpu.device.create_command_encoder()
             self._hand_over(encoder, self._encode(encoder, passes, stages))
-
-    def _group(self, buffers: frozenset[Buffer]) -> Any:
-        if buffers not in self._groups:
-            self._groups[buffers] = bind_group(self._gpu, buffers, self._buffers)
-        return self._groups[buffers]
 
     def run(self, passes: Sequence[Pass]) -> None:
         self._submit(passes, PASSES)
@@ -83,42 +95,47 @@ class GpuEngine:
     def run_filmed(self, ticks: Sequence[Sequence[Pass]]) -> FrameStrip:
         """The frames wait on the device, so that there is one submission and one read for them all."""
         self._make_frame_buffers()
-        running, exporting = (stages_for(self._gpu, self._layouts, among, self._all) for among in (PASSES, EXPORT))
+        running, exporting = (stages_for(self._gpu, self._layouts, among, self._shape) for among in (PASSES, EXPORT))
         frame = np.dtype([(name, layout.dtype, (count,)) for name, (layout, count) in self._frame_rows.items()])
-        self._buffers["strip"] = self._gpu.storage("the battle's frames", len(ticks) * frame.itemsize)
+        strip = self._buffers.pages["strip"] = self._gpu.storage("the battle's frames", len(ticks) * frame.itemsize)
         with self._gpu.guarded():
             encoder, given, end = self._gpu.device.create_command_encoder(), 0, 0
             for passes in ticks:
                 given += self._encode(encoder, passes, running) + self._encode(encoder, EXPORT, exporting)
-                for name in self._frame_rows:
-                    encoder.copy_buffer_to_buffer(
-                        self._buffers[name], 0, self._buffers["strip"], end, frame[name].itemsize
-                    )
-                    end += frame[name].itemsize
+                for name, (_, count) in self._frame_rows.items():
+                    for page, offset, size in self._buffers.parts(name, slice(0, count)):
+                        encoder.copy_buffer_to_buffer(page, offset, strip, end, size)
+                        end += size
             self._hand_over(encoder, given)
-        frames = self._read_later("strip", frame, slice(0, len(ticks)))()
+        frames = self._ask((strip, 0, end), frame)()
         with self._gpu.guarded():
-            self._buffers.pop("strip").destroy()
+            self._buffers.pages.pop("strip").destroy()
         return FrameStrip(*(frames[name] for name in self._frame_rows))
 
     def read(self, buffer: str, rows: slice) -> NDArray[Any]:
         return self.read_later(buffer, rows)()
 
     def read_later(self, buffer: str, rows: slice) -> Callable[[], NDArray[Any]]:
-        return self._read_later(buffer, self._dtypes[buffer], rows)
+        """Each page comes back by itself, since all together may be more than one buffer can hold."""
+        pages = [self._ask(part, self._extents[buffer][0]) for part in self._buffers.parts(buffer, rows)]
 
-    def _read_later(self, buffer: str, dtype: np.dtype[Any], rows: slice) -> Callable[[], NDArray[Any]]:
-        wanted = self._buffers[buffer], rows.start * dtype.itemsize, (rows.stop - rows.start) * dtype.itemsize
-        done = self._buffers["counters"], 4 * WORKGROUPS_DONE, 4
-        return self._reads.ask(wanted, dtype, done, self._workgroups_given)
+        def joined() -> NDArray[Any]:
+            held = [page() for page in pages]
+            whole = held[0] if len(held) == 1 else np.concatenate([each.view(np.int32) for each in held])
+            return converted(whole.view(held[0].dtype), self._dtypes[buffer])
+
+        return joined
+
+    def _ask(self, part: Part, dtype: np.dtype[Any]) -> Callable[[], NDArray[Any]]:
+        (done,) = self._buffers.parts("counters", slice(WORKGROUPS_DONE, WORKGROUPS_DONE + DONE_WORDS))
+        return self._reads.ask(part, dtype, done, self._workgroups_given)
 
     def write(self, buffer: str, first_row: int, rows: NDArray[Any]) -> None:
-        self._gpu.write(self._buffers[buffer], rows, first_row * rows.dtype.itemsize)
+        self._buffers.write(buffer, first_row, converted(rows, self._extents[buffer][0]))
 
     def _make_frame_buffers(self) -> None:
-        for name, (layout, count) in self._frame_rows.items():
-            if name not in self._buffers:
-                self._buffers[name] = self._gpu.storage("the battle's frames", count * layout.dtype.itemsize)
+        for name in self._frame_rows:
+            self._buffers.make(name)
 
     def frame(self, tick: int, gpu: Gpu | None) -> Frame:
         self._make_frame_buffers()
@@ -126,9 +143,9 @@ class GpuEngine:
 
         def rows(name: str) -> Callable[[], Any]:
             layout, count = self._frame_rows[name]
-            if gpu is self._gpu and name != "frame_herds":
-                return lambda: OnDevice(self._buffers[name], count)
-            return self._read_later(name, layout.dtype, slice(0, count)) if count else lambda: layout.zeros(0)
+            if gpu is self._gpu and name != "frame_herds" and not self._buffers.is_paged(name):
+                return lambda: OnDevice(self._buffers.pages[name], count)
+            return self.read_later(name, slice(0, count)) if count else lambda: layout.zeros(0)
 
         soldiers, arrows, herds = map(rows, ("frame_soldiers", "frame_arrows", "frame_herds"))
         return Frame(tick, soldiers(), arrows(), herds())
@@ -139,5 +156,4 @@ class GpuEngine:
         with self._gpu.guarded():
             self._reads.close()
             self._groups.clear()
-            while self._buffers:
-                self._buffers.popitem()[1].destroy()
+            self._buffers.close()

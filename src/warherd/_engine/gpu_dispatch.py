@@ -1,155 +1,126 @@
-"""The GPU's side of a dispatch: an entry point for each pass, and the queues between a soldier's stages."""
+"""The GPU's side of a dispatch: a shader for each pass, in the shape that an adapter wants."""
 
 import functools
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from warherd._gpu.device import WORKGROUP
+from warherd._engine import gpu_combining, gpu_phases
+from warherd._engine.gpu_phases import Work
+from warherd._engine.gpu_shapes import HARDWARE, UNIFORM_BYTES, Shape, device_target, herd_row
+from warherd._kernel import tree
 from warherd._kernel.checker import Checker
-from warherd._kernel.language import atomic_add, entry, kernel
+from warherd._kernel.own_rows import OwnRows
+from warherd._kernel.paging import Pager
+from warherd._kernel.rewriting import Substituter, changed_words
 from warherd._kernel.target import Buffer
-from warherd._kernel.wgsl import Shader
-from warherd._rules import constants as c
-from warherd._rules.core.grid import scan
+from warherd._kernel.tree import Function
+from warherd._kernel.wgsl import Binding, Shader, Variable
+from warherd._rules.core.wounds import tick_of
 from warherd._rules.layouts import Layouts
 from warherd._rules.races import check_races
-from warherd._rules.schedule import ACT, SCAN, Pass
-from warherd._rules.tables import counters, tables, totals, worlds
-from warherd._rules.tick.soldier import DONE, STAGE_ENGAGE, STAGE_STRIKE, STAGE_WALK, begin, engage, finish, strike
-from warherd._rules.tick.walking import go
+from warherd._rules.schedule import ACT, EXPORT, MUSTER, SCAN, TICK, Pass
 
-_ENTRY_POINT = """
-@compute @workgroup_size(WORKGROUP)
-fn run_{name}(invocation: Invocation) {{
-    {function}(invocation_index(invocation), invocation_count(invocation));
-}}
+ENTRY_POINT = "run"
+_ENTRY = """
+@compute @workgroup_size({lanes})
+fn run(
+    @builtin(workgroup_id) place: vec3u,
+    @builtin(num_workgroups) size: vec3u,
+    @builtin(local_invocation_index) index: u32,
+) {{
+    // Large dispatches have two dimensions.
+    let group = i32(place.x + place.y * size.x);
+    let groups = i32(size.x * size.y);
+    let lane = i32(index);
+{steps}}}
 """
-_BY_HAND = ("WORKGROUP", "Invocation", "invocation", "invocation_index", "invocation_count")
-WORKGROUPS_DONE = c.CURSOR_WORDS - 1  # a word of `counters`
-Invoke = Callable[[int, int], None]  # takes the number of an invocation, and how many there are
-
-
-@kernel
-def queue_word(stage: int, place: int) -> int:
-    """Nobody both strikes and walks, so those two queues grow toward each other in one stretch."""
-    count = totals[0].soldiers
-    shared_place = 2 * count - 1 - place if stage == STAGE_STRIKE else count + place
-    return totals[0].queues + (place if stage == STAGE_ENGAGE else shared_place)
-
-
-@kernel
-def pass_on(i: int, stage: int) -> None:
-    if stage == DONE:
-        finish(i)
-    else:
-        counters[queue_word(stage, atomic_add(counters[c.CURSOR + stage], 1))] = i
-
-
-@kernel
-def begin_queueing(i: int) -> None:
-    pass_on(i, begin(i))
-
-
-@kernel
-def engage_queued(index: int, invocations: int) -> None:
-    waiting = counters[c.CURSOR + STAGE_ENGAGE]
-    while index < waiting:
-        i = counters[queue_word(STAGE_ENGAGE, index)]
-        pass_on(i, engage(i))
-        index += invocations
-
-
-@kernel
-def strike_or_go(index: int, invocations: int) -> None:
-    place = index
-    strikers = counters[c.CURSOR + STAGE_STRIKE]
-    while place < strikers:
-        i = counters[queue_word(STAGE_STRIKE, place)]
-        strike(i)
-        finish(i)
-        place += invocations
-    place = index
-    walkers = counters[c.CURSOR + STAGE_WALK]
-    while place < walkers:
-        i = counters[queue_word(STAGE_WALK, place)]
-        go(i)
-        finish(i)
-        place += invocations
-
-
-@kernel
-def scan_and_empty_queues(chunk: int) -> None:
-    scan(chunk)
-    if chunk == 0:
-        counters[c.CURSOR + STAGE_ENGAGE] = 0
-        counters[c.CURSOR + STAGE_STRIKE] = 0
-        counters[c.CURSOR + STAGE_WALK] = 0
-
-
-@kernel
-def check_loops_ran() -> None:
-    """llvmpipe silently ends all loops once a shader run has gone round 65,535 times. Then this one ends too."""
-    trail = 1
-    for _ in range(min(totals[0].soldiers, 1) + 2):
-        trail = trail * 3 + 1
-    if trail != 40:
-        worlds[0].cut_short = 1
-
-
-def _for_each_item(run: Callable[[int], None], each: Pass, layouts: Layouts) -> Invoke:
-    count, group = layouts.target.tables["total"][each.over].offset, each.group
-
-    @entry(f"invoke_{each.name}")
-    def invoke(index: int, invocations: int) -> None:
-        if index * group < tables[count]:
-            run(index)
-
-    return invoke
-
-
-def _watched(name: str, invoke: Invoke, loops: bool) -> Invoke:
-    """A driver may drop work that takes too long, and report success. So each workgroup signs off."""
-
-    @entry(f"watch_{name}")
-    def watch(index: int, invocations: int) -> None:
-        invoke(index, invocations)
-        if loops:
-            check_loops_ran()
-        if (index & (WORKGROUP - 1)) == 0:
-            atomic_add(counters[WORKGROUPS_DONE], 1)
-
-    return watch
+_BY_HAND = (ENTRY_POINT, "place", "size", "index", "group", "groups", "lane", "storageBarrier", "workgroupBarrier")
 
 
 @dataclass(frozen=True)
 class Dispatch:
-    entry_point: str
-    buffers: frozenset[Buffer]
-    is_queued: bool  # its invocations share out a queue, so it takes any number of them
+    name: str
+    text: str
+    bindings: tuple[tuple[str, Binding], ...]  # each with the name of its buffer, or of a page of it
+    over: str  # the column of `totals` that counts its items
+    items: int  # to a workgroup
 
 
 @dataclass(frozen=True, eq=False)
 class Shaders:
-    text: str
     dispatches: dict[Pass, list[Dispatch]]  # none for a pass that no rule in use has anything for
+
+    @property
+    def text(self) -> str:
+        return "\n".join(dispatch.text for dispatches in self.dispatches.values() for dispatch in dispatches)
 
 
 @functools.cache
-def shaders_for(layouts: Layouts, passes: Sequence[Pass]) -> Shaders:
-    checker, functions = Checker(layouts.target), {}
+def shaders_for(layouts: Layouts, passes: Sequence[Pass], shape: Shape = HARDWARE) -> Shaders:
+    works = {each: list(_works_of(each, layouts, shape)) for each in passes}
+    variables = [variable for listed in works.values() for work in listed for variable in work.variables]
+    target = device_target(layouts)
+    checker = Checker(replace(target, buffers=[*target.buffers, *variables, *gpu_combining.VARIABLES]))
     check_races(checker, passes)
+    rewriters = Substituter({checker.check(tick_of): checker.check(gpu_phases.noted_tick)}), OwnRows("soldier")
     dispatches: dict[Pass, list[Dispatch]] = {each: [] for each in passes}
     for each in passes:
-        run = {ACT: begin_queueing, SCAN: scan_and_empty_queues}.get(each, each.kernel)
-        stages = {each.name: _for_each_item(run, each, layouts)}
-        # So that soldiers who do the same thing do it side by side.
-        queued = {"engage": engage_queued, "strike_or_go": strike_or_go} if each is ACT else {}
-        for name, invoke in (stages | queued).items():
-            if (work := checker.check(invoke)).writes:
-                function = functions[name] = checker.check(_watched(name, invoke, work.loops))
-                dispatches[each].append(Dispatch(f"run_{name}", function.buffers, name in queued))
-    shader = Shader(functions.values(), layouts.target, [*_BY_HAND, *(f"run_{name}" for name in functions)])
-    entry_points = (_ENTRY_POINT.format(name=name, function=shader.name_of(each)) for name, each in functions.items())
-    by_hand = Path(__file__).with_name("dispatch.wgsl").read_text(encoding="utf-8")
-    return Shaders("".join([shader.text, f"\nconst WORKGROUP = {WORKGROUP};\n\n", by_hand, *entry_points]), dispatches)
+        for work in works[each]:
+            phases = list(map(checker.check, work.phases))
+            if not any(phase.writes for phase in phases):
+                continue
+            if work.over == "soldiers":
+                for rewriter in rewriters:
+                    phases = list(map(rewriter.function, phases))
+                if shape.combines:
+                    buffer = "frame_herds" if each in EXPORT else "counters"
+                    phases = gpu_combining.with_atomics_combined(checker, phases, buffer)
+            dispatches[each].append(_dispatch(work, phases, checker, layouts, shape))
+    return Shaders(dispatches)
+
+
+def _works_of(each: Pass, layouts: Layouts, shape: Shape) -> Iterator[Work]:
+    if each is next(first for first in MUSTER if first.over == "soldiers"):
+        yield gpu_phases.for_each_item("note_tick", gpu_phases.note_tick, "herds", layouts, shape.lanes)
+    if each is ACT:
+        yield gpu_phases.acting(shape.lanes, shape.turns)
+    elif each is SCAN and shape.scanned:
+        yield gpu_phases.scanning(shape.lanes, shape.scanned)
+    elif each.group > 1:
+        yield gpu_phases.for_each_span(each, shape.span or each.group, layouts, shape.lanes)
+    else:
+        run = gpu_phases.after_noting_tick(each.kernel) if each is TICK[0] else each.kernel
+        yield gpu_phases.for_each_item(each.name, run, each.over, layouts, shape.lanes)
+
+
+def _dispatch(work: Work, phases: list[Function], checker: Checker, layouts: Layouts, shape: Shape) -> Dispatch:
+    held = (each for phase in phases for each in phase.buffers if isinstance(each, Variable))
+    sums = sorted({each for each in held if each.is_atomic}, key=lambda each: each.name)
+    clearings = [checker.check(gpu_phases.clearing(each)) for each in sums]
+    guards = [gpu_phases.check_loops_ran] * any(phase.loops for phase in phases) + [gpu_phases.sign_off]
+    steps = [*clearings, *phases, *map(checker.check, guards)]
+    if shape.paged:
+        steps = list(map(Pager(shape.paged).function, steps))
+    bindings = _bindings(steps, UNIFORM_BYTES // herd_row(layouts).itemsize if shape.uniform_herds else 0)
+    shader = Shader(steps, checker.target, _BY_HAND, bindings)
+    lines: list[str] = []
+    for number, step in enumerate(steps, -len(clearings)):
+        if lines and 0 <= number < len(phases):
+            # One lane may go on with a soldier whom another began.
+            lines += ["storageBarrier();"] * (work.name == ACT.name and 0 < number < len(work.phases))
+            lines.append("workgroupBarrier();")
+        lines.append(f"{shader.name_of(step)}(group, lane, groups);")
+    entry = _ENTRY.format(lanes=shape.lanes, steps="".join(f"    {line}\n" for line in lines))
+    named = tuple((buffer.name, binding) for buffer, binding in bindings.items())
+    return Dispatch(work.name, shader.text + entry, named, work.over, work.items)
+
+
+def _bindings(steps: Sequence[Function], uniform_herds: int) -> dict[Buffer, Binding]:
+    """A buffer that a shader does not change is bound as read-only, so that a driver may merge and cache its loads."""
+    changed = {word.field.buffer for function in tree.reachable(steps) for word in changed_words(function)}
+    used = {buffer for step in steps for buffer in step.buffers if not isinstance(buffer, Variable)}
+    bindings = {}
+    for number, buffer in enumerate(sorted(used, key=lambda each: each.name)):
+        writes = buffer in changed or buffer.is_atomic
+        bindings[buffer] = Binding(number, writes, uniform_herds if buffer.name == "herds" and not writes else 0)
+    return bindings

@@ -7,66 +7,76 @@ from typing import Any
 
 import numpy as np
 
-from warherd._engine.gpu_dispatch import Dispatch, shaders_for
+from warherd._engine.gpu_dispatch import ENTRY_POINT, Dispatch, shaders_for
+from warherd._engine.gpu_shapes import UNIFORM_BYTES, Shape
 from warherd._gpu.device import Gpu
-from warherd._kernel.target import Buffer
-from warherd._rules.layouts import BUFFERS, FRAME_BUFFERS, Layouts
+from warherd._kernel.wgsl import Binding
+from warherd._rules.layouts import Layouts
 from warherd._rules.schedule import Pass
+from warherd._schema.errors import DeviceError
 
-_BINDINGS = (*BUFFERS, *FRAME_BUFFERS)
 
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Stage:
     """One dispatch of a pass."""
 
+    dispatch: Dispatch
     pipeline: Any
-    buffers: frozenset[Buffer]
-    is_queued: bool
+    layout: Any  # of its bind group
 
 
 @functools.cache
-def stages_for(
-    gpu: Gpu, layouts: Layouts, passes: tuple[Pass, ...], held: frozenset[Buffer]
-) -> dict[Pass, list[Stage]]:
-    """`held` are the battle's buffers."""
-    shaders = shaders_for(layouts, passes)
-
-    def compiled(dispatch: Dispatch) -> Stage:
-        # A frame's buffers with all the battle's would be more than a shader may bind.
-        buffers = held if dispatch.buffers <= held else dispatch.buffers
-        with gpu.compiling("the battle"):
-            layout = gpu.device.create_pipeline_layout(bind_group_layouts=[_group_layout(gpu, buffers)])
-            entry = {"module": gpu.shader(shaders.text), "entry_point": dispatch.entry_point}
-            stage = Stage(gpu.device.create_compute_pipeline(layout=layout, compute=entry), buffers, dispatch.is_queued)
-            _rehearse(gpu, stage)
-        return stage
-
-    return {each: list(map(compiled, dispatches)) for each, dispatches in shaders.dispatches.items()}
+def stages_for(gpu: Gpu, layouts: Layouts, passes: tuple[Pass, ...], shape: Shape) -> dict[Pass, list[Stage]]:
+    dispatches = shaders_for(layouts, passes, shape).dispatches
+    return {each: [_compiled(gpu, dispatch) for dispatch in listed] for each, listed in dispatches.items()}
 
 
-def bind_group(gpu: Gpu, buffers: frozenset[Buffer], by_name: Mapping[str, Any]) -> Any:
-    entries = [{"binding": _BINDINGS.index(each), "resource": {"buffer": by_name[each.name]}} for each in buffers]
-    return gpu.device.create_bind_group(layout=_group_layout(gpu, buffers), entries=entries)
+def check_bindings(gpu: Gpu, what: str, needed: int) -> None:
+    if needed > gpu.adapter.most_bindings:
+        raise DeviceError(
+            f"{what} needs {needed} buffers in one shader; {gpu.adapter.label} binds {gpu.adapter.most_bindings}, "
+            f"and in each it allows {gpu.max_binding / 2**20:,.0f} MiB; try --device cpu"
+        )
 
 
-@functools.cache
-def _group_layout(gpu: Gpu, buffers: frozenset[Buffer]) -> Any:
-    types = {_BINDINGS.index(each): "read-only-storage" if each.access == "read" else "storage" for each in buffers}
+def bind_group(gpu: Gpu, stage: Stage, by_name: Mapping[str, Any]) -> Any:
     entries = [
-        {"binding": binding, "visibility": "COMPUTE", "buffer": {"type": types[binding]}} for binding in sorted(types)
+        {"binding": binding.number, "resource": {"buffer": by_name[name]}} for name, binding in stage.dispatch.bindings
     ]
-    return gpu.device.create_bind_group_layout(entries=entries)
+    return gpu.device.create_bind_group(layout=stage.layout, entries=entries)
+
+
+@functools.cache
+def _compiled(gpu: Gpu, dispatch: Dispatch) -> Stage:
+    check_bindings(gpu, f"this battle's {dispatch.name}", sum(not each.uniform_rows for _, each in dispatch.bindings))
+    entries = [
+        {"binding": binding.number, "visibility": "COMPUTE", "buffer": {"type": _type_of(binding)}}
+        for _, binding in dispatch.bindings
+    ]
+    with gpu.compiling("the battle"):
+        group_layout = gpu.device.create_bind_group_layout(entries=entries)
+        layout = gpu.device.create_pipeline_layout(bind_group_layouts=[group_layout])
+        entry = {"module": gpu.shader(dispatch.text), "entry_point": ENTRY_POINT}
+        stage = Stage(dispatch, gpu.device.create_compute_pipeline(layout=layout, compute=entry), group_layout)
+        _rehearse(gpu, stage)
+    return stage
+
+
+def _type_of(binding: Binding) -> str:
+    return "uniform" if binding.uniform_rows else "storage" if binding.writes else "read-only-storage"
 
 
 def _rehearse(gpu: Gpu, stage: Stage) -> None:
     """Some drivers put off compiling until the first dispatch. This one is over a battle of nobody."""
     with gpu.guarded():
-        empty = {each.name: gpu.storage(each.name, 0) for each in stage.buffers}
+        empty = {
+            name: gpu.storage(name, UNIFORM_BYTES, "UNIFORM") if binding.uniform_rows else gpu.storage(name, 0)
+            for name, binding in stage.dispatch.bindings
+        }
         encoder = gpu.device.create_command_encoder()
         compute = encoder.begin_compute_pass()
         compute.set_pipeline(stage.pipeline)
-        compute.set_bind_group(0, bind_group(gpu, stage.buffers, empty))
+        compute.set_bind_group(0, bind_group(gpu, stage, empty))
         compute.dispatch_workgroups(1)
         compute.end()
         gpu.queue.submit([encoder.finish()])

@@ -22,7 +22,8 @@ _TYPE_RANK = {"DiscreteGPU": 0, "IntegratedGPU": 1, "VirtualGPU": 2}
 _SOFTWARE_NAMES = ("llvmpipe", "softpipe", "swiftshader", "basic render")
 # Sizes are the adapter's own. These counts are WebGPU's defaults, so that what runs here runs anywhere, and so that an
 # adapter with no compute shaders is found out before it is chosen.
-_LIMITS = {"max-storage-buffers-per-shader-stage": 8, "max-compute-workgroups-per-dimension": 65_535}
+_BINDINGS = "max-storage-buffers-per-shader-stage"
+_LIMITS = {_BINDINGS: 8, "max-compute-workgroups-per-dimension": 65_535}
 # An estimate of where a GPU repays its start and its cost for each tick. docs/python.md has the reasoning.
 FEWEST_FOR_A_GPU = 50_000  # soldiers
 _opening = threading.Lock()
@@ -34,6 +35,11 @@ class Adapter:
     backend: str
     software: bool
     handle: Any
+    bindings: int = _LIMITS[_BINDINGS]  # the storage buffers that its device lets a shader bind
+
+    @property
+    def most_bindings(self) -> int:
+        return int(self.handle.limits[_BINDINGS])
 
     @property
     def label(self) -> str:
@@ -50,7 +56,7 @@ class Adapter:
         import wgpu
 
         try:
-            return self.handle.request_device_sync(required_limits=_LIMITS)
+            return self.handle.request_device_sync(required_limits=_LIMITS | {_BINDINGS: self.bindings})
         except (RuntimeError, wgpu.GPUError) as error:
             reason = " ".join(str(error).split())
             if "Limit '" in reason:

@@ -1,10 +1,12 @@
 """An open device, shared by everything in the process that uses its adapter, so that frames never leave it."""
 
+import functools
 import logging
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -38,17 +40,17 @@ def open_gpu(adapter: Adapter) -> "Gpu":
         return _open_devices[id(adapter.handle)]
 
 
-def workgroups(invocations: int) -> tuple[int, int]:
+def workgroups(invocations: int, each: int = WORKGROUP) -> tuple[int, int]:
     """A dispatch of at least so many invocations. A shader's index is `id.x + id.y * groups.x * WORKGROUP`."""
-    groups = max(1, -(-invocations // WORKGROUP))
+    groups = max(1, -(-invocations // each))
     rows = -(-groups // MAX_GROUPS_PER_DIMENSION)
     return -(-groups // rows), rows
 
 
 class Gpu:
-    def __init__(self, adapter: Adapter) -> None:
+    def __init__(self, adapter: Adapter, lock: "threading.RLock | None" = None) -> None:
         self.adapter = adapter
-        self._lock, self._waiting = threading.RLock(), threading.local()
+        self._lock, self._waiting = lock or threading.RLock(), threading.local()
         self._modules: dict[str, Any] = {}
         self._compiled, self._compile_seconds, self._compiled_until = "", 0.0, 0.0
         self.device = adapter.open()
@@ -56,6 +58,12 @@ class Gpu:
         self.max_binding: int = min(
             self.device.limits["max-storage-buffer-binding-size"], self.device.limits["max-buffer-size"]
         )
+
+    @functools.cached_property
+    def with_most_bindings(self) -> "Gpu":
+        """A second device, for the few shaders that need it. On OpenGL the two have one context, and so one lock."""
+        with self.guarded():
+            return Gpu(replace(self.adapter, bindings=self.adapter.most_bindings), self._lock)
 
     @contextmanager
     def guarded(self) -> Iterator[None]:

@@ -1,6 +1,8 @@
 """The WGSL back end. It keeps the source's names and docstrings, so that the shaders can be read."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Literal
 
 from warherd._kernel import tree
 from warherd._kernel.semantics import LEAST
@@ -41,12 +43,35 @@ fn root(value: i32) -> i32 {
 """
 
 
+@dataclass(frozen=True)
+class Variable(Buffer):
+    """A buffer that is never bound: each invocation or workgroup has its own."""
+
+    space: Literal["private", "workgroup"] = "private"
+    length: int = 0  # its rows. With 0 it is a single one, which takes no index
+
+
+@dataclass(frozen=True)
+class Binding:
+    number: int
+    writes: bool
+    uniform_rows: int = 0  # if any, it is a uniform of so many
+
+
 class Shader:
     """The text of a module that holds some functions and all that they need."""
 
-    def __init__(self, functions: Iterable[Function], target: Target, reserved: Iterable[str] = ()) -> None:
-        """`reserved` are the names of whatever is to be added to it."""
+    def __init__(
+        self,
+        functions: Iterable[Function],
+        target: Target,
+        reserved: Iterable[str] = (),
+        bindings: Mapping[Buffer, Binding] | None = None,
+    ) -> None:
+        """`reserved` are the names of whatever is to be added to it. By default, buffers are bound in their order."""
         self._target = target
+        in_order = {each: Binding(number, each.access != "read") for number, each in enumerate(target.buffers)}
+        self._bindings = bindings or in_order
         self._names: dict[Hashable, str] = {}  # of the module
         self._taken = set(reserved)
         self._constants: list[str] = []
@@ -240,7 +265,8 @@ class Shader:
 
     def _words_of(self, buffer: Buffer) -> dict[str, str]:
         """The members of its struct, with their types."""
-        fields = [each for table in self._target.tables.values() for each in table.values() if each.buffer == buffer]
+        columns = (each for table in self._target.tables.values() for each in table.values())
+        fields = [each for each in columns if each.buffer and each.buffer.record == buffer.record]
         word = "atomic<i32>" if buffer.is_atomic else "i32"
         in_order = sorted((each for each in fields if each.bits == 32), key=lambda each: each.offset)
         return {each.word: word if each.length == 1 else f"array<{word}, {each.length}>" for each in in_order}
@@ -250,16 +276,26 @@ class Shader:
             row = "atomic<i32>" if buffer.is_atomic else "i32"
             if buffer.record:
                 self._members[buffer] = member_names(words := self._words_of(buffer))
-                row = self._struct((buffer, "row"), buffer.record, words)
-            binding, access = self._target.buffers.index(buffer), "read" if buffer.access == "read" else "read_write"
-            self._declarations.append(f"@group(0) @binding({binding}) var<storage, {access}> {name}: array<{row}>;\n")
+                row = self._struct((buffer.record, "row"), buffer.record, words)
+            if isinstance(buffer, Variable):
+                kind = f"array<{row}, {buffer.length}>" if buffer.length else row
+                self._declarations.append(f"var<{buffer.space}> {name}: {kind};\n")
+                return
+            binding = self._bindings[buffer]
+            space, kind = f"storage, {'read_write' if binding.writes else 'read'}", f"array<{row}>"
+            if binding.uniform_rows:
+                space, kind = "uniform", f"array<{row}, {binding.uniform_rows}>"
+            self._declarations.append(f"@group(0) @binding({binding.number}) var<{space}> {name}: {kind};\n")
 
         return self._name(buffer, buffer.name, declare)
 
     def _place(self, word: tree.Word) -> str:
-        field, (row, *within) = word.field, word.operands
+        field = word.field
         assert field.buffer
         name = self._buffer(field.buffer)
+        if not word.operands:
+            return f"{name}.{self._members[field.buffer][field.word]}" if field.buffer.record else name
+        row, *within = word.operands
         if field.buffer.record:
             member = self._members[field.buffer][field.word]
             return f"{name}[{self._value(row)}].{member}" + "".join(f"[{self._value(each)}]" for each in within)

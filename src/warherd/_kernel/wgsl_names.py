@@ -22,8 +22,8 @@ unorm unsafe unsized use using varying virtual volatile wgsl where with writeonl
 """
 # WGSL lets a name hide these, but the generated code needs them.
 _IN_USE = """
-abs array atomic atomicAdd atomicLoad atomicMax atomicOr atomicStore bitcast bool f32 i32 max min quotient read
-quotient_by_positive read_write remainder root select sqrt storage u32 vec3u
+abs array atomic atomicAdd atomicLoad atomicMax atomicOr atomicStore bitcast bool f32 i32 max min private quotient read
+quotient_by_positive read_write remainder root select sqrt storage u32 uniform vec3u workgroup
 """
 _TAKEN = frozenset((_KEYWORDS + _RESERVED + _IN_USE).split())
 

@@ -245,7 +245,6 @@ rule.columns(
     first_herds=derived("word of tables", "A list of each world's first herd."),
     counts=derived("word of counters", "How many soldiers each cell of the grid is to hold."),
     starts=derived("word of grid", "The first neighbour of each cell, and after each chunk the end of its last."),
-    queues=derived("word of counters", "The soldiers who wait for a stage, on a GPU."),
 )
 
 

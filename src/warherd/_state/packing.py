@@ -17,8 +17,6 @@ from warherd._state.quantise import constants_of, lookups_of
 from warherd._state.records import Rows, copy_shared
 from warherd._state.state import WorldState
 
-_QUEUE_WORDS = 2  # a soldier, for his stages on a GPU
-
 
 @dataclass(frozen=True)
 class Slot:
@@ -54,7 +52,6 @@ def _counter_words(plan: Plan, layouts: Layouts) -> dict[str, int]:
         "kills": len(plan.troops) ** 2,
         "squares": constants_of(plan).squares,
         "sightings": waypoints_in(plan) * len(plan.sides),
-        "queues": plan.soldiers * _QUEUE_WORDS,
     }
 
 
@@ -116,7 +113,6 @@ def pack(worlds: Sequence[tuple[Plan, int, WorldState]]) -> Packed:
         "first_herds": layouts.words("total"),
         "counts": at["counts"][0],
         "starts": soldiers[-1] * layouts.words("neighbour"),
-        "queues": at["queues"][0],
     }
     tables = _Tables(np.array([*map(totals.get, layouts.dtypes["total"].names or ()), *herd_rows[:-1]], np.int32))
     counters = np.zeros(end, np.int32)
