@@ -77,8 +77,10 @@ def test_no_word_gets_more_than_one_atomic_for_32_soldiers():
     with wh.Battle(staged, device="cpu") as battle:
         battle.step(11)
         assert standing(battle.soldiers()).sum() < soldiers // 2
-    changes, _ = ATOMICS["most_on_one_word"](staged, soldiers, ticks=11, device="gpu:vulkan")["changes"]
+    most = ATOMICS["most_on_one_word"](staged, soldiers, ticks=11, device="gpu:vulkan")
+    (changes, _), (loads, _) = most["changes"], most["loads"]
     assert soldiers // 256 <= changes <= soldiers // ATOMICS["SOLDIERS_TO_AN_ATOMIC"]
+    assert 0 < loads <= soldiers // 8, "a square of the coarse map is read by those about it, however many there are"
 
 
 def test_auto_counts_a_sweeps_soldiers_together(pose_as):

@@ -1,10 +1,10 @@
 """The GPU's side of a dispatch: a shader for each pass, in the shape that an adapter wants."""
 
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from warherd._engine import gpu_combining, gpu_phases
+from warherd._engine import gpu_combining, gpu_notes, gpu_phases
 from warherd._engine.gpu_phases import Work
 from warherd._engine.gpu_shapes import HARDWARE, UNIFORM_BYTES, Shape, device_target, herd_row
 from warherd._kernel import tree
@@ -15,10 +15,10 @@ from warherd._kernel.rewriting import Substituter, changed_words
 from warherd._kernel.target import Buffer
 from warherd._kernel.tree import Function
 from warherd._kernel.wgsl import Binding, Shader, Variable
-from warherd._rules.core.wounds import tick_of
+from warherd._rules.core.wounds import note_action
 from warherd._rules.layouts import Layouts
 from warherd._rules.races import check_races
-from warherd._rules.schedule import ACT, EXPORT, MUSTER, SCAN, TICK, Pass
+from warherd._rules.schedule import ACT, EXPORT, MUSTER, REGRID, SCAN, TICK, Pass
 
 ENTRY_POINT = "run"
 _ENTRY = """
@@ -57,40 +57,43 @@ class Shaders:
 
 @functools.cache
 def shaders_for(layouts: Layouts, passes: Sequence[Pass], shape: Shape = HARDWARE) -> Shaders:
-    works = {each: list(_works_of(each, layouts, shape)) for each in passes}
-    variables = [variable for listed in works.values() for work in listed for variable in work.variables]
+    works = {each: _work_of(each, layouts, shape) for each in passes}
+    variables = [variable for work in works.values() for variable in work.variables]
     target = device_target(layouts)
     checker = Checker(replace(target, buffers=[*target.buffers, *variables, *gpu_combining.VARIABLES]))
     check_races(checker, passes)
-    rewriters = Substituter({checker.check(tick_of): checker.check(gpu_phases.noted_tick)}), OwnRows("soldier")
+    noting = gpu_phases.for_each_item("take_notes", gpu_notes.take_notes, "herds", layouts, shape.lanes)
+    take_notes = _dispatch(noting, list(map(checker.check, noting.phases)), checker, layouts, shape)
     dispatches: dict[Pass, list[Dispatch]] = {each: [] for each in passes}
-    for each in passes:
-        for work in works[each]:
-            phases = list(map(checker.check, work.phases))
-            if not any(phase.writes for phase in phases):
-                continue
-            if work.over == "soldiers":
-                for rewriter in rewriters:
-                    phases = list(map(rewriter.function, phases))
-                if shape.combines:
-                    buffer = "frame_herds" if each in EXPORT else "counters"
-                    phases = gpu_combining.with_atomics_combined(checker, phases, buffer)
-            dispatches[each].append(_dispatch(work, phases, checker, layouts, shape))
+    for each, work in works.items():
+        phases = list(map(checker.check, work.phases))
+        if not any(phase.writes for phase in phases):
+            continue
+        if each.over == "soldiers" and each not in EXPORT:
+            reader = gpu_notes.NoteReader(target, phases)
+            phases = list(map(OwnRows("soldier").function, map(reader.function, phases)))
+            # These two come before the pass that notes the tick.
+            if reader.read - (set() if each in (*REGRID, *MUSTER) else {"now"}):
+                dispatches[each].append(take_notes)
+        if each.over == "soldiers" and shape.combines:
+            unguarded = Substituter({checker.check(note_action): checker.check(gpu_notes.note_action_unseen)})
+            phases = list(map(unguarded.function, phases))
+            phases = gpu_combining.with_atomics_combined(
+                checker, phases, "frame_herds" if each in EXPORT else "counters"
+            )
+        dispatches[each].append(_dispatch(work, phases, checker, layouts, shape))
     return Shaders(dispatches)
 
 
-def _works_of(each: Pass, layouts: Layouts, shape: Shape) -> Iterator[Work]:
-    if each is next(first for first in MUSTER if first.over == "soldiers"):
-        yield gpu_phases.for_each_item("note_tick", gpu_phases.note_tick, "herds", layouts, shape.lanes)
+def _work_of(each: Pass, layouts: Layouts, shape: Shape) -> Work:
     if each is ACT:
-        yield gpu_phases.acting(shape.lanes, shape.turns)
-    elif each is SCAN and shape.scanned:
-        yield gpu_phases.scanning(shape.lanes, shape.scanned)
-    elif each.group > 1:
-        yield gpu_phases.for_each_span(each, shape.span or each.group, layouts, shape.lanes)
-    else:
-        run = gpu_phases.after_noting_tick(each.kernel) if each is TICK[0] else each.kernel
-        yield gpu_phases.for_each_item(each.name, run, each.over, layouts, shape.lanes)
+        return gpu_phases.acting(shape.lanes, shape.turns)
+    if each is SCAN and shape.scanned:
+        return gpu_phases.scanning(shape.lanes, shape.scanned)
+    if each.group > 1:
+        return gpu_phases.for_each_span(each, shape.span or each.group, layouts, shape.lanes)
+    run = gpu_notes.after_noting_tick(each.kernel) if each is TICK[0] else each.kernel
+    return gpu_phases.for_each_item(each.name, run, each.over, layouts, shape.lanes)
 
 
 def _dispatch(work: Work, phases: list[Function], checker: Checker, layouts: Layouts, shape: Shape) -> Dispatch:

@@ -9,7 +9,7 @@ from warherd._rules import constants as c
 from warherd._rules.core.grid import COUNT_MASK, START_MASK
 from warherd._rules.layouts import Layouts
 from warherd._rules.schedule import Pass
-from warherd._rules.tables import counters, grid_words, herds, tables, totals, worlds
+from warherd._rules.tables import counters, grid_words, tables, totals, worlds
 from warherd._rules.tick.soldier import DONE, STAGE_ENGAGE, STAGE_STRIKE, STAGE_WALK, begin, engage, finish, strike
 from warherd._rules.tick.walking import go
 
@@ -188,26 +188,6 @@ def clearing(variable: Variable) -> Phase:
             words[lane] = 0
 
     return clear_words
-
-
-@kernel
-def note_tick(h: int) -> None:
-    """Soldiers then read it with the rest of their herd's row, and not all by an atomic load of one word."""
-    herds[h].now = worlds[h].now
-
-
-@kernel
-def noted_tick(h: int) -> int:
-    return herds[h].now
-
-
-def after_noting_tick(run: Callable[[int], None]) -> Callable[[int], None]:
-    @kernel
-    def note_tick_first(h: int) -> None:
-        note_tick(h)
-        run(h)
-
-    return note_tick_first
 
 
 @kernel

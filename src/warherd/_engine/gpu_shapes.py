@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from warherd._engine.gpu_notes import NOTES
 from warherd._kernel.paging import Pages
 from warherd._kernel.target import Buffer, Field, Target
 from warherd._rules.layouts import Layouts
@@ -39,9 +40,9 @@ def shape_for(is_software: bool, layouts: Layouts, herds: int, paged: tuple[Page
 
 @functools.cache
 def herd_row(layouts: Layouts) -> np.dtype[np.void]:
-    """On the device it also holds the tick, and is padded to 16 bytes, as a uniform's rows must be."""
-    spare = [f"spare_{number}" for number in range(-(layouts.words("herd") + 1) % 4)]
-    return np.dtype(layouts.dtypes["herd"].descr + [(name, "<i4") for name in ("now", *spare)])
+    """On the device it also holds its notes, and is padded to 16 bytes, as a uniform's rows must be."""
+    spare = [f"spare_{number}" for number in range(-(layouts.words("herd") + len(NOTES)) % 4)]
+    return np.dtype(layouts.dtypes["herd"].descr + [(name, "<i4") for name in (*NOTES.values(), *spare)])
 
 
 def device_target(layouts: Layouts) -> Target:
