@@ -21,6 +21,7 @@ KINDS = {
     "hulk": {"radius": 4, "mass": 80, "speed": 12},
     "racer": {"speed": 40, "mass": 10, "charge": 1},
     "post": {"speed": 0},
+    "long post": {"speed": 0, "reach": 20, "attack_interval": 60, "damage": 1},
 }
 
 
@@ -76,6 +77,24 @@ def test_men_who_have_arrived_rest_until_they_are_given_an_order(device):
     rested = compare(staged_with(*herds), 200, device, {154: ("red-1", "move", (50, 0))})
     assert rested[20].all()
     assert rested[-1].tolist() == [False] * 40 + [True] * 9
+
+
+def test_nobody_rests_in_reach_of_a_longer_weapon():
+    lanes = [(2 * lane, 100 * lane - 400) for lane in range(8)]
+    pikes = [herd("blue", "long post", 1, (x + 20.5, y)) for x, y in lanes]
+    rested = compare(staged_with(*(herd("red", "post", 1, at) for at in lanes), *pikes), 70)
+    assert not rested.any()
+
+
+def test_a_man_faces_about_before_he_rests():
+    spots = [(0, 80 * lane - 400) for lane in range(10)]
+    men = [herd("red", "man", 1, at, order="hold", facing=0) for at in spots]
+    orders = [
+        {"time": 1 + n / 20, "herd": f"red-{n + 1}", "order": "move", "to": at, "facing": 180}
+        for n, at in enumerate(map(list, spots))
+    ]
+    rested = compare(staged_with(*men, herd("blue", "post", 1, (400, 0)), orders=orders), 140)
+    assert rested[-2].all()
 
 
 def test_random_battles_among_men_at_rest(sized):
