@@ -15,12 +15,16 @@ from contextlib import ExitStack
 from pathlib import Path
 from unittest import mock
 
+import atomics
 import first_release
+import read_backs
+from fallen import Fallen
 from textbook_frame import compare_frames
 from textbook_tick import TextbookBattle
 
 import warherd as wh
 from warherd._battle.many import fight_many
+from warherd._engine import cpu
 from warherd._engine.cores import usable_cores
 from warherd._gpu.adapters import adapter_for_drawing
 from warherd._gpu.device import open_gpu
@@ -71,7 +75,7 @@ def magent2(_):
         rates = take_turns({0: lambda: 100_000 / ours.seconds_a_tick()} | {n: peer(n) for n in counts}, 9)
     best = max(counts, key=rates.get)
     working = f"{rates[0] / 1e6:.1f} against {rates[best] / 1e6:.1f} million steps a second, on its {best} thread(s)"
-    verdict("CPU engine / MAgent2 at 100,000", rates[0] / rates[best], working, least=2)
+    verdict("CPU engine / MAgent2 at 100,000", rates[0] / rates[best], working, least=4)
 
 
 def million(gpu):
@@ -92,6 +96,51 @@ def every_rule(gpu):
     for device in ("cpu", gpu):
         seconds = compare(*(TimedBattle(scene, 100_000, device) for scene in ("combined", "melee")), 3)
         verdict(f"archers, terrain and morale / melee, {device}", seconds[0] / seconds[1], ms(seconds), most=2)
+
+
+def idle(gpu):
+    for device in ("cpu", gpu):
+        cases = {
+            "90% dead": Fallen(100_000, device),
+            "90% holding far off": TimedBattle("reserves", 100_000, device),
+            "all fighting": TimedBattle("mixed", 100_000, device),
+        }
+        with ExitStack() as stack:
+            timers = {name: each.seconds_a_tick for name, each in cases.items()}
+            for each in cases.values():
+                stack.enter_context(each.battle)
+            seconds = take_turns(timers, ROUNDS if device == "cpu" else 5)
+        fighting = seconds.pop("all fighting")
+        for name, time_taken in seconds.items():
+            working = ms({0: time_taken, 1: fighting})
+            verdict(f"{name} / all fighting, {device}", time_taken / fighting, working, most=0.25)
+
+
+def vectors(_):
+    """What the stages of vectors gain over the same kernels run man by man."""
+    for scene in ("marching", "engaged", "mixed", "combined"):
+        timed = TimedBattle(scene, 100_000, "cpu")
+
+        def man_by_man(timed=timed):
+            with mock.patch.object(cpu, "repays_vectors", return_value=False):
+                return timed.seconds_a_tick()
+
+        with timed.battle:
+            seconds = take_turns({0: man_by_man, 1: timed.seconds_a_tick}, ROUNDS)
+        verdict(f"man by man / in vectors, {scene} at 100,000", seconds[0] / seconds[1], ms(seconds), least=1)
+
+
+def waits(gpu):
+    for name, battles in read_backs.sweeps().items():
+        verdict(f"read-backs, {name}", read_backs.read_backs(battles, gpu)[0], "", most=read_backs.MOST)
+
+
+def contention(gpu):
+    """In the shape for hardware, whatever the adapter."""
+    for scene in ("marching", "engaged", "mixed", "combined"):
+        most, _ = atomics.in_scene(scene, 1_000_000, gpu)["changes"]
+        measure = f"soldiers to an atomic on the busiest word, {scene} at 1,000,000"
+        verdict(measure, 1_000_000 / most, f"{most:,} in one tick", least=atomics.SOLDIERS_TO_AN_ATOMIC)
 
 
 def crowded_cores(_):
@@ -134,7 +183,7 @@ def worlds(gpu):
 def frames(gpu):
     seconds = compare_frames(open_gpu(adapter_for_drawing(gpu)))
     for measure, cases, target in (
-        ("textbook frame / ours at 8,192", [("textbook", 8192), ("ours", 8192)], {"least": 5}),
+        ("textbook frame / ours at 8,192", [("textbook", 8192), ("ours", 8192)], {"least": 6}),
         ("frame of 1,000,000 / 100,000", [("ours", 1_000_000), ("ours", 100_000)], {"most": 3}),
         ("frame of 1,000,000 / textbook 8,192", [("ours", 1_000_000), ("textbook", 8192)], {"most": 1}),
     ):
@@ -144,14 +193,17 @@ def frames(gpu):
 def memory(gpu):
     digests = set()
     for device in ("cpu", gpu):
-        timed = TimedBattle("marching", 4_000_000, device)
+        timed = TimedBattle("combined", 10_000_000, device)
         with timed.battle as battle:
             digests.add(battle.digest())
             verdict(
-                f"bytes a soldier at 4,000,000, {device}", timed.bytes_a_soldier(), f"{battle.tick} ticks run", most=128
+                f"bytes a soldier at 10,000,000, a quarter of them archers, {device}",
+                timed.bytes_a_soldier(),
+                f"{battle.tick} ticks run",
+                most=128,
             )
     if len(digests) != 1:
-        raise RuntimeError("the engines disagree at 4,000,000")
+        raise RuntimeError("the engines disagree at 10,000,000")
 
 
 def command_seconds(python, *arguments, **environment):
@@ -199,11 +251,12 @@ def release_ticks(gpu):
                 stack.enter_context(first_release.ticking(python, scene, 100_000, device)) for python in pythons
             ]
             # Each round is set against its neighbour, since the machine's load drifts by more than the margin.
-            rounds = [(now(), then()) for _ in range(3 * ROUNDS if device == "cpu" else ROUNDS)]
-        ratio = statistics.median(ours / theirs for ours, theirs in rounds)
+            rounds = [(then(), now()) for _ in range(3 * ROUNDS if device == "cpu" else ROUNDS)]
+        ratio = statistics.median(theirs / ours for theirs, ours in rounds)
         working = ms(dict(enumerate(map(statistics.median, zip(*rounds, strict=True)))))
         working += ", the same battle" if both[0][0] == both[1][0] else ", under other rules"
-        verdict(f"tick now / first release, {scene} at 100,000, {device}", ratio, working, most=1.25)
+        least = 0.8 if scene == "combined" else (2 if device == "cpu" else 1.25)
+        verdict(f"first release's tick / ours, {scene} at 100,000, {device}", ratio, working, least=least)
 
 
 MEASURES = {
@@ -214,6 +267,10 @@ MEASURES = {
         million,
         wide_field,
         every_rule,
+        idle,
+        vectors,
+        waits,
+        contention,
         crowded_cores,
         worlds,
         frames,

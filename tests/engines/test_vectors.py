@@ -19,8 +19,7 @@ def is_wide(battle):
 
 
 def test_man_by_man_gives_the_golden_battles(tmp_path, monkeypatch, sized):
-    monkeypatch.setattr(cpu, "_MANY_HERDS", 0)
-    monkeypatch.setattr(cpu, "_SOLDIERS_PER_HERD", 10**7)
+    monkeypatch.setattr(cpu, "repays_vectors", lambda *_: False)
     staged = digests.staged(tmp_path)
     for name in sized(["every rule", "ranged", "shock"], staged):
         with wh.Battle(staged[name], device="cpu") as battle:

@@ -24,10 +24,13 @@ _SOLDIERS_PER_THREAD = 2048  # fewer do not repay it
 _PASSES_PER_WAKING = 15  # nor does less than so many passes over them
 _SOLDIERS_PER_CLAIM = 512, 4096  # small claims end a pass evenly, and large ones stream through memory
 _CLAIMS_PER_THREAD = 32
-# A vector holds men of one herd, so smaller herds go faster man by man. A few of them do not repay compiling that too.
-_SOLDIERS_PER_HERD, _MANY_HERDS = 5, 256
 _PATIENCE = 150_000  # spins at the end of a pass, which last about as long as a small claim
 _RESTS = 50e-6, 2e-3  # seconds: the first, and the longest
+
+
+def repays_vectors(soldiers: int, herds: int) -> bool:
+    """A vector holds men of one herd, so tiny herds go faster man by man. A few do not repay compiling that too."""
+    return soldiers >= 5 * herds or herds < 256
 
 
 def _join_in(run_jobs: Callable[[int, int, int], int], thread: int, rows: int) -> None:
@@ -49,8 +52,7 @@ class CpuEngine:
         soldiers = self._totals["soldiers"]
         self.pace = Pace(_BATCH_SECONDS, max(1, _FIRST_BATCH // soldiers))
         self.threads = max(1, min(most_threads(), soldiers // _SOLDIERS_PER_THREAD))
-        herds = self._totals["herds"]
-        self.is_wide = herds < _MANY_HERDS or soldiers >= _SOLDIERS_PER_HERD * herds
+        self.is_wide = repays_vectors(soldiers, self._totals["herds"])
         lists = {"lists": np.zeros(self.threads * THREAD_WORDS, np.int32)}
         self._run_passes = runner_for(self._layouts, PASSES, wide=self.is_wide).use(self._buffers | lists)
         self._pool = ThreadPoolExecutor(max(1, self.threads - 1), "warherd")
