@@ -12,7 +12,7 @@ from warherd._rules.layouts import EVERY_RULE, layouts_for
 from warherd._rules.schedule import EXPORT, PASSES
 
 ALWAYS = layouts_for(frozenset(rule for rule in RULES if rule.name == "base" or rule.by_order))
-_LARGE = ("bodies", "counters", "grid_words", "frame_soldiers")
+_LARGE = ("bodies", "counters")  # of rows and of atomic words; with more, a shader would pass WebGPU's 8 bindings
 PAGED = replace(HARDWARE, paged=tuple(Pages(name, 2, 1 << 22) for name in _LARGE))
 
 
@@ -23,7 +23,7 @@ def kernel_shaders() -> dict[str, str]:
         "melee": (ALWAYS, PASSES, HARDWARE),
         "frame": (EVERY_RULE, EXPORT, HARDWARE),
         "software": (EVERY_RULE, (*PASSES, *EXPORT), SOFTWARE),
-        "paged": (ALWAYS, (*PASSES, *EXPORT), PAGED),
+        "paged": (ALWAYS, PASSES, PAGED),
     }
     return {
         f"{name}.{dispatch.name}": dispatch.text
