@@ -68,7 +68,7 @@ def _troops(plan: Plan) -> list[int]:
     return [numbers[herd.side, herd.kind] for herd in plan.herds]
 
 
-# A soldier is two records in two buffers, so that 4,000,000 fit a binding of 128 MiB. Most ticks need only the first.
+# A soldier is two records in two buffers, so that a pass that needs only the first does not read the second.
 rule.columns(
     soldiers,
     "bodies",

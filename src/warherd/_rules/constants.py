@@ -47,5 +47,5 @@ CHUNK = 1 << CHUNK_SHIFT
 COUNT_GROUP = 32
 SCOUT_GROUP = 8
 
-# The first words of `counters`: the grid's cursor, and then the length of the queue for each of a soldier's stages.
+# The first words of `counters`: the grid's cursor, and then some that an engine may use.
 CURSOR, CURSOR_WORDS = 0, 16

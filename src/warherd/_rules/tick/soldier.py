@@ -1,6 +1,6 @@
 """A soldier's tick, in stages. Each returns the next, or DONE.
 
-The CPU runs them in a row, and a GPU queues soldiers for each.
+Both engines queue soldiers for each, so that those who do the same thing do it side by side.
 Others are read only through the last tick's neighbour records, so a soldier may be written in place.
 """
 
