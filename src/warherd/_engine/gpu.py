@@ -47,7 +47,7 @@ class GpuEngine:
         self._dtypes = {name: dtype for name, (dtype, _) in extents.items()}
         self._extents = extents | {"herds": (herd_row(packed.layouts), packed.totals["herds"])}
         paged = pages_for(self._extents, open_gpu(adapter).max_binding)
-        self._shape = shape_for(adapter.software, packed.layouts, packed.totals["herds"], paged)
+        self._shape = shape_for(adapter.software, packed, paged)
         self._gpu = _gpu_for(adapter, packed, paged)
         self._reads, self._buffers = Reads(self._gpu), Buffers(self._gpu, self._extents, paged)
         self._groups: dict[Stage, Any] = {}

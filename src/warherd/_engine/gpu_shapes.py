@@ -9,8 +9,11 @@ from warherd._engine.gpu_notes import NOTES
 from warherd._kernel.paging import Pages
 from warherd._kernel.target import Buffer, Field, Target
 from warherd._rules.layouts import Layouts
+from warherd._state.packing import Packed
 
 UNIFORM_BYTES = 1 << 16  # what WebGPU promises in one binding
+# A scout may go through them all several times, and a lane's soldiers share llvmpipe's 65,535 turns.
+_MANY_SIGHTINGS = 1000
 
 
 @dataclass(frozen=True)
@@ -30,8 +33,10 @@ HARDWARE = Shape(lanes=256, turns=1, span=2, scanned=4, combines=True, uniform_h
 SOFTWARE = Shape(lanes=64, turns=16, span=None, scanned=None, combines=False, uniform_herds=True)
 
 
-def shape_for(is_software: bool, layouts: Layouts, herds: int, paged: tuple[Pages, ...]) -> Shape:
-    shape = SOFTWARE if is_software else HARDWARE
+def shape_for(is_software: bool, packed: Packed, paged: tuple[Pages, ...]) -> Shape:
+    shape, layouts, herds = SOFTWARE if is_software else HARDWARE, packed.layouts, packed.totals["herds"]
+    if is_software and packed.sightings > _MANY_SIGHTINGS:
+        shape = replace(shape, span=1)
     has_arrays = any(field.length > 1 for field in layouts.target.tables["herd"].values())
     fits = herds * herd_row(layouts).itemsize <= UNIFORM_BYTES and not has_arrays
     fits &= all(each.buffer != "herds" for each in paged)

@@ -39,6 +39,7 @@ class Packed:
     worlds: slice
     tallies: slice
     squares: slice
+    sightings: int  # the most that any world has: its waypoints times its sides
 
 
 def _counter_words(plan: Plan, layouts: Layouts) -> dict[str, int]:
@@ -160,7 +161,8 @@ def pack(worlds: Sequence[tuple[Plan, int, WorldState]]) -> Packed:
     buffers = {name: rows for name, rows in buffers.items() if rows.itemsize} | {"tables": np.concatenate(tables.parts)}
     counts = soldiers[-1], arrows[-1], herd_rows[-1]
     frame_rows = {each.name: (FRAME_BUFFERS[each], count) for each, count in zip(FRAME_BUFFERS, counts, strict=True)}
-    return Packed(layouts, buffers, totals, frame_rows, slots, spans["worlds"], spans["tallies"], spans["squares"])
+    stretches = spans["worlds"], spans["tallies"], spans["squares"]
+    return Packed(layouts, buffers, totals, frame_rows, slots, *stretches, max(share["sightings"] for share in shares))
 
 
 def _spread(seed: int) -> int:
