@@ -5,7 +5,7 @@ from unittest import mock
 
 import numpy as np
 import pytest
-from staging import ENGINES, herd, scenario
+from staging import ENGINES, herd, scenario, standing
 
 import warherd as wh
 from warherd._api.battle import fight_of
@@ -27,7 +27,9 @@ KINDS = {
 
 def resting(battle):
     shift, _ = SCRATCH.spans["resting"]
-    return (fight_of(battle).checkpoint().state.bodies["scratch"] >> shift & 1).astype(bool)
+    return (fight_of(battle).checkpoint().state.bodies["scratch"] >> shift & 1).astype(bool) & standing(
+        battle.soldiers()
+    )
 
 
 def course(staged, device, ticks, orders):

@@ -10,7 +10,6 @@ from warherd._rules.core.grid import is_standing
 from warherd._rules.core.wounds import tick_of
 from warherd._rules.schedule import ACT, KEEP_AWAKE, NOTE_STIRRING, SCOUT, SETTLE, Pass
 from warherd._rules.tables import herds, soldiers, tallies
-from warherd._rules.tick.resting import is_resting
 from warherd._rules.tick.scouting import scout_alone
 from warherd._rules.tick.soldier import (
     STAGE_ENGAGE,
@@ -19,8 +18,8 @@ from warherd._rules.tick.soldier import (
     decide,
     engage,
     finish,
-    is_up,
-    must_settle,
+    may_act,
+    may_settle,
     settle,
     strike,
 )
@@ -116,34 +115,44 @@ def _nothing(i: int, h: int, tick: int) -> None:
 
 
 @kernel
-def _lives(i: int, tick: int) -> bool:
+def _lives(i: int) -> bool:
     return is_standing(soldiers[i].look)
+
+
+@kernel
+def _rests(i: int) -> bool:
+    return soldiers[i].resting and _lives(i)
+
+
+@kernel
+def _may_change(i: int) -> bool:
+    return may_act(i) or _lives(i)
 
 
 def _herd_by_herd(
     each: Pass,
-    is_wanted: Callable[[int, int], bool],
+    is_wanted: Callable[[int], bool],
     run_listed: Callable[[int, int], None],
     for_all: Callable[[int, int, int], None] = _nothing,
 ) -> Run:
     @kernel
-    def list_wanted(first: int, end: int, place: int, tick: int) -> int:
+    def list_wanted(first: int, end: int, place: int) -> int:
         for i in range(first, end):
             lists[place] = i
-            place += int(is_wanted(i, tick))
+            place += int(is_wanted(i))
         return place
 
     @kernel
-    def run_herd(first: int, end: int, own: int, tick: int) -> None:
+    def run_herd(first: int, end: int, own: int) -> None:
         while first < end:
             stop = min(first + _SAMPLE, end)
-            listed = list_wanted(first, stop, own, tick)
+            listed = list_wanted(first, stop, own)
             # Where nearly all are wanted, an idle lane now and then costs less than asking each man.
             is_dense = 8 * (listed - own) >= 7 * _SAMPLE
             while stop < end and listed <= own + MOST_LISTED - _SAMPLE:
                 first = stop
                 stop = min(first + own + MOST_LISTED - listed, end)
-                listed = _list_all(first, stop, listed) if is_dense else list_wanted(first, stop, listed, tick)
+                listed = _list_all(first, stop, listed) if is_dense else list_wanted(first, stop, listed)
             run_listed(own, listed)
             first = stop
 
@@ -157,16 +166,16 @@ def _herd_by_herd(
                 for i in range(first, stop):
                     for_all(i, h, tick)
                 if tallies[h].alive != 0:
-                    run_herd(first, stop, own, tick)
+                    run_herd(first, stop, own)
             first = stop
 
     return run
 
 
 STAGED: dict[Pass, Run] = {
-    ACT: _herd_by_herd(ACT, is_up, _act_listed, hooks.before_acting),
-    SETTLE: _herd_by_herd(SETTLE, must_settle, _for_listed(settle)),
+    ACT: _herd_by_herd(ACT, may_act, _act_listed, hooks.before_acting),
+    SETTLE: _herd_by_herd(SETTLE, may_settle, _for_listed(settle)),
     SCOUT: _herd_by_herd(SCOUT, _lives, _for_listed(scout_alone)),
-    NOTE_STIRRING: _herd_by_herd(NOTE_STIRRING, _lives, _for_listed(NOTE_STIRRING.kernel)),
-    KEEP_AWAKE: _herd_by_herd(KEEP_AWAKE, is_resting, _for_listed(KEEP_AWAKE.kernel)),
+    NOTE_STIRRING: _herd_by_herd(NOTE_STIRRING, _may_change, _for_listed(NOTE_STIRRING.kernel)),
+    KEEP_AWAKE: _herd_by_herd(KEEP_AWAKE, _rests, _for_listed(KEEP_AWAKE.kernel)),
 }

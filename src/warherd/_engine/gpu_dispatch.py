@@ -18,7 +18,7 @@ from warherd._kernel.wgsl import Binding, Shader, Variable
 from warherd._rules.core.wounds import note_action
 from warherd._rules.layouts import Layouts
 from warherd._rules.races import check_races
-from warherd._rules.schedule import ACT, EXPORT, MUSTER, REGRID, SCAN, TICK, Pass
+from warherd._rules.schedule import ACT, EXPORT, MUSTER, REGRID, SCAN, SETTLE, TICK, Pass
 
 ENTRY_POINT = "run"
 _ENTRY = """
@@ -88,6 +88,8 @@ def shaders_for(layouts: Layouts, passes: Sequence[Pass], shape: Shape = HARDWAR
 def _work_of(each: Pass, layouts: Layouts, shape: Shape) -> Work:
     if each is ACT:
         return gpu_phases.acting(shape.lanes, shape.turns)
+    if each is SETTLE and shape.turns > 1:
+        return gpu_phases.settling(shape.lanes, shape.turns)
     if each is SCAN and shape.scanned:
         return gpu_phases.scanning(shape.lanes, shape.scanned)
     if each.group > 1:

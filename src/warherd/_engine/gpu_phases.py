@@ -10,7 +10,20 @@ from warherd._rules.core.grid import COUNT_MASK, START_MASK
 from warherd._rules.layouts import Layouts
 from warherd._rules.schedule import Pass
 from warherd._rules.tables import counters, grid_words, tables, totals, worlds
-from warherd._rules.tick.soldier import DONE, STAGE_ENGAGE, STAGE_STRIKE, STAGE_WALK, begin, engage, finish, strike
+from warherd._rules.tick.soldier import (
+    DONE,
+    STAGE_ENGAGE,
+    STAGE_STRIKE,
+    STAGE_WALK,
+    begin,
+    decide,
+    engage,
+    finish,
+    may_act,
+    may_settle,
+    settle,
+    strike,
+)
 from warherd._rules.tick.walking import go
 
 DONE_WORDS = 4  # of `counters`, which share the count of workgroups
@@ -55,6 +68,47 @@ def for_each_span(each: Pass, length: int, layouts: Layouts, lanes: int) -> Work
     return Work(each.name, (invoke,), each.over, lanes * length)
 
 
+@kernel
+def _place_of(bit: int) -> int:
+    """Of one of the low 16."""
+    return int((bit & 0xAAAA) != 0) + 2 * int((bit & 0xCCCC) != 0) + 4 * int((bit & 0xF0F0) != 0) + 8 * int(bit > 0xFF)
+
+
+def _sifting(lanes: int, is_wanted: Callable[[int], bool], run: Callable[[int], None]) -> Phase:
+    """A lane first asks which of its soldiers are wanted, at most 16, since llvmpipe spends a whole turn on any other.
+
+    They come from all over the battle, so that no workgroup gets a whole front rank.
+    """
+
+    @kernel
+    def sift(group: int, lane: int, groups: int) -> None:
+        count = totals[0].soldiers
+        first = group * lanes + lane
+        wanted = 0
+        bit = 1
+        i = first
+        while i < count:
+            wanted |= bit if is_wanted(i) else 0
+            bit <<= 1
+            i += groups * lanes
+        while wanted != 0:
+            bit = wanted & -wanted
+            wanted ^= bit
+            run(first + _place_of(bit) * groups * lanes)
+
+    return sift
+
+
+def settling(lanes: int, turns: int) -> Work:
+    return Work("settle", (_sifting(lanes, may_settle, settle),), "soldiers", lanes * turns)
+
+
+@kernel
+def _begin(i: int) -> bool:
+    begin(i)
+    return may_act(i)
+
+
 def acting(lanes: int, turns: int) -> Work:
     """A workgroup queues its own soldiers for each stage, so that those who do the same thing do it side by side."""
     most = lanes * turns
@@ -72,8 +126,8 @@ def acting(lanes: int, turns: int) -> Work:
             queue[queue_word(stage, atomic_add(waiting[stage], 1))] = i
 
     @kernel
-    def begin_one(i: int) -> None:
-        pass_on(i, begin(i))
+    def decide_one(i: int) -> None:
+        pass_on(i, decide(i))
 
     @kernel
     def engage_one(i: int) -> None:
@@ -88,15 +142,6 @@ def acting(lanes: int, turns: int) -> Work:
     def walk_one(i: int) -> None:
         go(i)
         finish(i)
-
-    @kernel
-    def begin_all(group: int, lane: int, groups: int) -> None:
-        """Its soldiers come from all over the battle, so that no workgroup gets a whole front rank."""
-        count = totals[0].soldiers
-        i = group * lanes + lane
-        while i < count:
-            begin_one(i)
-            i += groups * lanes
 
     def taking(name: str, stage: int, run: Callable[[int], None]) -> Phase:
         @entry(name)
@@ -122,7 +167,7 @@ def acting(lanes: int, turns: int) -> Work:
         Variable("queue", space="workgroup", length=2 * most),
         Variable("waiting", "atomic", space="workgroup", length=STAGE_WALK + 1),
     )
-    return Work("act", (begin_all, engage_all, strike_or_walk), "soldiers", most, variables)
+    return Work("act", (_sifting(lanes, _begin, decide_one), engage_all, strike_or_walk), "soldiers", most, variables)
 
 
 def scanning(lanes: int, cells: int) -> Work:

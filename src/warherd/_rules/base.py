@@ -95,7 +95,9 @@ rule.columns(
     calm=derived("flag", "No enemy can come in reach before the next muster.").within("scratch", 1),
     plain=derived("flag", "No bulky soldier can come near before the next muster.").within("scratch", 1),
     moved=derived("flag", "He took a step in this tick.").within("scratch", 1),
-    resting=derived("flag", "He is left out of the ticks and the grid until the next muster.").within("scratch", 1),
+    resting=derived("flag", "The ticks and the grid leave him out: he is at rest, or not standing.").within(
+        "scratch", 1
+    ),
 )
 rule.columns(
     soldiers,

@@ -38,8 +38,9 @@ MUSTER = (
 TICK = (Pass(outcome.start_tick, "herds"), ACT, SCAN, SETTLE, Pass(outcome.judge, "worlds"))
 # Who may rest is known only once the herds have taken their first step.
 MUSTER_TICK = (*MUSTER, TICK[0], NOTE_STIRRING, KEEP_AWAKE, *TICK[1:])
+WAKE_UP = Pass(resting.wake_up, "soldiers")
 REGRID = (Pass(grid.recount, "soldiers"), SCAN, Pass(grid.rewrite, "soldiers"))
-PASSES = tuple(dict.fromkeys((*MUSTER_TICK, *REGRID)))
+PASSES = tuple(dict.fromkeys((*MUSTER_TICK, WAKE_UP, *REGRID)))
 EXPORT = (
     Pass(export.export_herd, "herds"),
     Pass(export.export_centres, "soldiers", c.COUNT_GROUP, export.centre_span),
@@ -50,5 +51,6 @@ EXPORT = (
 def passes_for(first_tick: int, ticks: int) -> list[Pass]:
     passes: list[Pass] = []
     for tick in range(first_tick, first_tick + ticks):
+        passes += [WAKE_UP] * ((tick + 1) % c.MUSTER_TICKS == 0)
         passes += MUSTER_TICK if tick % c.MUSTER_TICKS == 0 else TICK
     return passes

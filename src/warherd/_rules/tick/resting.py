@@ -19,14 +19,6 @@ from warherd._rules.tick.walking import heading_in_place
 
 
 @kernel
-def is_resting(i: int, tick: int) -> bool:
-    """All are up in the tick before a muster, whose searches must find them in the grid."""
-    if not MEN_MAY_REST:
-        return False
-    return tick % c.MUSTER_TICKS != c.MUSTER_TICKS - 1 and soldiers[i].resting
-
-
-@kernel
 def _is_still(i: int, h: int) -> bool:
     """Whether his ticks would change nothing until the next muster, if he were left alone."""
     me = soldiers[i]
@@ -51,7 +43,9 @@ def note_stirring(i: int) -> None:
     me = soldiers[i]
     h = me.herd
     tick = tick_of(h)
-    if MEN_MAY_REST and tick != c.NONE and is_standing(me.look):
+    if not is_standing(me.look):
+        me.resting = True
+    elif MEN_MAY_REST and tick != c.NONE:
         is_still = hooks.may_rest(_is_still(i, h), i, h)
         me.resting = is_still
         if not is_still:
@@ -80,5 +74,12 @@ def keep_awake(i: int) -> None:
     me = soldiers[i]
     h = me.herd
     tick = tick_of(h)
-    if MEN_MAY_REST and tick != c.NONE and me.resting:
+    if MEN_MAY_REST and tick != c.NONE and me.resting and is_standing(me.look):
         me.resting = not any_square_near(h, spot_of(i), STIRRING_BIT, _stirring_spreads(h), tick)
+
+
+@kernel
+def wake_up(i: int) -> None:
+    """In the tick before a muster, whose searches must find everybody in the grid."""
+    if MEN_MAY_REST and soldiers[i].resting and is_standing(soldiers[i].look):
+        soldiers[i].resting = False

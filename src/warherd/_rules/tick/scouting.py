@@ -101,15 +101,26 @@ def scout_alone(i: int) -> None:
 
 
 @kernel
+def _next_living(i: int, end: int) -> int:
+    """In a loop of its own, or a software adapter would pay for the dead as for the living."""
+    while i < end and not is_standing(soldiers[i].look):
+        i += 1
+    return i
+
+
+@kernel
 def scout_span(first: int, end: int) -> None:
     """A few soldiers at a time: they make one report, and each one's foe bounds the next one's search."""
     h = c.NONE
     hint = c.NONE
     seen = _none_yet()
-    for i in range(first, end):
+    following = _next_living(first, end)
+    while following < end:
+        i = following
+        following = _next_living(i + 1, end)
         me = soldiers[i]
         tick = tick_of(me.herd)
-        if tick == c.NONE or not is_standing(me.look):
+        if tick == c.NONE:
             continue
         if me.herd != h and h != c.NONE:
             _report(h, seen)

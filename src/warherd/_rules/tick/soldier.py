@@ -15,7 +15,6 @@ from warherd._rules.core.wounds import JOSTLED, set_state, take_wounds, tick_of
 from warherd._rules.ranged import draw_bow, is_free_to_shoot, shoot
 from warherd._rules.tables import MAIL_WITHOUT_WOUNDS, herds, inboxes, look, scratch, soldiers
 from warherd._rules.tick.melee import enemy_in_reach, face_enemy, fighting_stride, swing
-from warherd._rules.tick.resting import is_resting
 from warherd._rules.tick.walking import go
 
 DONE, STAGE_ENGAGE, STAGE_STRIKE, STAGE_WALK = range(4)
@@ -62,19 +61,18 @@ def carry_on(i: int, h: int, word: int, tick: int) -> int:
 
 
 @kernel
-def is_up(i: int, tick: int) -> bool:
-    """Whether he takes part in a tick."""
-    return is_standing(soldiers[i].look) and not is_resting(i, tick)
+def may_act(i: int) -> bool:
+    """One load, by which engines pass over most who take no part."""
+    return not soldiers[i].resting
 
 
 @kernel
-def begin(i: int) -> int:
+def begin(i: int) -> None:
+    """For everybody, whether or not he may act."""
     h = soldiers[i].herd
     tick = tick_of(h)
-    if tick == c.NONE:
-        return DONE
-    hooks.before_acting(i, h, tick)
-    return decide(i)
+    if tick != c.NONE:
+        hooks.before_acting(i, h, tick)
 
 
 @kernel
@@ -83,9 +81,9 @@ def decide(i: int) -> int:
     h = me.herd
     herd = herds[h]
     tick = tick_of(h)
-    if not is_up(i, tick):
-        return DONE
     word = me.look
+    if tick == c.NONE or not is_standing(word) or not may_act(i):
+        return DONE
     routing = herd.routing != 0
     word = look.with_pain(word, max(look.pain(word) - 1, 0))
     word = look.with_shooting(look.with_routing(word, routing), False)
@@ -125,7 +123,8 @@ def strike(i: int) -> None:
 @kernel
 def act(i: int) -> None:
     """Every stage. An engine follows it with `finish`."""
-    stage = begin(i)
+    begin(i)
+    stage = decide(i)
     if stage == STAGE_ENGAGE:
         stage = engage(i)
     if stage == STAGE_STRIKE:
@@ -138,21 +137,21 @@ def act(i: int) -> None:
 def finish(i: int) -> None:
     h = soldiers[i].herd
     tick = tick_of(h)
-    if tick != c.NONE and is_up(i, tick) and hooks.after_acting(True, i, h):
+    if tick != c.NONE and is_standing(soldiers[i].look) and may_act(i) and hooks.after_acting(True, i, h):
         count_in_cell(i, h)
 
 
 @kernel
-def must_settle(i: int, tick: int) -> bool:
+def may_settle(i: int) -> bool:
     """An arrow that was long in the air can come down on one who rests."""
-    return is_standing(soldiers[i].look) and (not is_resting(i, tick) or inboxes[i].blows != 0)
+    return may_act(i) or inboxes[i].blows != 0
 
 
 @kernel
 def settle(i: int) -> None:
     h = soldiers[i].herd
     tick = tick_of(h)
-    if tick != c.NONE and must_settle(i, tick):
+    if tick != c.NONE and is_standing(soldiers[i].look) and may_settle(i):
         blows = inboxes[i].blows
         if blows >> 1 == 0 or take_wounds(i, h, tick):
             hooks.after_wounds(i, h, tick)
@@ -160,7 +159,7 @@ def settle(i: int) -> None:
             soldiers[i].jostled = True
         if blows != 0 or MAIL_WITHOUT_WOUNDS:
             clear(inboxes[i])
-        if is_resting(i, tick):
+        if soldiers[i].resting:
             soldiers[i].resting = False
         else:
             write_neighbour(i, h)
