@@ -28,7 +28,10 @@ from warherd._engine import cpu
 from warherd._engine.cores import usable_cores
 from warherd._gpu.adapters import adapter_for_drawing
 from warherd._gpu.device import open_gpu
+from warherd._lab.bench.scenes import stage
 from warherd._lab.bench.timing import TimedBattle, take_turns
+from warherd._scenario.scenario import compiled_of
+from warherd._state.packing import world_bytes
 
 ROUNDS = 11
 
@@ -190,18 +193,28 @@ def frames(gpu):
         verdict(measure, seconds[cases[0]] / seconds[cases[1]], ms({case: seconds[case] for case in cases}), **target)
 
 
+def bytes_a_soldier(scenario):
+    plan = compiled_of(scenario).plan
+    return sum(world_bytes(plan).values()) / plan.soldiers
+
+
 def memory(gpu):
+    herds = [
+        {"side": side, "kind": "archer", "count": 50_000, "at": [x, 0]} for side, x in (("red", -200), ("blue", 200))
+    ]
+    largest = stage("combined", 10_000_000)
+    for name, scenario in (
+        ("melee at 100,000", stage("engaged", 100_000)),
+        ("a quarter archers at 10,000,000", largest),
+        ("all archers at 100,000", wh.Scenario.from_dict({"herds": herds})),
+    ):
+        verdict(f"bytes a soldier, {name}", bytes_a_soldier(scenario), "", most=128)
     digests = set()
     for device in ("cpu", gpu):
-        timed = TimedBattle("combined", 10_000_000, device)
-        with timed.battle as battle:
+        with wh.Battle(largest, device=device) as battle:
+            battle.step(2)  # each takes a minute on llvmpipe
             digests.add(battle.digest())
-            verdict(
-                f"bytes a soldier at 10,000,000, a quarter of them archers, {device}",
-                timed.bytes_a_soldier(),
-                f"{battle.tick} ticks run",
-                most=128,
-            )
+            print(f"met    10,000,000 stepped to tick {battle.tick}, {device}", flush=True)
     if len(digests) != 1:
         raise RuntimeError("the engines disagree at 10,000,000")
 

@@ -17,7 +17,6 @@ from warherd._lab.bench.scenes import SCENES, stage
 from warherd._rules.schedule import passes_for
 from warherd._scenario.scenario import compiled_of
 from warherd._schema.errors import Error, InputError, did_you_mean
-from warherd._state.packing import world_bytes
 from warherd._support.arguments import Progress
 
 Key = TypeVar("Key")
@@ -74,9 +73,6 @@ class TimedBattle:
             seconds[each.name] += time.perf_counter_ns() - start
         self._rewind()
         return {name: nanoseconds / 1e9 / TICKS for name, nanoseconds in seconds.items()}
-
-    def bytes_a_soldier(self) -> float:
-        return sum(world_bytes(compiled_of(self.battle.scenario).plan).values()) / self.soldiers
 
     def _rewind(self) -> None:
         pace = self.battle.arena.engine.pace
