@@ -57,7 +57,7 @@ def test_what_does_not_fit_or_cannot_be_drawn_is_a_line(cli, briefly, monkeypatc
     monkeypatch.setattr(digests, "staged", lambda _: {})
     monkeypatch.setattr(gpu_check, "seconds_a_frame", undrawable)
     monkeypatch.setattr(gpu_check, "SIZES", (128, 50_000))
-    monkeypatch.setattr(open_gpu(adapter_for_drawing("gpu")), "max_binding", 1 << 18)
+    monkeypatch.setattr(open_gpu(adapter_for_drawing("gpu")), "max_binding", 1 << 16)  # too many pages
     outcome = cli(*CHECK)
     assert (
         "cannot be drawn: no room for sprites" in outcome.out

@@ -196,6 +196,6 @@ def test_a_stored_column_of_an_unused_rule_is_refused(tmp_path):
 
 def test_the_shaders_can_be_written_out_with_the_sources_names(tmp_path):
     subprocess.run([sys.executable, ROOT / "docs/write_shaders.py", tmp_path], check=True, capture_output=True)
-    text = (tmp_path / "every_rule.act.wgsl").read_text(encoding="utf-8")
+    text = (tmp_path / "software.act.wgsl").read_text(encoding="utf-8")
     assert "// Put off a stalemate.\nfn note_action(h: i32, tick: i32) {" in text
     assert "const STALL_TICKS: i32 = 3;" in text

@@ -9,11 +9,10 @@ import numpy as np
 
 from warherd._engine.gpu_dispatch import ENTRY_POINT, Dispatch, shaders_for
 from warherd._engine.gpu_shapes import UNIFORM_BYTES, Shape
-from warherd._gpu.device import Gpu
+from warherd._gpu.device import Gpu, NoRoomError
 from warherd._kernel.wgsl import Binding
 from warherd._rules.layouts import Layouts
 from warherd._rules.schedule import Pass
-from warherd._schema.errors import DeviceError
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +32,7 @@ def stages_for(gpu: Gpu, layouts: Layouts, passes: tuple[Pass, ...], shape: Shap
 
 def check_bindings(gpu: Gpu, what: str, needed: int) -> None:
     if needed > gpu.adapter.most_bindings:
-        raise DeviceError(
+        raise NoRoomError(
             f"{what} needs {needed} buffers in one shader; {gpu.adapter.label} binds {gpu.adapter.most_bindings}, "
             f"and in each it allows {gpu.max_binding / 2**20:,.0f} MiB; try --device cpu"
         )
