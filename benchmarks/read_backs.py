@@ -10,6 +10,9 @@ from wgpu.backends.wgpu_native import GPUPromise, GPUQueue
 
 import warherd as wh
 from warherd._battle.many import fight_many
+from warherd._engine import gpu_pipelines
+from warherd._gpu.adapters import adapter_for_simulation
+from warherd._gpu.device import open_gpu
 
 MOST = 20
 
@@ -63,10 +66,9 @@ def sweeps():
 
 
 def read_backs(battles, device="gpu"):
-    """The waits of a whole sweep, and its results. Each new shader's rehearsal is a wait too, and is left out."""
-    with wh.Battle(battles[0][0], device=device) as compiling:
-        compiling.step()
-    with counting_waits() as waits:
+    """The waits of a whole sweep, and its results. A new shader's rehearsal, once a process, is left out."""
+    open_gpu(adapter_for_simulation(device))  # which waits too
+    with mock.patch.object(gpu_pipelines, "_rehearse"), counting_waits() as waits:
         results = list(fight_many(battles, device=device))
     return waits.total(), results
 
