@@ -77,7 +77,7 @@ def test_what_was_found_outlives_a_mishap(cli, briefly, monkeypatch, mishap, sta
     outcome = cli(*CHECK, "--json")
     found = json.loads(outcome.out)
     assert (outcome.status, found["verdict"], found["golden"][0]["outcome"]) == (status, verdict, "right")
-    assert found["sizes"][0]["seconds_per_tick"] > 0 and "  tick " in outcome.err
+    assert found["sizes"][0]["seconds_per_tick"] > 0 and "  GPU tick " in outcome.err
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,8 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Literal
 
+from llvmlite import binding
+
 from warherd._battle.fight import Fight
 from warherd._engine.threads import most_threads
 from warherd._gpu.adapters import Adapter, adapter_for_drawing, check_device
@@ -96,7 +98,8 @@ class Findings:
     def begin(cls) -> "Findings":
         versions = {"warherd": __version__, "python": platform.python_version()}
         versions |= {package: version(package) for package in ("wgpu", "llvmlite", "numpy")}
-        return cls(Machine(platform.platform(), platform.machine(), most_threads(), versions))
+        processor = f"{platform.machine()} ({binding.get_host_cpu_name()})"
+        return cls(Machine(platform.platform(), processor, most_threads(), versions))
 
 
 def check_gpu(findings: Findings, device: str, most: int, rounds: int) -> Iterator[Finding]:

@@ -1,8 +1,11 @@
 """A GPU's check as plain lines, to paste in a bug report."""
 
+import textwrap
+
 from warherd._lab.bench.gpu_check import SCENE, Card, Finding, Findings, Golden, Machine, Size
 
 _SOFTWARE = "This adapter is SOFTWARE that runs on the processor. Its times say nothing of a GPU."
+_SLOW = "Millions of soldiers take it up to an hour; --soldiers 100000 leaves them out."
 
 
 def lines_of(finding: Finding) -> list[str]:
@@ -18,7 +21,7 @@ def lines_of(finding: Finding) -> list[str]:
                 f"Driver:  {finding.vendor}, {finding.driver}",
                 f"Backend: {finding.backend}",
                 *(f"Limit:   {name} {most:,}" for name, most in finding.limits.items()),
-                *[_SOFTWARE] * finding.software,
+                *[_SOFTWARE, _SLOW] * finding.software,
                 "",
             ]
         case Golden():
@@ -62,16 +65,19 @@ def _size_lines(size: Size) -> list[str]:
         "unfinished": "unfinished",
     }
     lines = [f"{size.soldiers:,} soldiers, {SCENE}: {outcome[size.outcome]}"]
-    for name, seconds in (("tick", size.seconds_per_tick), ("CPU tick", size.cpu_seconds_per_tick)):
+    for name, seconds in (("GPU tick", size.seconds_per_tick), ("CPU tick", size.cpu_seconds_per_tick)):
         if seconds:
             lines.append(f"  {name:<10} {_ms(seconds)}, {seconds / size.soldiers * 1e9:,.1f} ns a soldier")
     if size.seconds_per_read_back:
         lines.append(f"  read-back  {_ms(size.seconds_per_read_back)}")
     if total := sum(each["seconds"] for each in size.passes):
         passes = sorted(size.passes, key=lambda each: -each["seconds"])
-        lines.append("  passes     " + ", ".join(f"{each['name']} {each['seconds'] / total:.0%}" for each in passes))
+        shares = ", ".join(f"{each['name']}={each['seconds'] / total:.0%}" for each in passes)
+        lines += textwrap.wrap(shares, 100, initial_indent="  passes     ", subsequent_indent=" " * 13)
     if size.frame:
-        lines.append(f"  720p frame {_ms(size.frame['seconds'])} at {size.frame['quality']} quality, read back")
+        lines.append(
+            f"  720p frame {_ms(size.frame['seconds'])} at {size.frame['quality']} quality, with its copy to the host"
+        )
     if size.frame_error:
         lines.append(f"  720p frame cannot be drawn: {size.frame_error}")
     return lines
