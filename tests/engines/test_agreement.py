@@ -151,6 +151,17 @@ def test_loops_cut_short_by_the_adapter_are_an_error_not_a_wrong_battle():
         battle.step(3)
 
 
+@pytest.mark.filterwarnings("ignore:.*has no way to the enemy")
+def test_men_who_search_a_whole_town_for_a_way_stay_within_the_adapters_loops():
+    houses = [[x, y, x + 4, y + 4] for x in range(-40, 40, 10) for y in range(10, 90, 10)]
+    pen = [[-10, -30, 10, -29], [-10, -11, 10, -10], [-10, -30, -9, -10], [9, -30, 10, -10]]
+    outside = (herd(f"side {n}", "swordsman", 16, (-112 + 16 * n, -70)) for n in range(15))
+    walls = [{"type": "wall", "rect": each} for each in houses + pen]
+    staged = scenario(herd("penned", "swordsman", 16, (0, -20)), *outside, features=walls, size=[260, 200])
+    staged = staged.with_values({"time_limit": 1.05})
+    assert results(staged, 1, "gpu:llvmpipe")[0].digest == results(staged, 1)[0].digest
+
+
 def ends(low, high):
     return st.sampled_from([low, high])
 
