@@ -44,6 +44,13 @@ def test_the_states_of_a_large_sweep_are_read_together_and_only_when_needed(monk
     assert_as_on_the_cpu_engine(battles, results)
 
 
+@pytest.mark.parametrize("event", ["order_at", "reserve_at"])
+def test_what_happens_as_a_sweep_moves_to_a_smaller_arena_is_not_lost(event):
+    brief = skirmish(3, 3).with_values({"time_limit": 0.5})
+    battles = [(brief, 0), (skirmish(3, 3, **{event: 1}).with_values({"time_limit": 3}), 0)]
+    assert_as_on_the_cpu_engine(battles, read_backs(battles)[1])
+
+
 def test_a_large_sweep_on_a_slow_device_is_read_often_enough_to_be_stopped(monkeypatch):
     monkeypatch.setattr(many, "_SMALL_ARENA", 0)
     monkeypatch.setattr("warherd._engine.pace.perf_counter", itertools.count(0, 1000).__next__)

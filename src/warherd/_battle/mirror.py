@@ -1,5 +1,6 @@
 """The host's copy of an engine's rows, so that many worlds can be read for one wait."""
 
+import functools
 from collections.abc import Callable
 from typing import Any
 
@@ -20,7 +21,8 @@ class Mirror:
 
     def hold(self, buffer: str, rows: slice) -> None:
         if not self._holds(buffer, rows):
-            self._held[buffer] = rows, self._engine.read_later(buffer, rows)
+            # An engine may make a new array at each call, and `write` must change the one that is read next.
+            self._held[buffer] = rows, functools.cache(self._engine.read_later(buffer, rows))
 
     def forget(self) -> None:
         """Before any pass runs."""
