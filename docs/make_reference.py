@@ -15,7 +15,8 @@ INTRODUCTION = """# Scenario reference
 
 A scenario is a TOML file. Units are metres, seconds and degrees. The field is centred on the origin, with x east and y
 north. Paths are relative to the file. Names match whatever their case, and the file may be UTF-8, UTF-16, UTF-32 or
-Windows-1252. [Rules](rules.md) gives the formula behind each key.
+Windows-1252. [Rules](rules.md) gives the formula behind each key, and the [cookbook](cookbook.md) shows how to make
+rules of your own. Formats 1 and 2 take the same keys.
 
 For completion in an editor, copy [scenario.schema.json](scenario.schema.json) beside your file and start the file with
 `#:schema scenario.schema.json`.
@@ -27,11 +28,20 @@ SECTIONS = {
     "Top level": spec.ScenarioSpec,
     "`[[herds]]`": spec.HerdSpec,
     "`[[orders]]`": spec.OrderSpec,
+    "`[[objectives]]`": spec.ObjectiveSpec,
+    "A condition: `when`": spec.ConditionSpec,
     "`[field]`": spec.FieldSpec,
     "`[[field.features]]`": spec.FeatureSpec,
     "`[sides.NAME]`": spec.SideSpec,
     "`[kinds.NAME]`": spec.KindSpec,
     "`[kinds.NAME.ranged]`": spec.RangedSpec,
+    "`splash`, of a kind, of `ranged` or of `on_death`": spec.SplashSpec,
+    "`[kinds.NAME.aura]`": spec.AuraSpec,
+    "`[kinds.NAME.on_death]`": spec.DeathSpec,
+    "`[kinds.NAME.raises]`": spec.RaisesSpec,
+    "`[[kinds.NAME.traits]]`": spec.TraitSpec,
+    "`[effects.NAME]`": spec.EffectSpec,
+    "`[effects.NAME.multiply]`": spec.MultiplySpec,
     "`[kinds.NAME.model]`": spec.ModelFileSpec,
     "`[kinds.NAME.model.clips]`": spec.ClipsSpec,
 }
@@ -90,12 +100,21 @@ A TIFF's or a PNG's orientation tag is honoured, and so is `WhiteIsZero` for gre
 quarters to put north up, with a warning if that leaves it more than 5 degrees off.
 """
 LIMITS = {
-    "Soldiers": limits.MAX_SOLDIERS,
+    "Soldiers, with the rows kept for [the raised](rules.md#the-raised)": limits.MAX_SOLDIERS,
     "Herds": limits.MAX_HERDS,
     "Sides": limits.MAX_SIDES,
     "Pairs of side and kind in use": limits.MAX_TROOPS,
     "Ranks, or files, of one herd": limits.MAX_RANKS,
     "Timed orders": limits.MAX_ORDERS,
+    "Effects that the kinds in use give": limits.MAX_EFFECTS,
+    "Damage types in `block` and `resist`": limits.MAX_DAMAGE_TYPES,
+    "Traits of one kind": limits.MAX_TRAITS,
+    "Tags of one kind": limits.MAX_TAGS,
+    "Metres of a splash's or an aura's radius": limits.MAX_AREA_RADIUS,
+    "Different conditions, counting the parts of `all` and `any`": limits.MAX_CONDITIONS,
+    "Different conditions with `inside`": limits.MAX_PLACES,
+    "Depth of `all` and `any` within each other": limits.MAX_CONDITION_DEPTH,
+    "Objectives": limits.MAX_OBJECTIVES,
     "Metres of a field's side": limits.MAX_FIELD,
     "Features": limits.MAX_FEATURES,
     "Corners of one polygon": limits.MAX_POLYGON_POINTS,

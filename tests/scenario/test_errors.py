@@ -40,7 +40,7 @@ BAD = [
     ("name = 'x'", "herds: is required"),
     ("[[herds]\n", "is not valid TOML.*line 1"),
     ("a = " + "[" * 5000 + "]" * 5000, "nested"),
-    ("format = 2\nnovelty = 1" + GOOD, "format: this is format 2.*upgrade"),
+    ("format = 3\nnovelty = 1" + GOOD, "format: this is format 3.*upgrade"),
     (changed("count", "cuont"), r"herds\.left\.cuont: unknown key; did you mean 'count'"),
     (changed("swordsman", "swordman"), r"herds\.left\.kind: .*did you mean 'swordsman'"),
     (changed("= 20", "= -3"), "count: must be at least 1, not -3"),

@@ -12,10 +12,10 @@ from typing import Any, TypeVar
 import numpy as np
 from pydantic import BaseModel, ValidationError
 
-from warherd._scenario.spec import FORMAT, ModelFileSpec, RangedSpec
+from warherd._scenario.spec import FORMAT, AuraSpec, DeathSpec, ModelFileSpec, RaisesSpec, RangedSpec
 from warherd._schema.errors import InputError, did_you_mean, shown
 from warherd._schema.invisible import naming_invisibles
-from warherd._schema.limits import MAX_NESTING
+from warherd._schema.limits import MAX_CONDITION_DEPTH, MAX_NESTING
 
 Spec = TypeVar("Spec", bound=BaseModel)
 _TYPE_NAMES = {
@@ -31,7 +31,8 @@ _TYPE_NAMES = {
     "dict_type": "a table",
     "model_type": "a table",
 }
-_TABLE_OR_OTHER = {ModelFileSpec.__name__: "text in quotes or a table", RangedSpec.__name__: "a table or false"}
+_TABLE_OR_OTHER = {spec.__name__: "a table or false" for spec in (RangedSpec, AuraSpec, DeathSpec, RaisesSpec)}
+_TABLE_OR_OTHER[ModelFileSpec.__name__] = "text in quotes or a table"
 _BOUNDS = {"ge": "at least", "gt": "more than", "le": "at most", "lt": "less than"}
 
 
@@ -62,18 +63,24 @@ def dotted(path: Iterable[object]) -> str:
     return ".".join(str(part) if re.fullmatch(r"[\w-]+", str(part)) else f'"{part}"' for part in path)
 
 
-def plain_data(value: Any, depth: int = 0) -> Any:
+def too_deep(key: str) -> InputError:
+    return InputError(f"{key}: `all` and `any` may be nested at most {MAX_CONDITION_DEPTH} deep")
+
+
+def plain_data(value: Any, path: tuple[object, ...] = ()) -> Any:
     """A deep copy in TOML's own types, from whatever Python offered: tuples, NumPy values, paths, None for absent."""
-    if depth > MAX_NESTING:
-        raise InputError(f"tables and lists may be nested at most {MAX_NESTING} deep")
+    if len(path) > MAX_NESTING:
+        if "when" in path:
+            raise too_deep(dotted(path[: path.index("when") + 1]))
+        raise InputError(f"{dotted(path[:3])}: tables and lists may be nested at most {MAX_NESTING} deep")
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, Mapping):
         if odd := [key for key in value if not isinstance(key, str)]:
             raise InputError(f"keys must be text, and {odd[0]!r} is not")
-        return {key: plain_data(item, depth + 1) for key, item in value.items() if item is not None}
+        return {key: plain_data(item, (*path, key)) for key, item in value.items() if item is not None}
     if isinstance(value, list | tuple):
-        return [plain_data(item, depth + 1) for item in value]
+        return [plain_data(item, (*path, number)) for number, item in enumerate(value, 1)]
     return str(value) if isinstance(value, PurePath) else value
 
 

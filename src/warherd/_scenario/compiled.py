@@ -77,16 +77,21 @@ class Compiled:
         plan, ground = self.plan, self.plan.ground
         metres_per_grey = np.float32(ground.height / METRE / 65_535)
         features: list[Any] = [(feature.type, np.array(feature.outline) / METRE) for feature in ground.features]
-        colors = [bytes.fromhex(color[1:]) for color in plan.colors]
         return Scenery(
             name=plan.name,
             size=(2 * ground.half_size[0] / METRE, 2 * ground.half_size[1] / METRE),
             heights=None if ground.greys is None else ground.greys * metres_per_grey,
             features=tuple(Feature(*feature) for feature in features),
-            sides=tuple(ScenerySide(name, (c[0], c[1], c[2])) for name, c in zip(plan.sides, colors, strict=True)),
+            sides=tuple(ScenerySide(name, _rgb(color)) for name, color in zip(plan.sides, plan.colors, strict=True)),
             kinds=self.scenery_kinds(),
             herds=tuple(SceneryHerd(herd.name, herd.side, herd.kind, herd.count) for herd in plan.herds),
+            tints=tuple(_rgb(effect.spec.color) for effect in plan.effects if effect.spec.color),
         )
+
+
+def _rgb(color: str) -> tuple[int, int, int]:
+    red, green, blue = bytes.fromhex(color[1:])
+    return red, green, blue
 
 
 def resolve_path(folder: Path, name: str) -> Path:

@@ -7,12 +7,16 @@ from typing import Any
 import numpy as np
 
 from warherd._scenario.checking import checked, dotted, find_name, folded
+from warherd._scenario.conditions import Conditions
+from warherd._scenario.effects import resolve_effects
 from warherd._scenario.facing import face_the_enemy
 from warherd._scenario.ground import plan_feature
 from warherd._scenario.kinds import Kind, resolve_kinds
 from warherd._scenario.placement import bounding_box, check_placement
-from warherd._scenario.plan import GroundPlan, HerdPlan, OrderPlan, Plan, Relief, steps, ticks
+from warherd._scenario.plan import GroundPlan, HerdPlan, Objective, OrderPlan, Plan, Relief, steps, ticks
+from warherd._scenario.risen import risen_herds
 from warherd._scenario.settings import herd_names
+from warherd._scenario.sides import Sides, resolve_sides
 from warherd._scenario.spec import FieldSpec, HerdSpec, OrderSpec, ScenarioSpec
 from warherd._schema import limits
 from warherd._schema.angles import Integers, heading_of_degrees
@@ -21,24 +25,6 @@ from warherd._schema.errors import InputError
 from warherd._schema.units import METRE
 
 _FIELD_MARGIN = 50 * METRE
-SIDE_COLORS = {
-    "red": "#c0392b",
-    "blue": "#2a62c9",
-    "yellow": "#e6b822",
-    "green": "#2f9e52",
-    "purple": "#8344ad",
-    "orange": "#e67a1c",
-    "white": "#e8e6df",
-    "black": "#2b2b30",
-    "teal": "#179c9c",
-    "pink": "#e377a8",
-    "brown": "#7d5233",
-    "lime": "#9acd32",
-    "navy": "#1f2f6b",
-    "grey": "#868b91",
-    "maroon": "#701c2c",
-    "cyan": "#62c8ec",
-}
 
 
 def compile_scenario(data: dict[str, Any], built_in: dict[str, Any], relief: Relief | None, default_name: str) -> Plan:
@@ -51,7 +37,7 @@ def compile_scenario(data: dict[str, Any], built_in: dict[str, Any], relief: Rel
     if total > limits.MAX_SOLDIERS:
         raise InputError(f"herds: {total:,} soldiers is more than the limit of {limits.MAX_SOLDIERS:,}")
 
-    sides, colors = _sides(spec)
+    sides = resolve_sides(spec)
     names = herd_names([{"name": herd.name, "side": herd.side} for herd in spec.herds])
     kinds: dict[str, Kind] = {}
     herds: dict[str, HerdPlan] = {}
@@ -61,32 +47,51 @@ def compile_scenario(data: dict[str, Any], built_in: dict[str, Any], relief: Rel
         if folded(herd.kind) not in all_kinds:
             find_name(herd.kind, (kind.name for kind in all_kinds.values()), "kind", dotted(["herds", name, "kind"]))
         kind = kinds.setdefault(folded(herd.kind), all_kinds[folded(herd.kind)])
-        side = list(sides).index(folded(herd.side))
-        herds[folded(name)] = _plan_herd(name, herd, side, list(kinds).index(folded(herd.kind)), kind)
-    if len({(herd.side, herd.kind) for herd in herds.values()}) > limits.MAX_TROOPS:
+        herds[folded(name)] = _plan_herd(name, herd, sides, list(kinds).index(folded(herd.kind)), kind)
+    risen = risen_herds(list(herds.values()), sides.names, kinds, all_kinds)
+    if len({(herd.side, herd.kind) for herd in (*herds.values(), *risen)}) > limits.MAX_TROOPS:
         raise InputError(f"herds: at most {limits.MAX_TROOPS:,} pairs of side and kind may be in use")
-    planned, ground = _deploy(list(herds.values()), spec, relief)
+    effects = resolve_effects(spec.effects, list(all_kinds.values()), list(kinds.values()))
+    conditions = Conditions([*names, *(herd.name for herd in risen)], sides, spec.field.features if spec.field else ())
+    listed = [
+        replace(plan, when=conditions.add(herd.when, dotted(["herds", plan.name, "when"]))) if herd.when else plan
+        for plan, herd in zip(herds.values(), spec.herds, strict=True)
+    ]
+    listed, ground = _deploy(listed, spec, relief)
 
-    roster = Roster(planned, ground)
+    roster = Roster([*listed, *risen], ground)
     first_orders = tuple(
         roster.plan_order(
             OrderSpec.model_construct(time=herd.arrives, herd=name, order=herd.order, to=herd.to, target=herd.target),
             dotted(["herds", name]) + ".",
+            plan.when,
         )
-        for name, herd in zip(names, spec.herds, strict=True)
+        for name, herd, plan in zip(names, spec.herds, listed, strict=True)
     )
-    orders = [roster.plan_order(order, f"orders.{number}.") for number, order in enumerate(spec.orders, 1)]
+    orders = [
+        roster.plan_order(order, f"orders.{n}.", conditions.add(order.when, f"orders.{n}.when") if order.when else None)
+        for n, order in enumerate(spec.orders, 1)
+    ]
+    objectives = tuple(
+        Objective(sides.number(each.side, f"objectives.{n}.side"), conditions.add(each.when, f"objectives.{n}.when"))
+        for n, each in enumerate(spec.objectives, 1)
+    )
     return Plan(
         name=spec.name or default_name,
         seed=spec.seed,
         time_limit=max(1, ticks(spec.time_limit)),
         ground=ground,
-        sides=tuple(sides.values()),
-        colors=colors,
+        sides=sides.names,
+        colors=sides.colors,
         kinds=tuple(kinds.values()),
-        herds=tuple(planned),
+        herds=(*listed, *risen),
         first_orders=first_orders,
         orders=tuple(sorted(orders, key=lambda order: order.tick)),
+        teams=sides.teams,
+        team_of=sides.team_of,
+        effects=effects,
+        clauses=conditions.clauses,
+        objectives=objectives,
     )
 
 
@@ -103,7 +108,7 @@ class Roster:
             find_name(name, (herd.name for herd in self._herds), "herd", key)
         return self._numbers[folded(name)]
 
-    def plan_order(self, spec: OrderSpec, prefix: str) -> OrderPlan:
+    def plan_order(self, spec: OrderSpec, prefix: str, when: int | None = None) -> OrderPlan:
         herd = self.number(spec.herd, f"{prefix}herd")
         order = Order[spec.order.upper()]
         goes = order in (Order.MOVE, Order.WITHDRAW)
@@ -118,8 +123,9 @@ class Roster:
             width, depth = (2 * half / METRE for half in self._ground.half_size)
             raise InputError(f"{prefix}to: {spec.to} lies off the field of {width:g} by {depth:g} m, centred on 0, 0")
         target = None if spec.target is None else self.number(spec.target, f"{prefix}target")
-        if target is not None and self._herds[target].side == self._herds[herd].side:
-            raise InputError(f"{prefix}target: {spec.target!r} is on the same side as {spec.herd!r}")
+        if target is not None and self._herds[target].team == self._herds[herd].team:
+            shared = "side" if self._herds[target].side == self._herds[herd].side else "team"
+            raise InputError(f"{prefix}target: {spec.target!r} is on the same {shared} as {spec.herd!r}")
         facing = None if spec.facing is None else heading_of_degrees(spec.facing)
         formation = Formation[spec.formation.upper()] if spec.formation else None
         if spec.width or formation is not None:
@@ -127,26 +133,11 @@ class Roster:
                 raise InputError(f"{prefix}order: a herd cannot change its formation under 'advance'; use 'move'")
             shape = self._herds[herd].formation if formation is None else formation
             bounding_box(replace(self._herds[herd], formation=shape, width=spec.width), f"{prefix}width")
-        return OrderPlan(ticks(spec.time), herd, order, to, facing, target, formation, spec.width)
+        return OrderPlan(ticks(spec.time), herd, order, to, facing, target, formation, spec.width, when)
 
 
-def _sides(spec: ScenarioSpec) -> tuple[dict[str, str], tuple[str, ...]]:
-    """Names by folded name, in the order in which herds name them, and their colours."""
-    sides: dict[str, str] = {}
-    for herd in spec.herds:
-        sides.setdefault(folded(herd.side), herd.side)
-    if len(sides) > limits.MAX_SIDES:
-        raise InputError(f"herds: {len(sides)} sides is more than the limit of {limits.MAX_SIDES}")
-    chosen = {key: SIDE_COLORS[key] for key in sides if key in SIDE_COLORS}
-    if len({folded(name) for name in spec.sides}) < len(spec.sides):
-        raise InputError("sides: two sides have the same name")
-    chosen |= {folded(name): side.color for name, side in spec.sides.items() if side.color and folded(name) in sides}
-    spare = (color for color in SIDE_COLORS.values() if color not in chosen.values())
-    return sides, tuple(chosen.get(key) or next(spare) for key in sides)
-
-
-def _plan_herd(name: str, herd: HerdSpec, side: int, kind_number: int, kind: Kind) -> HerdPlan:
-    radius = kind.stats.radius
+def _plan_herd(name: str, herd: HerdSpec, sides: Sides, kind_number: int, kind: Kind) -> HerdPlan:
+    radius, side = kind.stats.radius, sides.number(herd.side, "")
     spacing = 3 * radius if herd.spacing is None else herd.spacing
     if spacing < 2 * radius - 1e-9:
         raise InputError(
@@ -155,6 +146,7 @@ def _plan_herd(name: str, herd: HerdSpec, side: int, kind_number: int, kind: Kin
     return HerdPlan(
         name=name,
         side=side,
+        team=sides.team_of[side],
         kind=kind_number,
         count=herd.count,
         at=(steps(herd.at[0]), steps(herd.at[1])),
@@ -178,7 +170,7 @@ def _deploy(herds: list[HerdPlan], spec: ScenarioSpec, relief: Relief | None) ->
     height = field.height if relief is None or relief.metres is None else relief.metres
     ground = GroundPlan(_half_size(spec, field, boxes), features, relief.greys if relief else None, steps(height))
 
-    facing_present = face_the_enemy(herds, unfaced, [herd.arrives for herd in herds])
+    facing_present = face_the_enemy(herds, unfaced, [herd.known_arrival for herd in herds])
     if facing_present == facing_all:
         check_placement(facing_all, boxes, ground)
         return facing_all, ground

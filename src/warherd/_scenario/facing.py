@@ -15,7 +15,7 @@ def face_the_enemy(herds: Sequence[HerdPlan], unfaced: Sequence[bool], arrivals:
     A herd counts those who arrive no later than it does or, if no enemy is among them, also the first enemies to come.
     """
     at, arrives = np.array([herd.at for herd in herds]), np.array(arrivals)
-    side, count = np.array([(herd.side, herd.count) for herd in herds]).T
+    side, count = np.array([(herd.team, herd.count) for herd in herds]).T
     faced = list(herds)
     for each in set(side.tolist()):
         ours, theirs = np.flatnonzero(side == each), np.flatnonzero(side != each)

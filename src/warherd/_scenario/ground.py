@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from warherd._scenario.plan import FeaturePlan, steps
-from warherd._scenario.spec import FeatureSpec
+from warherd._scenario.spec import FeatureSpec, ShapeSpec
 from warherd._schema.angles import Integers, cosine, sine, times_unit
 from warherd._schema.units import TURN
 
@@ -14,17 +14,21 @@ CIRCLE_CORNERS = 64
 
 
 def plan_feature(feature: FeatureSpec) -> FeaturePlan:
+    return FeaturePlan(feature.type, outline_of(feature), round=bool(feature.circle))
+
+
+def outline_of(feature: ShapeSpec) -> tuple[tuple[int, int], ...]:
     if feature.circle:
         x, y, radius = map(steps, feature.circle)
         angles = np.arange(CIRCLE_CORNERS) * (TURN // CIRCLE_CORNERS)
         radius += math.ceil(radius / 700)  # the polygon holds the circle
         xs, ys = x + times_unit(radius, cosine(angles)), y + times_unit(radius, sine(angles))
-        return FeaturePlan(feature.type, tuple(zip(xs.tolist(), ys.tolist(), strict=True)), round=True)
+        return tuple(zip(xs.tolist(), ys.tolist(), strict=True))
     corners = feature.polygon or []
     if feature.rect:
         x0, y0, x1, y1 = feature.rect
         corners = [[x0, y0], [x1, y0], [x1, y1], [x0, y1]]
-    return FeaturePlan(feature.type, tuple((steps(x), steps(y)) for x, y in corners), round=False)
+    return tuple((steps(x), steps(y)) for x, y in corners)
 
 
 def lies_inside(feature: FeaturePlan, x: Integers, y: Integers) -> NDArray[np.bool_]:

@@ -2,6 +2,7 @@
 
 import functools
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from importlib import resources
 from typing import Any
@@ -16,6 +17,11 @@ class Kind:
     name: str
     stats: KindSpec  # with everything inherited filled in
     lineage: tuple[str, ...]  # his own name, then his bases'
+
+    @functools.cached_property
+    def labels(self) -> frozenset[str]:
+        """The folded names that `bonus` and `affects` know him by."""
+        return frozenset([*self.lineage, *map(folded, self.stats.tags)])
 
 
 @functools.cache
@@ -49,14 +55,31 @@ def resolve_kinds(own: dict[str, Any], built_in: dict[str, dict[str, Any]]) -> d
     kinds = {}
     for key, name in names.items():
         lineage = _lineage(key, tables, names, built_in)
-        stats: dict[str, Any] = built_in.get(lineage[-1], {})
+        whole: dict[str, Any] = built_in.get(lineage[-1], {})
         for ancestor in reversed(lineage):
-            stats = merged(stats, tables.get(ancestor, {}))
-        kinds[key] = Kind(name, checked(KindSpec, stats, ["kinds", name]), lineage)
-        for other in kinds[key].stats.bonus:
-            if folded(other) not in names:
-                find_name(other, names.values(), "kind", dotted(["kinds", name, "bonus"]))
+            whole = merged(whole, tables.get(ancestor, {}))
+        kinds[key] = Kind(name, checked(KindSpec, whole, ["kinds", name]), lineage)
+    labels = labels_of(kinds.values())
+    for kind in kinds.values():
+        stats = kind.stats
+        for other in stats.bonus:
+            check_label(other, labels, ["kinds", kind.name, "bonus"])
+        if stats.raises and stats.raises.kind and folded(stats.raises.kind) not in names:
+            find_name(stats.raises.kind, names.values(), "kind", dotted(["kinds", kind.name, "raises", "kind"]))
+        if stats.ranged and stats.ranged.min_range >= stats.ranged.range:
+            key = dotted(["kinds", kind.name, "ranged", "min_range"])
+            raise InputError(f"{key}: must be less than the range of {stats.ranged.range:g}")
     return kinds
+
+
+def labels_of(kinds: Iterable[Kind]) -> dict[str, str]:
+    """Their names and tags, by folded name."""
+    return {folded(label): label for kind in kinds for label in (kind.name, *kind.stats.tags)}
+
+
+def check_label(label: str, labels: dict[str, str], key: list[object]) -> None:
+    if folded(label) not in labels:
+        find_name(label, labels.values(), "kind or tag", dotted(key))
 
 
 def _lineage(

@@ -47,7 +47,7 @@ def check_placement(herds: Sequence[HerdPlan], boxes: Integers, ground: GroundPl
                 f"{dotted(['herds', herd.name, 'at'])}: the herd spans x {west:.1f} to {east:.1f} and y {south:.1f} to "
                 f"{north:.1f}, which lies off the field of {width:g} by {depth:g} m, centred on 0, 0"
             )
-    present = np.array([herd.arrives == 0 for herd in herds])
+    present = np.array([herd.known_arrival == 0 for herd in herds])
     for number, feature in enumerate(ground.features, 1):
         extent = np.concatenate([np.min(feature.outline, axis=0), np.max(feature.outline, axis=0)])
         for index in np.flatnonzero(present & touching(boxes, extent) & (feature.type != "forest")).tolist():

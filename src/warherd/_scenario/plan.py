@@ -1,16 +1,20 @@
 """A checked scenario with names resolved and decimals quantised. Positions are in 1/METRE m."""
 
 from dataclasses import dataclass
+from enum import IntEnum
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from warherd._scenario.effects import Effect
 from warherd._scenario.formations import Places, lay_out, scramble
 from warherd._scenario.kinds import Kind
 from warherd._schema.angles import Integers, rotate
 from warherd._schema.enums import Formation, Order
 from warherd._schema.units import METRE, TICKS_PER_SECOND
+
+NEVER = 1 << 30  # a tick
 
 
 def steps(metres: float) -> int:
@@ -19,6 +23,47 @@ def steps(metres: float) -> int:
 
 def ticks(seconds: float) -> int:
     return round(seconds * TICKS_PER_SECOND)
+
+
+class Test(IntEnum):
+    """What a clause asks."""
+
+    ALIVE_BELOW = 0
+    DEAD = 1
+    ROUTING = 2
+    ENGAGED = 3
+    INSIDE = 4
+    AFTER = 5
+    BROKEN = 6
+    ALL = 7
+    ANY = 8
+
+
+@dataclass(frozen=True)
+class Place:
+    outline: tuple[tuple[int, int], ...]
+    circle: tuple[int, int, int] | None  # x, y and radius
+    is_rect: bool
+
+
+@dataclass(frozen=True)
+class Clause:
+    """A condition, or a part of one."""
+
+    test: Test
+    ticks: int  # for which it must hold
+    value: int = 0  # a share in 1/WHOLE, a tick, or whether it asks for true
+    herd: int | None = None
+    side: int | None = None
+    place: Place | None = None
+    parts: tuple[int, ...] = ()  # earlier clauses
+    feature: str | None = None
+
+
+@dataclass(frozen=True)
+class Objective:
+    side: int
+    clause: int
 
 
 @dataclass(frozen=True)
@@ -31,12 +76,14 @@ class OrderPlan:
     target: int | None = None
     formation: Formation | None = None
     width: int | None = None
+    when: int | None = None  # a clause, from whose meeting `tick` counts
 
 
 @dataclass(frozen=True)
 class HerdPlan:
     name: str
     side: int
+    team: int
     kind: int
     count: int
     at: tuple[int, int]
@@ -46,6 +93,12 @@ class HerdPlan:
     half_spacing: int
     radius: int
     arrives: int
+    when: int | None = None  # a clause, from whose meeting `arrives` counts
+    risen: bool = False  # it is not in the file: its rows are kept for enemies who are raised
+
+    @property
+    def known_arrival(self) -> int:
+        return NEVER if self.risen or self.when is not None else self.arrives
 
     def places(self) -> Places:
         return lay_out(self.formation, self.count, self.width)
@@ -106,9 +159,19 @@ class Plan:
     sides: tuple[str, ...]
     colors: tuple[str, ...]
     kinds: tuple[Kind, ...]  # those in use
-    herds: tuple[HerdPlan, ...]
-    first_orders: tuple[OrderPlan, ...]  # one for each herd
+    herds: tuple[HerdPlan, ...]  # the file's, and then the risen
+    first_orders: tuple[OrderPlan, ...]  # one for each of the file's herds
     orders: tuple[OrderPlan, ...]  # by tick
+    teams: tuple[str, ...]
+    team_of: tuple[int, ...]  # for each side
+    effects: tuple[Effect, ...]  # those in use
+    clauses: tuple[Clause, ...]
+    objectives: tuple[Objective, ...]
+
+    @property
+    def listed_herds(self) -> tuple[HerdPlan, ...]:
+        """Those of the file."""
+        return self.herds[: len(self.first_orders)]
 
     @cached_property
     def offsets(self) -> Integers:
@@ -117,12 +180,17 @@ class Plan:
 
     @cached_property
     def arrivals(self) -> Integers:
-        """The tick of each herd's arrival."""
-        return np.array([herd.arrives for herd in self.herds])
+        """The tick of each herd's arrival, or NEVER if only the battle can tell."""
+        return np.array([herd.known_arrival for herd in self.herds])
 
     @property
     def soldiers(self) -> int:
+        """Rows, with those that are kept for the raised."""
         return int(self.offsets[-1])
+
+    @property
+    def listed_soldiers(self) -> int:
+        return int(self.offsets[len(self.first_orders)])
 
     @cached_property
     def troops(self) -> tuple[tuple[int, int], ...]:

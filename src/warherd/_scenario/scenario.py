@@ -84,11 +84,12 @@ class Scenario:
 
     @property
     def herds(self) -> tuple[str, ...]:
-        """Names, in the order of `Soldiers.herd`."""
+        """Names, in the order of `Soldiers.herd`: the file's, and then any that the raised will join."""
         return tuple(herd.name for herd in self._compiled.plan.herds)
 
     def __repr__(self) -> str:
-        return f"<Scenario {self.name!r}: {self._compiled.plan.soldiers:,} soldiers in {len(self.herds)} herds>"
+        plan = self._compiled.plan
+        return f"<Scenario {self.name!r}: {plan.listed_soldiers:,} soldiers in {len(plan.listed_herds)} herds>"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Scenario, (self._compiled.sources,)
@@ -121,6 +122,8 @@ class Scenario:
             for check in FURTHER_CHECKS:
                 check(compiled.plan)
         _warn_of_hidden_characters(compiled, parent)
+        if parent is None:
+            _warn_of_unbreakable_features(compiled.plan)
         if parent is None or _heightmap_keys(parent) != _heightmap_keys(compiled):
             _tell_of_heightmap(compiled)
         if parent is not None:
@@ -153,6 +156,11 @@ def _warn_of_hidden_characters(compiled: Compiled, parent: Compiled | None) -> N
         is_plain = all(letter.isascii() or invisible_in(letter) for letter in name)
         if is_plain and (invisible := invisible_in(name.strip())):
             warnings.warn(f"the name {name!r} holds {invisible}", BattleWarning, stacklevel=4)
+
+
+def _warn_of_unbreakable_features(plan: Plan) -> None:
+    for feature in dict.fromkeys(clause.feature for clause in plan.clauses if clause.feature):
+        warnings.warn(f"nothing can break {feature!r}, so that condition is never met", BattleWarning, stacklevel=4)
 
 
 def _heightmap_keys(compiled: Compiled) -> list[object]:

@@ -1,7 +1,7 @@
 """Changing single keys of a scenario, as `--set herds.left.count=900` does."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from warherd._scenario.checking import blaming, dotted, find_name, folded, plain_data
@@ -9,6 +9,8 @@ from warherd._scenario.text import parse_toml
 from warherd._schema.errors import InputError
 from warherd._schema.limits import MAX_HERDS, MAX_NAME_LENGTH
 
+_BY_NAME = ("kinds", "sides", "effects")
+_LISTS = (["orders"], ["objectives"], ["field", "features"])
 _LONGEST_STEM = MAX_NAME_LENGTH - len(f"-{MAX_HERDS}")
 
 
@@ -72,24 +74,33 @@ def herd_names(herds: list[Any]) -> list[str]:
 
 
 def set_values(data: dict[str, Any], values: Mapping[str, Any], built_in_kinds: Iterable[str]) -> None:
-    """Set keys. A misspelt kind or side is refused: it would make one that nobody uses, and change nothing."""
+    """Set keys. A misspelt kind, side or effect is refused: it would make one that nobody uses, and change nothing."""
 
     def tables(key: str) -> list[dict[str, Any]]:
         found = data.get(key)
         items = found.values() if isinstance(found, dict) else found if isinstance(found, list) else ()
         return [item for item in items if isinstance(item, dict)]
 
-    known = {key: list(data[key]) if isinstance(data.get(key), dict) else [] for key in ("kinds", "sides")}
+    known = {key: list(data[key]) if isinstance(data.get(key), dict) else [] for key in _BY_NAME}
     for key, value in values.items():
-        set_value(data, str(key), plain_data(value))
+        set_value(data, str(key), plain_data(value, tuple(key_path(str(key)))))
     known["kinds"] += [
         *built_in_kinds,
         *(user.get("kind", user.get("base")) for user in tables("herds") + tables("kinds")),
     ]
+    # An effect is made by a kind that names it, wherever in his table that is.
+    known["effects"] += [name for kind in tables("kinds") for name in _values_of(kind, ("inflicts", "effect"))]
+    known["kinds"] += [name for kind in tables("kinds") for name in _values_of(kind, ("kind",))]
     known["sides"] += [herd.get("side") for herd in tables("herds")]
     for path in (key_path(str(key)) for key in values):
         if path[0] in known and len(path) > 2:
             find_name(path[1], (name for name in known[path[0]] if isinstance(name, str)), path[0][:-1], dotted(path))
+
+
+def _values_of(node: Any, keys: tuple[str, ...]) -> Iterator[Any]:
+    """Of these keys, at any depth."""
+    for key, value in node.items() if isinstance(node, dict) else enumerate(node) if isinstance(node, list) else ():
+        yield from [value] if key in keys else _values_of(value, keys)
 
 
 def set_value(data: dict[str, Any], key: str, value: Any) -> None:
@@ -112,7 +123,7 @@ def set_value(data: dict[str, Any], key: str, value: Any) -> None:
                 node[slot] = value
             return
         if isinstance(node, dict):
-            node.setdefault(slot, [] if [*path[:depth], slot] in (["orders"], ["field", "features"]) else {})
+            node.setdefault(slot, [] if [*path[:depth], slot] in _LISTS else {})
             if slot == "model" and isinstance(node[slot], str):
                 node[slot] = {"file": node[slot]}
         node = node[slot]

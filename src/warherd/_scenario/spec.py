@@ -2,13 +2,13 @@
 
 import unicodedata
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from warherd._schema import limits
 
-FORMAT = 1
+FORMAT = 2
 
 
 def _whole(value: Any) -> Any:
@@ -101,10 +101,78 @@ Files = Annotated[
     Field(max_length=limits.MAX_ANIMATION_FILES),
     BeforeValidator(_listed, json_schema_input_type=str | list[str]),
 ]
+Names = Annotated[
+    list[Name], Field(max_length=limits.MAX_TAGS), BeforeValidator(_listed, json_schema_input_type=str | list[str])
+]
+Color = Annotated[str, AfterValidator(_color)]
+Radius = Annotated[float, Field(ge=0, le=limits.MAX_AREA_RADIUS), _METRES]
+Duration = Annotated[float, Field(ge=0, le=limits.MAX_DURATION), _SECONDS]
+Resistance = Annotated[float, Field(ge=-1000, le=100), _PERCENT]
+Inflicted = Annotated[Name | None, BeforeValidator(_false_is_none, Name | Literal[False])]
 
 
 class Table(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False, frozen=True, defer_build=True)
+
+
+class SplashSpec(Table):
+    radius: Radius = Field(3, description="Metres round the hit. The damage falls to 0 at the edge.")
+    friendly_fire: bool = Field(False, description="Whether it hurts his own team too.")
+    knockback: Metres = Field(
+        0, ge=0, le=limits.MAX_KNOCKBACK, description="Metres that it throws a man at the centre; less, if heavier."
+    )
+
+
+Splash = Annotated[SplashSpec | None, BeforeValidator(_false_is_none, SplashSpec | Literal[False])]
+
+
+class AuraSpec(Table):
+    effect: Name = Field(description="What it gives.")
+    radius: Radius = Field(10, description="Metres, centre to centre.")
+    on: Annotated[Literal["allies", "enemies"], BeforeValidator(_word)] = Field(
+        "allies", description="Who gets it. His allies include himself."
+    )
+
+
+class DeathSpec(Table):
+    damage: Damage = Field(0, description="At the centre.")
+    damage_type: Name | None = Field(None, description="Absent: that of his blows.")
+    splash: SplashSpec | None = Field(None, description="Round where he fell. Absent: a splash with its defaults.")
+    inflicts: Inflicted = Field(None, description="An effect, on all whom it catches.")
+
+
+class RaisesSpec(Table):
+    kind: Name | None = Field(None, description="What they get up as. Absent: his own kind.")
+    delay: Duration = Field(3, description="Seconds that they lie dead.")
+    chance: Chance = Field(1, description="For each whom he kills.")
+
+
+class TraitSpec(Table):
+    effect: Name = Field(description="What he has while the other keys hold; with none, always.")
+    health_below: Chance | None = Field(None, description="A share of his full health.")
+    after_fighting: Duration | None = Field(None, description="Seconds of striking or shooting, all told.")
+
+
+class MultiplySpec(Table):
+    speed: Factor = Field(1, description="0 roots him. It takes nobody past the limit on `speed`.")
+    damage: Factor = Field(1, description="Of his blows and shots.")
+    attack_interval: float = Field(1, ge=0.05, le=20, description="Between his blows, and between his shots.")
+    hit_chance: Factor = Field(1, description="Of his blows and shots.")
+    damage_taken: Factor = Field(1, description="From anything, after all his protection.")
+
+
+class EffectSpec(Table):
+    duration: Duration | None = Field(
+        None, description="Seconds from the last dose. Absent: for good from a hit, or else while its cause lasts."
+    )
+    damage: float = Field(0, ge=-limits.MAX_HEALTH, le=limits.MAX_HEALTH, description="A second. Below 0 it heals.")
+    damage_type: Name | None = Field(None, description="For `resist`. Absent: the effect's own name.")
+    affects: Names | None = Field(None, description="Kinds and tags. Absent: everyone.")
+    multiply: MultiplySpec | None = Field(
+        None, description="Factors on his stats. Those of different effects multiply."
+    )
+    morale: float = Field(0, ge=-1000, le=1000, description="Points, times the share of the herd that has it.")
+    color: Color | None = Field(None, description="It tints him. Absent: it does not show.")
 
 
 class RangedSpec(Table):
@@ -114,6 +182,11 @@ class RangedSpec(Table):
     hit_chance: Chance = Field(0.3, description="Of each shot.")
     ammo: Whole | None = Field(None, ge=0, le=limits.MAX_AMMO, description="Shots each. Absent: endless.")
     speed: Speed | None = Field(None, ge=1, le=5000, description="Metres a second. Absent: hits at once.")
+    min_range: Metres = Field(0, ge=0, le=limits.MAX_RANGE, description="He cannot shoot at anybody nearer.")
+    focus: bool = Field(False, description="Whether he picks out the wounded, to finish them off.")
+    damage_type: Name = Field("missile", description="Any word, for `block` and `resist`.")
+    inflicts: Inflicted = Field(None, description="An effect, on whom he hits.")
+    splash: Splash = Field(None, description="Round the spot where the shot lands, hit or miss.")
 
 
 class ClipsSpec(Table):
@@ -172,7 +245,28 @@ class KindSpec(Table):
     rear: Factor = Field(1, description="Multiplies the blows that he takes from behind.")
     shield: Percent = Field(0, description="Percent of missiles from the front that he stops.")
     cleave: Whole = Field(1, ge=1, le=8, description="Enemies that one blow can hit.")
-    bonus: dict[Name, Factor] = Field({}, description="Multiplies his damage against kinds, and those based on them.")
+    bonus: dict[Name, Factor] = Field({}, description="Multiplies his damage against tags, kinds and their heirs.")
+    tags: Names = Field([], description="Any words, for `bonus` and `affects`.")
+    damage_type: Name = Field("melee", description="Of his blows. Any word, for `block` and `resist`.")
+    block: dict[Name, Annotated[Damage, Units(("hp",))]] = Field(
+        {}, description="By damage type: points off each hit, before `armor`. It leaves at least 1."
+    )
+    resist: dict[Name, Resistance] = Field(
+        {}, description="By damage type: percent stopped, after `armor`. Below 0, a weakness."
+    )
+    lifesteal: Factor = Field(0, description="The share of the damage that he deals which heals him.")
+    inflicts: Inflicted = Field(None, description="An effect, on whom his blows hit.")
+    splash: Splash = Field(None, description="Round the man whom a blow hits.")
+    aura: Annotated[AuraSpec | None, BeforeValidator(_false_is_none, AuraSpec | Literal[False])] = Field(
+        None, description="An effect on those near him."
+    )
+    on_death: Annotated[DeathSpec | None, BeforeValidator(_false_is_none, DeathSpec | Literal[False])] = Field(
+        None, description="A blast when he dies."
+    )
+    raises: Annotated[RaisesSpec | None, BeforeValidator(_false_is_none, RaisesSpec | Literal[False])] = Field(
+        None, description="Enemies whom he kills get up on his side, where they fell."
+    )
+    traits: list[TraitSpec] = Field([], max_length=limits.MAX_TRAITS, description="Effects of his own condition.")
     ranged: Annotated[RangedSpec | None, BeforeValidator(_false_is_none, RangedSpec | Literal[False])] = Field(
         None, description="His missile weapon. Absent or `false`: melee only."
     )
@@ -181,10 +275,7 @@ class KindSpec(Table):
     )
 
 
-class FeatureSpec(Table):
-    type: Annotated[Literal["wall", "rock", "water", "forest"], BeforeValidator(_word)] = Field(
-        description="Walls and rocks stop feet, blows and arrows; water stops feet; forest slows and covers."
-    )
+class ShapeSpec(Table):
     rect: list[Coordinate] | None = Field(None, min_length=4, max_length=4, description="x0, y0, x1, y1.")
     circle: list[Coordinate] | None = Field(None, min_length=3, max_length=3, description="x, y, radius.")
     polygon: list[Point] | None = Field(
@@ -192,7 +283,7 @@ class FeatureSpec(Table):
     )
 
     @model_validator(mode="after")
-    def _has_one_shape(self) -> "FeatureSpec":
+    def _has_one_shape(self) -> Self:
         if sum(shape is not None for shape in (self.rect, self.circle, self.polygon)) != 1:
             raise ValueError("give exactly one of rect, circle and polygon")
         if self.circle and self.circle[2] <= 0:
@@ -200,6 +291,13 @@ class FeatureSpec(Table):
         if self.rect and (self.rect[0] == self.rect[2] or self.rect[1] == self.rect[3]):
             raise ValueError("a rect is x0, y0, x1, y1, and this one has no area")
         return self
+
+
+class FeatureSpec(ShapeSpec):
+    type: Annotated[Literal["wall", "rock", "water", "forest"], BeforeValidator(_word)] = Field(
+        description="Walls and rocks stop feet, blows and arrows; water stops feet; forest slows and covers."
+    )
+    name: Name | None = Field(None, description="For conditions.")
 
 
 class FieldSpec(Table):
@@ -217,12 +315,33 @@ class FieldSpec(Table):
 
 
 class SideSpec(Table):
-    color: Annotated[str, AfterValidator(_color)] | None = Field(None, description="Such as `#c0392b`.")
+    color: Color | None = Field(None, description="Such as `#c0392b`.")
+    team: Name | None = Field(None, description="A side to join, or any name. Absent: its own name.")
+
+
+class ConditionSpec(Table):
+    herd: Name | None = Field(None, description="Whom it is about. It needs one of the five keys below `side`.")
+    side: Name | None = Field(None, description="As `herd`, for all of a side's herds that have arrived.")
+    alive_below: float | None = Field(None, gt=0, le=1, description="Less than this share is alive on the field.")
+    dead: bool | None = Field(None, description="Nobody is left alive on the field.")
+    routing: bool | None = Field(None, description="Some of it runs away.")
+    engaged: bool | None = Field(None, description="Some of it is at blows.")
+    inside: ShapeSpec | None = Field(None, description="A `rect`, `circle` or `polygon` holds some of it and no enemy.")
+    after: Seconds | None = Field(None, description="So many seconds of the battle have gone by.")
+    broken: Name | None = Field(None, description="A feature is broken. None can be yet, so this is never met.")
+    all: list["ConditionSpec"] | None = Field(None, min_length=1, description="All of these hold at once.")
+    any: list["ConditionSpec"] | None = Field(None, min_length=1, description="At least one of these holds.")
+    seconds: Seconds = Field(0, description="How long it must hold without a break.")
+
+
+class ObjectiveSpec(Table):
+    side: Name = Field(description="Its team wins.")
+    when: ConditionSpec = Field(description="What it takes.")
 
 
 class HerdSpec(Table):
     name: Name | None = Field(None, description="Absent: side and number, as in `red-1`.")
-    side: Name = Field(description="Every side fights every other.")
+    side: Name = Field(description="It fights every side that is not of its team.")
     kind: Name = Field(description="A built-in kind, or your own.")
     count: Whole = Field(ge=1, le=limits.MAX_SOLDIERS, description="Soldiers.")
     at: Point = Field(description="Centre of the block.")
@@ -234,6 +353,7 @@ class HerdSpec(Table):
     to: Point | None = Field(None, description="Where a first order of `move` or `withdraw` leads.")
     target: Name | None = Field(None, description="The herd that a first order of `attack` seeks.")
     arrives: Seconds = Field(0, description="Later than 0: a reinforcement.")
+    when: ConditionSpec | None = Field(None, description="It is a reinforcement, and `arrives` counts from this.")
 
 
 class OrderSpec(Table):
@@ -245,6 +365,7 @@ class OrderSpec(Table):
     target: Name | None = Field(None, description="The herd that `attack` seeks. Absent: the nearest enemy.")
     formation: FormationWord | None = Field(None, description="Absent: unchanged.")
     width: Width | None = Field(None, description="Soldiers in a rank. Absent: unchanged, or the new formation's own.")
+    when: ConditionSpec | None = Field(None, description="It is given once, and `time` counts from this.")
 
 
 class ScenarioSpec(Table):
@@ -258,4 +379,6 @@ class ScenarioSpec(Table):
     sides: dict[Name, SideSpec] = Field({}, description="By name. A side exists once a herd names it.")
     kinds: dict[Name, KindSpec] = Field({}, description="By name. A built-in kind's name changes that kind.")
     herds: list[HerdSpec] = Field(min_length=1, max_length=limits.MAX_HERDS, description="The armies.")
-    orders: list[OrderSpec] = Field([], max_length=limits.MAX_ORDERS, description="Timed orders.")
+    orders: list[OrderSpec] = Field([], max_length=limits.MAX_ORDERS, description="Orders for later.")
+    effects: dict[Name, EffectSpec] = Field({}, description="By name. Hits, auras and traits give them.")
+    objectives: list[ObjectiveSpec] = Field([], max_length=limits.MAX_OBJECTIVES, description="Other ways to win.")

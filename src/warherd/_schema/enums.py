@@ -19,6 +19,7 @@ class Presence(IntEnum):
     WAITING = 0
     ON_FIELD = 1
     FLED = 2
+    UNRAISED = 3  # a row kept for a soldier who may yet be raised from the dead
 
 
 class Order(IntEnum):

@@ -1,6 +1,7 @@
 """The errors and the warning that users see."""
 
 import difflib
+import re
 from collections.abc import Iterable
 
 from warherd._schema.invisible import invisible_in
@@ -59,3 +60,25 @@ def _suggestion(word: str, choices: Iterable[str]) -> str:
     if not names:
         return "there are none to choose from"
     return "choose from " + ", ".join(names[:24]) + (", ..." if len(names) > 24 else "")
+
+
+def slip_for(word: str, choices: Iterable[str]) -> str | None:
+    """Where any word is allowed: another that is one slip of the fingers away, as "red" is from "rde" or "redd".
+
+    Words that differ in a number or a lone letter, as "team 1" and "team 2" do, are meant to differ.
+    """
+
+    def stem(text: str) -> str:
+        return "".join(re.findall(r"[^\W\d_]{2,}", text.casefold()))
+
+    for choice in choices:
+        ours, theirs = stem(word), stem(choice)
+        typed, meant = ours, theirs
+        while typed and typed[:1] == meant[:1]:
+            typed, meant = typed[1:], meant[1:]
+        while typed and typed[-1:] == meant[-1:]:
+            typed, meant = typed[:-1], meant[:-1]
+        is_slip = max(len(typed), len(meant)) == 1 or (len(typed) == 2 and typed == meant[::-1])
+        if is_slip and len(theirs) >= 3:
+            return choice
+    return None

@@ -13,7 +13,11 @@ ODOMETER_METRE = 256
 # The last tick's displacement, two's complement, in 1/MOTION_METRE m: subtract it to interpolate between ticks.
 MOTION = Bits("motion", x=16, y=16)
 # heading: in 1/TURN. state: a State. presence: a Presence. shooting: his ATTACK is a shot, not a blow.
-LOOK = Bits("look", heading=16, state=3, presence=2, shooting=1, routing=1)
+# tint: of his effects that have a colour, the first, counted from 1 among the scenery's; or 0.
+# rising: he is about to get up from the dead. His state is DEATH, and his age counts down to 0, when he stands.
+# A body that has risen, or is rising, is shown by the row that it rises as. Its own row's presence is UNRAISED.
+LOOK = Bits("look", heading=16, state=3, presence=2, shooting=1, routing=1, tint=5, rising=1)
+RISING_TICKS = 24  # at most
 # age: ticks in his state, which stops at 65,535.
 BADGE = Bits("badge", herd=16, age=16)
 # odometer: distance walked in 1/ODOMETER_METRE m, wrapping, so that feet need not slide.
@@ -24,6 +28,9 @@ BEAT = Bits("beat", odometer=16, swing=16)
 FRAME_SOLDIER = Layout("FrameSoldier", x="i32", y="i32", motion="u32", look="u32", badge="u32", beat="u32")
 
 # A row is in use while 0 <= flown < flight, both in ticks.
+# After the arrows' rows comes one for each soldier who can cause a blast, which shows his last. While it is seen, its
+# `flight` is minus its radius in 1/NEAR_METRE m, `from` and `to` are its centre, and `flown` counts to BLAST_TICKS - 1.
+BLAST_TICKS = 20
 FRAME_ARROW = Layout("FrameArrow", from_x="i32", from_y="i32", to_x="i32", to_y="i32", flown="i32", flight="i32")
 
 FRAME_HERD = Layout(

@@ -29,6 +29,18 @@ MAX_AMMO = 65_535
 MAX_ARROWS_EACH = 256  # in the air at once, from one soldier
 MAX_ARROWS = 40_000_000
 
+MAX_EFFECTS = 16  # that the kinds in use can give
+MAX_DURATION = 3000  # seconds, whose ticks fit 16 bits
+MAX_TRAITS = 8  # of one kind
+MAX_TAGS = 32  # of one kind
+MAX_DAMAGE_TYPES = 64
+MAX_AREA_RADIUS = 50  # of a splash or an aura
+MAX_KNOCKBACK = 20
+MAX_CONDITIONS = 1024  # with those inside `all` and `any`
+MAX_PLACES = 64  # conditions with `inside`
+MAX_CONDITION_DEPTH = 4  # of `all` and `any`
+MAX_OBJECTIVES = 64
+
 MAX_SCENARIO_BYTES = 4 << 20
 MAX_IMAGE_BYTES = 128 << 20
 MAX_NESTING = 16

@@ -67,3 +67,4 @@ class Scenery:
     sides: tuple[ScenerySide, ...]
     kinds: tuple[SceneryKind, ...]  # only those in use
     herds: tuple[SceneryHerd, ...]
+    tints: tuple[tuple[int, int, int], ...] = ()  # sRGB, of the effects that have a colour

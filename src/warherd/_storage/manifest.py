@@ -16,6 +16,7 @@ Tick = Annotated[int, Field(ge=0, le=1 << 30)]
 Seed = Annotated[int, Field(ge=0, le=limits.MAX_SEED)]
 Count = Annotated[int, Field(ge=0, le=limits.MAX_SOLDIERS)]
 Corner = Annotated[list[Annotated[float, Field(ge=-40_000, le=40_000)]], Field(min_length=2, max_length=2)]
+Rgb = Annotated[list[Annotated[int, Field(ge=0, le=255)]], Field(min_length=3, max_length=3)]
 Digest = Annotated[str, Field(pattern=r"^[0-9a-f]{8,128}$")]
 
 
@@ -39,6 +40,10 @@ class Counts(Part):
     dead: Count
     fled: Count
     waiting: Count
+    # The first release had none of these.
+    raised: Count = 0
+    friendly_fire: Count = 0
+    healed: int = Field(0, ge=0)
 
 
 class _HerdLabel(Part):
@@ -116,7 +121,7 @@ class StoredKind(Part):
 
 class StoredSide(Part):
     name: Name
-    color: list[Annotated[int, Field(ge=0, le=255)]] = Field(min_length=3, max_length=3)
+    color: Rgb
 
 
 class StoredHerd(Part):
@@ -139,6 +144,7 @@ class StoredScenery(Part):
     sides: list[StoredSide] = Field(min_length=1, max_length=limits.MAX_SIDES)
     kinds: list[StoredKind] = Field(min_length=1, max_length=limits.MAX_TROOPS)
     herds: list[StoredHerd] = Field(min_length=1, max_length=limits.MAX_HERDS)
+    tints: list[Rgb] = Field([], max_length=limits.MAX_EFFECTS)
 
 
 class StoredFrames(Part):

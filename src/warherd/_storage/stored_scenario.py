@@ -94,6 +94,7 @@ def store_scenery(scenario: Scenario, models: Mapping[Path, str]) -> dict[str, A
         "sides": [asdict(side) for side in scenery.sides],
         "kinds": kinds,
         "herds": [asdict(herd) for herd in scenery.herds],
+        "tints": scenery.tints,
     }
 
 
@@ -132,6 +133,7 @@ def restore_scenery(archive: Reader, scenery: StoredScenery, scenario: StoredSce
             SceneryKind(model=model_of(kind.model), **kind.model_dump(exclude={"model"})) for kind in scenery.kinds
         ),
         herds=tuple(SceneryHerd(**dict(herd)) for herd in scenery.herds),
+        tints=tuple((red, green, blue) for red, green, blue in scenery.tints),
     )
 
 

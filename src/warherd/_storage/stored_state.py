@@ -81,7 +81,9 @@ def restore_result(archive: Reader, stored: StoredResult, herds: Sequence[str], 
         raise InputError("is damaged: its result is of other armies")
     strength = _history(archive, stored.strength, _whole_seconds(stored.ticks) + 1, len(herds))
     keys = {"winner", "reason", "ticks", "seed", "digest", "device", "sides", "herds", "kills"}
-    return Result(**stored.model_dump(include=keys), strength=dict(zip(herds, strength.T, strict=True)))
+    return Result(
+        **stored.model_dump(include=keys, exclude_unset=True), strength=dict(zip(herds, strength.T, strict=True))
+    )
 
 
 def store_state(archive: Writer, checkpoint: Checkpoint) -> dict[str, Any]:

@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from warherd._scenario.checking import dotted, folded, plain_data
-from warherd._scenario.compiler import SIDE_COLORS
 from warherd._scenario.kinds import resolve_kinds
 from warherd._scenario.scenario import Scenario, compiled_of
+from warherd._scenario.sides import SIDE_COLORS
 from warherd._schema.enums import Formation
 from warherd._schema.errors import InputError
 from warherd._schema.limits import MAX_SIDES
