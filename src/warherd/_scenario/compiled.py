@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from warherd._scenario.aims import shown_objectives, shown_places, timed_clauses
 from warherd._scenario.checking import blaming, checked, folded
 from warherd._scenario.compiler import compile_scenario
 from warherd._scenario.kinds import Kind
@@ -77,16 +78,24 @@ class Compiled:
         plan, ground = self.plan, self.plan.ground
         metres_per_grey = np.float32(ground.height / METRE / 65_535)
         features: list[Any] = [(feature.type, np.array(feature.outline) / METRE) for feature in ground.features]
+        sides = zip(plan.sides, plan.colors, (plan.teams[team] for team in plan.team_of), strict=True)
         return Scenery(
             name=plan.name,
             size=(2 * ground.half_size[0] / METRE, 2 * ground.half_size[1] / METRE),
             heights=None if ground.greys is None else ground.greys * metres_per_grey,
             features=tuple(Feature(*feature) for feature in features),
-            sides=tuple(ScenerySide(name, _rgb(color)) for name, color in zip(plan.sides, plan.colors, strict=True)),
+            sides=tuple(ScenerySide(name, _rgb(color), None if team == name else team) for name, color, team in sides),
             kinds=self.scenery_kinds(),
-            herds=tuple(SceneryHerd(herd.name, herd.side, herd.kind, herd.count) for herd in plan.herds),
+            herds=tuple(SceneryHerd(herd.name, herd.side, herd.kind, herd.count, herd.risen) for herd in plan.herds),
             tints=tuple(_rgb(effect.spec.color) for effect in plan.effects if effect.spec.color),
+            tint_names=tuple(effect.name for effect in plan.effects if effect.spec.color),
+            places=shown_places(plan),
+            objectives=shown_objectives(plan),
         )
+
+    @cached_property
+    def timed_clauses(self) -> list[int]:
+        return timed_clauses(self.plan)
 
 
 def _rgb(color: str) -> tuple[int, int, int]:

@@ -1,6 +1,6 @@
 """One tick of a battle as it is seen. With `Scenery`, it is all that the renderer knows, live or recorded."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
@@ -63,6 +63,8 @@ class Frame:
     soldiers: NDArray[Any] | OnDevice  # FRAME_SOLDIER
     arrows: NDArray[Any] | OnDevice  # FRAME_ARROW
     herds: NDArray[Any]  # FRAME_HERD: small, so always on the host
+    # For each timer of the scenery's objectives, the tick from which its condition has held without a break, or 0.
+    held_since: tuple[int, ...] = field(default=(), kw_only=True)
 
 
 class FrameStrip(NamedTuple):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -12,6 +13,8 @@ BUILT_IN_FIGURES = ("swordsman", "spearman", "archer", "cavalry", "zombie", "gia
 CLIP_STATES = ("idle", "run", "attack", "death", "pain", "shoot")
 FORWARD_AXES = ("+z", "-z", "+x", "-x")
 MARKINGS = ("sash", "tint", "none")
+LONGEST_AIM = 600  # letters in an objective's sentence
+MOST_TIMERS = 4  # shown for one objective
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,7 @@ class SceneryKind:
 class ScenerySide:
     name: str
     color: tuple[int, int, int]  # sRGB
+    team: str | None = None  # None: its own name
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,21 @@ class SceneryHerd:
     side: int
     kind: int
     count: int
+    risen: bool = False  # it is of the raised: it starts with nobody, and `count` is only the rows kept for them
+
+
+@dataclass(frozen=True)
+class SceneryPlace:
+    label: str  # empty if it is the only one
+    outline: NDArray[np.float64]  # (n, 2), a closed polygon
+
+
+@dataclass(frozen=True)
+class SceneryObjective:
+    side: int
+    text: str  # as in "hold the circle for 60 s"
+    places: tuple[int, ...] = ()
+    timers: tuple[int, ...] = ()  # the ticks for which it, or a part of it, must hold
 
 
 @dataclass(frozen=True)
@@ -68,3 +87,20 @@ class Scenery:
     kinds: tuple[SceneryKind, ...]  # only those in use
     herds: tuple[SceneryHerd, ...]
     tints: tuple[tuple[int, int, int], ...] = ()  # sRGB, of the effects that have a colour
+    tint_names: tuple[str, ...] = ()  # of the same effects
+    places: tuple[SceneryPlace, ...] = ()  # those that objectives name
+    objectives: tuple[SceneryObjective, ...] = ()
+
+    @cached_property
+    def teams(self) -> dict[str, list[int]]:
+        """The sides of each, by its name."""
+        teams: dict[str, list[int]] = {}
+        for number, side in enumerate(self.sides):
+            teams.setdefault(side.team or side.name, []).append(number)
+        return teams
+
+    @cached_property
+    def herd_teams(self) -> NDArray[np.intp]:
+        """A number for each herd, which is equal for allies."""
+        team_of = {side: team for team, sides in enumerate(self.teams.values()) for side in sides}
+        return np.array([team_of[herd.side] for herd in self.herds], np.intp)

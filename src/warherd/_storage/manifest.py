@@ -11,6 +11,7 @@ from warherd._scenario.checking import checked
 from warherd._scenario.spec import Clips, Name, Point
 from warherd._schema import limits
 from warherd._schema.errors import InputError
+from warherd._schema.scenery import LONGEST_AIM, MOST_TIMERS
 
 Tick = Annotated[int, Field(ge=0, le=1 << 30)]
 Seed = Annotated[int, Field(ge=0, le=limits.MAX_SEED)]
@@ -122,6 +123,7 @@ class StoredKind(Part):
 class StoredSide(Part):
     name: Name
     color: Rgb
+    team: Name | None = None
 
 
 class StoredHerd(Part):
@@ -129,11 +131,24 @@ class StoredHerd(Part):
     side: int = Field(ge=0)
     kind: int = Field(ge=0)
     count: int = Field(ge=1, le=limits.MAX_SOLDIERS)
+    risen: bool = False
 
 
 class StoredFeature(Part):
     type: Literal["wall", "rock", "water", "forest"]
     outline: list[Corner] = Field(min_length=3, max_length=limits.MAX_POLYGON_POINTS)
+
+
+class StoredPlace(Part):
+    label: str = Field(max_length=limits.MAX_NAME_LENGTH)
+    outline: list[Corner] = Field(min_length=3, max_length=limits.MAX_POLYGON_POINTS)
+
+
+class StoredObjective(Part):
+    side: int = Field(ge=0)
+    text: str = Field(max_length=LONGEST_AIM)
+    places: list[Annotated[int, Field(ge=0)]] = Field([], max_length=limits.MAX_PLACES)
+    timers: list[Annotated[int, Field(ge=1, le=1 << 30)]] = Field([], max_length=MOST_TIMERS)
 
 
 class StoredScenery(Part):
@@ -145,6 +160,9 @@ class StoredScenery(Part):
     kinds: list[StoredKind] = Field(min_length=1, max_length=limits.MAX_TROOPS)
     herds: list[StoredHerd] = Field(min_length=1, max_length=limits.MAX_HERDS)
     tints: list[Rgb] = Field([], max_length=limits.MAX_EFFECTS)
+    tint_names: list[Name] = Field([], max_length=limits.MAX_EFFECTS)
+    places: list[StoredPlace] = Field([], max_length=limits.MAX_PLACES)
+    objectives: list[StoredObjective] = Field([], max_length=limits.MAX_OBJECTIVES)
 
 
 class StoredFrames(Part):

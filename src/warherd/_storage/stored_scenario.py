@@ -17,7 +17,17 @@ from warherd._scenario.compiled import Sources, heightmap_name, relief_of, renam
 from warherd._scenario.scenario import Scenario, compiled_of
 from warherd._schema import limits
 from warherd._schema.errors import DiskError, InputError
-from warherd._schema.scenery import BUILT_IN_FIGURES, Feature, ModelSpec, Scenery, SceneryHerd, SceneryKind, ScenerySide
+from warherd._schema.scenery import (
+    BUILT_IN_FIGURES,
+    Feature,
+    ModelSpec,
+    Scenery,
+    SceneryHerd,
+    SceneryKind,
+    SceneryObjective,
+    SceneryPlace,
+    ScenerySide,
+)
 from warherd._schema.units import METRE
 from warherd._storage.container import Reader, Writer, safe_parts
 from warherd._storage.manifest import StoredModel, StoredScenario, StoredScenery, damage_in
@@ -95,6 +105,9 @@ def store_scenery(scenario: Scenario, models: Mapping[Path, str]) -> dict[str, A
         "kinds": kinds,
         "herds": [asdict(herd) for herd in scenery.herds],
         "tints": scenery.tints,
+        "tint_names": scenery.tint_names,
+        "places": [{"label": place.label, "outline": place.outline.tolist()} for place in scenery.places],
+        "objectives": [asdict(objective) for objective in scenery.objectives],
     }
 
 
@@ -104,6 +117,11 @@ def check_scenery(scenery: StoredScenery, scenario: StoredScenario) -> None:
             raise InputError("the field has no area")
         if any(herd.side >= len(scenery.sides) or herd.kind >= len(scenery.kinds) for herd in scenery.herds):
             raise InputError("a herd's side or kind is not listed")
+        if any(
+            each.side >= len(scenery.sides) or any(place >= len(scenery.places) for place in each.places)
+            for each in scenery.objectives
+        ):
+            raise InputError("an objective's side or place is not listed")
         if sum(herd.count for herd in scenery.herds) > limits.MAX_SOLDIERS:
             raise InputError(f"there are more than {limits.MAX_SOLDIERS:,} soldiers")
         if not {kind.model.source for kind in scenery.kinds} <= {*BUILT_IN_FIGURES, *scenario.files}:
@@ -128,12 +146,20 @@ def restore_scenery(archive: Reader, scenery: StoredScenery, scenario: StoredSce
         size=(scenery.size[0], scenery.size[1]),
         heights=None if greys is None else greys * np.float32(scenery.height / 65_535),
         features=tuple(Feature(feature.type, np.array(feature.outline)) for feature in scenery.features),
-        sides=tuple(ScenerySide(side.name, (side.color[0], side.color[1], side.color[2])) for side in scenery.sides),
+        sides=tuple(
+            ScenerySide(side.name, (side.color[0], side.color[1], side.color[2]), side.team) for side in scenery.sides
+        ),
         kinds=tuple(
             SceneryKind(model=model_of(kind.model), **kind.model_dump(exclude={"model"})) for kind in scenery.kinds
         ),
         herds=tuple(SceneryHerd(**dict(herd)) for herd in scenery.herds),
         tints=tuple((red, green, blue) for red, green, blue in scenery.tints),
+        tint_names=tuple(scenery.tint_names),
+        places=tuple(SceneryPlace(place.label, np.array(place.outline)) for place in scenery.places),
+        objectives=tuple(
+            SceneryObjective(each.side, each.text, tuple(each.places), tuple(each.timers))
+            for each in scenery.objectives
+        ),
     )
 
 
