@@ -1,10 +1,11 @@
 """The "Aims" of docs/rules.md."""
 
-from oracle.arithmetic import NARROW_METRE, minus, narrowed, plus, polar, widened, within
+from oracle.arithmetic import NARROW_METRE, bearing, minus, narrowed, plus, polar, widened, within
 from oracle.armies import CLOSE
 from oracle.closing import close_in
 from oracle.foes import is_lookout
 from oracle.holding import aim_from_post, rouse
+from oracle.missiles import is_too_near
 from oracle.morale import refuge_of
 from oracle.ranks import place_about, place_now
 from oracle.wayfinding import find_way, find_way_of_flight
@@ -29,7 +30,7 @@ def take_aim(battle, man, enemies):
         break_ranks(battle, man)
         if man.cut_off:
             aim = man.spot
-        elif man.foe is not None and man.waypoint is None:
+        elif man.foe is not None and man.waypoint is None and not backs_off(battle, man):
             aim = close_in(battle, man, aim)
         man.aim = widened(aim)
 
@@ -44,7 +45,16 @@ def clear_narrow_place(battle, man):
         battle.events["no shooting from a narrow place"] += 1
 
 
+def backs_off(battle, man):
+    return man.foe is not None and not man.kind.damage and man.has_shots and is_too_near(man, battle.seen[man.foe].spot)
+
+
 def goal_in_attack(battle, man):
+    if backs_off(battle, man):
+        foe = battle.seen[man.foe].spot
+        away = polar(man.kind.bow.min_range + 2 * NARROW_METRE, bearing(*minus(man.spot, foe)))
+        battle.events["backing off"] += 1
+        return man.herd.spot_on_field(plus(foe, away))
     if man.foe is not None:
         return battle.seen[man.foe].spot
     if man.is_in_ranks and not is_lookout(man) and man.herd.gap is not None:
@@ -65,5 +75,7 @@ def break_ranks(battle, man):
         if man.kind.bow:
             reasons["out of shots"] = not man.has_shots
             reasons["seeking a mark"] = man.mark is None and herd.halted and herd.gap is not None
+            is_too_close = herd.gap is not None and herd.gap < man.kind.bow.min_range
+            reasons["too near for the ranks"] = man.mark is None and is_too_close
     man.loose = any(reasons.values())
     battle.events.update(reasons)

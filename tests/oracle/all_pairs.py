@@ -1,6 +1,6 @@
 """docs/rules.md and docs/terrain.md in plain Python: every soldier looks at every other, every tick.
 
-It shares no code with the engines. It leaves out the end, who gets a kill and changes of formation. Round herds
+It shares no code with the engines. It leaves out stalemate, the time limit and changes of formation. Round herds
 (`circle`, `mob`) have no places here, so they only hold, advance or, as a mob, attack.
 """
 
@@ -8,9 +8,17 @@ from collections import Counter, defaultdict
 from copy import copy
 
 from oracle.arithmetic import METRE, Dice, minus
-from oracle.armies import DEATH, PAIN, Herd, Kind, Man, fine, heading_of
+from oracle.armies import DEATH, PAIN, Herd, Man, fine, heading_of
+from oracle.blasts import Blast, go_off
+from oracle.conditions import Condition
+from oracle.damage import land, take_wounds
+from oracle.effects import spread_auras, suffer, take_doses
+from oracle.ending import outcome
+from oracle.healing import heal
+from oracle.kinds import Effect, Kind, ticks
 from oracle.morale import gets_away, waver
 from oracle.muster import muster
+from oracle.raising import claim_body, herds_to_raise, name_of_raised, raise_the_dead
 from oracle.ranks import give_order, has_order, march
 from oracle.soldier import act
 from oracle.terrain import Ground
@@ -22,30 +30,63 @@ class AllPairs:
         self.dice = Dice(data["seed"])
         self.tick = 0
         self.events = Counter()
-        self.landing = defaultdict(Counter)  # damage, by tick and then by id
-        self.mending = Counter()  # by id
-        self.men, self.named = [], {}
-        half_field = fine([side / 2 for side in data["field"]["size"]])
-        self.ground = Ground(data["field"], [part >> 8 for part in half_field])
-        sides = list(dict.fromkeys(entry["side"] for entry in data["herds"]))
+        self.hits, self.blasts = defaultdict(list), defaultdict(list)  # by the tick in which they land
+        self.kills = Counter()  # by the killer's side and kind, and then the victim's
+        self.friendly_fire = Counter()  # by the victim's herd
+        self.outcome = None
+        self.half_field = fine([side / 2 for side in data["field"]["size"]])
+        self.ground = Ground(data["field"], [part >> 8 for part in self.half_field])
+        self.effects = {name: Effect(name, stats) for name, stats in data.get("effects", {}).items()}
+        self.kinds = {name: Kind(name, data["kinds"], self.effects) for name in data["kinds"]}
+        sides = dict.fromkeys(entry["side"] for entry in data["herds"])
+        self.teams = {side: data.get("sides", {}).get(side, {}).get("team", side) for side in sides}
+        self.men, self.named, self.troops = [], {}, {}
         for entry in data["herds"]:
-            kind, half_spacing = Kind(entry["kind"], data["kinds"]), round(entry["spacing"] / 2 * METRE)
-            shape, heading = (entry["formation"], entry.get("width"), half_spacing), heading_of(entry["facing"])
-            ground = half_field, self.ground.map_for(kind.fine_radius)
-            herd = Herd(sides.index(entry["side"]), kind, *shape, *ground, fine(entry["at"]), heading, heading, heading)
-            for number in range(len(self.men), len(self.men) + entry["count"]):
-                stance = tuple(positions[number]), headings[number]
-                quirks = tuple(self.quirk(len(self.men), len(herd.men), entry["count"], k) for k in (0, 8, 16, 24))
-                herd.men.append(Man(number, herd, *stance, kind.health, kind.wind_up, quirks))
-            herd.arrives = round(entry["arrives"] * 20)
-            self.men += herd.men
-            self.named[entry["name"]] = herd
+            for man in self.add_herd(entry).men:
+                man.position, man.heading = tuple(positions[man.id]), headings[man.id]
+        self.add_the_raised(data["herds"])
         self.herds = list(self.named.values())
-        self.orders = [
-            entry | {"herd": entry["name"], "time": entry["arrives"], "facing": None} for entry in data["herds"]
-        ]
-        self.orders += data["orders"]
+        self.conditions = []
+        self.objectives = [(self.teams[each["side"]], self.watch(each)) for each in data.get("objectives", [])]
+        self.orders = []  # still to come, each with its condition
+        for entry in data["herds"]:
+            when = self.named[entry["name"]].when = self.watch(entry)
+            first = {"herd": entry["name"], "time": entry["arrives"], "facing": None}
+            self.orders.append((entry | first, when))
+        self.orders += [(entry, self.watch(entry)) for entry in sorted(data["orders"], key=lambda entry: entry["time"])]
         self.give_orders(positions)
+
+    def add_herd(self, entry):
+        side, kind, heading = entry["side"], self.kinds[entry["kind"]], heading_of(entry["facing"])
+        troop = self.troops.setdefault((side, kind), len(self.troops))
+        allegiance = list(self.teams).index(side), side, self.teams[side], troop
+        shape = entry["formation"], entry.get("width"), round(entry["spacing"] / 2 * METRE)
+        ground = self.half_field, self.ground.map_for(kind.fine_radius)
+        herd = Herd(*allegiance, kind, *shape, *ground, fine(entry["at"]), heading, heading, heading)
+        for m in range(entry["count"]):
+            quirks = tuple(self.quirk(len(self.men), m, entry["count"], k) for k in (0, 8, 16, 24))
+            herd.men.append(Man(len(self.men) + m, herd, (0, 0), 0, kind.health, kind.wind_up, quirks))
+        self.men += herd.men
+        self.named[entry["name"]] = herd
+        return herd
+
+    def add_the_raised(self, entries):
+        of_the_file = list(self.men)
+        for (side, kind), first in herds_to_raise(entries, self.kinds).items():
+            if bodies := [man for man in of_the_file if man.herd.team != self.teams[side]]:
+                own = {"name": name_of_raised(side, kind), "kind": kind, "count": len(bodies), "formation": "mob"}
+                herd = self.add_herd(first | own)
+                herd.bodies, herd.order, herd.loose = bodies, "attack", True
+                herd.kind = copy(herd.kind)
+                herd.kind.morale = 0
+                for man in herd.men:
+                    man.unraised, man.health = True, 0
+
+    def watch(self, entry):
+        if "when" not in entry:
+            return None
+        self.conditions.append(Condition(self, entry["when"]))
+        return self.conditions[-1]
 
     def quirk(self, first_id, m, count, k):
         if m | 1 >= count:
@@ -55,20 +96,27 @@ class AllPairs:
 
     def give_orders(self, positions):
         """Those that are due. `positions` is read only for men who arrive now."""
-        for entry in self.orders:
-            herd, tick = self.named[entry["herd"]], round(entry["time"] * 20)
-            if max(tick, herd.arrives) != self.tick:
+        due = [(entry, when) for entry, when in self.orders if self.is_due(entry, when)]
+        arriving = [self.named[entry["herd"]] for entry, _ in due if "arrives" in entry]
+        for entry, when in due:
+            herd, is_new = self.named[entry["herd"]], "arrives" in entry
+            if not (is_new or herd.order):
                 continue
-            self.events["order that waited"] += tick < self.tick
-            is_new = not herd.order
+            self.orders.remove((entry, when))
+            self.events["order that waited"] += not is_new and herd in arriving
+            self.events["arrival on a condition" if is_new else "order on a condition"] += bool(when)
             if is_new:
                 herd.order = entry["order"]
                 for man in herd.men:
                     man.position, man.since = tuple(positions[man.id]), self.tick
             if herd.living():
-                self.command(herd, entry, is_new=is_new)
+                self.command(herd, entry, arriving, is_new=is_new)
 
-    def command(self, herd, entry, *, is_new):
+    def is_due(self, entry, when):
+        start = when.met_at if when else 0
+        return start is not None and start + ticks(entry["time"]) <= self.tick
+
+    def command(self, herd, entry, arriving, *, is_new):
         facing = None if entry.get("facing") is None else heading_of(entry["facing"])
         asked, target = fine(entry["to"]) if "to" in entry else None, self.named.get(entry.get("target"))
         to = asked and herd.map.reachable(asked, [man.spot for man in herd.living()])
@@ -78,56 +126,70 @@ class AllPairs:
         self.events["late order"] += self.tick > 0
         self.events["order in a rout"] += herd.routing
         self.events["unreachable"] += to != asked
-        foes = [target] if target else [other for other in self.herds if other.side != herd.side]
-        foes = [foe for foe in foes if foe.arrives <= self.tick and not foe.wiped_out]
+        foes = [target] if target else [other for other in self.herds if other.team != herd.team]
+        foes = [foe for foe in foes if (foe.order or foe in arriving) and not (foe.wiped_out or foe.is_of_the_raised)]
         give_order(herd, foes, entry["order"], facing, to, target)
 
     def step(self):
         # What a soldier knows of any other, he reads from these copies.
         self.seen = [copy(man) for man in self.men]
         self.standing = [man for man in self.seen if man.is_on_field]
-        for part in (waver, muster) if self.tick % 10 == 0 else ():
-            for herd in self.herds:
-                part(self, herd)
+        risen = raise_the_dead(self)
+        self.wounds, self.pushes, self.doses = defaultdict(list), defaultdict(list), defaultdict(list)  # by id
+        self.stolen, self.jostled = Counter(), set()
+        if self.tick % 10 == 0:
+            for part in waver, muster:
+                for herd in self.herds:
+                    part(self, herd)
+            spread_auras(self)
         for herd in self.herds:
             march(herd)
             self.events["marching"] += herd.moved
-        living = [self.men[man.id] for man in self.standing]
+            self.events["marching under an effect"] += herd.moved and herd.speed_factor != 10000
+        living = [self.men[man.id] for man in self.standing] + risen
         spots = [(other, other.spot) for other in self.standing]
-        self.wounds, self.pushes, self.jostled = self.landing[self.tick], defaultdict(list), set()
         for man in living:
             here = man.spot
             state = act(self, man, [(other, minus(spot, here)) for other, spot in spots if other.id != man.id])
             self.show(man, PAIN if man.pain > 14 else state)
+        for blast in self.blasts[self.tick]:
+            go_off(self, blast)
+        for hit in self.hits[self.tick]:
+            land(self, hit)
         for man in living:
-            man.jostled |= man.id in self.jostled
-            if gets_away(man):
-                man.fled = True
-                self.events["fled"] += 1
-            elif self.wounds[man.id]:
-                self.wound(man)
-            if not man.fled:
-                self.regenerate(man)
+            self.end_tick(man)
         self.tick += 1
-
-    def regenerate(self, man):
-        kind = man.herd.kind
-        if kind.regeneration and 0 < man.health < kind.health:
-            twentieths = min(20 * man.health + self.mending[man.id] + kind.regeneration, 20 * kind.health)
-            man.health, self.mending[man.id] = divmod(twentieths, 20)
-            self.events["healed" if man.health == kind.health else "healing"] += 1
+        for condition in self.conditions if self.tick % 10 == 0 else ():
+            condition.judge()
+        self.outcome = self.outcome or outcome(self)
 
     def show(self, man, state):
         if man.state != state:
             man.state, man.since = state, self.tick + 1
 
-    def wound(self, man):
-        man.health = max(man.health - self.wounds[man.id], 0)
-        if man.health == 0:
-            self.events["death"] += 1
-            self.show(man, DEATH)
-        elif man.pain == 0:
-            man.pain = 20
-            self.show(man, PAIN)
-        if pushes := self.pushes[man.id]:
-            man.stagger, man.stagger_heading = max(pushes)
+    def end_tick(self, man):
+        man.jostled |= man.id in self.jostled
+        if gets_away(man):
+            man.fled, man.effects = True, {}
+            self.events["fled"] += 1
+        elif killer := take_wounds(self, man):
+            self.kill(man, killer)
+            self.friendly_fire[man.herd] += killer.team == man.herd.team
+        elif killer := suffer(self, man):
+            self.kill(man, killer)
+            self.friendly_fire[man.herd] += killer.team == man.herd.team and bool(man.poisoner)
+        else:
+            if man.pain == 20:
+                self.show(man, PAIN)
+            take_doses(self, man)
+            heal(self, man)
+
+    def kill(self, man, killer):
+        """`killer` is a herd of the troop that gets the kill."""
+        self.show(man, DEATH)
+        man.effects = {}
+        self.events["death"] += 1
+        self.kills[killer.side_name, killer.kind.name, man.herd.side_name, man.kind.name] += 1
+        if (weapon := man.kind.on_death) and weapon.splash:
+            self.blasts[self.tick + 1].append(Blast("death", man, weapon, man.spot, weapon.damage))
+        claim_body(self, man, killer)

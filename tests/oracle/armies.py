@@ -1,12 +1,12 @@
-"""What the page says there is to know about a kind, a herd and a man."""
+"""What the page says there is to know about a herd and a man."""
 
 from dataclasses import dataclass, field
-from math import inf
 
-from oracle.arithmetic import METRE, MOST_DAMAGE, NARROW_METRE, clamped, narrowed
+from oracle.arithmetic import METRE, NARROW_METRE, clamped, narrowed, scaled
+from oracle.kinds import TICK, Kind
 
 IDLE, RUN, ATTACK, DEATH, PAIN = range(5)
-TICK = 4096
+MOST_FACTOR = 200000
 CLOSE = 12 * NARROW_METRE
 LEFT, RIGHT = 1, -1
 
@@ -19,51 +19,16 @@ def heading_of(degrees):
     return round(degrees / 360 * 65536) % 65536
 
 
-def points(damage):
-    return min(max(round(damage * 1024), damage > 0), MOST_DAMAGE)
-
-
-class Bow:
-    def __init__(self, stats):
-        self.range = int(stats["range"] * NARROW_METRE)
-        self.damage = points(stats["damage"])
-        self.interval = round(stats["interval"] * 20 * TICK)
-        self.hit_chance = round(stats["hit_chance"] * 2**24)
-        self.ammo = stats.get("ammo", inf)
-        self.step = round(stats.get("speed", 0) / 20 * METRE)
-
-
-class Kind:
-    def __init__(self, name, kinds):
-        self.lineage, stats = [], {}
-        while name:
-            self.lineage.append(name)
-            name, stats = kinds[name].get("base"), kinds[name] | stats
-        self.health = points(stats["health"])
-        self.step = round(stats["speed"] / 20 * METRE)
-        self.fine_radius = round(stats["radius"] * METRE)
-        self.radius = min(round(stats["radius"] * NARROW_METRE), 1023)
-        self.damage = points(stats["damage"])
-        self.reach = max(round(stats["reach"] * NARROW_METRE), 28)
-        self.interval = round(stats["attack_interval"] * 20 * TICK)
-        self.hit_chance = round(stats["hit_chance"] * 2**24)
-        self.exposure = 10000 - round(100 * stats["armor"])
-        self.bow = Bow(stats["ranged"]) if "ranged" in stats else None
-        self.wind_up = min(6 * TICK, self.interval, self.bow.interval if self.bow else inf)
-        self.regeneration = points(stats.get("regeneration", 0))
-        self.shield = round(stats.get("shield", 0) / 100 * 2**24)
-        self.facing = {quarter: round(10000 * stats.get(quarter, 1)) for quarter in ("front", "flank", "rear")}
-        self.bonus = {name: round(10000 * factor) for name, factor in stats.get("bonus", {}).items()}
-        self.cleave = stats.get("cleave", 1)
-        self.mass = round(10 * stats.get("mass", 1))
-        self.force = points(stats.get("charge", 0) * stats.get("mass", 1) * stats["speed"])
-        self.brace = round(10000 * stats.get("brace", 0))
-        self.morale = max(round(100 * stats["morale"]), 1) if "morale" in stats else 0
+def hastened(step, factor):
+    return min(scaled(step, factor), 131072)
 
 
 @dataclass(eq=False)
 class Herd:
     side: int
+    side_name: str
+    team: str
+    troop: int
     kind: Kind
     formation: str
     width: int | None
@@ -75,7 +40,8 @@ class Herd:
     facing: int
     course: int
     men: list["Man"] = field(default_factory=list)
-    arrives: int = 0
+    bodies: list["Man"] | None = None  # in a herd of the raised, whose each row is
+    when: object = None  # the condition that it waits for
     order: str | None = None  # until it arrives
     target: "Herd | None" = None
     goal: tuple[int, int] | None = None
@@ -99,6 +65,20 @@ class Herd:
     was_routing: bool = False
     routed_at: int = 0
     at_bay: bool = False
+    cheer: int = 0
+    speed_factor: int = 10000
+
+    @property
+    def is_of_the_raised(self):
+        return self.bodies is not None
+
+    @property
+    def will_never_come(self):
+        return self.when is not None and self.when.met_at is None and not self.when.can_come_true()
+
+    @property
+    def is_gone_for_good(self):
+        return bool(self.order) and not self.is_of_the_raised and not self.living()
 
     def living(self):
         return [man for man in self.men if man.is_on_field]
@@ -108,6 +88,9 @@ class Herd:
 
     def on_field(self, point):
         return clamped(point[0], self.half_field[0]), clamped(point[1], self.half_field[1])
+
+    def spot_on_field(self, spot):
+        return clamped(spot[0], self.half_field[0] >> 8), clamped(spot[1], self.half_field[1] >> 8)
 
 
 @dataclass(eq=False)
@@ -146,6 +129,13 @@ class Man:
     stagger_heading: int = 0
     routing: bool = False
     fled: bool = False
+    mending: int = 0
+    healed: int = 0
+    effects: dict = field(default_factory=dict)  # the ticks left of each, in the file's order
+    fought: int = 0
+    poisoner: Herd | None = None
+    unraised: bool = False
+    rises_at: int | None = None
 
     @property
     def kind(self):
@@ -166,9 +156,24 @@ class Man:
     def outweighs(self, other):
         return 4 * self.weight > 5 * other.weight
 
+    def factor(self, stat):
+        factor = 10000
+        for effect in self.effects:
+            factor = min(scaled(factor, effect.multiply[stat]), MOST_FACTOR)
+        return factor
+
+    @property
+    def beat(self):
+        return TICK * 10000 // max(self.factor("attack_interval"), 500)
+
+    @property
+    def step(self):
+        """With his effects."""
+        return hastened(self.kind.step, self.factor("speed"))
+
     @property
     def dragged_step(self):
-        return self.kind.step * (100 - self.drag) // 100
+        return self.step * (100 - self.drag) // 100
 
     @property
     def own_step(self):
@@ -176,7 +181,7 @@ class Man:
 
     @property
     def press(self):
-        return max(min(2457, self.kind.step), self.kind.step * min(self.momentum, 16) // 16)
+        return max(min(2457, self.step), self.step * min(self.momentum, 16) // 16)
 
     @property
     def order(self):
@@ -200,9 +205,12 @@ class Man:
         return self.is_loose if self.order == "attack" else self.order is not None and self.foe is not None
 
     @property
-    def stands(self):
-        """He need not have arrived."""
-        return self.health > 0 and not self.fled and not self.herd.routing
+    def will_rise(self):
+        return self.rises_at is not None
+
+    @property
+    def has_arrived(self):
+        return bool(self.herd.order) and not self.unraised
 
     @property
     def is_on_field(self):
@@ -229,7 +237,14 @@ class Man:
         return bool(self.kind.bow) and self.shots < self.kind.bow.ammo
 
     def is_enemy_of(self, other):
-        return self.side != other.side
+        return self.herd.team != other.herd.team
+
+    def heal(self, amount):
+        """Returns what he gained."""
+        gained = min(amount, self.kind.health - self.health)
+        self.health += gained
+        self.healed += gained
+        return gained
 
     def leave_post(self):
         self.loose, self.post, self.aim = True, self.position, self.position

@@ -1,20 +1,16 @@
 """The "Blows" and "Charges" of docs/rules.md. A victim is a copy of a man as he stood before anybody acted."""
 
 from oracle.arithmetic import MOST_DAMAGE, as_seen, bearing, clamped, kept_within, length, minus, scaled, squared, turn
-from oracle.armies import TICK
+from oracle.blasts import Blast
+from oracle.damage import meet, push
+from oracle.kinds import TICK
+
+CHANGED = "damage", "hit_chance", "attack_interval"
 
 
 def quarter_hit(attacker, victim):
     angle = abs(turn(as_seen(victim.heading), bearing(*minus(attacker.spot, victim.spot))))
     return "front" if angle <= 10922 else "flank" if angle <= 21845 else "rear"
-
-
-def against(battle, attacker, victim, damage):
-    """After the bonus and armour."""
-    bonus, kind = attacker.herd.kind.bonus, victim.herd.kind
-    name = next((name for name in kind.lineage if name in bonus), None)
-    battle.events["bonus"] += name is not None
-    return scaled(scaled(damage, bonus.get(name, 10000)), kind.exposure)
 
 
 def victims_of(battle, man, others):
@@ -24,7 +20,7 @@ def victims_of(battle, man, others):
     in_reach = [
         (squared(offset), battle.dice.tie(battle.tick, other.id), other)
         for other, offset in others
-        if other.herd.side != herd.side and squared(offset) <= (kind.radius + other.herd.kind.radius + kind.reach) ** 2
+        if other.is_enemy_of(man) and squared(offset) <= (kind.radius + other.herd.kind.radius + kind.reach) ** 2
     ]
     victims, walled_off = [], 0
     for *_, other in sorted(in_reach):
@@ -47,18 +43,22 @@ def attack(battle, man, victims):
     man.timer = 0 if charges else timer_after_swinging(battle, man, victims[0])
     if man.timer > 0:
         return False
-    man.timer += man.kind.interval
+    man.timer = max(man.timer + man.kind.interval, 0)
+    hit_chance = scaled(man.kind.hit_chance, man.factor("hit_chance"))
+    battle.events.update(f"blow with changed {stat}" for stat in CHANGED if man.factor(stat) != 10000)
     for number, victim in enumerate(victims):
-        hits = battle.dice.roll(battle.tick, man.id, 15 + number if number else 2) < man.kind.hit_chance
+        hits = battle.dice.roll(battle.tick, man.id, 15 + number if number else 2) < hit_chance
         battle.events.update(["hit" if hits else "miss"] + ["cleave"] * number)
         battle.events["blow at bay"] += hits and man.herd.at_bay
-        blow = hits * man.kind.damage >> man.herd.at_bay
+        blow = hits * scaled(man.kind.damage, man.factor("damage")) >> man.herd.at_bay
+        if hits and number == 0 and man.kind.blow.splash:
+            battle.blasts[battle.tick].append(Blast("blow", man, man.kind.blow, victim.spot, blow, victim.id))
         if blow and not victim.backing and man.backing >= 16 and man.weight > victim.weight:
             victim.herd.shaken += 1
             battle.events["thin line shaken"] += bool(victim.kind.morale)
         impact = charge(battle, man, victim) if charges and number == 0 else 0
         if damage := min(blow + impact, MOST_DAMAGE):
-            land(battle, man, victim, damage)
+            strike(battle, man, victim, damage)
     return True
 
 
@@ -70,7 +70,7 @@ def timer_after_swinging(battle, man, target):
         if man.jostled and target.kind.step:
             passing = kept_within(TICK * man.weight // target.weight, 512, TICK)
             battle.events["cramped blow"] += passing < TICK
-    return timer - passing
+    return timer - (passing * man.beat >> 12)
 
 
 def stride_in_a_fight(battle, man, target):
@@ -86,11 +86,11 @@ def stride_in_a_fight(battle, man, target):
     return max(press, pursuit)
 
 
-def land(battle, man, victim, damage):
+def strike(battle, man, victim, damage):
     quarter, above = quarter_hit(man, victim), battle.ground.above(man.spot, victim.spot)
     victim.herd.shaken += quarter != "front"
     damage = scaled(scaled(damage, victim.kind.facing[quarter]), 10000 + clamped(16 * above, 2500))
-    battle.wounds[victim.id] += against(battle, man, victim, damage)
+    battle.hits[battle.tick].append(meet(battle, man, victim, damage, man.kind.blow))
     battle.events[quarter] += 1
     battle.events["blow from a height"] += above != 0
 
@@ -100,16 +100,15 @@ def charge(battle, man, target):
     kind, other = man.herd.kind, target.herd.kind
     vigour = man.momentum * (100 - man.drag) * 100 // 31
     impact = scaled(kind.force, vigour)
-    push = min((scaled(kind.step, vigour) * 20 >> 8) * kind.mass // (kind.mass + other.mass) >> 7, 15)
+    ticks = min((scaled(kind.step, vigour) * 20 >> 8) * kind.mass // (kind.mass + other.mass) >> 7, 15)
     man.momentum >>= 1
     if other.brace and not target.is_running and quarter_hit(man, target) == "front":
-        battle.wounds[man.id] += against(battle, target, man, scaled(impact, other.brace))
+        hit = meet(battle, target, man, scaled(impact, other.brace), other.blow)
+        battle.hits[battle.tick].append(hit._replace(inflicts=None, steals=False))
         man.momentum = 0
         battle.events["braced"] += 1
         return 0
     target.herd.shaken += 1
-    if push and other.step:
-        battle.wounds[target.id] += 1
-        battle.pushes[target.id].append((push, as_seen(bearing(*minus(target.spot, man.spot)))))
+    push(battle, man, target, ticks, as_seen(bearing(*minus(target.spot, man.spot))))
     battle.events["charge"] += 1
     return impact

@@ -2,6 +2,7 @@
 
 from oracle.arithmetic import NARROW_METRE, bearing, length, like, minus, plus, polar, turn
 from oracle.armies import CLOSE
+from oracle.ending import strength_of
 
 
 def close_in(battle, man, aim):
@@ -25,15 +26,11 @@ def close_in(battle, man, aim):
     return plus(man.spot, offset)
 
 
-def strength_of(battle, side):
-    return sum(man.stands for man in battle.men if man.side == side)
-
-
 def swing_of(battle, man, foe, off, distance):
     """With the name of its reason."""
     if man.herd.gap is None or man.herd.gap > CLOSE or distance > 64 * NARROW_METRE:
         return 0, None
-    if man.blocked and strength_of(battle, man.side) >= 3 * strength_of(battle, foe.side):
+    if man.blocked and strength_of(battle, man.herd.team) >= 3 * strength_of(battle, foe.herd.team):
         return 16384, "swing of a crowd"
     if man.blocked and off > 10922:
         return 10922, "swing when blocked"

@@ -17,7 +17,7 @@ def aim_from_post(battle, man, enemies):
 
 
 def alarm_of(battle, herd):
-    threats = [other.kind for other in battle.herds if other.side != herd.side and other.kind.damage]
+    threats = [other.kind for other in battle.herds if other.team != herd.team and other.kind.damage]
     longest = max((kind.radius + kind.reach for kind in threats), default=0)
     return max(6 * NARROW_METRE, herd.kind.radius + 3 * NARROW_METRE + longest)
 

@@ -13,22 +13,25 @@ from PIL import Image
 import warherd as wh
 from warherd._api.battle import fight_of
 
-COLUMNS = ("x", "y", "heading", "state", "ticks in state", "health", "ammo", "routing", "fled")
+COLUMNS = ("x", "y", "heading", "state", "ticks in state", "health", "ammo", "routing", "fled", "unraised")
 
 
-def engine_rows(battle):
+def engine_rows(battle, effects=()):
     soldiers = battle.soldiers()
     x, y = soldiers.direction.T
     heading = np.rint(np.arctan2(y, x) / (2 * np.pi) * 65536) % 65536
     ticks, fled = np.rint(soldiers.state_time * 20), soldiers.presence == wh.Presence.FLED
     columns = heading, soldiers.state, ticks, soldiers.health * 1024, soldiers.ammo, soldiers.routing, fled
-    return np.column_stack([soldiers.position * METRE, *columns])
+    unraised = soldiers.presence == wh.Presence.UNRAISED
+    had = [soldiers.effects.get(name, np.zeros(len(soldiers))) for name in effects]
+    return np.column_stack([soldiers.position * METRE, *columns, unraised, *had])
 
 
 def page_rows(page):
     def row(man):
         ammo = man.herd.kind.bow.ammo - man.shots if man.herd.kind.bow else 0
-        return *man.position, man.heading, man.state, page.tick - man.since, man.health, ammo, man.routing, man.fled
+        shown = man.heading, man.state, page.tick - man.since, man.health, ammo, man.routing, man.fled, man.unraised
+        return *man.position, *shown, *(effect in man.effects for effect in page.effects.values())
 
     return np.array([row(man) for man in page.men])
 
@@ -54,6 +57,14 @@ def misplace(page, battles, points):
         fight.go_to(checkpoint)
 
 
+def compare_results(page, result, device):
+    found, expected = (result.winner, result.reason, result.ticks), (*(page.outcome or (None, None)), page.tick)
+    assert found == expected, f"{device}: the end is {found}, not {expected}"
+    page.events[result.reason] += 1
+    kills = {(row["side"], row["kind"], row["victim_side"], row["victim_kind"]): row["count"] for row in result.kills}
+    assert kills == page.kills, f"{device}: the kills are {kills}, not {dict(page.kills)}"
+
+
 def fight_in_lockstep(data, ticks, devices, misplaced=None):
     """Returns how often each kind of event happened. `misplaced` gives some men, by id, another point to start at."""
     scenario = scenario_of(data)
@@ -63,16 +74,17 @@ def fight_in_lockstep(data, ticks, devices, misplaced=None):
         page = AllPairs(data, start[:, :2].tolist(), start[:, 2].tolist())
         if misplaced:
             misplace(page, battles, misplaced)
+        columns, was_decided = (*COLUMNS, *page.effects), False
         for tick in range(ticks):
             for battle in battles:
                 battle.step(1)
-            found = [engine_rows(battle) for battle in battles]
+            found = [engine_rows(battle, page.effects) for battle in battles]
             page.step()
             page.give_orders(found[0][:, :2].astype(int).tolist())
             expected = page_rows(page)
             for device, rows in zip(devices, found, strict=True):
                 differences = [
-                    f"soldier {row}'s {COLUMNS[column]} is {rows[row, column]:.0f}, not {expected[row, column]}"
+                    f"soldier {row}'s {columns[column]} is {rows[row, column]:.0f}, not {expected[row, column]}"
                     for row, column in np.argwhere(rows != expected)
                 ]
                 assert not differences, f"{device}, tick {tick}: " + "; ".join(differences[:6])
@@ -80,4 +92,9 @@ def fight_in_lockstep(data, ticks, devices, misplaced=None):
             for device, battle in zip(devices, battles, strict=True) if tick % 10 == 0 else ():
                 shocks = fight_of(battle).arena.state(0).herds["shock"].tolist()
                 assert shocks == [herd.shock for herd in page.herds], f"{device}, tick {tick}: shock is {shocks}"
+            # A result is latched, so it is compared when the page has one, or else at the last.
+            if not was_decided and (page.outcome or tick == ticks - 1):
+                was_decided = True
+                for device, battle in zip(devices, battles, strict=True):
+                    compare_results(page, battle.run(ticks=0), device)
     return page.events

@@ -1,18 +1,30 @@
 """The "Missiles" of docs/rules.md. Every shooter weighs every enemy."""
 
 from oracle.arithmetic import NARROW_METRE, bearing, clamped, divided, length, minus, mix, scaled, within
-from oracle.armies import TICK
-from oracle.blows import against, quarter_hit
+from oracle.blasts import Blast, stray_spot
+from oracle.blows import quarter_hit
+from oracle.damage import meet
+from oracle.kinds import TICK
 
 SQUARE = 8 * NARROW_METRE
 
 
+def is_too_near(man, spot):
+    return man.kind.bow.min_range > 0 and within(minus(spot, man.spot), man.kind.bow.min_range - 1)
+
+
 def is_within_range(man, spot):
-    return within(minus(spot, man.spot), man.kind.bow.range)
+    return within(minus(spot, man.spot), man.kind.bow.range) and not is_too_near(man, spot)
+
+
+def strength_in_focus(man, enemy):
+    """The least is the weakest. All are alike to a man with no focus."""
+    return (enemy.health == enemy.kind.health, enemy.health) if man.kind.bow.focus else ()
 
 
 def can_hit(battle, man, enemy):
     if not is_within_range(man, enemy.spot):
+        battle.events["too near to shoot"] += is_too_near(man, enemy.spot)
         return False
     if not battle.ground.is_clear_for_blows(man.spot, enemy.spot):
         battle.events["shot stopped by a wall"] += 1
@@ -28,11 +40,17 @@ def take_mark(battle, man, enemies):
         battle.events["mark kept"] += 1
         return
     man.mark = None
+    found = []
     for event, other in drawn_by_lot(battle, man, enemies) if man.has_shots else ():
         if other and other.is_on_field and other.is_enemy_of(man) and can_hit(battle, man, other):
-            man.mark = tuple(divided(part, 256) * 256 for part in other.spot)
-            battle.events[event] += 1
-            return
+            found.append((event, other))
+            if not man.kind.bow.focus:
+                break
+    if found:
+        event, other = min(found, key=lambda each: strength_in_focus(man, each[1]))
+        man.mark = tuple(divided(part, 256) * 256 for part in other.spot)
+        battle.events[event] += 1
+        battle.events["mark on the weakest"] += other is not found[0][1]
 
 
 def drawn_by_lot(battle, man, enemies):
@@ -56,7 +74,8 @@ def enemy_by_square(man, enemies, lot):
         axes = zip(man.spot, square, strict=True)
         return [min(max(here, part * SQUARE), (part + 1) * SQUARE - 1) for here, part in axes]
 
-    squares = [square for square in set(map(square_of, enemies)) if is_within_range(man, nearest_spot_in(square))]
+    squares = set(map(square_of, enemies))
+    squares = [square for square in squares if within(minus(nearest_spot_in(square), man.spot), man.kind.bow.range)]
     square = min(squares, key=lambda square: mix(lot ^ (square[0] & 65535 | square[1] << 16)), default=None)
     inside = [other for other in enemies if square_of(other) == square and is_within_range(man, other.spot)]
     return min(inside, key=lambda other: mix(lot ^ other.id), default=None)
@@ -75,43 +94,55 @@ def shoot(battle, man, others):
     bow = man.kind.bow
     man.shooting = man.settled = True
     man.heading = bearing(*minus(man.mark, man.spot))
-    man.timer -= TICK
+    man.timer -= man.beat
     if man.timer > 0:
         return False
-    is_true = battle.dice.roll(battle.tick, man.id, 6) < bow.hit_chance
-    if is_true or bow.step:
+    is_true = battle.dice.roll(battle.tick, man.id, 6) < scaled(bow.hit_chance, man.factor("hit_chance"))
+    if is_true or bow.step or bow.splash:
         victim = victim_near_mark(battle, man, others)
         if not victim:
-            man.timer, man.mark = man.timer + TICK, None
+            man.timer, man.mark = man.timer + man.beat, None
             battle.events["no victim"] += 1
             return True
-        flight = max((length(*minus(victim.spot, man.spot)) << 8) // bow.step, 1) if bow.step else 0
-        if is_true:
-            battle.landing[battle.tick + flight][victim.id] += damage_of(battle, man, victim)
-            battle.events["arrow" if flight else "bullet"] += 1
-    man.timer += bow.interval
+        loose(battle, man, victim, is_true=is_true)
+    man.timer = max(man.timer + bow.interval, 0)
     man.shots += 1
     battle.events["last shot"] += not man.has_shots
+    battle.events["shot under an effect"] += bool(man.effects)
     return True
 
 
 def victim_near_mark(battle, man, others):
-    enemies = [other for other, offset in others if other.is_enemy_of(man) and within(offset, man.kind.bow.range)]
+    enemies = [other for other, _ in others if other.is_enemy_of(man) and is_within_range(man, other.spot)]
     lot = battle.dice.hash(battle.tick, man.id, 8)
-    for metres in (2, 4, 8, 16):
+    for metres in (8, 16) if man.kind.bow.focus else (2, 4, 8, 16):
         near = [other for other in enemies if max(map(abs, minus(other.spot, man.mark))) <= metres * NARROW_METRE]
-        victim = min(near, key=lambda other: mix(lot ^ other.id), default=None)
+        victim = min(near, key=lambda other: (strength_in_focus(man, other), mix(lot ^ other.id)), default=None)
         if victim and can_hit(battle, man, victim):
             battle.events["victim away from the mark"] += metres > 2
             return victim
     return None
 
 
-def damage_of(battle, man, victim):
-    in_forest, above = battle.ground.is_forest(victim.spot), battle.ground.above(man.spot, victim.spot)
+def loose(battle, man, victim, *, is_true):
+    bow = man.kind.bow
+    flight = max((length(*minus(victim.spot, man.spot)) << 8) // bow.step, 1) if bow.step else 0
+    damage = scaled(bow.damage, man.factor("damage"))
+    if bow.splash:
+        centre = victim.spot if is_true else stray_spot(battle, man, victim)
+        battle.blasts[battle.tick + flight].append(Blast("shot", man, bow, centre, damage))
+    elif is_true:
+        battle.events["arrow" if flight else "bullet"] += 1
+        if not is_covered(battle, man, victim):
+            above = battle.ground.above(man.spot, victim.spot)
+            battle.events["shot from a height"] += above != 0
+            damage = scaled(damage, 10000 + clamped(above, 5000))
+            battle.hits[battle.tick + flight].append(meet(battle, man, victim, damage, bow))
+
+
+def is_covered(battle, man, victim):
+    in_forest = battle.ground.is_forest(victim.spot)
     chance = 2**24 - victim.herd.kind.shield * (quarter_hit(man, victim) == "front") >> in_forest
-    if battle.dice.roll(battle.tick, man.id, 9) >= chance:
-        battle.events["cover" if in_forest else "shield"] += 1
-        return 0
-    battle.events["shot from a height"] += above != 0
-    return against(battle, man, victim, scaled(man.herd.kind.bow.damage, 10000 + clamped(above, 5000)))
+    covered = battle.dice.roll(battle.tick, man.id, 9) >= chance
+    battle.events["cover" if in_forest else "shield"] += covered
+    return covered

@@ -19,14 +19,17 @@ def waver(battle, herd):
         herd.shock += 50
         battle.events["panic"] += 1
     battle.events["beset"] += herd.beset > 0
-    spirit, running_for = morale - losses - herd.shock, battle.tick - herd.routed_at
+    spirit, running_for = morale - losses - herd.shock + herd.cheer, battle.tick - herd.routed_at
     if not herd.routing:
-        if spirit <= 0 and not herd.at_bay and living == count and not herd.hurt:
+        if spirit <= 0 and not herd.at_bay and living == count and not herd.hurt and herd.cheer >= 0:
             battle.events["unhurt and unbroken"] += 1
         elif spirit <= 0 and not herd.at_bay:
             herd.routing = herd.loose = True
             herd.routed_at = battle.tick
             battle.events["rout"] += 1
+            battle.events["rout by fear"] += spirit - herd.cheer > 0
+        else:
+            battle.events["kept by cheer"] += not herd.at_bay and spirit - herd.cheer <= 0
     elif running_for >= 100 and 3 * herd.runners < living:
         herd.routing, herd.at_bay = False, True
         battle.events["at bay"] += 1
@@ -36,7 +39,7 @@ def waver(battle, herd):
 
 
 def sees_running(herd, other):
-    if other is herd or other.side != herd.side or not other.was_routing:
+    if other is herd or other.team != herd.team or not other.was_routing:
         return False
     axes = zip(herd.box, other.box, strict=True)
     return all(max(ours[0] - theirs[1], theirs[0] - ours[1]) <= 40 * NARROW_METRE for ours, theirs in axes)

@@ -3,6 +3,7 @@
 from oracle.aims import take_aim
 from oracle.arithmetic import as_seen, bearing, divided, into, length, minus, narrowed, turn, within
 from oracle.armies import CLOSE
+from oracle.effects import weigh_effects
 from oracle.foes import choose_foe
 from oracle.holding import mind_place
 from oracle.missiles import take_mark
@@ -18,8 +19,9 @@ def muster(battle, herd):
     if not men:
         return
     take_note(herd, men)
+    weigh_effects(battle, herd, men)
     pace = pace_of(battle, herd, men)
-    enemies = [other for other in battle.standing if other.herd.side != herd.side]
+    enemies = [other for other in battle.standing if other.herd.team != herd.team]
     for man in men:
         choose_foe(battle, man, enemies)
         take_mark(battle, man, enemies)

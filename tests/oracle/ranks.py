@@ -15,6 +15,7 @@ from oracle.arithmetic import (
     squared,
     turn,
 )
+from oracle.armies import hastened
 
 
 def lay_out(formation, count, width):
@@ -132,7 +133,7 @@ def close_up(battle, man):
 
 def march(herd):
     herd.moved = False
-    stride = herd.kind.step * herd.pace // 100
+    stride = hastened(herd.kind.step, herd.speed_factor) * herd.pace // 100
     if herd.order in ("hold", "advance") or herd.loose or herd.halted or not herd.living() or not stride:
         return
     if herd.order == "attack":

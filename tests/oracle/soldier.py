@@ -2,7 +2,7 @@
 
 from oracle.advancing import advance
 from oracle.arithmetic import mix
-from oracle.armies import ATTACK, IDLE, RUN, TICK
+from oracle.armies import ATTACK, IDLE, RUN
 from oracle.blows import attack, stride_in_a_fight, victims_of
 from oracle.missiles import is_free_to_shoot, shoot
 from oracle.moving import shuffle, stagger
@@ -15,6 +15,7 @@ def act(battle, man, others):
     man.shooting, man.routing = False, man.herd.routing
     start = man.position
     state = decide(battle, man, others)
+    man.fought += man.engaged or man.shooting
     if man.position == start:
         man.momentum = max(man.momentum - 2, 0)
     elif man.engaged or state != RUN or man.pain > 14:
@@ -35,7 +36,7 @@ def decide(battle, man, others):
             shuffle(battle, man, others)
         return ATTACK
     wind_up = man.kind.wind_up
-    man.timer = max(man.timer - TICK, wind_up if man.state == IDLE else min(man.timer, wind_up))
+    man.timer = max(man.timer - man.beat, wind_up if man.state == IDLE else min(man.timer, wind_up))
     battle.events["blow kept"] += man.timer < wind_up
     if not stands_idle(battle, man):
         return (advance if man.order == "advance" else walk)(battle, man, others)

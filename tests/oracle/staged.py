@@ -20,7 +20,8 @@ def herd(side, count, at, facing, order="attack", *, kind="man", **more):
     return usual | {"side": side, "kind": kind, "count": count, "at": at, "facing": facing, "order": order} | more
 
 
-def fight(*herds, ticks, size=(400, 400), ground=None, orders=(), devices=ENGINES, misplaced=None, **kinds):
+def fight(*herds, ticks, size=(400, 400), ground=None, orders=(), devices=ENGINES, misplaced=None, more=None, **kinds):
+    """`more` holds further keys of the scenario."""
     data = {
         "seed": 7,
         "field": {"size": list(size)} | (ground or {}),
@@ -28,4 +29,4 @@ def fight(*herds, ticks, size=(400, 400), ground=None, orders=(), devices=ENGINE
         "herds": [each | {"name": f"herd {number}"} for number, each in enumerate(herds)],
         "orders": list(orders),
     }
-    return fight_in_lockstep(data, ticks, devices, misplaced)
+    return fight_in_lockstep(data | (more or {}), ticks, devices, misplaced)
