@@ -7,7 +7,6 @@ import re
 import pytest
 
 import warherd as wh
-from warherd._scenario.stat_sheet import read_stat_sheet
 
 ROWS = [
     ["name", "base", "health", "speed", "hit_chance", "armor", "ranged.range", "bonus.cavalry"],
@@ -35,15 +34,6 @@ def written(rows, **dialect):
 
 def with_decimal_commas(rows):
     return [[re.sub(r"(\d)\.", r"\1,", cell) for cell in row] for row in rows]
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(content):
-        (tmp_path / "units.csv").write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_stat_sheet(tmp_path / "units.csv")
-
-    return read
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])

@@ -42,8 +42,8 @@ def _xlsx_cell(place, cell):
     if isinstance(value, datetime.date):
         value, style = (value - datetime.date(1899, 12, 30)).days, "date"
     body = "<f>A1</f>" * cell.formula + ("" if value is None else f"<v>{value}</v>")
-    if value is False:
-        kind, body = "b", "<v>0</v>"
+    if isinstance(value, bool):
+        kind, body = "b", f"<v>{value:d}</v>"
     elif isinstance(value, str) and not cell.error:
         kind, body = "inlineStr", f'<is><t xml:space="preserve">{escape(value)}</t></is>'
     return f'<c r="{place}" s="{list(_FORMATS).index(style)}" t="{kind}">{body}</c>' if body else ""
@@ -87,6 +87,8 @@ def _ods_cell(cell, times):
         said += f'office:value-type="date" office:date-value="{value}"'
     elif value is False:
         said += 'table:formula="of:=FALSE()" office:value-type="float" office:value="0"'
+    elif value is True:
+        said += 'office:value-type="boolean" office:boolean-value="true"'
     elif isinstance(value, str):
         said += 'office:value-type="string"'
     elif value is not None:
@@ -97,7 +99,8 @@ def _ods_cell(cell, times):
 
 
 def _runs(items):
-    return ((item, len(list(run))) for item, run in itertools.groupby(items))
+    runs = (list(run) for _, run in itertools.groupby(items, repr))  # False is not 0
+    return ((run[0], len(run)) for run in runs)
 
 
 def ods(sheets, hidden=()):

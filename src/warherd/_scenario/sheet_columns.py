@@ -3,30 +3,61 @@
 import functools
 import re
 import typing
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from enum import Enum, auto
+from typing import Any, Literal
 
 from pydantic import BaseModel
+from pydantic.fields import FieldInfo
 
 from warherd._scenario.checking import checked, folded, table_within
 from warherd._scenario.sheet_numbers import read_number
 from warherd._scenario.spec import KindSpec, Units
 from warherd._schema.errors import InputError, did_you_mean
 
+KeyPath = tuple[str | int, ...]  # with a number, from 1, for an item of a list
+
 NAME = ("name",)
-_MORALE, _RANGED = ("morale",), ("ranged",)  # `false` takes away what a base gives
 _REMARKS = ("note", "notes", "comment", "comments", "description", "remarks")
 _NO_VALUE = ("", "-", "--", "\u2013", "\u2014", "n/a", "na", "none", "null")
+# Spreadsheets save TRUE and FALSE in their own language.
+_FALSE = ("false", "no", "falsch", "faux", "falso", "onwaar", "falskt", "fa\u0142sz", "\u043b\u043e\u0436\u044c")
+_TRUE = ("true", "yes", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar", "sant", "prawda")
+_TICKED = (*_TRUE, "\u0438\u0441\u0442\u0438\u043d\u0430", "y", "on", "1", "x", "\u2713", "\u2714", "\u2611", "\u2705")
+_UNTICKED = (*_FALSE, "n", "off", "0", "\u2610")
 _BRACKETS = str.maketrans("\uff08\uff09\uff3b\uff3d\uff05", "()[]%")  # full-width
 _NO_UNITS = Units(())
 
 
+class Form(Enum):
+    """What a column's cells hold."""
+
+    NUMBER = auto()
+    TEXT = auto()
+    FLAG = auto()
+    WORDS = auto()
+    TABLE = auto()  # only FALSE, since its keys have columns of their own
+
+
 @dataclass(frozen=True)
 class Column:
-    path: tuple[str, ...]
-    numeric: bool
+    path: KeyPath
+    form: Form
     units: Units = _NO_UNITS
     unit: str = ""  # given in the heading
+    spec: type[BaseModel] = KindSpec  # of the innermost table
+    depth: int = 0  # of that table in the path
+    removed: bool | tuple[()] | None = None  # the value that FALSE stands for, if it may take the key away
+    optional: KeyPath = ()  # the nearest table above that a kind may lack, if 0 or FALSE here does not ask for it
+
+    @property
+    def key(self) -> str:
+        return ".".join(map(str, self.path))
+
+    @property
+    def numeric(self) -> bool:
+        return self.form is Form.NUMBER
 
     def is_blank(self, cell: str) -> bool:
         return cell.casefold() in _NO_VALUE and (self.path, cell.casefold()) != (("model", "marking"), "none")
@@ -40,29 +71,38 @@ class Column:
         return cell, self.unit
 
     def read(self, cell: str, decimal_marks: set[str]) -> Any:
-        if self.path in (_MORALE, _RANGED) and cell.casefold() == "false":
-            return False
-        if self.path == _RANGED:
-            raise InputError("may only be FALSE or empty; a weapon is given in columns such as ranged.range")
-        value: Any = cell
-        if self.numeric:
-            number, unit = self.number_and_unit(cell)
-            value = read_number(number, decimal_marks)
-            if unit == "%" and self.units.fraction:
-                value = float(f"{value / 100:.15g}")
-            value = int(value) if value.is_integer() and abs(value) < 1e15 else value
-        elif self.path[1:2] in (("hide",), ("clips",), ("animations",)):
-            parts = [part.strip() for part in cell.split(";") if part.strip()]
-            value = [
-                int(part) if self.path[1] == "clips" and re.fullmatch("[0-9]{1,9}", part) else part for part in parts
-            ]
-        table = value
-        for key in reversed(self.path):
+        if self.removed is not None and cell.casefold() in (_UNTICKED if self.form is Form.TABLE else _FALSE):
+            return False if self.removed is False else []
+        value = table = self._value(cell, decimal_marks)
+        for key in reversed(self.path[self.depth :]):
             table = {key: table}
-        if self.path[0] == "model":
-            table["model"].setdefault("file", "inherited")
-        checked(KindSpec, table)
+        # Another column, or a base, gives the keys that are required.
+        required = {key: "inherited" for key, field in self.spec.model_fields.items() if field.is_required()}
+        checked(self.spec, required | table, self.path[: self.depth])
         return value
+
+    def _value(self, cell: str, decimal_marks: set[str]) -> Any:
+        match self.form:
+            case Form.NUMBER:
+                number, unit = self.number_and_unit(cell)
+                value = read_number(number, decimal_marks)
+                if unit == "%" and self.units.fraction:
+                    value = float(f"{value / 100:.15g}")
+                return int(value) if value.is_integer() and abs(value) < 1e15 else value
+            case Form.FLAG:
+                word = re.sub(r"[.,]0+$|\ufe0f", "", cell.casefold())
+                if word not in (*_TICKED, *_UNTICKED):
+                    raise InputError(f"{cell[:40]!r} is neither TRUE nor FALSE; yes, 1 or x, and no or 0, will also do")
+                return word in _TICKED
+            case Form.WORDS:
+                # The name of a file or a clip may hold a comma.
+                parts = [part.strip() for part in re.split(";" if self.path[0] == "model" else "[;,\n]", cell)]
+                numbered = "clips" in self.path
+                return [int(part) if numbered and re.fullmatch("[0-9]{1,9}", part) else part for part in parts if part]
+            case Form.TABLE:
+                inner = next(each for each in _columns().values() if each.key.startswith(f"{self.key}."))
+                raise InputError(f"may only be FALSE or empty; its keys are given in columns such as {inner.key}")
+        return cell
 
 
 def with_unit(heading: str, unit: str) -> str:
@@ -79,10 +119,9 @@ def is_name(heading: str) -> bool:
 
 
 def known_column(heading: str) -> Column | None:
-    if bonus := re.fullmatch(r"bonus\s*[._: -]\s*(.+)", heading, re.IGNORECASE):
-        return Column(
-            ("bonus", folded(bonus[1].strip('"'))), True, _units_of(KindSpec.model_fields["bonus"].annotation)
-        )
+    for key, column in _open_columns().items():
+        if named := re.fullmatch(rf"{key}\s*[._: -]\s*(?:(?:vs\.?|versus|against)[\s_]+)?(.+)", heading, re.IGNORECASE):
+            return replace(column, path=(key, folded(named[1].strip('"'))))
     return _columns().get(_letters(heading))
 
 
@@ -92,14 +131,23 @@ def column_named(heading: str) -> Column:
     key, unit = (parts[1].strip(), (parts[2] or parts[3] or "").strip().lower()) if parts else (heading, "")
     column = known_column(key)
     if column is None:
-        keys = [".".join(column.path) for column in _columns().values()]
-        inner = known_column(f"ranged.{key}")
-        hint = f"did you mean {'.'.join(inner.path)!r}?" if inner else did_you_mean(key, keys)
-        raise InputError(f"a kind has no such key; {hint} (a heading that starts with # is skipped)")
+        raise InputError(f"a kind has no such key; {_hint_for(key)} (a heading that starts with # is skipped)")
     if unit and unit not in column.units.spellings:
         wanted = f"is in {column.units.spellings[0]}" if column.units.spellings else "has no unit"
-        raise InputError(f"{'.'.join(column.path)} {wanted}, not {unit!r}")
+        raise InputError(f"{column.key} {wanted}, not {unit!r}")
     return replace(column, unit=unit)
+
+
+def _hint_for(heading: str) -> str:
+    for key in _open_columns():
+        if found := re.fullmatch(rf"(.*?)[\s._:-]*{key}[a-z]*[\s._:-]*(.*)", heading.casefold()):
+            name = found[1] or found[2]
+            return f"did you mean '{key}.{name}'?" if name else f"say against what, as in '{key}.NAME'"
+    columns = list(_columns().values())
+    tails = ((each, _letters("".join(map(str, each.path[1:])))) for each in columns)
+    if inner := [each.key for each, tail in tails if tail == _letters(heading)]:
+        return f"did you mean {max(inner, key=lambda key: key.startswith('ranged.'))!r}?"
+    return did_you_mean(heading, [*(each.key for each in columns), *(f"{key}.NAME" for key in _open_columns())])
 
 
 def _letters(heading: str) -> str:
@@ -107,24 +155,60 @@ def _letters(heading: str) -> str:
 
 
 @functools.cache
+def _open_columns() -> dict[str, Column]:
+    """The keys under which any name may follow, as in `resist.fire`."""
+    return {
+        key: Column((key,), Form.NUMBER, _units_of(field.annotation))
+        for key, field in KindSpec.model_fields.items()
+        if typing.get_origin(field.annotation) is dict
+    }
+
+
+@functools.cache
 def _columns() -> dict[str, Column]:
-    columns = [Column(NAME, False), Column(_RANGED, False), *_columns_of(KindSpec, ())]
-    return {_letters("".join(column.path)): column for column in columns} | {"model": Column(("model", "file"), False)}
-
-
-def _columns_of(spec: type[BaseModel], above: tuple[str, ...]) -> list[Column]:
-    columns = []
-    for key, field in spec.model_fields.items():
-        if inner := table_within(field.annotation):
-            columns += _columns_of(inner, (*above, key))
-        elif key != "bonus":
-            columns.append(Column((*above, key), _is_number(field.annotation), _units_of(field.rebuild_annotation())))
+    columns = {_letters(each.key): each for each in (Column(NAME, Form.TEXT), *_columns_of(KindSpec, (), ()))}
+    columns["model"] = columns["modelfile"]
+    for each in list(columns.values()):
+        if len(each.path) > 2 and isinstance(number := each.path[1], int):  # as in "Trait 1 effect" and "Trait effect"
+            head, tail = str(each.path[0]), "".join(map(str, each.path[2:]))
+            numbers = (number, "") if number == 1 else (number,)
+            columns |= {_letters(f"{word}{n}{tail}"): each for word in (head, head.removesuffix("s")) for n in numbers}
     return columns
 
 
-def _is_number(annotation: Any) -> bool:
-    inner = () if typing.get_origin(annotation) is list else typing.get_args(annotation)
-    return annotation in (int, float) or any(map(_is_number, inner))
+def _columns_of(spec: type[BaseModel], above: KeyPath, optional: KeyPath) -> Iterator[Column]:
+    for key, field in spec.model_fields.items():
+        if typing.get_origin(field.annotation) is dict:
+            continue
+        path, inner, form = (*above, key), table_within(field.annotation), _form_of(field.annotation)
+        removed = False if _takes_false(field) else () if field.default == [] and not above else None
+        # A splash or an aura with no radius is none.
+        means_none = removed is False or field.default == 0 or key == "radius"
+        column = Column(path, form, _NO_UNITS, "", spec, len(above), removed, optional if means_none else ())
+        if inner is None:
+            yield replace(column, units=_units_of(field.rebuild_annotation()))
+            continue
+        if removed is not None:
+            yield replace(column, form=Form.TABLE)
+        if form is Form.WORDS:
+            most = next(each.max_length for each in field.metadata if hasattr(each, "max_length"))
+            for number in range(1, most + 1):
+                yield from _columns_of(inner, (*path, number), optional)
+        else:
+            yield from _columns_of(inner, path, path if removed is False else optional)
+
+
+def _takes_false(field: FieldInfo) -> bool:
+    inputs = (getattr(each, "json_schema_input_type", None) for each in field.metadata)
+    return any(Literal[False] in typing.get_args(each) for each in inputs)
+
+
+def _form_of(annotation: Any) -> Form:
+    if typing.get_origin(annotation) is list:
+        return Form.WORDS
+    if annotation in (int, float, bool):
+        return Form.FLAG if annotation is bool else Form.NUMBER
+    return next((form for form in map(_form_of, typing.get_args(annotation)) if form is not Form.TEXT), Form.TEXT)
 
 
 def _units_of(annotation: Any) -> Units:

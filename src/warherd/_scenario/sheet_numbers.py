@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from warherd._schema.errors import InputError
 
-# Full-width forms and the minus sign. NFKC would also make 10 squared into 102.
-_TO_ASCII = {code + 0xFEE0: code for code in range(0x21, 0x7F)} | {0x2212: ord("-")}
+# Full-width forms, the minus sign, and the dash that stands in for it. NFKC would also make 10 squared into 102.
+_TO_ASCII = {code + 0xFEE0: code for code in range(0x21, 0x7F)} | dict.fromkeys((0x2212, 0x2013), ord("-"))
 _GAPS = re.compile("(?<=\\d)[ '\u2019_](?=\\d{3}(?!\\d))")
 _EITHER = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _SPELLINGS = {

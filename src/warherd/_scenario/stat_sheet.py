@@ -12,6 +12,7 @@ from warherd._scenario.checking import blaming, folded
 from warherd._scenario.sheet_columns import NAME, Column, column_named, is_name, is_remark, known_column, with_unit
 from warherd._scenario.sheet_numbers import decimal_marks
 from warherd._scenario.sheet_rows import Row, Sheet, column_letters
+from warherd._scenario.sheet_tables import Draft, tables_of
 from warherd._scenario.sheet_text import sheet_in_text
 from warherd._schema import limits
 from warherd._schema.errors import BattleWarning, InputError
@@ -20,6 +21,7 @@ from warherd._support.files import read_input
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _TOTALS = ("total", "totals", "sum", "grand total", "average")
 _SUMMARIES = (*_TOTALS, "subtotal", "mean", "median", "min", "minimum", "max", "maximum")
+_SHARES = ("lifesteal",)  # which may pass 1, but are seldom meant to
 
 
 def read_stat_sheet(path: Path) -> dict[str, dict[str, Any]]:
@@ -50,7 +52,7 @@ def _kinds_in(sheet: Sheet, path: Path) -> dict[str, dict[str, Any]]:
         for index, column, cell in _filled(row, columns)
         if column.numeric and index not in row.exact
     )
-    kinds: dict[str, dict[str, Any]] = {}
+    drafts: dict[str, Draft] = {}
     named_in: dict[str, int] = {}
     for row in rows:
         name = row.at(name_index)
@@ -64,36 +66,37 @@ def _kinds_in(sheet: Sheet, path: Path) -> dict[str, dict[str, Any]]:
             if folded(name) in named_in:
                 raise InputError(f"{name!r} is already in row {named_in[folded(name)]}")
         named_in[folded(name)] = row.number
-        kinds[name] = _table(row, sheet, columns, marks)
-    if not kinds:
+        drafts[name] = _draft(row, sheet, columns, marks)
+    if not drafts:
         raise InputError(f"has no kinds below its header in row {header.number}")
-    for doubt in (*_doubts_of_rows(kinds, named_in), *_doubts_of_percents(columns, rows, kinds)):
+    kinds, doubts = tables_of(drafts)
+    for doubt in (*_doubts_of_rows(drafts, named_in), *_doubts_of_percents(columns, rows, drafts), *doubts):
         warnings.warn(f"{path}: {doubt}", BattleWarning, stacklevel=1)
     return kinds
 
 
-def _doubts_of_rows(kinds: dict[str, dict[str, Any]], named_in: dict[str, int]) -> Iterator[str]:
+def _doubts_of_rows(drafts: dict[str, Draft], named_in: dict[str, int]) -> Iterator[str]:
     """A section's title or a footnote reads as a kind with nothing but a name."""
-    is_filled = any(kinds.values())
-    strays = [
-        name for name, table in kinds.items() if (is_filled and not table) or folded(name).rstrip(":") in _SUMMARIES
-    ]
+    filled = {name for name, draft in drafts.items() if draft.values or draft.fillers}
+    strays = [name for name in drafts if (filled and name not in filled) or folded(name).rstrip(":") in _SUMMARIES]
     if strays:
         listed = ", ".join(f"{name[:40]!r} (row {named_in[folded(name)]})" for name in strays[:6])
         yield f"these are read as kinds, but look like titles or totals: {listed}; start a row with '# ' to skip it"
 
 
-def _doubts_of_percents(columns: dict[int, Column], rows: list[Row], kinds: dict[str, dict[str, Any]]) -> Iterator[str]:
-    """Programs that convert a workbook write 20% as 0.2."""
+def _doubts_of_percents(columns: dict[int, Column], rows: list[Row], drafts: dict[str, Draft]) -> Iterator[str]:
+    """Programs that convert a workbook write 20% as 0.2, and people write it as 20."""
     for index, column in columns.items():
-        if "%" in column.units.spellings and not column.units.fraction and not column.unit:
-            key = column.path[0]
-            most = max(table.get(key, 0) for table in kinds.values())
-            if 0 < most < 1 and not any("%" in row.at(index) for row in rows):
-                yield (
-                    f"{key} is in percent, and none is above {most:g}; if that means {100 * most:g}%, "
-                    f"multiply the column by 100, or else head it '{key} (%)'"
-                )
+        if "%" not in column.units.spellings or column.unit or any("%" in row.at(index) for row in rows):
+            continue
+        key, most = column.key, max(abs(draft.values.get(column.path, 0)) for draft in drafts.values())
+        if not column.units.fraction and 0 < most < 1:
+            yield (
+                f"{key} is in percent, and none is above {most:g}; if that means {100 * most:g}%, "
+                f"multiply the column by 100, or else head it '{key} (%)'"
+            )
+        elif key in _SHARES and most > 1:
+            yield f"{key} is a share, so {most:g} is {100 * most:g}%; if it means {most:g}%, head it '{key} (%)'"
 
 
 def _with_units_in_header(sheet: Sheet, name_index: int) -> Sheet:
@@ -113,24 +116,16 @@ def _is_total(row: Row, name_index: int) -> bool:
     return folded(row.at(name_index) or next(filter(None, row.cells))).rstrip(":") in _TOTALS
 
 
-def _table(row: Row, sheet: Sheet, columns: dict[int, Column], marks: set[str]) -> dict[str, Any]:
-    table: dict[str, Any] = {}
+def _draft(row: Row, sheet: Sheet, columns: dict[int, Column], marks: set[str]) -> Draft:
+    draft = Draft()
     for index, column, cell in _filled(row, columns):
         # Where commas part the cells, a point is a decimal point unless the sheet shows otherwise.
         by_default = {"."} if sheet.has_commas_between and "," not in cell else set()
         with _at(row, index, sheet.header):
-            _put(table, column.path, column.read(cell, {"."} if index in row.exact else marks or by_default))
-    if list(table.get("model", ())) == ["file"]:
-        table["model"] = table["model"]["file"]
-    return table
-
-
-def _put(table: dict[str, Any], path: tuple[str, ...], value: Any) -> None:
-    if path[0] in table and (value is False or table[path[0]] is False):
-        raise InputError(f"{path[0]} is FALSE in this row, so its other columns must be empty")
-    for key in path[:-1]:
-        table = table.setdefault(key, {})
-    table[path[-1]] = value
+            draft.add(column, column.read(cell, {"."} if index in row.exact else marks or by_default))
+    with blaming(f"row {row.number}"):
+        draft.check_items()
+    return draft
 
 
 def _filled(row: Row, columns: dict[int, Column]) -> Iterator[tuple[int, Column, str]]:
@@ -153,7 +148,7 @@ def _columns(header: Row, rows: list[Row]) -> dict[int, Column]:
                 raise InputError(f"{used[0].cells[index][:40]!r} is in a column with no heading")
         with _at(header, index, header):
             columns[index] = column_named(heading)
-            key = folded(".".join(columns[index].path))
+            key = folded(columns[index].key)
             if key in taken:
                 raise InputError(f"{key} is already in column {column_letters(taken[key])}")
         taken[key] = index
