@@ -83,7 +83,7 @@ def test_a_different_sweep_is_refused_and_kept(skirmish, monkeypatch, change):
         "sheet": lambda: Path("units.csv").write_text("name,armor\nfoe,6\n"),
         "heightmap": lambda: Image.new("L", (4, 4), 11).save("hills.png"),
         "rules": lambda: monkeypatch.setitem(REVISIONS, "base", REVISIONS["base"] + 1),
-        "format": lambda: TABLE.write_bytes(TABLE.read_bytes().replace(b",v1-", b",v2-")),
+        "format": lambda: TABLE.write_bytes(TABLE.read_bytes().replace(b",v2-", b",v3-")),
     }
     edits.get(change, lambda: None)()
     before = TABLE.read_bytes()
@@ -131,3 +131,19 @@ def test_two_sweeps_cannot_share_a_file(skirmish):
 
     wh.sweep(skirmish, **OPTIONS, progress=intrude)
     assert len(read_rows(TABLE)) == 8
+
+
+def test_a_file_of_format_1_goes_on_in_format_1(skirmish):
+    def as_format_1(content):
+        cells = (line.split(b",") for line in content.splitlines(keepends=True))
+        return b"".join(b",".join([*each[:-7], each[-1].replace(b"v2-", b"v1-")]) for each in cells)
+
+    new = wh.sweep(skirmish, **OPTIONS)
+    whole = as_format_1(TABLE.read_bytes())
+    assert whole.partition(b"\n")[0].endswith(b"blue.fled,red.strength,blue.strength,kills,sweep")
+    TABLE.write_bytes(whole[: len(whole) // 2])
+    old = wh.sweep(skirmish, **OPTIONS, report="r.html")
+    assert lines() == sorted(whole.splitlines(keepends=True))
+    further = ("raised", "friendly_fire", "healed")
+    assert old.rows == [{key: cell for key, cell in row.items() if not key.endswith(further)} for row in new.rows]
+    assert [key for key in new.points[0] if key not in old.points[0]] == [f"mean_{count}" for count in further]

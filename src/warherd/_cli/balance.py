@@ -10,7 +10,9 @@ from warherd._cli.terminal import progress_bar, show, show_json, show_table
 def balance(
     scenario: options.ScenarioName,
     vary: Annotated[list[str], typer.Option(metavar="KEY=FROM:TO", help="The key, and the range to search.")],
-    side: Annotated[str | None, typer.Option(help="Whose wins count. Default: the first herd's side.")] = None,
+    side: Annotated[
+        str | None, typer.Option(help="The side or team whose wins count. Default: the first herd's.")
+    ] = None,
     share: Annotated[float, typer.Option(help="The share of its battles that the side should win.")] = 0.5,
     budget: Budget = None,
     seeds: Seeds = 200,

@@ -31,10 +31,10 @@ def demo(
     drawing = adapter_for_drawing(device)
     if drawing.backend == "D3D12" and options.is_left_out(context, "device"):
         device = "auto"  # a first look should not wait minutes for Direct3D's compiler
-    soldiers = compiled_of(scenario).plan.soldiers
-    fighting = adapter_for_simulation(device, soldiers)
+    plan = compiled_of(scenario).plan
+    fighting = adapter_for_simulation(device, plan.soldiers)
     engine = f"in compute shaders on {fighting.label}" if fighting else f"on the CPU engine, drawn by {drawing.label}"
-    show(f"{scenario.name}: {soldiers:,} soldiers, simulated {engine}")
+    show(f"{scenario.name}: {plan.listed_soldiers:,} soldiers, simulated {engine}")
     if output is None:
         if not (lack := why_no_window()):
             from warherd._api.view import view

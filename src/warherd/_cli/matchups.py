@@ -7,6 +7,8 @@ from warherd._cli import options
 from warherd._cli.sweep import Scheduler, Seeds
 from warherd._cli.terminal import progress_bar, show, show_json, show_table
 
+_MOST_DRAWN = 8
+
 
 def matchups(
     source: Annotated[
@@ -48,3 +50,6 @@ def matchups(
     show_table(*table.table())
     show("\nHow often each row beats each column, with the 95% interval below.")
     show(f"Each side spends {table.budget:,.10g}, to the nearest soldier.")
+    if drawn := table.drawn():
+        more = f", and {len(drawn) - _MOST_DRAWN:,} more pairs" if len(drawn) > _MOST_DRAWN else ""
+        show(f"Draws are wins for neither: {', '.join(drawn[:_MOST_DRAWN])}{more}.")

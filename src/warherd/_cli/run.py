@@ -8,6 +8,7 @@ from warherd._cli.terminal import progress_bar, show, show_json, show_table
 
 if TYPE_CHECKING:
     from warherd._battle.result import Result
+    from warherd._scenario.scenario import Scenario
 
 
 def run(
@@ -46,13 +47,21 @@ def run(
     if as_json:
         show_json(result.to_dict())
     else:
-        show_result(result)
+        show_result(result, loaded)
 
 
-def show_result(result: "Result") -> None:
+def show_result(result: "Result", scenario: "Scenario | None" = None) -> None:
     from warherd._battle.result import COUNTS, headline_of
+    from warherd._lab.rows import FURTHER_COUNTS
+    from warherd._scenario.scenario import compiled_of
 
+    has_further = any(counts.get(key) for counts in result.sides.values() for key in FURTHER_COUNTS)
+    keys = (*COUNTS, *FURTHER_COUNTS) if has_further else COUNTS
+    columns: dict[str, list[object]] = {"side": [*result.sides]}
+    if scenario and (plan := compiled_of(scenario).plan).teams != plan.sides:
+        columns["team"] = [plan.teams[team] for team in plan.team_of]
+    columns |= {key.replace("_", " "): [counts[key] for counts in result.sides.values()] for key in keys}
     show(headline_of(result))
-    show_table(("side", *COUNTS), [(name, *counts.values()) for name, counts in result.sides.items()])
+    show_table(list(columns), zip(*columns.values(), strict=True))
     show(f"seed {result.seed}, to tick {result.ticks:,}, on {result.device['adapter'] or 'the CPU engine'}")
     show(f"digest {result.digest}")

@@ -1,4 +1,4 @@
-"""The value of one key at which a side wins a given share of its battles."""
+"""The value of one key at which a team wins a given share of its battles."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -9,10 +9,11 @@ from warherd._lab.break_even import MOST_ROUNDS, SCAN_VALUES, Crossing, find_cro
 from warherd._lab.cluster import open_venue
 from warherd._lab.findings import Findings
 from warherd._lab.notation import describe, percent, printable
-from warherd._lab.points import Point, Subject, check_budget
+from warherd._lab.points import Point, Subject, check_budget, teams_of
 from warherd._lab.statistics import Outcomes, wilson
 from warherd._lab.study import Design, fight_points, seeds_from
 from warherd._scenario.checking import find_name
+from warherd._scenario.scenario import compiled_of
 from warherd._schema.errors import InputError
 from warherd._support.arguments import Progress
 
@@ -23,7 +24,7 @@ _USUAL_VALUES = 16
 @dataclass(frozen=True)
 class Balance:
     axis: Axis
-    side: str
+    team: str
     share: float
     crossing: Crossing | None
     even: Point | None  # the scenario at the crossing
@@ -32,7 +33,7 @@ class Balance:
     def to_dict(self) -> dict[str, Any]:
         return {
             "key": self.axis.key,
-            "side": self.side,
+            "side": self.team,
             "share": self.share,
             "value": self.crossing.value if self.crossing else None,
             "interval": [self.crossing.low, self.crossing.high] if self.crossing else None,
@@ -42,15 +43,15 @@ class Balance:
     def statement(self) -> list[str]:
         assert self.axis.span
         key, (first, last), crossing = self.axis.key, self.axis.span, self.crossing
-        goal = f"{printable(self.side)} wins {self.share * 100:g}% of its battles"
+        goal = f"{printable(self.team)} wins {self.share * 100:g}% of its battles"
         outcomes = self.tried.outcomes
         if crossing is None:
-            shares = [each.share(self.side) for each in outcomes]
+            shares = [each.share(self.team) for each in outcomes]
             lines = [
                 f"The range {first} to {last} holds no value of {key} at which {goal}: "
                 f"at the {len(shares)} values tried it wins from {percent(min(shares))} to {percent(max(shares))}."
             ]
-            intervals = [(each.point.values[key], wilson(each.wins[self.side], each.runs)) for each in outcomes]
+            intervals = [(each.point.values[key], wilson(each.wins[self.team], each.runs)) for each in outcomes]
             if near := [str(value) for value, (low, high) in intervals if low <= self.share <= high]:
                 lines.append(f"It comes within the error at {', '.join(near)}; try a wider range or more seeds.")
             return lines
@@ -67,6 +68,14 @@ class Balance:
                 f"Near there {percent(nearest.draws / nearest.runs)} of the battles are draws, which are no wins."
             )
         return lines
+
+
+def _team_named(subject: Subject, name: str | None) -> str:
+    """A side wins when its team does."""
+    teams = teams_of(compiled_of(subject.scenario).plan)
+    team_of = {each: team for team, sides in teams.items() for each in (*sides, team)}
+    what = "side" if tuple(teams) == subject.scenario.sides else "side or team"
+    return next(iter(teams)) if name is None else team_of[find_name(name, team_of, what, "--side")]
 
 
 def balance(
@@ -88,8 +97,7 @@ def balance(
     axis, span = axes[0], axes[0].span
     if not 0 < share < 1:
         raise InputError(f"--share must be between 0 and 1, as 0.5 is for half, not {share:g}")
-    sides = subject.scenario.sides
-    chosen = sides[0] if side is None else find_name(side, sides, "side", "--side")
+    chosen = _team_named(subject, side)
     check_budget(budget, [axis.key])
     seed_range = seeds_from(subject.scenario.seed if seed is None else seed, seeds, _MOST_VALUES)
     for end in span:

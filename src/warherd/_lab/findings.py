@@ -7,6 +7,7 @@ from typing import Any
 
 from warherd._lab.notable import Notable, notable_battles
 from warherd._lab.notation import label_of, printable
+from warherd._lab.rows import FURTHER_COUNTS
 from warherd._lab.statistics import Outcomes, rate_text
 from warherd._lab.study import Design
 
@@ -21,16 +22,24 @@ class Findings:
         return notable_battles(self.design.subject, self.outcomes)
 
     def table(self) -> tuple[list[str], list[list[Any]]]:
-        sides, keys = list(self.design.colors), [axis.key for axis in self.design.axes]
-        names = [printable(side) for side in sides]
-        header = [*keys, *(f"{name} wins (95%)" for name in names), "draws"]
-        header += [*(f"{name} survivors" for name in names), "seconds"]
+        """Wins by team, and the rest by side. A further count has a column only where it is not always 0."""
+        teams, sides, keys = self.design.team_colors, self.design.colors, [axis.key for axis in self.design.axes]
+        further = [
+            (count, side)
+            for count in FURTHER_COUNTS
+            for side in sides
+            if any(each.further_means.get(count, {}).get(side) for each in self.outcomes)
+        ]
+        header = [*keys, *(f"{printable(team)} wins (95%)" for team in teams), "draws"]
+        header += [f"{printable(side)} survivors" for side in sides]
+        header += [*(f"{printable(side)} {count.replace('_', ' ')}" for count, side in further), "seconds"]
         rows = [
             [
                 *(label_of(each.point.values[key]) for key in keys),
-                *(rate_text(each.wins[side], each.runs) if side in each.wins else "" for side in sides),
+                *(rate_text(each.wins[team], each.runs) if team in each.wins else "" for team in teams),
                 each.draws,
-                *(round(float(each.survivors(side).mean()), 1) if side in each.wins else "" for side in sides),
+                *(round(float(each.survivors(side).mean()), 1) if side in each.sides else "" for side in sides),
+                *(round(each.further_means[count][side], 1) if side in each.sides else "" for count, side in further),
                 round(float(each.seconds.mean()), 1),
             ]
             for each in self.outcomes

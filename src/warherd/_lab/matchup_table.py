@@ -1,6 +1,7 @@
 """How each kind fared against each other."""
 
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Any
 
 from warherd._lab.notation import printable
@@ -44,6 +45,14 @@ class Matchups:
             for kind, count in self.counts.items()
         ]
         return ["kind", "count", *map(printable, self.counts), "overall"], rows
+
+    def drawn(self) -> list[str]:
+        """The pairs who draw a tenth of their battles or more, as those who heal or blow up may."""
+        return [
+            f"{printable(kind)} and {printable(foe)} ({pair.draws / pair.runs:.0%})"
+            for kind, foe in combinations(self.counts, 2)
+            if 10 * (pair := self.pairs[kind, foe]).draws >= pair.runs
+        ]
 
     def to_dict(self) -> dict[str, Any]:
         return {

@@ -73,10 +73,18 @@ def _kinds_of(source: str | None, settings: Mapping[str, Any], names: Sequence[s
     fielded: list[str] = []
     if source is None or Path(source).suffix.lower() in _SHEETS:
         stand_in = {"side": "red", "kind": "swordsman", "count": 1, "at": [0, 0]}
-        scenario = Scenario.from_dict({"herds": [stand_in]}).with_values({"kinds_file": source, **settings})
+        try:
+            scenario = Scenario.from_dict({"herds": [stand_in]}).with_values({"kinds_file": source, **settings})
+        except InputError as error:
+            if source is None or "there is no effect" not in str(error):
+                raise
+            raise InputError(
+                f"{error}; a sheet defines no effects, so give a scenario that has them and the sheet as its kinds_file"
+            ) from None
     else:
         scenario = Scenario.load(source, values=settings)
-        fielded = [kind.name for kind in compiled_of(scenario).plan.kinds]
+        plan = compiled_of(scenario).plan
+        fielded = [plan.kinds[herd.kind].name for herd in plan.listed_herds]
     sources = compiled_of(scenario).sources
     own = sources.data.get("kinds", {})
     known = resolve_kinds(own, sources.built_in_kinds)
@@ -96,15 +104,15 @@ def _meeting(scenario: Scenario, duo: tuple[Kind, Kind], counts: Mapping[str, in
         at = [way * round(gap / 2 + depth / 2 + kind.stats.radius, 2), 0]
         herds.append({"side": side, "kind": kind.name, "count": counts[kind.name], "at": at})
     sources = compiled_of(scenario).sources
-    data = {key: value for key, value in sources.data.items() if key in ("kinds", "time_limit")}
+    data = {key: value for key, value in sources.data.items() if key in ("format", "kinds", "effects", "time_limit")}
     label = f"{duo[0].name} against {duo[1].name}"
     return Point.of(Scenario(replace(sources, data=data | {"herds": herds}, heightmap=None, label=label)), {})
 
 
 def _seen_by(outcomes: Outcomes, side: str, foe: str) -> Matchup:
     def standing(name: str) -> float:
-        # The beaten may still be on the field, running.
-        kept = [row.sides[name].standing / row.sides[name].start for row in outcomes.rows if row.winner in (name, None)]
-        return sum(kept) / outcomes.runs
+        # The beaten may still be on the field, running. The raised make up for losses, but were not paid for.
+        kept = [row.sides[name] for row in outcomes.rows if row.winner in (name, None)]
+        return sum(min(each.standing / (each.start - each.counts["raised"]), 1) for each in kept) / outcomes.runs
 
     return Matchup(outcomes.wins[side], outcomes.runs, outcomes.draws, standing(side) - standing(foe))

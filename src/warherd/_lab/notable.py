@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from warherd._lab.notation import command, percent, printable
-from warherd._lab.points import Subject
+from warherd._lab.notation import command, percent, printable, team_text
+from warherd._lab.points import Point, Subject
 from warherd._lab.rows import Row
 from warherd._lab.statistics import Outcomes
 
@@ -15,6 +15,7 @@ TITLES = {"typical": "The typical battle", "closest": "The closest battle", "ups
 _DRAWS = {
     "annihilation": "the last on every side fell together",
     "rout": "the last to stand broke together",
+    "objective": "two teams met their objectives together",
     "stalemate": "the fighting had stopped",
     "time_limit": "time ran out",
 }
@@ -34,24 +35,29 @@ def most_contested(outcomes: Sequence[Outcomes]) -> int:
     def lead(index: int) -> tuple[int, int, float]:
         each = outcomes[index]
         wins = sorted([0, *each.wins.values()])
-        kept = sorted([0, *(each.survivors(side).mean() / each.rows[0].sides[side].start for side in each.wins)])
+        kept = sorted([0, *(_share_surviving(each, sides) for sides in each.point.teams.values())])
         return wins[-1] == 0, wins[-1] - wins[-2], kept[-1] - kept[-2]
 
     return min(range(len(outcomes)), key=lead)
+
+
+def _share_surviving(outcomes: Outcomes, sides: Sequence[str]) -> float:
+    survivors, start = (sum(row.total(sides, count) for row in outcomes.rows) for count in ("survivors", "start"))
+    return survivors / start
 
 
 def notable_battles(subject: Subject, outcomes: Sequence[Outcomes]) -> dict[str, Notable | None]:
     rows = [row for each in outcomes for row in each.rows]
     chosen = {
         "typical": _typical(outcomes[most_contested(outcomes)]),
-        "closest": min(rows, key=_margin),
+        "closest": min(rows, key=lambda row: _margin(row, outcomes[row.point].point)),
         "upset": _upset(outcomes),
     }
     notables: dict[str, Notable | None] = dict.fromkeys(chosen)
     for name, row in chosen.items():
         if row:
             each = outcomes[row.point]
-            story = _story(row)
+            story = _story(row, each.point)
             if name == "upset":
                 wins = each.wins[str(row.winner)]
                 story += f" It won {wins:,} of {each.runs:,} such battles ({percent(wins / each.runs)})."
@@ -72,11 +78,13 @@ def _typical(outcomes: Outcomes) -> Row:
     return rows[int(np.argmin((deviations**2).sum(axis=1)))]
 
 
-def _margin(row: Row) -> tuple[bool, float]:
-    """The share of his army that the winner has left. Battles that merely ran out come after all those fought out."""
-    shares = {side: tally.standing / tally.start for side, tally in row.sides.items()}
+def _margin(row: Row, point: Point) -> tuple[bool, float]:
+    """The share of its armies that the winner has left. Battles that merely ran out come after all those fought out."""
+    shares = {team: row.total(sides, "standing") / row.total(sides, "start") for team, sides in point.teams.items()}
     if row.winner:
         return False, shares[row.winner]
+    if row.reason == "objective":  # a dead heat
+        return False, 0
     *_, second, first = sorted([0, *shares.values()])
     return row.reason in ("stalemate", "time_limit"), first - second
 
@@ -84,7 +92,7 @@ def _margin(row: Row) -> tuple[bool, float]:
 def _upset(outcomes: Sequence[Outcomes]) -> Row | None:
     """The win against the longest odds; of several, the most crushing."""
     upsets = [
-        ((each.wins[row.winner] / favourite, -_margin(row)[1]), row)
+        ((each.wins[row.winner] / favourite, -_margin(row, each.point)[1]), row)
         for each in outcomes
         for favourite in [max(each.wins.values())]
         for row in each.rows
@@ -93,9 +101,10 @@ def _upset(outcomes: Sequence[Outcomes]) -> Row | None:
     return min(upsets, key=lambda upset: upset[0])[1] if upsets else None
 
 
-def _story(row: Row) -> str:
+def _story(row: Row, point: Point) -> str:
     if row.winner is None:
         return f"No winner: {_DRAWS[row.reason]} after {row.seconds:.0f} s."
-    tally = row.sides[row.winner]
-    left = f"{tally.standing:,} of {tally.start:,} on the field"
-    return f"{row.winner} wins by {row.reason} after {row.seconds:.0f} s, with {left}."
+    sides = point.teams[row.winner]
+    alive, standing, start = (row.total(sides, count) for count in ("alive", "standing", "start"))
+    left = f"{alive:,} of {start:,} on the field" + f" and {standing - alive:,} yet to arrive" * (standing > alive)
+    return f"{team_text(row.winner, sides)} wins by {row.reason} after {row.seconds:.0f} s, with {left}."

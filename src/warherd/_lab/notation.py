@@ -54,6 +54,11 @@ def describe(values: Mapping[str, Any]) -> str:
     return ", ".join(f"{key} = {label_of(value)}" for key, value in values.items())
 
 
+def team_text(team: str, sides: Sequence[str]) -> str:
+    """With its sides, unless it is only the side of that name."""
+    return team if list(sides) == [team] else f"{team} ({' + '.join(sides)})"
+
+
 def command(verb: str, scenario: str, settings: Mapping[str, Any], *rest: object) -> str:
     """A warherd command for the user's shell."""
     words = ["warherd", verb, f"{os.curdir}{os.sep}{scenario}" if scenario.startswith("-") else scenario]

@@ -15,11 +15,12 @@ from warherd._lab.notation import describe, key_text
 from warherd._rules.catalogue import revisions_in_use
 from warherd._scenario.checking import folded, plain_data
 from warherd._scenario.compiled import Sources
+from warherd._scenario.plan import Plan
 from warherd._scenario.scenario import Scenario, as_scenario, compiled_of
 from warherd._scenario.settings import key_path
 from warherd._schema.errors import BattleWarning, InputError, shown
 
-_NO_BEARING = ("format", "name", "description", "seed", "sides", "kinds")
+_NO_BEARING = ("format", "name", "description", "seed", "sides", "kinds", "effects")
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,8 @@ class Point:
     values: dict[str, Any]
     sources: Sources
     colors: dict[str, str]  # by side
-    soldiers: int
+    teams: dict[str, tuple[str, ...]]  # the sides of each
+    soldiers: int  # with the rows that are kept for the raised
     ground_bytes: int
     content: str  # a hash of all that bears on its battles, but for the seed and the rules
     revisions: dict[str, int]
@@ -45,12 +47,18 @@ class Point:
             values=dict(values),
             sources=compiled.sources,
             colors=dict(zip(plan.sides, plan.colors, strict=True)),
+            teams=teams_of(plan),
             soldiers=plan.soldiers,
             ground_bytes=0 if plan.ground.greys is None else plan.ground.greys.nbytes,
             content=_content_of(scenario),
             # So that a stored sweep, fought on other ground, takes no more rows.
             revisions=revisions_in_use(plan, commanded=False) | ({"heightmap": 2} if compiled.has_new_ground() else {}),
         )
+
+    @property
+    def team_colors(self) -> dict[str, str]:
+        """That of the side whose name it has, or else of its first."""
+        return {team: self.colors[team if team in sides else sides[0]] for team, sides in self.teams.items()}
 
 
 @dataclass(frozen=True)
@@ -108,6 +116,11 @@ def _each_warning_once(warned: set[str]) -> Iterator[None]:
             warnings.warn(warning.message, stacklevel=1)
 
 
+def teams_of(plan: Plan) -> dict[str, tuple[str, ...]]:
+    members = list(zip(plan.sides, plan.team_of, strict=True))
+    return {team: tuple(side for side, its in members if its == number) for number, team in enumerate(plan.teams)}
+
+
 def check_budget(budget: object, keys: list[str]) -> None:
     paths = [list(map(folded, key_path(key))) for key in keys]
     if budget is None:
@@ -132,10 +145,10 @@ def _counts_for(scenario: Scenario, budget: float) -> dict[str, int]:
     """Each side spends the budget, and its herds keep their proportions."""
     plan = compiled_of(scenario).plan
     prices = [0.0] * len(plan.sides)
-    for herd in plan.herds:
+    for herd in plan.listed_herds:
         prices[herd.side] += herd.count * plan.kinds[herd.kind].stats.cost
     counts = {}
-    for herd in plan.herds:
+    for herd in plan.listed_herds:
         if not (count := affordable(herd.count * budget / prices[herd.side])):
             raise InputError(f"a budget of {budget:g} buys no soldier for the herd {herd.name!r}")
         counts[key_text(["herds", herd.name, "count"])] = count
@@ -144,12 +157,18 @@ def _counts_for(scenario: Scenario, budget: float) -> dict[str, int]:
 
 def _content_of(scenario: Scenario) -> str:
     """Stored sweeps hold this, so it must not change. Defaults are left out, so that a new key does not change it."""
-    sources = compiled_of(scenario).sources
+    sources, plan = compiled_of(scenario).sources, compiled_of(scenario).plan
     kinds = {
         kind.name: [kind.lineage, kind.stats.model_dump(exclude_defaults=True, exclude={"base", "cost", "model"})]
-        for kind in compiled_of(scenario).plan.kinds
+        for kind in plan.kinds
     }
     tables = {key: value for key, value in sources.data.items() if key not in _NO_BEARING}
+    if plan.teams != plan.sides:
+        tables["teams"] = teams_of(plan)
+    if plan.effects:
+        tables["effects"] = [
+            [each.name, each.spec.model_dump(exclude_defaults=True, exclude={"color"})] for each in plan.effects
+        ]
     return fingerprint([tables, kinds, sources.heightmap and hashlib.sha256(sources.heightmap).hexdigest()])
 
 

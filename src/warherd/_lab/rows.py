@@ -1,6 +1,7 @@
 """What a sweep keeps of one battle."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,16 +11,27 @@ from warherd._battle.result import Result
 from warherd._schema.units import TICKS_PER_SECOND
 
 STRENGTH_SAMPLES = 25
+FIRST_COUNTS = ("start", "alive", "dead", "fled")
+FURTHER_COUNTS = ("raised", "friendly_fire", "healed")
 
 
 class Tally(NamedTuple):
     """One side of one battle."""
 
-    start: int
+    start: int  # with the raised
     alive: int
     dead: int
     fled: int
     strength: str  # its living at even steps from the start to the end, parted by spaces
+    further: tuple[int, ...] = ()  # the FURTHER_COUNTS, which a CSV of format 1 lacks
+
+    @property
+    def first(self) -> tuple[int, int, int, int]:
+        return self.start, self.alive, self.dead, self.fled
+
+    @property
+    def counts(self) -> dict[str, int]:
+        return dict(zip((*FIRST_COUNTS, *FURTHER_COUNTS), (*self.first, *self.further), strict=False))
 
     @property
     def survivors(self) -> int:
@@ -37,7 +49,7 @@ class Row:
 
     point: int  # from 0
     seed: int
-    winner: str | None
+    winner: str | None  # a team
     reason: str
     ticks: int
     digest: str
@@ -52,9 +64,14 @@ class Row:
         for side, counts in result.sides.items():
             living = np.sum([result.strength[name] for name, herd in result.herds.items() if herd["side"] == side], 0)
             strength = " ".join(map(str, np.rint(np.interp(samples, times, living)).astype(int).tolist()))
-            sides[side] = Tally(counts["start"], counts["alive"], counts["dead"], counts["fled"], strength)
+            further = tuple(counts.get(count, 0) for count in FURTHER_COUNTS)
+            sides[side] = Tally(counts["start"], counts["alive"], counts["dead"], counts["fled"], strength, further)
         kills = json.dumps([list(kill.values()) for kill in result.kills], separators=(",", ":"))
         return cls(point, result.seed, result.winner, str(result.reason), result.ticks, result.digest, sides, kills)
+
+    def total(self, sides: Iterable[str], count: str) -> int:
+        """One attribute of these sides' tallies, summed."""
+        return sum(getattr(self.sides[side], count) for side in sides)
 
     @property
     def seconds(self) -> float:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from warherd._lab.notation import percent
 from warherd._lab.points import Point
-from warherd._lab.rows import Row
+from warherd._lab.rows import FURTHER_COUNTS, Row
 
 _Z = 1.959963984540054  # 95%
 
@@ -41,18 +41,30 @@ class Outcomes:
 
     @cached_property
     def wins(self) -> dict[str, int]:
+        """By team."""
         winners = Counter(row.winner for row in self.rows)
-        return {side: winners[side] for side in self.point.colors}
+        return {team: winners[team] for team in self.point.teams}
+
+    @property
+    def sides(self) -> list[str]:
+        return list(self.point.colors)
 
     @property
     def draws(self) -> int:
         return self.runs - sum(self.wins.values())
 
-    def share(self, side: str) -> float:
-        return self.wins.get(side, 0) / self.runs
+    def share(self, team: str) -> float:
+        return self.wins.get(team, 0) / self.runs
 
     def survivors(self, side: str) -> NDArray[np.int64]:
         return np.array([row.sides[side].survivors for row in self.rows])
+
+    @cached_property
+    def further_means(self) -> dict[str, dict[str, float]]:
+        """By count and side. There are none for the rows of a CSV of format 1."""
+        means = {side: np.mean([row.sides[side].further for row in self.rows], axis=0) for side in self.sides}
+        known = FURTHER_COUNTS[: len(means[self.sides[0]])]
+        return {count: {side: float(means[side][n]) for side in means} for n, count in enumerate(known)}
 
     @cached_property
     def seconds(self) -> NDArray[np.float64]:
@@ -78,10 +90,10 @@ class Outcomes:
             "runs": self.runs,
             "wins": dict(self.wins),
             "draws": self.draws,
-            "intervals": {side: list(wilson(wins, self.runs)) for side, wins in self.wins.items()},
-            "mean_survivors": {side: float(self.survivors(side).mean()) for side in self.wins},
+            "intervals": {team: list(wilson(wins, self.runs)) for team, wins in self.wins.items()},
+            "mean_survivors": {side: float(self.survivors(side).mean()) for side in self.sides},
             "mean_seconds": float(self.seconds.mean()),
-        }
+        } | {f"mean_{count}": dict(means) for count, means in self.further_means.items()}
 
 
 def outcomes_by_point(points: Sequence[Point], rows: Sequence[Row]) -> list[Outcomes]:

@@ -38,6 +38,11 @@ class Design:
         """By side, for the sides of every point."""
         return {side: color for point in self.points for side, color in point.colors.items()}
 
+    @property
+    def team_colors(self) -> dict[str, str]:
+        """By team, for the teams of every point."""
+        return {team: color for point in self.points for team, color in point.team_colors.items()}
+
 
 def design_sweep(
     subject: Subject,
@@ -107,9 +112,7 @@ def fight_points(
             warnings.warn(f"{cause}; its battles may not repeat today", BattleWarning, stacklevel=4)
         try:
             for row in venue.fight(points, fixtures):
-                rows[row.point, row.seed] = row
-                if sweep_csv:
-                    sweep_csv.append(row)
+                rows[row.point, row.seed] = sweep_csv.append(row) if sweep_csv else row
                 if progress:
                     progress(len(rows), total)
         except KeyboardInterrupt:

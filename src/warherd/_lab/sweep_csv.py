@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -16,12 +17,12 @@ from warherd._battle.result import REASONS
 from warherd._lab.axes import is_number
 from warherd._lab.notation import label_of
 from warherd._lab.points import Point, fingerprint
-from warherd._lab.rows import STRENGTH_SAMPLES, Row, Tally
+from warherd._lab.rows import FIRST_COUNTS, FURTHER_COUNTS, STRENGTH_SAMPLES, Row, Tally
 from warherd._schema.errors import InputError
 from warherd._support.files import check_output, naming_in_disk_errors
 from warherd._support.spreadsheet import text_cell
 
-FORMAT = 1
+FORMAT = 2  # it added the further counts
 _IDENTITY = re.compile(rb"v(\d{1,9})-([0-9a-f]{16})-([0-9a-f]{8})\r?\n?\Z")
 _STRENGTH = re.compile(" ".join([r"[0-9]{1,9}"] * STRENGTH_SAMPLES))
 _LONGEST_LINE = 64 << 20
@@ -34,16 +35,24 @@ class SweepCsv:
         self._path, self._file, self._points = path, file, points
         self._keys = list(dict.fromkeys(key for point in points for key in point.values))
         self._sides = list(dict.fromkeys(side for point in points for side in point.colors))
-        self._winners = {_cell(side): side for side in self._sides}
-        counts = [f"{side}.{count}" for side in self._sides for count in Tally._fields[:-1]]
-        strengths = [f"{side}.strength" for side in self._sides]
-        outcome = ["seed", "winner", "reason", "ticks", "seconds", "digest"]
-        self._header = ["point", *self._keys, *outcome, *counts, *strengths, "kills", "sweep"]
+        self._winners = {_cell(team): team for point in points for team in point.teams}
         content = fingerprint([seed, [[point.values, point.content] for point in points]])
         rules = fingerprint({rule: revision for point in points for rule, revision in point.revisions.items()})
-        self._identity = f"v{FORMAT}-{content[:16]}-{rules[:8]}"
+        self._hashes = f"{content[:16]}-{rules[:8]}"
+        self._use_format(FORMAT)
         self._stored_identity: str | None = None
         self._synced = time.perf_counter()
+
+    def _use_format(self, number: int) -> None:
+        """New columns go last but one, so that the others keep their places."""
+        self._further = FURTHER_COUNTS if number > 1 else ()
+        first, strengths, further = (
+            [f"{side}.{name}" for side in self._sides for name in names]
+            for names in (FIRST_COUNTS, ["strength"], self._further)
+        )
+        outcome = ["seed", "winner", "reason", "ticks", "seconds", "digest"]
+        self._header = ["point", *self._keys, *outcome, *first, *strengths, "kills", *further, "sweep"]
+        self._identity = f"v{number}-{self._hashes}"
 
     @property
     def is_of_other_rules(self) -> bool:
@@ -52,14 +61,19 @@ class SweepCsv:
 
     def recover(self) -> Iterator[Row]:
         """The rows so far. Nothing is changed until all have been found to belong to this sweep."""
-        header = _line(self._header)
         self._file.seek(0)
         first = self._file.readline(_LONGEST_LINE)
-        if header.startswith(first) and first != header:
-            self._file.truncate(0)
-            self._file.write(header)
-            return
-        if first.removeprefix(b"\xef\xbb\xbf").rstrip(b"\r\n") != header.rstrip():
+        for number in range(FORMAT, 0, -1):  # a file stays in its format
+            self._use_format(number)
+            header = _line(self._header)
+            if header.startswith(first) and first != header:
+                self._use_format(FORMAT)
+                self._file.truncate(0)
+                self._file.write(_line(self._header))
+                return
+            if first.removeprefix(b"\xef\xbb\xbf").rstrip(b"\r\n") == header.rstrip():
+                break
+        else:
             self._check_identity(self._file.readline(_LONGEST_LINE))
             raise InputError(f"{self._path}: its columns are not those of this sweep; {_WAY_OUT}")
         last, end, number = first, len(first), 1
@@ -75,16 +89,24 @@ class SweepCsv:
         if not last.endswith(b"\n") and not self.is_of_other_rules:
             self._file.write(b"\n")
 
-    def append(self, row: Row) -> None:
-        values = self._points[row.point].values
-        tallies = [row.sides.get(side, ("",) * len(Tally._fields)) for side in self._sides]
+    def append(self, row: Row) -> Row:
+        """Returns what the file keeps of it, so that a sweep's rows are the same when they are read back."""
+        if not self._further:
+            row = replace(row, sides={side: tally._replace(further=()) for side, tally in row.sides.items()})
+        values, counts = self._points[row.point].values, {side: tally.counts for side, tally in row.sides.items()}
+
+        def cells_of(names: Sequence[str]) -> list[int | str]:
+            return [counts[side][name] if side in counts else "" for side in self._sides for name in names]
+
         cells = [row.point + 1, *(values.get(key, "") for key in self._keys), row.seed, row.winner or "", row.reason]
-        cells += [row.ticks, row.seconds, row.digest, *(count for tally in tallies for count in tally[:-1])]
-        self._file.write(_line([*cells, *(tally[-1] for tally in tallies), row.kills, self._identity]))
+        cells += [row.ticks, row.seconds, row.digest, *cells_of(FIRST_COUNTS)]
+        cells += [row.sides[side].strength if side in row.sides else "" for side in self._sides]
+        self._file.write(_line([*cells, row.kills, *cells_of(self._further), self._identity]))
         self._file.flush()
         if time.perf_counter() - self._synced > _SYNC_SECONDS:
             os.fsync(self._file.fileno())
             self._synced = time.perf_counter()
+        return row
 
     def _check_identity(self, line: bytes) -> None:
         theirs, ours = _IDENTITY.search(line[-64:]), _IDENTITY.search(self._identity.encode())
@@ -114,25 +136,23 @@ class SweepCsv:
 
     def _row(self, cells: list[str]) -> Row:
         point = int(cells[0]) - 1
-        seed, winner, reason, ticks, _, digest, *rest = cells[1 + len(self._keys) : -2]
-        width = len(Tally._fields) - 1
+        seed, winner, reason, ticks, _, digest, *rest = cells[1 + len(self._keys) : -1]
+        many, width, extra = len(self._sides), len(FIRST_COUNTS), len(self._further)
+        strengths, (kills, *further) = rest[many * width :], rest[many * (width + 1) :]
         sides = {}
         for side in self._points[point].colors:
             index = self._sides.index(side)
             start, alive, dead, fled = map(int, rest[index * width : (index + 1) * width])
-            sides[side] = Tally(start, alive, dead, fled, rest[len(self._sides) * width + index])
-        row = Row(
-            point, int(seed), self._winners[winner] if winner else None, reason, int(ticks), digest, sides, cells[-2]
-        )
+            others = tuple(map(int, further[index * extra : (index + 1) * extra]))
+            sides[side] = Tally(start, alive, dead, fled, strengths[index], others)
+        row = Row(point, int(seed), self._winners[winner] if winner else None, reason, int(ticks), digest, sides, kills)
         sound = (
             point >= 0
             and row.ticks > 0
             and reason in REASONS[1:]
-            and row.winner in (None, *sides)
+            and row.winner in (None, *self._points[point].teams)
             and re.fullmatch("[0-9a-f]{32}", digest)
-            and all(
-                _STRENGTH.fullmatch(t.strength) and 0 <= min(t[:-1]) < t.start >= sum(t[1:4]) for t in sides.values()
-            )
+            and all(map(_is_sound, sides.values()))
             and all(
                 list(map(type, k)) == [str] * 4 + [int] and {k[0], k[2]} <= sides.keys() for k in json.loads(row.kills)
             )
@@ -140,6 +160,16 @@ class SweepCsv:
         if not sound:
             raise ValueError
         return row
+
+
+def _is_sound(tally: Tally) -> bool:
+    counts = tally.counts
+    return bool(
+        _STRENGTH.fullmatch(tally.strength)
+        and min(counts.values()) >= 0
+        and counts.get("raised", 0) < tally.start >= tally.alive + tally.dead + tally.fled
+        and counts.get("friendly_fire", 0) <= tally.dead
+    )
 
 
 @contextmanager

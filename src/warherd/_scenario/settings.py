@@ -83,6 +83,7 @@ def set_values(data: dict[str, Any], values: Mapping[str, Any], built_in_kinds: 
 
     known = {key: list(data[key]) if isinstance(data.get(key), dict) else [] for key in _BY_NAME}
     for key, value in values.items():
+        _own_list(data, key_path(str(key)))
         set_value(data, str(key), plain_data(value, tuple(key_path(str(key)))))
     known["kinds"] += [
         *built_in_kinds,
@@ -97,6 +98,21 @@ def set_values(data: dict[str, Any], values: Mapping[str, Any], built_in_kinds: 
             find_name(path[1], (name for name in known[path[0]] if isinstance(name, str)), path[0][:-1], dotted(path))
 
 
+def _own_list(data: dict[str, Any], path: list[str]) -> None:
+    """A kind's list replaces his base's, so he needs a copy before one item can change. A trait may also be added."""
+    if len(path) < 4 or path[0] != "kinds" or path[2] not in ("traits", "tags"):
+        return
+    key, kinds = path[2], data.get("kinds", {})
+    tables = {folded(name): table for name, table in kinds.items()} if isinstance(kinds, dict) else {}
+    table = tables.pop(folded(path[1]), {})
+    while isinstance(table, dict) and key not in table:
+        table = tables.pop(folded(str(table.get("base"))), None)
+    items = plain_data(table[key]) if isinstance(table, dict) else []
+    if key == "traits" and isinstance(items, list) and path[3] == str(len(items) + 1):
+        items.append({})
+    _set_at(data, path[:3], [items] if isinstance(items, str) else items, dotted(path))
+
+
 def _values_of(node: Any, keys: tuple[str, ...]) -> Iterator[Any]:
     """Of these keys, at any depth."""
     for key, value in node.items() if isinstance(node, dict) else enumerate(node) if isinstance(node, list) else ():
@@ -105,7 +121,10 @@ def _values_of(node: Any, keys: tuple[str, ...]) -> Iterator[Any]:
 
 def set_value(data: dict[str, Any], key: str, value: Any) -> None:
     """Set a key in place; None removes it. Herds go by name, and any list item by its number from 1."""
-    path = key_path(key)
+    _set_at(data, key_path(key), value, key)
+
+
+def _set_at(data: dict[str, Any], path: list[str], value: Any, key: str) -> None:
     node: Any = data
     for depth, part in enumerate(path):
         where = dotted(path[:depth])

@@ -19,10 +19,10 @@ def point_charts(outcomes: Outcomes, colors: Mapping[str, str]) -> str:
     with new_figure(WIDTH, 3.5) as figure:
         bands, spread = figure.subplots(1, 2, gridspec_kw={"wspace": 0.07})
         times = np.linspace(0, np.quantile(outcomes.seconds, 0.95), 61)
-        most = max(tally.start for tally in outcomes.rows[0].sides.values())
+        most = max(tally.start for row in outcomes.rows for tally in row.sides.values())
         step = -(-(most + 1) // _BINS)
         edges = np.arange(0, most + step + 1, step)
-        for side in outcomes.wins:
+        for side in outcomes.sides:
             color = colors[side]
             least, low, median, high, top = np.quantile(
                 outcomes.strength(side, times), [0.05, 0.25, 0.5, 0.75, 0.95], 0
@@ -50,7 +50,7 @@ def trend_charts(axis: Axis, outcomes: Sequence[Outcomes], colors: Mapping[str, 
         (
             0,
             color,
-            [(place, each.survivors(side)) for place, each in zip(x, outcomes, strict=True) if side in each.wins],
+            [(place, each.survivors(side)) for place, each in zip(x, outcomes, strict=True) if side in each.sides],
         )
         for side, color in colors.items()
     ]

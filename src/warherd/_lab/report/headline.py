@@ -10,8 +10,8 @@ from warherd._lab.study import Design
 
 
 def headline(design: Design, outcomes: Sequence[Outcomes]) -> str:
-    totals = {side: sum(each.wins.get(side, 0) for each in outcomes) for side in design.colors}
-    best = max(totals, key=lambda side: totals[side])
+    totals = {team: sum(each.wins.get(team, 0) for each in outcomes) for team in design.team_colors}
+    best = max(totals, key=lambda team: totals[team])
     if not totals[best]:
         return "No battle had a winner."
     if len(outcomes) == 1:
@@ -34,6 +34,6 @@ def headline(design: Design, outcomes: Sequence[Outcomes]) -> str:
 
 
 def _leader(outcomes: Outcomes) -> str | None:
-    """The side that is ahead of the next by more than chance."""
-    (most, side), *rest = sorted(((wins, side) for side, wins in outcomes.wins.items()), reverse=True)
-    return side if most and wilson(most, most + (rest[0][0] if rest else 0))[0] > 0.5 else None
+    """The team that is ahead of the next by more than chance."""
+    (most, team), *rest = sorted(((wins, team) for team, wins in outcomes.wins.items()), reverse=True)
+    return team if most and wilson(most, most + (rest[0][0] if rest else 0))[0] > 0.5 else None

@@ -10,7 +10,8 @@ import tomli_w
 from warherd._lab.drawing import ink_on, legible
 from warherd._lab.findings import Findings
 from warherd._lab.notable import TITLES, UNSAVED_SCENARIO, Notable, most_contested
-from warherd._lab.notation import describe, label_of, percent
+from warherd._lab.notation import describe, label_of, percent, team_text
+from warherd._lab.points import Point
 from warherd._lab.report import battle_charts, win_charts
 from warherd._lab.report.headline import headline
 from warherd._lab.report.markup import Markup, data_address, tag
@@ -23,6 +24,11 @@ from warherd._support.files import replacing
 _MOST_TABS = 7  # as in report.css
 _MOST_KILL_ROWS = 16
 _MOST_OPEN_ROWS = 30
+_FURTHER_TITLES = {
+    "raised": "raised from the dead",
+    "friendly_fire": "killed by their own team",
+    "healed": "points healed",
+}
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 
 Colors = Mapping[str, str]
@@ -30,7 +36,7 @@ Colors = Mapping[str, str]
 
 def write_report(path: Path, findings: Findings) -> None:
     design, outcomes = findings.design, findings.outcomes
-    colors = {side: legible(color) for side, color in design.colors.items()}
+    colors = _legible(design.colors)
     head = tag(
         "head",
         tag("meta", charset="utf-8"),
@@ -76,52 +82,55 @@ def _opening(design: Design, outcomes: Sequence[Outcomes]) -> Markup:
 
 
 def _who_wins(design: Design, outcomes: Sequence[Outcomes], colors: Colors) -> Markup:
-    axes, first = [axis for axis in design.axes if len(axis.values) != 1], next(iter(colors))
+    teams = _legible(design.team_colors)
+    axes, first = [axis for axis in design.axes if len(axis.values) != 1], next(iter(teams))
     tinted = "The colour is the favourite's, and the deeper the further ahead it is."
-    parts = [_legend(colors)]
+    parts = [_legend(_with_members(teams, design.points))]
     if not axes:
-        parts = [_share_bar(outcomes[0], colors)]
+        parts = [_share_bar(outcomes[0])]
     elif len(axes) == 1 and not design.sampled:
         caption = "Share of battles won, with 95% Wilson intervals." + " Draws are in grey." * any(
             e.draws for e in outcomes
         )
-        parts.append(_figure(win_charts.win_curve(axes[0], outcomes, colors), caption))
+        parts.append(_figure(win_charts.win_curve(axes[0], outcomes, teams), caption))
         trends = battle_charts.trend_charts(axes[0], outcomes, colors)
+        parts += [_legend(colors)] * _has_allies(design)
         parts.append(_figure(trends, "Medians, with bands that hold 90% of the battles."))
     else:
         if not design.sampled:
             caption = f"Share of battles that {first} wins{', over all values of the other keys' * (len(axes) > 2)}."
-            parts.append(_figure(win_charts.win_map(axes[0], axes[1], outcomes, colors), f"{caption} {tinted}"))
+            parts.append(_figure(win_charts.win_map(axes[0], axes[1], outcomes, teams), f"{caption} {tinted}"))
         elif len(axes) == 2:
-            scatter = win_charts.win_scatter(axes[0], axes[1], outcomes, colors)
+            scatter = win_charts.win_scatter(axes[0], axes[1], outcomes, teams)
             parts.append(_figure(scatter, f"Each dot is a point. {tinted}"))
         caption = f"Mean share of battles won along each key. Faint dots are the single points, for {first}."
-        parts.append(_figure(win_charts.win_panels(axes, outcomes, colors), caption))
+        parts.append(_figure(win_charts.win_panels(axes, outcomes, teams), caption))
     return tag("section", tag("h2", "Who wins"), parts)
 
 
 def _notable(name: str, battle: Notable | None, design: Design, colors: Colors) -> Markup:
     if battle is None:
-        absent = tag("p", "There was none: at no point did a side win against a favourite.", class_="faint")
+        absent = tag("p", "There was none: at no point did anybody win against a favourite.", class_="faint")
         return tag("article", tag("h3", TITLES[name]), absent, class_="battle")
-    row = battle.row
+    row, point = battle.row, design.points[battle.row.point]
     sides = [
         tag(
             "li",
             _side(side, colors),
             _bar(t.survivors / t.start, colors[side]),
-            f"{t.survivors:,} of {t.start:,} survive",
+            f"{t.survivors:,} of {t.start:,} survive"
+            + (f"; {n:,} were raised" if (n := t.counts.get("raised")) else ""),
         )
         for side, t in row.sides.items()
     ]
-    where = describe({axis.key: design.points[row.point].values[axis.key] for axis in design.axes} | {"seed": row.seed})
+    where = describe({axis.key: point.values[axis.key] for axis in design.axes} | {"seed": row.seed})
     return tag(
         "article",
         tag("div", tag("h3", TITLES[name]), tag("p", battle.story), tag("p", where, class_="faint")),
         tag("ul", sides),
         tag("pre", tag("code", battle.command)),
         class_="battle",
-        style=f"border-left-color:{colors[row.winner]}" if row.winner else None,
+        style=f"border-left-color:{legible(point.team_colors[row.winner])}" if row.winner else None,
     )
 
 
@@ -141,8 +150,10 @@ def _closer_look(design: Design, outcomes: Sequence[Outcomes], colors: Colors) -
         caption = "Left: the median, with bands that hold 50% and 90% of the battles. Right: all who were not killed."
         charts = _figure(battle_charts.point_charts(each, colors), caption)
         where = describe(each.point.values) + " (the most even point)" * (index == focus)
-        lead = [tag("p", where, class_="faint"), _share_bar(each, colors)] if len(outcomes) > 1 else [_legend(colors)]
-        panels.append(tag("div", lead, charts, _kills(each, colors), class_="panel"))
+        lead = [tag("p", where, class_="faint"), _share_bar(each)] if len(outcomes) > 1 else []
+        if len(outcomes) == 1 or _has_allies(design):
+            lead.append(_legend({side: colors[side] for side in each.sides}))
+        panels.append(tag("div", lead, charts, _kills(each, colors), _further_counts(each, colors), class_="panel"))
     content = tag("div", tabs, panels, class_="tabs") if len(outcomes) > 1 else panels
     return tag("section", tag("h2", "How the battles go"), content)
 
@@ -169,11 +180,24 @@ def _kills(outcomes: Outcomes, colors: Colors) -> list[Markup]:
     return [tag("h3", "Who killed whom"), *parts]
 
 
+def _further_counts(outcomes: Outcomes, colors: Colors) -> list[Markup]:
+    means = {count: each for count, each in outcomes.further_means.items() if any(each.values())}
+    if not means:
+        return []
+    header = tag("tr", tag("th", "side"), [tag("th", _FURTHER_TITLES[count]) for count in means])
+    rows = [
+        tag("tr", tag("td", _side(side, colors)), [tag("td", f"{each[side]:,.1f}") for each in means.values()])
+        for side in outcomes.sides
+    ]
+    table = tag("div", tag("table", header, rows, class_="points"), class_="scroll")
+    return [tag("h3", "Also in each battle, on average"), table]
+
+
 def _every_point(findings: Findings) -> Markup:
     header, rows = findings.table()
     lines = [tag("tr", [tag("th", cell) for cell in header]), *(tag("tr", [tag("td", c) for c in row]) for row in rows)]
     table = tag("div", tag("table", lines, class_="points"), class_="scroll")
-    note = tag("p", "Survivors and seconds are means. Every point has the same seeds.", class_="faint")
+    note = tag("p", "All but wins and draws are means. Every point has the same seeds.", class_="faint")
     folded = tag("details", tag("summary", f"Show all {len(rows):,} points"), table)
     return tag("section", tag("h2", "The figures"), table if len(rows) <= _MOST_OPEN_ROWS else folded, note)
 
@@ -199,8 +223,9 @@ def _sources(design: Design) -> Markup:
     return tag("footer", changes, tag("p", advice, links), tag("p", made))
 
 
-def _share_bar(outcomes: Outcomes, colors: Colors) -> Markup:
-    shares = [(wins, colors[side]) for side, wins in outcomes.wins.items()] + [(outcomes.draws, "#c9ced6")]
+def _share_bar(outcomes: Outcomes) -> Markup:
+    colors, teams = _legible(outcomes.point.team_colors), outcomes.point.teams
+    shares = [(wins, colors[team]) for team, wins in outcomes.wins.items()] + [(outcomes.draws, "#c9ced6")]
     segments = [
         tag(
             "span",
@@ -211,8 +236,8 @@ def _share_bar(outcomes: Outcomes, colors: Colors) -> Markup:
         if count
     ]
     rates = [
-        tag("li", _side(side, colors), f" wins {rate_text(wins, outcomes.runs)}")
-        for side, wins in outcomes.wins.items()
+        tag("li", _dotted(team_text(team, teams[team]), colors[team]), f" wins {rate_text(wins, outcomes.runs)}")
+        for team, wins in outcomes.wins.items()
     ]
     draws = tag("li", f"draws {percent(outcomes.draws / outcomes.runs)}") if outcomes.draws else None
     return tag("div", tag("div", segments, class_="shares"), tag("ul", rates, draws, class_="legend"))
@@ -228,7 +253,25 @@ def _legend(colors: Colors) -> Markup:
 
 
 def _side(side: str, colors: Colors) -> Markup:
-    return tag("span", tag("i", style=f"background:{colors[side]}"), tag("bdi", side), class_="side")
+    return _dotted(side, colors[side])
+
+
+def _dotted(name: str, color: str) -> Markup:
+    return tag("span", tag("i", style=f"background:{color}"), tag("bdi", name), class_="side")
+
+
+def _legible(colors: Colors) -> Colors:
+    return {name: legible(color) for name, color in colors.items()}
+
+
+def _has_allies(design: Design) -> bool:
+    return any(list(point.teams) != list(point.colors) for point in design.points)
+
+
+def _with_members(teams: Colors, points: Sequence[Point]) -> Colors:
+    """Each team's name with its sides, where those are the same at every point."""
+    members = {team: {point.teams[team] for point in points if team in point.teams} for team in teams}
+    return {team_text(team, *sides) if len(sides) == 1 else team: teams[team] for team, sides in members.items()}
 
 
 def _bar(share: float, color: str) -> Markup:

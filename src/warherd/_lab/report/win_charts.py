@@ -39,9 +39,9 @@ def win_curve(axis: Axis, outcomes: Sequence[Outcomes], colors: Mapping[str, str
     order = np.argsort(x)
     with new_figure(WIDTH, 3.9) as figure:
         axes = figure.subplots()
-        for number, (side, color) in enumerate(colors.items()):
-            share = np.array([each.share(side) for each in outcomes])[order]
-            low, high = np.array([wilson(each.wins.get(side, 0), each.runs) for each in outcomes])[order].T
+        for number, (team, color) in enumerate(colors.items()):
+            share = np.array([each.share(team) for each in outcomes])[order]
+            low, high = np.array([wilson(each.wins.get(team, 0), each.runs) for each in outcomes])[order].T
             if _is_numeric(axis):
                 axes.fill_between(x[order], low, high, color=color, alpha=0.15, linewidth=0)
                 axes.plot(x[order], share, "o-" if len(x) <= 40 else "-", color=color, linewidth=2, ms=5, clip_on=False)
@@ -60,7 +60,7 @@ def win_map(across: Axis, up: Axis, outcomes: Sequence[Outcomes], colors: Mappin
     columns, rows = (sorted(axis.values) if _is_numeric(axis) else axis.values for axis in (across, up))
     x, y = (_places(listed, [e.point.values[a.key] for e in outcomes]) for a, listed in ((across, columns), (up, rows)))
     shares = np.zeros((len(rows), len(columns), len(colors)))
-    np.add.at(shares, (y, x), [[each.share(side) for side in colors] for each in outcomes])
+    np.add.at(shares, (y, x), [[each.share(team) for team in colors] for each in outcomes])
     shares *= len(rows) * len(columns) / len(outcomes)
     cells = _tints(shares, colors)
     with new_figure(WIDTH, min(max(0.5 * len(rows) + 0.9, 2.6), 7)) as figure:
@@ -82,7 +82,7 @@ def win_map(across: Axis, up: Axis, outcomes: Sequence[Outcomes], colors: Mappin
 
 
 def win_scatter(across: Axis, up: Axis, outcomes: Sequence[Outcomes], colors: Mapping[str, str]) -> str:
-    tints = _tints(np.array([[each.share(side) for side in colors] for each in outcomes]), colors)
+    tints = _tints(np.array([[each.share(team) for team in colors] for each in outcomes]), colors)
     with new_figure(WIDTH, 4.6) as figure:
         axes = figure.subplots()
         size = min(max(12_000 / len(outcomes), 10), 130)
@@ -97,7 +97,7 @@ def win_scatter(across: Axis, up: Axis, outcomes: Sequence[Outcomes], colors: Ma
 
 
 def win_panels(keys: Sequence[Axis], outcomes: Sequence[Outcomes], colors: Mapping[str, str]) -> str:
-    """Dots are the points, for the first side. Lines are each side's mean over the other keys."""
+    """Dots are the points, for the first team. Lines are each team's mean over the other keys."""
     columns = min(len(keys), 3 if len(keys) != 4 else 2)
     rows = -(-len(keys) // columns)
     with new_figure(WIDTH, 3.1 * rows) as figure:
@@ -107,8 +107,8 @@ def win_panels(keys: Sequence[Axis], outcomes: Sequence[Outcomes], colors: Mappi
             bins = min(_BINS, max(len(x) // 4, 1))
             group = np.argsort(np.argsort(x)) * bins // len(x) if axis.span else np.unique(x, return_inverse=True)[1]
             sizes = np.bincount(group)
-            for order, (side, color) in enumerate(colors.items()):
-                share = np.array([each.share(side) for each in outcomes])
+            for order, (team, color) in enumerate(colors.items()):
+                share = np.array([each.share(team) for each in outcomes])
                 if order == 0:
                     axes.plot(x, share, "o", color=color, alpha=0.25, ms=3.5, mew=0, rasterized=len(x) > 500)
                 axes.plot(np.bincount(group, x) / sizes, np.bincount(group, share) / sizes, "o-", color=color, ms=4)
