@@ -19,9 +19,9 @@ from warherd._film.notebook import battle_png
 from warherd._film.overlay import Overlay
 from warherd._gpu.adapters import adapter_for_drawing
 from warherd._gpu.device import open_gpu
-from warherd._render import Camera, Renderer
+from warherd._render import Camera, Ground, Renderer
 from warherd._scenario.scenario import compiled_of
-from warherd._schema.frame import FRAME_HERD
+from warherd._schema.frame import FRAME_ARROW, FRAME_HERD, FRAME_SOLDIER, Frame
 
 SIZE = (192, 108)
 EARLIER = b"an earlier film"
@@ -211,10 +211,13 @@ def test_a_picture_never_replaces_the_heightmap(mixed):
 
 @pytest.mark.parametrize("size", [(1280, 720), (540, 960), (3840, 2160)])
 def test_the_overlay_shows_each_side_s_share(duel, size):
-    overlay, herds = Overlay(compiled_of(duel).scenery, size), FRAME_HERD.zeros(2)
+    scenery, herds = compiled_of(duel).scenery, FRAME_HERD.zeros(2)
+    overlay, camera = Overlay(scenery, size, Ground(scenery)), Camera((0, -9, 9), (0, 0, 0))
+    frame = Frame(0, FRAME_SOLDIER.zeros(0), FRAME_ARROW.zeros(0), herds)
     bars = []
     for herds["alive"] in ((12, 6), (3, 0)):
-        bars.append(red_and_blue(overlay.draw(np.full((*size[::-1], 4), 255, np.uint8), herds, 61, "\n$x^\0 wins")))
+        white = np.full((*size[::-1], 4), 255, np.uint8)
+        bars.append(red_and_blue(overlay.draw(white, frame, camera, 61, "\n$x^\0 wins")))
     assert bars[1][0] / bars[0][0] == pytest.approx(0.25, abs=0.03) and bars[0][1] > 100 and bars[1][1] == 0
 
 

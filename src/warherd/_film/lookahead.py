@@ -58,9 +58,12 @@ def lookahead_of(frame: Frame) -> Lookahead:
 def _preview(frame: Frame) -> tuple[float, NDArray[Any], Floats, Floats]:
     assert isinstance(frame.soldiers, np.ndarray)
     # At golden-ratio steps, so that the sample does not fall in line with the files of a block.
-    count = len(frame.soldiers)
+    used = frame.soldiers
+    if (is_unraised := LOOK.read(used["look"], "presence") == Presence.UNRAISED).any() and not is_unraised.all():
+        used = used[~is_unraised]
+    count = len(used)
     picks = np.sort(np.arange(_MOST_SOLDIERS) * 0.6180339887 % 1 * count).astype(np.intp)
-    sample = frame.soldiers[picks] if count > _MOST_SOLDIERS else frame.soldiers
+    sample = used[picks] if count > _MOST_SOLDIERS else used
     on_field = LOOK.read(sample["look"], "presence") == Presence.ON_FIELD
     is_dead = LOOK.read(sample["look"], "state") == State.DEATH
     rows = sample[on_field & ~is_dead]

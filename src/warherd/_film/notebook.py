@@ -26,9 +26,10 @@ def battle_png(battle: Fight) -> bytes:
     with Renderer(open_gpu(battle.adapter or adapter_for_drawing("auto")), scenery, _SIZE) as renderer:
         site = Site(scenery, renderer.ground, _SIZE)
         poses = overview(Shooting(site, lookahead_of(frame), np.zeros(1), np.array([battle.seconds])))
-        picture = renderer.picture(frame, carry(site, poses, 1)(0))
+        camera = carry(site, poses, 1)(0)
+        picture = renderer.picture(frame, camera)
     caption = headline_of(battle.result) if battle.result else ""
-    picture = Overlay(scenery, _SIZE).draw(picture, frame.herds, battle.seconds, caption)
+    picture = Overlay(scenery, _SIZE, site.ground).draw(picture, frame, camera, battle.seconds, caption)
     content = io.BytesIO()
     Image.fromarray(picture).convert("RGB").save(content, "PNG")
     return content.getvalue()

@@ -111,7 +111,7 @@ class _Take:
     def film(self, path: camera_path.Path) -> Result:
         output, gpu = self.output, self.renderer.gpu
         frames, last = max(1, round(self._length() * output.fps)), self._last_tick() or 0
-        overlay = Overlay(self.footage.scenery, output.size) if output.overlay else None
+        overlay = Overlay(self.footage.scenery, output.size, self.renderer.ground) if output.overlay else None
         frame: Frame | None = None
         with (
             Interruption() as stop,
@@ -122,11 +122,12 @@ class _Take:
                 tick, fraction = tick_showing(second)
                 if frame is None or frame.tick != tick:
                     frame = self.footage.frame(tick, gpu)
-                picture = self.renderer.picture(frame, path(number), fraction)
+                camera = path(number)
+                picture = self.renderer.picture(frame, camera, fraction)
                 if overlay:
                     result = self.footage.outcome()
                     caption = headline_of(result) if result and tick >= result.ticks else ""
-                    picture = overlay.draw(picture, frame.herds, second, caption)
+                    picture = overlay.draw(picture, frame, camera, second, caption)
                 write(picture)
                 with stop.between_frames():
                     self.progress(_PLANNED + (1 - _PLANNED) * (number + 1) / frames, 1)

@@ -97,6 +97,8 @@ class Shooting:
         pose = self._best(poses, awkward + self._banners_in_the_way(poses, middle), previous, framing.orbit)
         orbit = framing.orbit * (1 if pose[FACING] >= previous else -1)
         shift = np.stack([track[axis] - then[axis] for axis in "xy"], axis=1)
+        if self.site.scenery.herds[herd].risen:
+            shift[:] = 0  # the middle of the raised leaps about as more get up
         first, last = np.searchsorted(self.film, follows).clip(max=len(self.film) - 1)
 
         def shot(samples: NDArray[np.intp]) -> Floats:
@@ -125,11 +127,11 @@ class Shooting:
     def gaps(self, second: float) -> Floats:
         """From each herd's front to the nearest enemy herd's."""
         herds = self.herds_at(second)
-        sides = np.array([herd.side for herd in self.site.scenery.herds])
+        teams = self.site.scenery.herd_teams
         gaps = np.full(len(herds), _FAR)
-        for side in np.unique(sides):
-            ours = (sides == side) & (herds["alive"] > 0)
-            own, foes = herds[ours], herds[(sides != side) & (herds["alive"] > 0)]
+        for team in np.unique(teams):
+            ours = (teams == team) & (herds["alive"] > 0)
+            own, foes = herds[ours], herds[(teams != team) & (herds["alive"] > 0)]
             apart = np.hypot(own["front_x"][:, None] - foes["front_x"], own["front_y"][:, None] - foes["front_y"])
             gaps[ours] = apart.min(axis=1, initial=_FAR / 2)
         return gaps

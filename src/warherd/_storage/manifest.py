@@ -172,6 +172,11 @@ class StoredFrames(Part):
     arrows: int = Field(ge=0, le=limits.MAX_ARROWS)
 
 
+class StoredTimers(Part):
+    rows: int = Field(ge=0)
+    member: str
+
+
 class Check(Part):
     tick: Tick
     digest: Digest
@@ -183,6 +188,7 @@ class RecordingManifest(StoredBattle):
     digests: list[Check] = Field(min_length=1)
     result: StoredResult
     start: StoredState | None = None
+    timers: StoredTimers | None = None
 
 
 Manifest = TypeVar("Manifest", bound=StoredBattle)

@@ -2,6 +2,7 @@
 
 import os
 import threading
+from dataclasses import replace
 from functools import cached_property
 from typing import Self
 
@@ -19,6 +20,7 @@ from warherd._storage.manifest import RecordingManifest, naming, parsed
 from warherd._storage.migrations import RECORDING
 from warherd._storage.stored_scenario import check_scenery, restore_scenario, restore_scenery
 from warherd._storage.stored_state import restore_orders, restore_result, restore_state, revised_since
+from warherd._storage.timers import Timers
 from warherd._storage.verdict import Verdict
 from warherd._support.arguments import Progress, as_path
 
@@ -48,6 +50,7 @@ class RecordingFile:
             with naming(self._path):
                 self._manifest = manifest = parsed(RecordingManifest, self._archive.manifest)
                 self._check_contents()
+                self._timers = Timers.restored(self._archive, manifest)
                 herds, sides = ([each.name for each in row] for row in (manifest.scenery.herds, manifest.scenery.sides))
                 self._result = restore_result(self._archive, manifest.result, herds, sides)
         except BaseException:
@@ -145,7 +148,7 @@ class RecordingFile:
             while reader.tick < tick:
                 reader.advance()
             self._chunk = number, reader
-            return reader.frame()
+            return replace(reader.frame(), held_since=self._timers.at(tick))
 
     def checkpoint_at(self, tick: int, device: str = "auto") -> Checkpoint:
         """To take command from there. It is fought again, as far as the next digest."""

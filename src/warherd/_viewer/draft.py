@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -19,12 +18,12 @@ from warherd._schema.errors import InputError
 from warherd._schema.limits import MAX_SIDES
 from warherd._schema.units import METRE, TURN
 from warherd._viewer.blocks import Block
+from warherd._viewer.loose_ends import Table, herds_named_in, without_loose_ends
 from warherd._viewer.theme import rgb_of
 
-Table = dict[str, Any]
 _MOST_UNDOS = 100
 _FEWEST_SIDES = 4
-_KEY = re.compile(r"""(?:herds|kinds|orders|field)(?:\.(?:[\w-]+|".*?"))*: """)
+_KEY = re.compile(r"""(?:herds|kinds|orders|objectives|sides|field)(?:\.(?:[\w-]+|".*?"))*: """)
 
 
 class Draft:
@@ -33,7 +32,9 @@ class Draft:
         self._data: Table = _pinned(scenario) | {"seed": seed}
         self._saved = self._data
         self._earlier: list[Table] = []
-        self.scenario: Scenario | None = self._compiled(self._data)  # None while the field is empty
+        self.scenario: Scenario | None = None  # while the field is empty
+        self.set_aside: list[str] = []  # what it lacks of the draft, since that names a herd or a side which has gone
+        self._compile(self._data)
         self.kinds = {
             kind.name: kind
             for kind in resolve_kinds(self._data.get("kinds", {}), self._sources.built_in_kinds).values()
@@ -65,9 +66,15 @@ class Draft:
             at, plan.facing * 360 / TURN, plan.count, 2 * plan.half_spacing / METRE, plan.formation, plan.width
         )
 
+    def allies_of(self, side: str) -> set[str]:
+        """Folded, with itself."""
+        teams = {folded(name): folded(table.get("team") or name) for name, table in self._data["sides"].items()}
+        own = teams.setdefault(folded(side), folded(side))
+        return {name for name, team in teams.items() if team == own}
+
     def add(self, side: str, kind: str, block: Block) -> None:
         def change(data: Table) -> None:
-            taken = {folded(herd["name"]) for herd in data["herds"]}
+            taken = {folded(herd["name"]) for herd in data["herds"]} | herds_named_in(data)
             name = next(f"{side}-{n}" for n in itertools.count(1) if folded(f"{side}-{n}") not in taken)
             data["herds"].append({"name": name, "side": side, "kind": kind, "count": block.count})
             _stand(data["herds"][-1], block)
@@ -100,18 +107,28 @@ class Draft:
     def undo(self) -> None:
         if self._earlier:
             self._data = self._earlier.pop()
-            self.scenario = self._compiled(self._data)
+            self._compile(self._data)
 
     def _edit(self, change: Callable[[Table], None]) -> None:
         data = plain_data(self._data)
         change(data)
         with in_the_windows_words(self.scenario.herds if self.scenario else ()):
-            self.scenario = self._compiled(data)
+            self._compile(data)
         self._earlier = [*self._earlier[1 - _MOST_UNDOS :], self._data]
         self._data = data
 
-    def _compiled(self, data: Table) -> Scenario | None:
-        return Scenario(replace(self._sources, data=data)) if data["herds"] else None
+    def _compile(self, data: Table) -> None:
+        def scenario_of(tables: Table) -> Scenario:
+            return Scenario(replace(self._sources, data=tables))
+
+        def all_herds(tables: Table) -> list[str]:
+            return [herd.name for herd in compiled_of(scenario_of(tables)).plan.herds]
+
+        if data["herds"]:
+            whole, set_aside = without_loose_ends(data, all_herds)
+            self.scenario, self.set_aside = scenario_of(whole), set_aside
+        else:
+            self.scenario, self.set_aside = None, []
 
 
 @contextmanager
@@ -136,12 +153,15 @@ def _pinned(scenario: Scenario) -> Table:
     """Its tables, with the defaults written out that would shift as herds come and go."""
     data, plan = scenario.to_dict(), compiled_of(scenario).plan
     data.setdefault("field", {}).setdefault("size", list(compiled_of(scenario).scenery.size))
-    for table, herd in zip(data["herds"], plan.herds, strict=True):
+    for table, herd in zip(data["herds"], plan.listed_herds, strict=True):
         table.setdefault("name", herd.name)
         table.setdefault("facing", round(herd.facing * 360 / TURN, 3))
     spelling = {folded(name): name for name in data.setdefault("sides", {})}
-    for side, color in zip(plan.sides, plan.colors, strict=True):
-        data["sides"].setdefault(spelling.get(folded(side), side), {}).setdefault("color", color)
+    for side, color, team in zip(plan.sides, plan.colors, plan.team_of, strict=True):
+        table = data["sides"].setdefault(spelling.get(folded(side), side), {})
+        table.setdefault("color", color)
+        if "team" in table:  # it may have joined through another side
+            table["team"] = plan.teams[team]
     return data
 
 

@@ -7,7 +7,7 @@ from imgui_bundle import imgui
 from warherd._schema.errors import Error
 from warherd._viewer.controls.keys import read_keys
 from warherd._viewer.controls.mouse import Mouse
-from warherd._viewer.hud import bar, card, dialogs, marks, minimap, muster, top
+from warherd._viewer.hud import bar, card, dialogs, marks, minimap, muster, teams, top
 from warherd._viewer.lens import Lens
 from warherd._viewer.session import Session
 from warherd._viewer.theme import MARGIN
@@ -94,7 +94,7 @@ class Loop:
         if session.shows_panels:
             marks.draw_marks(session, backdrop)
             top.draw_menu(session)
-            top.draw_strength(session)
+            teams.draw_teams(session)
             minimap.draw_minimap(session)
             if session.is_setting_up and session.draft:
                 muster.draw_muster(session, session.draft)

@@ -39,7 +39,8 @@ def show(
     else:
         scenery = compiled_of(source if isinstance(source, Scenario) else source.scenario).scenery
     named: tuple[Any, ...] = (scenery, *scenery.sides, *scenery.kinds, *scenery.herds)
-    names = "".join(each.name for each in named)
+    names = "".join([*(each.name for each in named), *scenery.teams, *scenery.tint_names])
+    names += "".join(each.text for each in scenery.objectives)
     connect_to_display()
     with ExitStack() as stack:
 

@@ -78,6 +78,8 @@ def _write_scenario(session: Session, path: Path) -> None:
     write_scenario(path, session.timeline.battle.scenario, session.timeline.battle.seed)
     if session.draft:
         session.draft.mark_saved()
+        if set_aside := list(dict.fromkeys(session.draft.set_aside)):
+            session.tell(f"Left out: {'; '.join(set_aside[:4])}", is_trouble=True)
 
 
 def _is_fighting(session: Session) -> bool:

@@ -32,11 +32,23 @@ def write_scenario(path: Path, scenario: Scenario, seed: int) -> None:
 
 
 def _toml(data: dict[str, Any]) -> str:
-    """With herds and orders as `[[tables]]`, and points on one line, as people write them."""
-    lists = {key: data.pop(key) for key in ("herds", "orders") if key in data}
-    tables = (f"\n[[{key}]]\n{tomli_w.dumps(table)}" for key, rows in lists.items() for table in rows)
+    """As people write it: herds, orders and objectives as `[[tables]]`, and points and conditions on one line."""
+    lists = {key: data.pop(key) for key in ("herds", "orders", "objectives") if key in data}
+    tables = (f"\n[[{key}]]\n{''.join(map(_line, table.items()))}" for key, rows in lists.items() for table in rows)
     text = tomli_w.dumps(data) + "".join(tables)
     return _NUMBERS.sub(lambda numbers: f"[{', '.join(numbers[1].replace(',', '').split())}]", text)
+
+
+def _line(entry: tuple[str, Any]) -> str:
+    return f"{entry[0]} = {_inline(entry[1])}\n"
+
+
+def _inline(value: Any) -> str:
+    if isinstance(value, dict):
+        return f"{{ {', '.join(f'{key} = {_inline(each)}' for key, each in value.items())} }}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(_inline, value))}]"
+    return tomli_w.dumps({"v": value}).removeprefix("v = ").rstrip("\n")
 
 
 def _models_beside(path: Path, unpacked: Path) -> Path:

@@ -1,16 +1,19 @@
 """What the window is showing, and what the user has in hand."""
 
 import time
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from warherd._battle.fight import Fight
+from warherd._film.boundaries import Boundaries
 from warherd._film.keyframes import Keyframe
+from warherd._film.standings import Standings
 from warherd._scenario.scenario import Scenario
 from warherd._schema.enums import Formation
 from warherd._schema.errors import Error
@@ -142,6 +145,13 @@ class Session:
         facing = int(row["heading"]) * 360 / TURN
         return Block(self.moment.centres[herd], facing, count, spacing, Formation(row["formation"]), width)
 
+    def full_strength(self) -> NDArray[np.int32]:
+        """What each herd's living are measured against. The raised have no number to start from."""
+        return np.where(self.is_risen, self.moment.alive, self.counts).astype(np.int32)
+
+    def are_enemies(self, herd: int, other: int) -> bool:
+        return bool(self.scenery.herd_teams[herd] != self.scenery.herd_teams[other])
+
     def by_side(self, by_herd: Any) -> Floats:
         """Sums over the last axis."""
         return np.asarray(np.asarray(by_herd) @ self._membership)
@@ -213,9 +223,12 @@ class Session:
         self._show_draft()
 
     def fight(self) -> None:
-        if self.draft and self.draft.scenario and len(self.draft.scenario.sides) > 1:
+        has_armies = self.draft and self.draft.scenario
+        if has_armies and (len(self.scenery.teams) > 1 or self.scenery.objectives):
             self.selected, self.is_setting_up = [], False
             self.transport.play()
+        elif has_armies and len(self.scenery.sides) > 1:
+            self.tell("These sides are allies: place a herd of another", is_trouble=True)
         else:
             self.tell("A battle needs two sides: place a herd of another", is_trouble=True)
 
@@ -224,6 +237,7 @@ class Session:
 
         def chore() -> None:
             assert self.draft
+            before = self.draft.set_aside
             change(self.draft)
             self.selected = self.selected if keeps_selection else []
             try:
@@ -232,6 +246,10 @@ class Session:
             except Error:
                 self.draft.undo()
                 raise
+            if news := list(Counter(self.draft.set_aside) - Counter(before)):
+                self.tell(
+                    f"Set aside, and left out if you save: {'; '.join(news[:4])}. Ctrl+Z undoes it", is_trouble=True
+                )
 
         self.chores.append(chore)
 
@@ -266,6 +284,8 @@ class Session:
         self.scenery = scenery
         self.side_of = np.array([herd.side for herd in scenery.herds])
         self.counts = np.array([herd.count for herd in scenery.herds])
+        self.is_risen = np.array([herd.risen for herd in scenery.herds])
+        self.standings, self.boundaries = Standings(scenery), Boundaries(scenery, stage.renderer.ground)
         self._membership = np.eye(len(scenery.sides))[self.side_of]
         radii = np.array([scenery.kinds[herd.kind].radius for herd in scenery.herds])
         self.gaps: Floats = 3.3 * radii * np.sqrt(self.transport.sampler.stride)  # between the crowd's soldiers

@@ -31,7 +31,7 @@ def finish(session: Session, gesture: Gesture) -> None:
     if not _may_order(session):
         return
     march, target = "withdraw" if gesture.shift else "move", gesture.herd
-    foes = [] if target is None else [h for h in session.selected if session.side_of[h] != session.side_of[target]]
+    foes = [] if target is None else [h for h in session.selected if session.are_enemies(h, target)]
     if gesture.is_drag:
         for herd, block in zip(session.selected, _front(session, gesture), strict=False):
             shape = {"formation": block.formation.name.lower(), "width": block.width}

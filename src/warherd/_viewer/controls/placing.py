@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from warherd._scenario.checking import folded
 from warherd._schema.enums import Formation
 from warherd._viewer import theme
 from warherd._viewer.blocks import Block, along_front, bearing, direction
@@ -108,7 +109,9 @@ def _new_block(session: Session, place: Floats) -> Block:
 def _natural_facing(session: Session, place: Floats) -> float:
     """In line with the nearest friend, unless that turns its back on the enemy, or on the middle of the field."""
     alive, centres = session.moment.alive, session.moment.centres
-    is_friend = np.array([side.name == session.brush.side for side in session.scenery.sides])[session.side_of]
+    assert session.draft
+    allies = session.draft.allies_of(session.brush.side)
+    is_friend = np.array([folded(side.name) in allies for side in session.scenery.sides])[session.side_of]
     foes, friends = alive * ~is_friend, np.flatnonzero(alive * is_friend)
     way = (foes @ centres / foes.sum() if foes.any() else 0) - place
     if len(friends):

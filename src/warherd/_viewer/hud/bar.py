@@ -92,7 +92,7 @@ def _draw_strength(session: Session, widgets: Widgets, box: Box) -> None:
     if not seconds:
         return
     living = session.by_side(seconds[:: len(seconds) * len(session.scenery.sides) // (2 * _COLUMNS) + 1])
-    heights = living / session.by_side(session.counts) * height / len(session.scenery.sides)
+    heights = (living / session.standings.full).clip(max=1) * height / len(session.scenery.sides)
     tops, scale = top + height - heights.cumsum(axis=1), session.stage.window.scale
     # On whole pixels, or the columns would show their seams.
     edges = (np.linspace(left, left + width, len(living) + 1) + widgets.left) * scale // 1 / scale - widgets.left

@@ -12,7 +12,7 @@ from warherd._viewer import theme
 from warherd._viewer.controls import commanding, placing
 from warherd._viewer.session import Session
 from warherd._viewer.theme import BAR_HEIGHT, MARGIN, Icon
-from warherd._viewer.widgets import CENTRE, RIGHT, Widgets, panel
+from warherd._viewer.widgets import CENTRE, RIGHT, Box, Widgets, panel
 
 _WIDTH = 330
 _DOINGS = ("Holding", "Advancing", "Attacking", "Marching", "Withdrawing")
@@ -42,6 +42,8 @@ def draw_card(session: Session, left: float) -> None:
             _draw_orders(session, widgets, 138)
         elif session.is_setting_up:
             _draw_edits(session, widgets, 138)
+    if effects := _effects(session):
+        _draw_effects(session, effects, (left, box[1] - 36, _WIDTH, 30))
 
 
 def formation_buttons(widgets: Widgets, y: float, width: float, chosen: Collection[Formation]) -> Formation | None:
@@ -90,12 +92,13 @@ def _doing(session: Session) -> tuple[str, theme.Rgb]:
 
 
 def _draw_meters(session: Session, widgets: Widgets) -> None:
-    rows, start = session.moment.frame.herds[session.selected], int(session.counts[session.selected].sum())
+    rows, start = session.moment.frame.herds[session.selected], int(session.full_strength()[session.selected].sum())
     alive = start if session.is_setting_up else int(rows["alive"].sum())
     morale = rows["morale"][rows["morale"] >= 0]
     spirit = float(morale.min()) / 100 if len(morale) else 1
+    strength = f"{alive:,}" if session.is_risen[session.selected].all() else f"{alive:,} / {start:,}"
     meters = (
-        ("Strength", alive / start, f"{alive:,} / {start:,}", theme.legible(session.color(session.selected[0]))),
+        ("Strength", alive / max(start, 1), strength, theme.legible(session.color(session.selected[0]))),
         (
             "Morale",
             spirit,
@@ -108,6 +111,27 @@ def _draw_meters(session: Session, widgets: Widgets) -> None:
         widgets.text(14, y, title, theme.FADED, 13)
         widgets.meter((72, y - 4, _WIDTH - 96 - room, 8), share, color)
         widgets.text(_WIDTH - 14, y, figure, size=13, align=RIGHT)
+
+
+def _effects(session: Session) -> list[tuple[int, float]]:
+    """The commonest tints of the selected herds, with the share of their soldiers that each colours."""
+    crowd, names = session.moment.crowd, session.scenery.tint_names
+    if not names or not len(tints := crowd.tint[np.isin(crowd.herd, session.selected)]):
+        return []
+    shares = np.bincount(tints, minlength=len(names) + 1)[1 : min(len(names), len(session.scenery.tints)) + 1] / len(
+        tints
+    )
+    return [(tint, float(shares[tint])) for tint in sorted(np.argsort(-shares)[:3].tolist()) if shares[tint]]
+
+
+def _draw_effects(session: Session, effects: list[tuple[int, float]], box: Box) -> None:
+    pitch = (_WIDTH - 20) / len(effects)
+    with panel(session.fonts, "effects", box) as widgets:
+        for index, (tint, share) in enumerate(effects):
+            x = 14 + pitch * index
+            widgets.dot(x + 4, 15, 4.5, theme.legible(session.scenery.tints[tint]))
+            used = widgets.text(x + 14, 15, session.scenery.tint_names[tint], size=13, room=pitch - 52)
+            widgets.text(x + 19 + used, 15, f"{max(share, 0.01):.0%}", theme.FADED, 13)
 
 
 def _draw_stats(session: Session, widgets: Widgets, y: float) -> None:

@@ -5,6 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from warherd._film.boundaries import bright, middle_of
+from warherd._film.standings import claimants
 from warherd._scenario.scenario import compiled_of
 from warherd._schema.enums import Order
 from warherd._schema.units import METRE, TURN
@@ -28,9 +30,10 @@ _BADGE_LIFT = 4.5  # metres, to clear the banner
 def draw_marks(session: Session, widgets: Widgets) -> None:
     if session.is_setting_up or session.ghosts:
         _drape(session.lens, widgets, _CORNERS * session.scenery.size, theme.PARCHMENT, 0.45, closed=True)
+    _draw_places(session, widgets)
     hovered = session.hovered
     if hovered is not None and hovered not in session.selected:
-        is_foe = session.takes_orders and any(session.side_of[session.selected] != session.side_of[hovered])
+        is_foe = session.takes_orders and any(session.are_enemies(herd, hovered) for herd in session.selected)
         _encircle(session, widgets, hovered, theme.BLOOD if is_foe else theme.WHITE, 0.75)
     for herd in session.selected[:_MOST_MARKED]:
         _encircle(session, widgets, herd, theme.BRASS, 1)
@@ -46,6 +49,26 @@ def draw_marks(session: Session, widgets: Widgets) -> None:
     if session.box:
         widgets.fill(session.box, theme.BRASS, 0.12)
         widgets.border(session.box, theme.BRASS, 0.9, thickness=1.5)
+
+
+def _draw_places(session: Session, widgets: Widgets) -> None:
+    """Dashed in the colours of those who want them, and unbroken while somebody's time runs."""
+    lens, objectives = session.lens, session.standings.objectives(session.moment.frame)
+    alpha = float(np.interp(lens.camera.distance, (15, 45), (0.35, 1)))
+    for number, place in enumerate(session.scenery.places):
+        sides, is_held = claimants(objectives, number)
+        colors = [bright(session.scenery.sides[side].color) for side in sides] or [theme.WHITE]
+        points, dashes = session.boundaries.line(number, solid=is_held)
+        seen = lens.camera.project(points, lens.size)
+        for dash, run in enumerate(np.split(seen, np.flatnonzero(np.diff(dashes)) + 1)):
+            if (run[:, 2] > _NEAREST_DEPTH).all():
+                widgets.path(run[:, :2], theme.INK, 0.3 * alpha, 5.5)
+                widgets.path(run[:, :2], colors[dash % len(colors)], alpha, 3)
+        x, y, depth = lens.project(middle_of(place.outline), 2 * _BADGE_LIFT)[0]
+        if place.label and depth > _NEAREST_DEPTH:
+            widgets.dot(x, y, 12, colors[0] if len(colors) == 1 else theme.PARCHMENT)
+            widgets.dot(x, y, 10, theme.INK, 0.9)
+            widgets.text(x, y, place.label[:2], size=13, face="bold", align=CENTRE)
 
 
 def _encircle(session: Session, widgets: Widgets, herd: int, color: Rgb, alpha: float) -> None:
@@ -142,11 +165,11 @@ def _head_length(lens: Lens, place: Floats) -> float:
 
 def _draw_badges(session: Session, widgets: Widgets) -> None:
     moment, scenery = session.moment, session.scenery
-    alive, centres = moment.alive, moment.centres
+    alive, centres, full = moment.alive, moment.centres, session.full_strength()
     if session.is_setting_up and session.draft and session.draft.scenario:
         # Reinforcements too, where they will come on.
         alive, centres = (
-            session.counts,
+            full,
             np.array([herd.at for herd in compiled_of(session.draft.scenario).plan.herds]) / METRE,
         )
     seen = session.lens.project(centres, _BADGE_LIFT)
@@ -167,7 +190,7 @@ def _draw_badges(session: Session, widgets: Widgets) -> None:
         ink = theme.mixed(color, theme.INK, 0.3) if is_routing else theme.ink_on(color)
         widgets.icon(x, bottom - 14, Icon.FLAG if is_routing else theme.kind_icon(scenery.kinds[about.kind]), ink, 12)
         widgets.fill((x - 9, bottom - 6, 18, 3), theme.INK, 0.35)
-        widgets.fill((x - 9, bottom - 6, 18 * alive[herd] / about.count, 3), ink)
+        widgets.fill((x - 9, bottom - 6, 18 * alive[herd] / full[herd], 3), ink)
         if herd == session.hovered:
             text = f"{about.name}  \u00b7  {alive[herd]:,}"
             room = min(widgets.measure(text, 13).x, 240)

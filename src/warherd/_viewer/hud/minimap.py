@@ -3,6 +3,8 @@
 import numpy as np
 from imgui_bundle import imgui
 
+from warherd._film.boundaries import bright
+from warherd._film.standings import claimants
 from warherd._viewer import theme
 from warherd._viewer.controls import commanding
 from warherd._viewer.lens import Floats, Lens
@@ -43,6 +45,11 @@ def draw_minimap(session: Session) -> None:
         corners = cells[firsts] * _CELL + (widgets.left, widgets.top)
         for (x, y), color in zip(corners.tolist(), paint[crowd.herd[firsts]].tolist(), strict=True):
             widgets.lines.add_rect_filled((x, y), (x + _CELL, y + _CELL), color)
+        objectives = session.standings.objectives(session.moment.frame)
+        for number, place in enumerate(session.scenery.places):
+            sides = claimants(objectives, number)[0]
+            ink = bright(session.scenery.sides[sides[0]].color) if len(sides) == 1 else theme.BRASS
+            widgets.path(place.outline * scale + middle, ink, 1, 1.5, closed=True)
         seen = _footprint(session.lens, 2 * field.max()) * scale + middle
         widgets.polygon(seen, theme.WHITE, 0.08)
         widgets.path(seen, theme.PARCHMENT, 0.8, 1.2, closed=True)

@@ -43,7 +43,7 @@ def draw_setup_bar(session: Session, draft: Draft) -> None:
         if widgets.button(
             "clear", (100, 13, 120, 30), icon=Icon.TRASH, label="Clear field", enabled=bool(draft.scenario)
         ):
-            placing.remove(session, range(len(session.scenery.herds)))
+            placing.remove(session, range(int((~session.is_risen).sum())))
         if session.selected:
             hint = "Drag to move. Drag the knob to turn. Right-drag to draw a new front. Click the grass to let go."
         elif session.brush.kind:

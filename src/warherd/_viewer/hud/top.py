@@ -1,4 +1,4 @@
-"""Along the top: the menu, the sides' strength, the casualty plot, and notices."""
+"""Along the top: the menu, the casualty plot, and notices."""
 
 import math
 import time
@@ -7,6 +7,7 @@ import numpy as np
 
 from warherd._schema.units import TICKS_PER_SECOND
 from warherd._viewer import saving, theme
+from warherd._viewer.hud.teams import teams_height
 from warherd._viewer.session import Notice, Session
 from warherd._viewer.theme import MARGIN, Icon
 from warherd._viewer.widgets import CENTRE, RIGHT, Widgets, panel
@@ -48,21 +49,6 @@ def draw_menu(session: Session) -> None:
             session.toggle_dialog("help")
 
 
-def draw_strength(session: Session) -> None:
-    sides = session.scenery.sides
-    alive, start = session.by_side(session.moment.alive), session.by_side(session.counts)
-    columns = 2 if len(sides) in (2, 4) else min(len(sides), 3 if len(sides) <= 6 else 4)
-    width, cell = 480, (480 - 16) / columns
-    box = ((session.lens.size[0] - width) / 2, MARGIN, width, _strength_height(session))
-    with panel(session.fonts, "strength", box) as widgets:
-        size = 17 if columns <= 2 else 14
-        for index, side in enumerate(sides):
-            x, y, color = 16 + cell * (index % columns), 21 + 38 * (index // columns), theme.legible(side.color)
-            used = widgets.text(x + cell - 16, y, f"{alive[index]:,.0f}", size=size, face="bold", align=RIGHT)
-            widgets.text(x, y, side.name, theme.mixed(color, theme.WHITE, 0.3), size, "heading", room=cell - 24 - used)
-            widgets.meter((x, y + 13, cell - 16, 8), alive[index] / start[index], color)
-
-
 def draw_casualties(session: Session) -> None:
     moment, height = session.moment, 152
     with panel(
@@ -73,7 +59,9 @@ def draw_casualties(session: Session) -> None:
         stride = len(history) // _PLOT_POINTS + 1
         living = np.array([*history[::stride], moment.alive])
         # Measured from each herd's most so far, so that reinforcements are not counted before they come.
-        lost = session.by_side(np.where(np.maximum.accumulate(living) > 0, session.counts, 0) - living)
+        lost = np.where(np.maximum.accumulate(living) > 0, session.counts, 0) - living
+        # The living alone do not tell how many of the raised have fallen.
+        lost = session.by_side(lost * ~session.is_risen)
         ticks = np.append(np.arange(len(living) - 1) * stride * TICKS_PER_SECOND, moment.tick)
         span, most = max(moment.tick, 10 * TICKS_PER_SECOND), _round_up(lost.max())
         left, top, width, depth = 14, 36, SIDE_WIDTH - 28, 72
@@ -82,6 +70,8 @@ def draw_casualties(session: Session) -> None:
         widgets.text(left, top + 9, f"{most:,}", theme.FADED, 11)
         widgets.text(left, top + depth + 9, "0:00", theme.FADED, 11)
         widgets.text(left + width, top + depth + 9, clock(span), theme.FADED, 11, align=RIGHT)
+        if session.is_risen.any():
+            widgets.text(left + width / 2, top + depth + 9, "not counting the raised", theme.FADED, 11, align=CENTRE)
         widgets.text(left + width, 19, f"{lost[-1].sum():,.0f} dead or fled", theme.FADED, 12, align=RIGHT)
         for side, losses in zip(session.scenery.sides, lost.T, strict=True):
             points = np.column_stack([left + width * ticks / span, top + depth * (1 - losses / most)])
@@ -91,7 +81,7 @@ def draw_casualties(session: Session) -> None:
 
 
 def draw_notices(session: Session, widgets: Widgets) -> None:
-    now, y = time.perf_counter(), 2 * MARGIN + _strength_height(session)
+    now, y = time.perf_counter(), 2 * MARGIN + teams_height(session.scenery)
     while session.notices and session.notices[0].until < now:
         session.notices.popleft()
     status = session.stage.window.status
@@ -112,11 +102,6 @@ def _draw_timing(session: Session, widgets: Widgets, y: float) -> None:
     tick += f" in {1000 * session.transport.tick_seconds:.1f} ms" if session.timeline else ""
     text = f"{tick}   \u00b7   frame in {1000 * session.frame_seconds:.0f} ms"
     widgets.text(SIDE_WIDTH / 2, y, text, theme.FADED, 12, align=CENTRE)
-
-
-def _strength_height(session: Session) -> int:
-    sides = len(session.scenery.sides)
-    return 16 + 38 * (1 if sides <= 3 else 2 if sides <= 6 else -(-sides // 4))
 
 
 def _round_up(value: float) -> int:

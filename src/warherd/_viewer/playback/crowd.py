@@ -25,15 +25,21 @@ _FEWEST_OF_A_HERD = 8
 class Crowd:
     position: NDArray[np.float64]  # (n, 2) metres; only the living
     herd: NDArray[np.int32]  # ascending
+    tint: NDArray[np.int32]  # as in a frame's look
 
     def of(self, herd: int) -> NDArray[np.float64]:
         return self.position[slice(*np.searchsorted(self.herd, [herd, herd + 1]))]
+
+    def emptied(self) -> "Crowd":
+        return Crowd(self.position[:0], self.herd[:0], self.tint[:0])
 
 
 class Sampler:
     def __init__(self, gpu: Gpu, scenery: Scenery) -> None:
         counts = np.array([herd.count for herd in scenery.herds])
-        self.stride = -(-int(counts.sum()) // _SAMPLE)
+        # The living never outnumber the file's soldiers, however many rows are kept for the raised.
+        listed = sum(herd.count for herd in scenery.herds if not herd.risen)
+        self.stride = -(-max(listed, int(counts.sum()) // 4, 1) // _SAMPLE)
         ids = []
         for first, count in zip(counts.cumsum() - counts, counts, strict=True):
             stride = min(self.stride, max(1, count // _FEWEST_OF_A_HERD))
@@ -53,7 +59,8 @@ class Sampler:
         rows = self._gather(soldiers) if isinstance(soldiers, OnDevice) else soldiers[self._ids]
         look = rows["look"]
         rows = rows[(LOOK.read(look, "presence") == Presence.ON_FIELD) & (LOOK.read(look, "state") != State.DEATH)]
-        return Crowd(np.stack([rows["x"], rows["y"]], axis=1) / METRE, BADGE.read(rows["badge"], "herd"))
+        position = np.stack([rows["x"], rows["y"]], axis=1) / METRE
+        return Crowd(position, BADGE.read(rows["badge"], "herd"), LOOK.read(rows["look"], "tint"))
 
     def _gather(self, soldiers: OnDevice) -> NDArray[Any]:
         gpu, count = self._gpu, len(self._ids)

@@ -45,4 +45,4 @@ class Moment:
     def emptied(self) -> "Moment":
         """The field with nobody on it."""
         frame = Frame(0, FRAME_SOLDIER.zeros(0), FRAME_ARROW.zeros(0), np.zeros_like(self.frame.herds))
-        return replace(self, frame=frame, crowd=Crowd(self.crowd.position[:0], self.crowd.herd[:0]))
+        return replace(self, frame=frame, crowd=self.crowd.emptied())

@@ -1,0 +1,113 @@
+"""How the teams and their objectives stand in a frame, as the window and the overlay both show it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from warherd._schema.frame import Frame
+from warherd._schema.scenery import Scenery
+from warherd._schema.units import TICKS_PER_SECOND
+
+Rgb = tuple[int, int, int]
+
+
+@dataclass(frozen=True)
+class SideStanding:
+    name: str
+    color: Rgb
+    alive: int
+    left: float  # of its bar
+    room: float  # the share of its team's bar that is its own
+
+
+@dataclass(frozen=True)
+class TeamStanding:
+    name: str
+    color: Rgb
+    sides: tuple[SideStanding, ...]
+
+    @property
+    def alive(self) -> int:
+        return sum(side.alive for side in self.sides)
+
+    @property
+    def is_one_side(self) -> bool:
+        """Whether its name says all."""
+        return [side.name for side in self.sides] == [self.name]
+
+
+@dataclass(frozen=True)
+class ObjectiveStanding:
+    side: int
+    text: str
+    places: tuple[int, ...]
+    timers: tuple[tuple[int, int], ...]  # ticks held, and needed
+
+    @property
+    def progress(self) -> float:
+        return max((held / needed for held, needed in self.timers), default=0)
+
+    @property
+    def figure(self) -> str:
+        return f"{self.timers[0][0] // TICKS_PER_SECOND:,} s" if len(self.timers) == 1 else ""
+
+
+class Standings:
+    def __init__(self, scenery: Scenery) -> None:
+        self._scenery = scenery
+        self._side_of = np.array([herd.side for herd in scenery.herds])
+        sides = len(scenery.sides)
+        listed = np.bincount(self._side_of, [0 if herd.risen else herd.count for herd in scenery.herds], sides)
+        raisable = np.zeros(sides)
+        np.maximum.at(raisable, self._side_of, [herd.count * herd.risen for herd in scenery.herds])
+        # The living at which each side's bar is full. A handful who can raise a town get room to grow.
+        self.full = np.maximum(listed, raisable).clip(1)
+
+    def teams(self, frame: Frame) -> list[TeamStanding]:
+        scenery, teams = self._scenery, []
+        alive = np.bincount(self._side_of, frame.herds["alive"], len(self.full)).astype(int).tolist()
+        for name, numbers in scenery.teams.items():
+            # No ally's stretch is too short to see.
+            rooms = np.maximum(self.full[numbers], self.full[numbers].sum() / 16)
+            sides = tuple(
+                SideStanding(
+                    scenery.sides[n].name, scenery.sides[n].color, alive[n], min(alive[n] / self.full[n], 1), room
+                )
+                for n, room in zip(numbers, (rooms / rooms.sum()).tolist(), strict=True)
+            )
+            teams.append(TeamStanding(name, team_color(scenery, name), sides))
+        return teams
+
+    def objectives(self, frame: Frame) -> list[ObjectiveStanding]:
+        scenery, starts, objectives = self._scenery, iter(frame.held_since), []
+        for each in scenery.objectives:
+            since = list(islice(starts, len(each.timers))) or [0] * len(each.timers)
+            timers = tuple(
+                (min(frame.tick - start, needed) if start else 0, needed)
+                for start, needed in zip(since, each.timers, strict=True)
+            )
+            text = f"{scenery.sides[each.side].name}: {each.text}"
+            objectives.append(ObjectiveStanding(each.side, text, each.places, timers))
+        return objectives
+
+
+def team_color(scenery: Scenery, team: str) -> Rgb:
+    """That of the side that it is named after, or else of its first."""
+    sides = [scenery.sides[number] for number in scenery.teams[team]]
+    return next((side for side in sides if side.name == team), sides[0]).color
+
+
+def foremost(objectives: Sequence[ObjectiveStanding], most: int) -> list[ObjectiveStanding]:
+    """Those that are furthest on, in their own order."""
+    chosen = sorted(range(len(objectives)), key=lambda number: -objectives[number].progress)[:most]
+    return [objectives[number] for number in sorted(chosen)]
+
+
+def claimants(objectives: Sequence[ObjectiveStanding], place: int) -> tuple[list[int], bool]:
+    """The sides in whose colours a place is outlined, and whether that is because their time is running."""
+    naming = [each for each in objectives if place in each.places]
+    # With several places or timers, a running one says nothing of this place.
+    holding = [each for each in naming if each.progress and len(each.places) == len(each.timers) == 1]
+    return list(dict.fromkeys(each.side for each in holding or naming)), bool(holding)
