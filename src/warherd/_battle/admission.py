@@ -15,5 +15,5 @@ def check_opening(plan: Plan) -> None:
     atlas_of(plan)
     arrivals = Arrivals(plan, WorldState.waiting(plan).bodies, 0)
     for order in plan.first_orders:
-        if order.tick == 0:
+        if plan.arrivals[order.herd] == 0:
             arrivals.bring_on(order.herd)

@@ -1,7 +1,7 @@
 """The one stepping loop, and the one path for orders: for a single battle, or for thousands on the world axis."""
 
 import bisect
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from warherd._schema.frame import FrameStrip
 from warherd._state.orders import give_order, is_standing_order
 from warherd._state.packing import pack
 from warherd._state.quantise import constants_of
-from warherd._state.records import Rows, converted, copy_shared, has_arrived, put
+from warherd._state.records import Rows, converted, copy_shared, is_waiting, put
 from warherd._state.state import WorldState
 
 _LONGEST_BATCH = 10 * c.SECOND  # within the history that the device keeps
@@ -28,20 +28,26 @@ _STAMP_PERIOD = c.STAMPS * c.MUSTER_TICKS
 
 
 class Arena:
-    """Worlds that share a tick. One that is decided halts on its deciding tick, and stays so until `resume`."""
+    """Worlds that are stepped together. One that is decided halts on its deciding tick, and stays so until `resume`.
+
+    One whose condition starts an order halts too, while the rest run on. It then goes on behind them, by a whole number
+    of musters, so `tick` is only that of worlds which never halted.
+    """
 
     def __init__(self, adapter: Adapter | None, worlds: Sequence[tuple[World, WorldState]]) -> None:
         self.worlds = [world for world, _ in worlds]
-        self.tick = worlds[0][1].tick
+        self.tick = self._map_cleared_at = max(state.tick for _, state in worlds)
         self.device = {"engine": "gpu" if adapter else "cpu", "adapter": adapter.label if adapter else None}
         self.running = list(range(len(worlds)))
         packed = pack([(world.plan, world.seed, state) for world, state in worlds])
         rows = packed.buffers["counters"][packed.worlds].view(packed.layouts.dtypes["world"])
         rows["reason"] = [world.result is not None for world in self.worlds]
+        self._paused = [w for w in self.running if (self.tick - rows["ticks"][w]) % c.MUSTER_TICKS]
+        rows["now"][self._paused] = c.NONE
         self._slots, self._dtypes, self._squares = packed.slots, packed.layouts.dtypes, packed.squares
         self._world_span, self._tally_span = packed.worlds, packed.tallies
         self.soldiers = packed.totals["soldiers"]
-        self._tallied_span = slice(packed.worlds.start, packed.tallies.stop)
+        self._tallied_span = slice(packed.worlds.start, packed.clauses.stop)
         self._take_tallies(packed.buffers["counters"][self._tallied_span].copy())
         self._stores = {"herds", "counters"} | {*SOLDIER_RECORDS, "arrows"} & packed.buffers.keys()
         self.engine = open_engine(adapter, packed)
@@ -61,7 +67,7 @@ class Arena:
                 strip = self.engine.run_filmed([self._passes(start, 1), *later])
             self.engine.run(self._passes(start + filmed, ticks - filmed))
             words = self.engine.read("counters", self._tallied_span)
-        self._note(words, start, start + ticks)
+        self._note(words, ticks)
         if strips is not None and filmed:
             strips.append(strip.part(0, self.tick - start - 1))
         self._conclude()
@@ -70,65 +76,89 @@ class Arena:
         """As `advance`, but any number of batches for one wait. Only an order that falls due cuts it short."""
         start, ticks = self.tick, self._set_out(most)
         # No batch is timed by itself, so each is kept short enough to stay safe if its ticks grow dear.
-        batch, stretches = min(self.engine.pace.ticks, c.MUSTER_TICKS), list[tuple[Later, int, int]]()
+        batch, stretches = min(self.engine.pace.ticks, c.MUSTER_TICKS), list[tuple[Later, int]]()
         with self.engine.pace.timing(ticks):
             for first in range(start, start + ticks, _LONGEST_BATCH):
                 end = min(first + _LONGEST_BATCH, start + ticks)
                 for tick in range(first, end, batch):
                     self.engine.run(self._passes(tick, min(batch, end - tick)))
-                stretches.append((self.engine.read_later("counters", self._tallied_span), first, end))
+                stretches.append((self.engine.read_later("counters", self._tallied_span), end - first))
             if self.soldiers <= _SMALL_STATE:
                 self._hold(self.running)
-            tallied = [(words(), first, end) for words, first, end in stretches]
-        for words, first, end in tallied:
-            self._note(words, first, end)
+            tallied = [(words(), length) for words, length in stretches]
+        for words, length in tallied:
+            self._note(words, length)
         self._conclude()
 
     def _set_out(self, most: int) -> int:
         """Make ready to run. Returns how many of so many ticks can go by before the host is needed."""
         self._carry_out_due_orders()
+        self._unpause()
         self._mirror.forget()
-        if self.tick % _STAMP_PERIOD == 0 and self.tick:
+        if self.tick - self._map_cleared_at >= _STAMP_PERIOD:
+            self._map_cleared_at = self.tick
             self.engine.write("counters", self._squares.start, np.zeros(self._squares.stop - self._squares.start, "i4"))
-        return min(most, self.ticks_to_next_order(), _STAMP_PERIOD - self.tick % _STAMP_PERIOD)
+        out_of_step = ((self.ticks[w] - self.tick) % c.MUSTER_TICKS for w in self._paused)
+        return min(most, self.ticks_to_next_order(), self._map_cleared_at + _STAMP_PERIOD - self.tick, *out_of_step)
+
+    def _unpause(self) -> None:
+        """Let those go on whose musters would fall with the rest's."""
+        if not self._paused:
+            return
+        if len(self._paused) == len(self.running):
+            self.tick += (self.ticks[self._paused[0]] - self.tick) % c.MUSTER_TICKS
+        is_in_step = {w: (self.tick - self.ticks[w]) % c.MUSTER_TICKS == 0 for w in self._paused}
+        self._paused = [w for w in self._paused if not is_in_step[w]]
+        if ready := [w for w in is_in_step if is_in_step[w]]:
+            self._set_worlds("now", {w: self.ticks[w] for w in ready})
+            self._grid_is_stale = True
 
     def ticks_to_next_order(self) -> int:
-        due = (self.worlds[w].pending[0].tick for w in self.running if self.worlds[w].pending)
-        return min(due, default=c.FAR) - self.tick
+        due = (self.worlds[w].pending[0].tick - self.ticks[w] for w in self.running if self.worlds[w].pending)
+        return min(due, default=c.FAR)
 
     def _passes(self, first: int, ticks: int) -> list[Pass]:
         regrid, self._grid_is_stale = REGRID if self._grid_is_stale else (), False
         return [*regrid, *passes_for(first, ticks)]
 
-    def _note(self, words: Rows, first: int, end: int) -> None:
-        """Take in the tallies as they were at tick `end`, with the seconds since tick `first`."""
+    def _note(self, words: Rows, ticks: int) -> None:
+        """Take in the tallies as they were after so many more ticks, with the seconds in between."""
+        before = self._world_rows["ticks"]
         self._take_tallies(words)
-        self._check_reached(end)
-        reached = self._world_rows["ticks"].tolist()
-        self.tick = max(self.tick, *reached)
-        seconds = range(-(-first // c.SECOND), -(-end // c.SECOND))
-        if not seconds:
-            return
-        samples = self._tallies["history"].T[[second % c.HISTORY_SAMPLES for second in seconds]]
+        self._check_reached(before + ticks)
+        self.tick += int((self._world_rows["ticks"] - before).max())
         for w in self.running:
-            lived = max(0, -(-reached[w] // c.SECOND) - seconds.start)
-            self.worlds[w].history.extend(samples[:lived, self._slots[w].herds].copy())
+            history = self.worlds[w].history
+            for second in range(len(history), -(-self.ticks[w] // c.SECOND)):
+                history.append(self._history[second % c.HISTORY_SAMPLES, self._slots[w].herds].copy())
 
     def _conclude(self) -> None:
-        now = self._world_rows["now"].tolist()
-        decided = [w for w in self.running if now[w] == c.NONE]
-        self.running = [w for w in self.running if now[w] != c.NONE]
+        now, reasons = (self._world_rows[column].tolist() for column in ("now", "reason"))
+        halted = [w for w in self.running if now[w] == c.NONE]
+        self._heed_conditions(halted)
+        decided = {w for w in halted if reasons[w] != c.UNDECIDED and self.worlds[w].result is None}
+        self._paused = [w for w in halted if w not in decided]
+        self.running = [w for w in self.running if w not in decided]
         self._hold(sorted([*decided, *self._with_orders_due()]))
         for w in decided:
             self.worlds[w].result = self.report(w)
         self._carry_out_due_orders()
 
+    def _heed_conditions(self, halted: Sequence[int]) -> None:
+        """The orders that they start hold off a stalemate, as all timed ones do."""
+        busy = {}
+        for w in halted:
+            world = self.worlds[w]
+            if world.plan.clauses:
+                world.take_note_of(self._clauses_of(w), self.ticks[w])
+                busy[w] = max(int(self._world_rows["busy"][w]), world.pending[-1].tick if world.pending else 0)
+        if busy:
+            self._set_worlds("busy", busy)
+
     def resume(self) -> None:
         """Let a single decided battle go on."""
         if not self.running:
-            self._set_world("now", self.tick)
-            self.running = [0]
-            self._grid_is_stale = True
+            self.running, self._paused = [0], [0]
             self._carry_out_due_orders()
 
     def order(self, order: OrderPlan) -> None:
@@ -136,9 +166,10 @@ class Arena:
         world = self.worlds[0]
         self.resume()
         world.live_orders.append(order)
-        bisect.insort_right(world.pending, world.deferred(order), key=lambda pending: pending.tick)
+        for timed in world.timed([order]):
+            bisect.insort_right(world.pending, timed, key=lambda pending: pending.tick)
         if self._carry_out_due_orders():
-            self._set_world("busy", max(self.tick, int(self._world_rows["busy"][0])))
+            self._set_worlds("busy", {0: max(self.tick, int(self._world_rows["busy"][0]))})
 
     def state(self, w: int) -> WorldState:
         slot, plan = self._slots[w], self.worlds[w].plan
@@ -147,6 +178,7 @@ class Arena:
         records = {
             "herd": self._with_constants(w, stored["herds"]()),
             "tally": converted(self._tallies[slot.herds], layouts.dtypes["tally"]).copy(),
+            "clause": self._clauses_of(w).copy() if plan.clauses else np.zeros(0, layouts.dtypes["clause"]),
         }
         for record, buffer in ({record: record for record in SOLDIER_RECORDS} | {"arrow": "arrows"}).items():
             dtype = layouts.dtypes[record]
@@ -164,16 +196,15 @@ class Arena:
         row = self._world_rows[w]
         return self.worlds[w].report(self.state(w), row["reason"], row["winner"] - 1, self.device)
 
-    def _check_reached(self, tick: int) -> None:
+    def _check_reached(self, ticks: Rows) -> None:
         rows, name = self._world_rows, self.device["adapter"] or "the CPU engine"
         if rows["cut_short"][0]:
             raise DeviceError(
                 f"{name} cut a shader's loops short, as software adapters do when a long reach "
                 "takes in thousands of soldiers; use --device cpu"
             )
-        reached = rows["now"][(rows["now"] != c.NONE) & (rows["now"] != tick)]
-        if len(reached):
-            raise DeviceError(f"{name} stopped at tick {reached[0]:,} on its way to tick {tick:,}")
+        for w in np.flatnonzero((rows["now"] != c.NONE) & (rows["now"] != ticks)):
+            raise DeviceError(f"{name} stopped at tick {rows['now'][w]:,} on its way to tick {ticks[w]:,}")
 
     def _rows_of(self, w: int) -> dict[str, slice]:
         """Where a world's state is, in each buffer."""
@@ -189,13 +220,18 @@ class Arena:
                 self._mirror.hold(buffer, slice(first.start, last[buffer].stop))
 
     def _take_tallies(self, words: Rows) -> None:
-        worlds = self._world_span.stop - self._world_span.start
+        worlds, tallies = (span.stop - self._world_span.start for span in (self._world_span, self._tally_span))
         self._world_rows = words[:worlds].view(self._dtypes["world"])
-        self._tallies = words[worlds:].view(self._dtypes["tally"])
+        self._tallies = words[worlds:tallies].view(self._dtypes["tally"])
+        self._history, self._clause_words = self._tallies["history"].T, words[tallies:]
+        self.ticks: list[int] = self._world_rows["ticks"].tolist()  # each world's own
 
-    def _set_world(self, column: str, value: int) -> None:
-        self._world_rows[column][0] = value
-        self.engine.write("counters", self._world_span.start, self._world_rows[:1].view(np.int32))
+    def _clauses_of(self, w: int) -> Rows:
+        return self._clause_words.view(self._dtypes["clause"])[self._slots[w].clauses]
+
+    def _set_worlds(self, column: str, values: Mapping[int, int]) -> None:
+        self._world_rows[column][list(values)] = list(values.values())
+        self.engine.write("counters", self._world_span.start, self._world_rows.view(np.int32))
 
     def _with_constants(self, w: int, held: Rows) -> Rows:
         """Herds with the columns of every rule. Those that the device does not hold keep their constants."""
@@ -207,7 +243,7 @@ class Arena:
         self._mirror.write("herds", self._slots[w].herds.start, converted(herds, self._dtypes["herd"]))
 
     def _with_orders_due(self) -> list[int]:
-        return [w for w in self.running if (pending := self.worlds[w].pending) and pending[0].tick <= self.tick]
+        return [w for w in self.running if (pending := self.worlds[w].pending) and pending[0].tick <= self.ticks[w]]
 
     def _carry_out_due_orders(self) -> bool:
         """Whether any changed anything."""
@@ -215,8 +251,9 @@ class Arena:
         self._hold(worlds)
         for w in worlds:
             pending = self.worlds[w].pending
-            due = pending[: bisect.bisect_right(pending, self.tick, key=lambda order: order.tick)]
-            if has_arrived(self._tallies[self._slots[w].herds])[[order.herd for order in due]].all():
+            due = pending[: bisect.bisect_right(pending, self.ticks[w], key=lambda order: order.tick)]
+            waiting = is_waiting(constants_of(self.worlds[w].plan).herds, self._tallies[self._slots[w].herds])
+            if not waiting[[order.herd for order in due]].any():
                 changed |= self._give(w, due)
             else:
                 self._bring_on(w, due)
@@ -229,7 +266,7 @@ class Arena:
     def _give(self, w: int, orders: Sequence[OrderPlan]) -> bool:
         """Only the soldiers who get them are read back. Returns whether any was new."""
         plan, slot, mirror = self.worlds[w].plan, self._slots[w], self._mirror
-        offsets = (plan.offsets + slot.soldiers.start).tolist()
+        offsets, arrivals = (plan.offsets + slot.soldiers.start).tolist(), self.worlds[w].arrivals()
         asked = {
             herd: [mirror.read_later(buffer, slice(*offsets[herd : herd + 2])) for buffer in ("bodies", "minds")]
             for herd in {order.herd for order in orders}
@@ -241,7 +278,7 @@ class Arena:
             if is_standing_order(order, plan, herds, bodies):
                 continue
             changed = True
-            give_order(order, plan, herds, bodies, minds)
+            give_order(order, plan, arrivals, herds, bodies, minds)
             mirror.write("bodies", offsets[order.herd], bodies)
             mirror.write("minds", offsets[order.herd], minds)
         self._write_herds(w, herds)

@@ -151,7 +151,7 @@ class Fight:
         self.arena.order(self._roster.plan_order(spec.model_copy(update={"time": self.seconds}), ""))
 
     def soldiers(self) -> Soldiers:
-        return soldiers_of(self.arena.state(0))
+        return soldiers_of(self.arena.state(0), self.world.plan)
 
     def digest(self) -> str:
         return self.arena.state(0).digest()

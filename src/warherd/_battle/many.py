@@ -1,5 +1,6 @@
 """Many battles at once, on the world axis."""
 
+import heapq
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -10,6 +11,7 @@ from warherd._engine.pace import Pace
 from warherd._gpu.adapters import Adapter, adapter_for_simulation
 from warherd._gpu.device import open_gpu
 from warherd._rules.layouts import EVERY_RULE
+from warherd._scenario.plan import NEVER
 from warherd._scenario.scenario import Scenario, compiled_of
 from warherd._schema.units import TICKS_PER_SECOND
 from warherd._state.packing import world_bytes
@@ -53,6 +55,7 @@ def _fight_batch(
     battles: Sequence[tuple[Scenario, int]], indices: list[int], adapter: Adapter | None
 ) -> Iterator[tuple[int, Result]]:
     worlds = [World.opening(compiled_of(battles[index][0]).plan, battles[index][1]) for index in indices]
+    decided: list[tuple[int, int, Result]] = []  # a heap, by ticks and then by index
     while worlds:
         arena, legs = Arena(adapter, worlds), Pace(_LEG_SECONDS)
         try:
@@ -63,9 +66,13 @@ def _fight_batch(
                     _run_leg(arena, legs)
                 else:
                     arena.advance(arena.worlds[before[0]].plan.time_limit)
-                decided = [(indices[w], result) for w in before if (result := arena.worlds[w].result)]
+                for w in before:
+                    if result := arena.worlds[w].result:
+                        heapq.heappush(decided, (result.ticks, indices[w], result))
                 # Where a batch ends goes by the clock, and the order of a sweep's rows must not.
-                yield from sorted(decided, key=lambda each: each[1].ticks)
+                hindmost = min((arena.ticks[w] for w in arena.running), default=NEVER)
+                while decided and decided[0][0] <= hindmost:
+                    yield heapq.heappop(decided)[1:]
             worlds = arena.undecided()
             indices = [indices[w] for w in arena.running]
         finally:
@@ -76,7 +83,7 @@ def _run_leg(arena: Arena, legs: Pace) -> None:
     """Ticks after the last world has halted are wasted, so a leg is at most half of what has gone before."""
     ticks = min(
         max(_EARLY_LEG, arena.tick // 2),
-        max(arena.worlds[w].plan.time_limit for w in arena.running) - arena.tick,
+        max(arena.worlds[w].plan.time_limit - arena.ticks[w] for w in arena.running),
         arena.ticks_to_next_order(),
     )
     if arena.soldiers > _SMALL_ARENA:

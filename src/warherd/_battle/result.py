@@ -9,15 +9,16 @@ from numpy.typing import NDArray
 
 from warherd._schema.units import TICKS_PER_SECOND
 
-REASONS = (None, "annihilation", "rout", "stalemate", "time_limit")
+REASONS = (None, "annihilation", "rout", "stalemate", "time_limit", "objective")
 COUNTS = ("start", "alive", "dead", "fled", "waiting")
+FURTHER_COUNTS = ("raised", "friendly_fire", "healed")  # results from the first release lack them
 
 
 @dataclass(frozen=True, kw_only=True)
 class Result:
     """The attributes are the keys of `warherd run --json`, with `times` and `strength` besides."""
 
-    winner: str | None
+    winner: str | None  # a team, which is a side unless the scenario has allies
     reason: str | None  # None while undecided
     ticks: int
     seed: int
@@ -52,12 +53,18 @@ class Result:
         }
 
     def _repr_html_(self) -> str:
-        header = "".join(f"<th>{title}</th>" for title in ("side", *COUNTS))
+        keys = counts_shown(self)
+        header = "".join(f"<th>{title}</th>" for title in ("side", *keys))
         rows = "".join(
-            f"<tr><th>{html.escape(name)}</th>{''.join(f'<td>{counts[key]:,}</td>' for key in COUNTS)}</tr>"
+            f"<tr><th>{html.escape(name)}</th>{''.join(f'<td>{counts[key]:,}</td>' for key in keys)}</tr>"
             for name, counts in self.sides.items()
         )
         return f"<table><caption>{html.escape(headline_of(self))}</caption><tr>{header}</tr>{rows}</table>"
+
+
+def counts_shown(result: Result) -> tuple[str, ...]:
+    """The keys for a table of its sides: the further ones only where they have something to say."""
+    return *COUNTS, *(key for key in FURTHER_COUNTS if any(side.get(key) for side in result.sides.values()))
 
 
 def strength_table_of(result: Result) -> NDArray[np.int32]:

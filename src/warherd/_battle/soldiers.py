@@ -1,7 +1,7 @@
 """The read-back of every soldier."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -9,15 +9,17 @@ from numpy.typing import NDArray
 
 from warherd._rules import constants as c
 from warherd._rules.layouts import LOOK, WEAR
+from warherd._scenario.plan import Plan
 from warherd._schema.errors import InputError
 from warherd._schema.units import HEALTH_POINT
+from warherd._state.records import is_standing
 from warherd._state.state import WorldState
 from warherd._support.arguments import whole_number
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Soldiers:
-    """NumPy copies, with a row for each soldier. Herds are contiguous, in file order."""
+    """NumPy copies, with a row for each soldier. Herds are contiguous: the file's, and then those of the raised."""
 
     position: NDArray[np.float64]  # (n, 2) metres
     direction: NDArray[np.float64]  # (n, 2) unit vectors
@@ -29,6 +31,7 @@ class Soldiers:
     presence: NDArray[np.int32]  # a Presence
     routing: NDArray[np.bool_]
     ammo: NDArray[np.float64]  # shots left: 0 without a missile weapon, inf if endless
+    effects: dict[str, NDArray[np.bool_]] = field(default_factory=dict)  # for each that is in use, who has it
 
     def __len__(self) -> int:
         return len(self.herd)
@@ -50,10 +53,11 @@ class Soldiers:
         return np.asarray(np.floor(angle * (directions / (2 * np.pi)) + 0.5) % directions, np.int32)
 
 
-def soldiers_of(state: WorldState) -> Soldiers:
+def soldiers_of(state: WorldState, plan: Plan) -> Soldiers:
     bodies, herd = state.bodies, state.bodies["herd"].copy()
     angle = LOOK.read(bodies["look"], "heading") * (2 * np.pi / c.TURN)
     ammo = np.where(state.herds["ammo"] == c.NONE, np.inf, state.herds["ammo"])
+    effects = state.column("soldier.effects") * is_standing(bodies) if plan.effects else 0
     return Soldiers(
         position=np.stack([bodies["x"], bodies["y"]], axis=1) / c.METRE,
         direction=np.stack([np.cos(angle), np.sin(angle)], axis=1),
@@ -65,4 +69,5 @@ def soldiers_of(state: WorldState) -> Soldiers:
         presence=LOOK.read(bodies["look"], "presence"),
         routing=LOOK.read(bodies["look"], "routing") != 0,
         ammo=ammo[herd] - WEAR.read(state.minds["wear"], "shots"),
+        effects={each.name: np.asarray(effects >> number & 1 != 0) for number, each in enumerate(plan.effects)},
     )

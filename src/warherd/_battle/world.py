@@ -2,17 +2,19 @@
 
 import copy
 import weakref
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from warherd._battle.result import COUNTS, REASONS, Result
-from warherd._scenario.plan import OrderPlan, Plan
+from warherd._battle.result import COUNTS, FURTHER_COUNTS, REASONS, Result
+from warherd._scenario.plan import NEVER, OrderPlan, Plan
+from warherd._schema.angles import Integers
+from warherd._schema.units import HEALTH_POINT
 from warherd._state.arrivals import Arrivals
 from warherd._state.orders import give_order, is_standing_order
-from warherd._state.records import has_arrived
+from warherd._state.records import Rows, is_waiting
 from warherd._state.state import WorldState
 
 _openings: weakref.WeakKeyDictionary[Plan, WorldState] = weakref.WeakKeyDictionary()
@@ -27,18 +29,17 @@ class World:
     live_orders: list[OrderPlan] = field(default_factory=list)  # as given, for recordings
     history: list[NDArray[np.int32]] = field(default_factory=list)  # each herd's living, at each whole second
     result: Result | None = None  # latched at the deciding tick
+    met: dict[int, int] = field(default_factory=dict)  # the tick at which each condition was, by its clause
 
     @classmethod
     def opening(cls, plan: Plan, seed: int) -> tuple["World", WorldState]:
         """A battle at tick 0. The state does not depend on the seed and may be shared, so do not change it."""
-        world = cls(plan, seed, [order for order in plan.first_orders if order.tick > 0])
-        world.pending.sort(key=lambda order: order.tick)
-        world.pending += (world.deferred(order) for order in plan.orders)
-        world.pending.sort(key=lambda order: order.tick)
+        world = cls(plan, seed, [])
+        world.pending = world.timetable()
         state = _openings.get(plan)
         if state is None:
             state = WorldState.waiting(plan)
-            world.apply([order for order in (*plan.first_orders, *world.pending) if order.tick == 0], state)
+            world.apply([order for order in world.pending if order.tick == 0], state)
             state.busy = max((order.tick for order in world.pending), default=0)
             if plan.soldiers <= _LARGEST_KEPT_OPENING:
                 _openings[plan] = state
@@ -46,33 +47,57 @@ class World:
         return world, state
 
     def copy(self) -> "World":
-        lists = {name: copy.copy(getattr(self, name)) for name in ("pending", "live_orders", "history")}
+        lists = {name: copy.copy(getattr(self, name)) for name in ("pending", "live_orders", "history", "met")}
         return replace(self, **lists)
 
-    def deferred(self, order: OrderPlan) -> OrderPlan:
-        """An order to a herd that is yet to arrive waits for it."""
-        return replace(order, tick=max(order.tick, self.plan.herds[order.herd].arrives))
+    def _tick_after(self, when: int | None, ticks: int) -> int:
+        return ticks if when is None else min(self.met.get(when, NEVER) + ticks, NEVER)
+
+    def arrivals(self) -> Integers:
+        """The tick of each herd's arrival, or NEVER while that is not known."""
+        if not self.met:
+            return self.plan.arrivals
+        return np.array(
+            [NEVER if each.risen else self._tick_after(each.when, each.arrives) for each in self.plan.herds]
+        )
+
+    def timed(self, orders: Iterable[OrderPlan]) -> Iterator[OrderPlan]:
+        """Those whose ticks are known. An order waits for its condition, and for its herd to arrive."""
+        for order in orders:
+            herd = self.plan.herds[order.herd]
+            tick = max(self._tick_after(order.when, order.tick), self._tick_after(herd.when, herd.arrives))
+            if tick < NEVER:
+                yield order if tick == order.tick else replace(order, tick=tick)
+
+    def timetable(self) -> list[OrderPlan]:
+        """Every order whose tick is known, in the order in which they are carried out."""
+        every = (*self.plan.first_orders, *self.plan.orders, *self.live_orders)
+        return sorted(self.timed(every), key=lambda order: order.tick)
+
+    def take_note_of(self, clauses: Rows, tick: int) -> None:
+        """Of the conditions that have been met, before this tick's orders are carried out."""
+        met = {number: at for number, at in enumerate(clauses["met_at"].tolist()) if at} if len(clauses) else {}
+        if met != self.met:
+            self.met = met
+            self.pending = [order for order in self.timetable() if order.tick >= tick]
 
     def apply(self, orders: Iterable[OrderPlan], state: WorldState) -> None:
         """Carry out orders on the host's copy of the state, first bringing on any herd that is still waiting."""
-        arrivals = Arrivals(self.plan, state.bodies, state.tick)
+        arrivals, ticks = Arrivals(self.plan, state.bodies, state.tick), self.arrivals()
         for order in orders:
-            is_first = not has_arrived(state.tallies[order.herd])
+            is_first = is_waiting(state.herds[order.herd], state.tallies[order.herd])
             if is_first:
                 arrivals.bring_on(order.herd)
                 state.tallies["alive"][order.herd] = self.plan.herds[order.herd].count
             rows = slice(*self.plan.offsets[order.herd : order.herd + 2])
             if is_first or not is_standing_order(order, self.plan, state.herds, state.bodies[rows]):
-                give_order(order, self.plan, state.herds, state.bodies[rows], state.minds[rows])
+                give_order(order, self.plan, ticks, state.herds, state.bodies[rows], state.minds[rows])
 
     def report(self, state: WorldState, reason: int, winner: int, device: dict[str, str | None]) -> Result:
         plan = self.plan
-        sides = {name: dict.fromkeys(COUNTS, 0) for name in plan.sides}
+        sides = {name: dict.fromkeys(COUNTS + FURTHER_COUNTS, 0) for name in plan.sides}
         herds = {}
-        for herd, (alive, dead, fled) in zip(
-            plan.herds, state.tallies[["alive", "dead", "fled"]].tolist(), strict=True
-        ):
-            counts = dict(zip(COUNTS, (herd.count, alive, dead, fled, herd.count - alive - dead - fled), strict=True))
+        for herd, counts in zip(plan.herds, _counts_of_herds(plan, state), strict=True):
             herds[herd.name] = {"side": plan.sides[herd.side], "kind": plan.kinds[herd.kind].name} | counts
             for key, count in counts.items():
                 sides[plan.sides[herd.side]][key] += count
@@ -84,7 +109,7 @@ class World:
         ]
         strength = np.array([*self.history, state.tallies["alive"]], np.int32)
         return Result(
-            winner=plan.sides[winner] if winner >= 0 else None,
+            winner=plan.teams[winner] if winner >= 0 else None,
             reason=REASONS[reason],
             ticks=state.tick,
             seed=self.seed,
@@ -95,3 +120,14 @@ class World:
             kills=kills,
             strength=dict(zip(herds, strength.T, strict=True)),
         )
+
+
+def _counts_of_herds(plan: Plan, state: WorldState) -> Iterator[dict[str, int]]:
+    healed = np.add.reduceat(state.column_or_zeros("soldier.healed", plan.soldiers), plan.offsets[:-1], dtype=np.int64)
+    betrayed = state.column_or_zeros("herd.friendly_fire", len(plan.herds))
+    tallies = state.tallies[["alive", "dead", "fled"]].tolist()
+    for herd, tally, friendly_fire, health in zip(plan.herds, tallies, betrayed.tolist(), healed.tolist(), strict=True):
+        raised = sum(tally) if herd.risen else 0
+        start = raised if herd.risen else herd.count
+        counts = start, *tally, start - sum(tally), raised, friendly_fire, round(health / HEALTH_POINT)
+        yield dict(zip(COUNTS + FURTHER_COUNTS, counts, strict=True))

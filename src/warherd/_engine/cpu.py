@@ -63,6 +63,7 @@ class CpuEngine:
             if each.over in ("soldiers", "chunks"):
                 claim = max(1, items * claimed // soldiers)
                 stretch = -(-items // (claim * min(self.threads, MOST_STRETCHES))) * claim
+            items *= each.needs is None or each.needs in self._layouts.uses
             self._jobs[each] = np.array([number, items, claim, stretch, 0, *[0] * MOST_STRETCHES], np.int32).tobytes()
 
     def run(self, passes: Sequence[Pass]) -> None:

@@ -19,7 +19,7 @@ def take_notes(h: int) -> None:
     herd = herds[h]
     herd.noted_now = worlds[h].now
     herd.noted_alive = tallies[h].alive
-    herd.noted_standing = worlds[h].standing[herd.side]
+    herd.noted_standing = worlds[h].standing[herd.team]
 
 
 def after_noting_tick(run: Callable[[int], None]) -> Callable[[int], None]:
@@ -54,8 +54,8 @@ class NoteReader(Rewriter):
         value = super().value(value)
         if not isinstance(value, tree.Word) or not (note := self._notes.get((value.field.table, value.field.word))):
             return value
-        # A herd's row leads to the word: by its `world` or its `tally` or, in an array, by its `side`.
-        lead, column = value.operands[-1], "side" if value.field.length > 1 else value.field.table
+        # A herd's row leads to the word: by its `world` or its `tally` or, in an array, by its `team`.
+        lead, column = value.operands[-1], "team" if value.field.length > 1 else value.field.table
         if not (isinstance(lead, tree.Word) and (lead.field.table, lead.field.word) == ("herd", column)):
             return value
         self.read.add(value.field.word)

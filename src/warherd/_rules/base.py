@@ -7,10 +7,24 @@ from typing import Any
 
 import numpy as np
 
+from warherd._kernel.semantics import MOST
 from warherd._rules import constants as c
 from warherd._rules import sizes
-from warherd._rules.declaring import ANY, Facts, Herds, Rule, derived, lookup, of_herds, of_kind, stored, stored_flag
-from warherd._rules.quantities import chance, points, timer
+from warherd._rules.declaring import (
+    ANY,
+    Facts,
+    Herds,
+    Rule,
+    counted,
+    derived,
+    kept,
+    lookup,
+    of_herds,
+    of_kind,
+    stored,
+    stored_flag,
+)
+from warherd._rules.quantities import chance, extreme_factor, for_each_herd, points, timer
 from warherd._rules.tables import herds, inboxes, musters, neighbours, soldiers, tallies, totals, worlds
 from warherd._scenario.plan import Plan, steps
 from warherd._scenario.spec import KindSpec
@@ -20,6 +34,9 @@ from warherd._schema.errors import InputError
 
 rule = Rule("base", revision=3, in_use=lambda plan: True, allows_rest=True)
 BULK = rule.part("bulk", lambda _, rows: rows["bulky"].any())
+# Whichever way effects work, so that a sweep of their damage needs one compile.
+HEALING = rule.part("healing", lambda plan, rows: plan.effects or (rows["regeneration"] | rows["lifesteal"]).any())
+FRIENDLY_FIRE = rule.part("friendly fire", lambda plan, rows: plan.effects or rows["splashes"].any())
 
 STREAM_TIE, STREAM_BLOW, STREAM_KILLER, STREAM_WRIGGLE, STREAM_QUIRK = map(rule.stream, (1, 2, 3, 4, 5))
 STREAM_CLEAVE = rule.stream(16, count=7)
@@ -59,8 +76,13 @@ def _windup(stats: KindSpec) -> int:
 def _alarms(_: Plan, rows: Herds) -> Any:
     """No enemy can strike from further off than a man notices."""
     arms = np.where(rows["damage"], rows["radius"] + rows["reach"], 0)
-    longest = {side: arms[rows["side"] != side].max(initial=0) for side in np.unique(rows["side"])}
-    return np.maximum(rows["radius"] + [longest[side] for side in rows["side"]] + _EARSHOT, _LEAST_ALARM)
+    longest = {team: arms[rows["team"] != team].max(initial=0) for team in np.unique(rows["team"])}
+    return np.maximum(rows["radius"] + [longest[team] for team in rows["team"]] + _EARSHOT, _LEAST_ALARM)
+
+
+def _hastiest(plan: Plan, rows: Herds) -> Any:
+    factors = np.array(for_each_herd(plan, lambda kind: extreme_factor(plan, kind, "speed", max)))
+    return np.minimum(rows["step"] * factors // c.WHOLE, c.MOST_STEP)
 
 
 def _troops(plan: Plan) -> list[int]:
@@ -120,7 +142,7 @@ rule.columns(
 rule.columns(
     neighbours,
     x_radius=derived("narrow << 10 | narrow", "His x, and his radius; none if he fell in the last tick."),
-    side=derived("side", "His side. His narrow y fills the word from bit 10.").within("manner", 4),
+    team=derived("team", "His team. His narrow y fills the word from bit 10.").within("manner", 4),
     running=derived("flag", "His state is Run.").within("manner", 1),
     settled=derived("flag", "He stands where he should.").within("manner", 1),
     engaged=derived("flag", "He has an enemy in reach.").within("manner", 1),
@@ -146,11 +168,12 @@ rule.columns(
     hit_chance=of_kind("1/CERTAIN", "Of a blow.", lambda stats: chance(stats.hit_chance)),
     unarmored=of_kind("1/WHOLE", "The damage that armour lets by.", lambda stats: c.WHOLE - round(stats.armor * 100)),
     count=of_herds("soldiers", "At the start.", lambda plan, _: [herd.count for herd in plan.herds]),
-    side=of_herds("side", "Its number in the world.", lambda plan, _: [herd.side for herd in plan.herds]),
+    team=of_herds("team", "Its number in the world.", lambda plan, _: [herd.team for herd in plan.herds]),
+    hastiest=of_herds("fine", "His step under all the effects that quicken him.", _hastiest),
     kind=of_herds("kind", "Its number in the world.", lambda plan, _: [herd.kind for herd in plan.herds]),
     troop=of_herds("troop", "Its pair of side and kind, by which kills are counted.", lambda plan, _: _troops(plan)),
     world_herds=of_herds("herds", "In the world.", lambda plan, _: len(plan.herds)),
-    sides=of_herds("sides", "In the world.", lambda plan, _: len(plan.sides)),
+    teams=of_herds("teams", "In the world.", lambda plan, _: len(plan.teams)),
     troops=of_herds("troops", "In the world.", lambda plan, _: len(plan.troops)),
     time_limit=of_herds("tick", "When the battle ends undecided.", lambda plan, _: plan.time_limit),
     half_x=of_herds("fine", "From the centre to the east edge.", lambda plan, _: plan.ground.half_size[0]),
@@ -181,8 +204,9 @@ rule.columns(
     tally=derived("word of counters", "Its row of `tallies`."),
     muster=derived("word of counters", "Its row of `musters`."),
     kills=derived("word of counters", "The world's kills, by the killer's troop and then the victim's."),
+    clauses=derived("word of counters", "The world's first row of `clauses`."),
     squares=derived("word of counters", "The world's coarse map."),
-    sightings=derived("word of counters", "For each of the world's waypoints, a man of each side near it."),
+    sightings=derived("word of counters", "For each of the world's waypoints, a man of each team near it."),
     order=stored("Order", "What it was last told.", (0, max(Order))),
     heading=stored("heading", "The way that it faces.", HEADINGS),
     goal_heading=stored("heading", "The way to face when it gets there.", HEADINGS),
@@ -231,12 +255,17 @@ rule.columns(
     now=derived("tick", "The one being fought, or NONE while the world is halted on its result."),
     ticks=derived("ticks", "How many have been fought."),
     reason=derived("reason", "Why the battle ended, or UNDECIDED."),
-    winner=derived("side + 1", "Who won, or 0."),
+    winner=derived("team + 1", "Who won, or 0."),
     busy=derived("tick", "The last at which anything happened, or is due to."),
     cut_short=derived("flag", "The adapter ended a shader's loops early. Only the first world's is set."),
     standing=derived(
-        "soldiers", "For each side, those who live or are yet to come, and do not rout.", length=limits.MAX_SIDES
+        "soldiers", "For each team, those who live or are yet to come, and do not rout.", length=limits.MAX_SIDES
     ),
+)
+HEALING.columns(soldiers, healed=counted("health", "All that he has regained, or the most that fits.", (0, MOST)))
+FRIENDLY_FIRE.columns(tallies, friendly_fire=counted("soldiers", "Those killed by their own team.", some_of_herd))
+FRIENDLY_FIRE.columns(
+    herds, troop_teams=lookup("Each troop's team.", kept(lambda plan: [plan.team_of[side] for side, _ in plan.troops]))
 )
 rule.columns(
     totals,
@@ -261,10 +290,13 @@ def _bodies_stand_apart(facts: Facts) -> None:
 @rule.check
 def _tallies_agree(facts: Facts) -> None:
     presence, is_dead = facts.column("soldier.presence"), facts.column("soldier.state") == c.DEATH
-    for name, counted in {"alive": _standing(facts), "dead": is_dead, "fled": presence == c.FLED}.items():
-        if (np.bincount(facts.herd[counted], minlength=len(facts.herds)) != facts.column(f"herd.{name}")).any():
+    for name, among in {"alive": _standing(facts), "dead": is_dead, "fled": presence == c.FLED}.items():
+        if (np.bincount(facts.herd[among], minlength=len(facts.herds)) != facts.column(f"herd.{name}")).any():
             raise InputError(f"herd.{name} does not agree with the soldiers")
-    is_partial = (arrived(facts) != 0) & (arrived(facts) != facts.herds["count"])
+    is_risen = facts.herds["risen"] != 0
+    if (presence == np.where(is_risen[facts.herd], c.WAITING, c.UNRAISED)).any():
+        raise InputError("soldier.presence is out of range: only a herd of the raised has rows that are kept for them")
+    is_partial = (arrived(facts) != 0) & (arrived(facts) != facts.herds["count"]) & ~is_risen
     if is_partial.any() or (is_dead & (presence != c.ON_FIELD)).any():
         raise InputError("soldier.presence: a herd has only partly arrived")
     troops = len(facts.plan.troops)

@@ -16,7 +16,14 @@ _MODULES = (
     "terrain",
     "ranged",
     "reinforcements",
+    "protection",
+    "blasts",
+    "effects",
+    "auras",
+    "lifesteal",
     "regeneration",
+    "raising",
+    "conditions",
 )
 
 RULES: tuple[Rule, ...] = tuple(import_module(f"{__package__}.{name}").rule for name in _MODULES)

@@ -1,9 +1,6 @@
 """Charges, blows from the flank and the rear, bonuses against kinds, and cleaving. Stored files call it "shock"."""
 
-import weakref
-
 import numpy as np
-from numpy.typing import NDArray
 
 from warherd._kernel.arithmetic import Vec, bearing, clamped, scaled
 from warherd._kernel.language import atomic_max, kernel, seldom
@@ -12,16 +9,18 @@ from warherd._rules import hooks
 from warherd._rules.core.grid import spot_of
 from warherd._rules.core.neighbours import exposure_of, offset_to
 from warherd._rules.core.wounds import against, herd_of, tick_of, wound
-from warherd._rules.declaring import ANY, Rule, derived, lookup, of_herds, of_kind, stored
+from warherd._rules.declaring import ANY, Herds, Rule, derived, kept, lookup, of_herds, of_kind, stored
 from warherd._rules.morale import shake
 from warherd._rules.quantities import factor, points
 from warherd._rules.tables import herds, inboxes, neighbours, soldiers, tables
 from warherd._scenario.checking import folded
+from warherd._scenario.kinds import Kind
 from warherd._scenario.plan import Plan
 from warherd._scenario.spec import KindSpec
 
 FULL_MOMENTUM = 31
 CHARGE_MOMENTUM = 16
+LONGEST_PUSH = 15  # ticks. What a blast throws a man beyond that is in his `thrown`
 
 
 def _is_used(stats: KindSpec) -> bool:
@@ -34,23 +33,21 @@ def _bonus_rows(plan: Plan) -> list[int]:
     return (np.cumsum(has_one) * has_one)[[herd.kind for herd in plan.herds]].tolist()
 
 
-_known_bonuses: weakref.WeakKeyDictionary[Plan, NDArray[np.int32] | None] = weakref.WeakKeyDictionary()
+def _bonus_against(bonus: dict[str, float], victim: Kind) -> int:
+    times = next((bonus[name] for name in victim.lineage if name in bonus), 1.0)
+    for tag in sorted(victim.labels.difference(victim.lineage)):
+        times *= bonus.get(tag, 1.0)
+    return min(factor(times), c.MOST_FACTOR)
 
 
-def _bonuses(plan: Plan) -> NDArray[np.int32] | None:
-    if plan not in _known_bonuses:
-        _known_bonuses[plan] = _bonus_words(plan)
-    return _known_bonuses[plan]
-
-
-def _bonus_words(plan: Plan) -> NDArray[np.int32] | None:
+@kept
+def _bonuses(plan: Plan) -> list[int]:
     tables = ({folded(name): times for name, times in kind.stats.bonus.items()} for kind in plan.kinds)
-    words = [
-        factor(next((bonus[name] for name in victim.lineage if name in bonus), 1))
-        for bonus in filter(None, tables)
-        for victim in plan.kinds
-    ]
-    return np.array(words, np.int32) if words else None
+    return [_bonus_against(bonus, victim) for bonus in filter(None, tables) for victim in plan.kinds]
+
+
+def _is_pushing(_: Plan, rows: Herds) -> bool:
+    return bool((rows["impact"] | rows["throws"]).any())
 
 
 rule = Rule("shock", revision=2, in_use=lambda plan: any(_is_used(kind.stats) for kind in plan.kinds), allows_rest=True)
@@ -64,12 +61,12 @@ rule.columns(
     bonuses=lookup("Rows of a factor against each kind, in 1/WHOLE.", _bonuses),
 )
 
-CHARGES = rule.part("charges", lambda _, rows: rows["impact"].any())
+CHARGES = rule.part("charges", _is_pushing)
 CHARGES.columns(
     herds,
     impact=of_kind("health", "Of a full charge.", lambda stats: points(stats.charge * stats.mass * stats.speed)),
     brace=of_kind("1/WHOLE", "The share of an impact that he returns.", lambda stats: factor(stats.brace)),
-    pushable=of_herds("flag", "Somebody in the world can charge.", lambda _, rows: rows["impact"].any()),
+    pushable=of_herds("flag", "Somebody in the world can charge, or throw men back.", _is_pushing),
 )
 CHARGES.columns(
     soldiers,
@@ -89,7 +86,7 @@ def find_weak_side(damage: int, i: int, h: int, victims: int, offset: Vec, expos
 
 
 @rule.runs(hooks.before_armor)
-def add_bonus(damage: int, h: int, victims: int) -> int:
+def add_bonus(damage: int, h: int, victims: int, weapon: int) -> int:
     herd = herds[h]
     if herd.bonus_row == 0:
         return damage
@@ -125,6 +122,15 @@ def strike_at_once(timer: int, i: int, h: int) -> int:
     return 0 if charging else timer
 
 
+@kernel
+def push_back(i: int, h: int, victim: int, ticks: int, heading: int, tick: int) -> None:
+    """A push is read with the wound that it comes with, so there must be one."""
+    first = herds[h].world_first
+    if ticks != 0 and herds[herd_of(h, victim)].step != 0:
+        atomic_max(inboxes[first + victim].push, (ticks << 8) | (((heading + 128) >> 8) & 255))
+        wound(h, victim, 1, i - first, tick)
+
+
 @seldom
 def charge_home(i: int, h: int, n: int, tick: int) -> int:
     """Push a neighbour back and return the impact on him. If he is braced, it falls on the charger instead."""
@@ -137,18 +143,14 @@ def charge_home(i: int, h: int, n: int, tick: int) -> int:
     impact = scaled(herd.impact, vigour)
     me.momentum >>= 1
     if herds[victims].brace != 0 and not neighbours[n].running and exposure_of(n, offset) <= c.FRONT_ARC:
-        returned = against(victims, h, scaled(impact, herds[victims].brace))
-        wound(victims, i - herd.world_first, returned, victim, tick)
+        returned = against(victims, h, scaled(impact, herds[victims].brace), c.BLOW)
+        wound(victims, i - herd.world_first, hooks.damage_taken(returned, i, h), victim, tick)
         me.momentum = 0
         return 0
     shake(victims)
     speed = scaled(herd.step, vigour) * c.SECOND >> 8
-    push_ticks = min(speed * herd.mass // (herd.mass + herds[victims].mass) >> 7, 15)
-    # A push is read with the wound that it comes with, so there must be one.
-    if push_ticks != 0 and herds[victims].step != 0:
-        push = (push_ticks << 8) | (((bearing(offset.x, offset.y) + 128) >> 8) & 255)
-        atomic_max(inboxes[herd.world_first + victim].push, push)
-        wound(h, victim, 1, i - herd.world_first, tick)
+    push_ticks = min(speed * herd.mass // (herd.mass + herds[victims].mass) >> 7, LONGEST_PUSH)
+    push_back(i, h, victim, push_ticks, bearing(offset.x, offset.y), tick)
     return impact
 
 
@@ -163,16 +165,26 @@ def add_impact(damage: int, i: int, h: int, n: int, hit: int, tick: int) -> int:
 def take_push(i: int, h: int, tick: int) -> None:
     push = inboxes[i].push
     if push != 0:
-        soldiers[i].push_ticks = push >> 8
+        soldiers[i].push_ticks = min(push >> 8, LONGEST_PUSH)
+        soldiers[i].thrown = max((push >> 8) - LONGEST_PUSH, 0)
         soldiers[i].push_heading = push & 255
 
 
 @kernel
 def rush_of(i: int, h: int) -> int:
     """The stride with which his momentum carries him on into the enemy."""
-    return herds[h].step * min(soldiers[i].momentum, CHARGE_MOMENTUM) // CHARGE_MOMENTUM
+    return hooks.his_step(herds[h].step, i) * min(soldiers[i].momentum, CHARGE_MOMENTUM) // CHARGE_MOMENTUM
 
 
 @kernel
 def is_staggering(i: int, h: int) -> bool:
     return herds[h].pushable != 0 and soldiers[i].push_ticks != 0
+
+
+@kernel
+def stagger_on(i: int) -> None:
+    me = soldiers[i]
+    if me.thrown != 0:
+        me.thrown -= 1
+    else:
+        me.push_ticks -= 1

@@ -5,12 +5,14 @@ from warherd._schema.enums import Formation, Order, Presence, State
 
 METRE, NEAR_METRE, TURN, UNIT = units.METRE, units.NEAR_METRE, units.TURN, units.UNIT
 WHOLE, CERTAIN, TIMER_TICK, SECOND = units.WHOLE, units.CERTAIN, units.TIMER_TICK, units.TICKS_PER_SECOND
-MAX_DAMAGE = units.MAX_DAMAGE
+MAX_DAMAGE, HEALTH_POINT = units.MAX_DAMAGE, units.HEALTH_POINT
+MOST_FACTOR, LEAST_INTERVAL_FACTOR = 20 * WHOLE, WHOLE // 20
 IDLE, RUN, STRIKE, DEATH, PAIN = map(int, State)
 WAITING, ON_FIELD, FLED, UNRAISED = map(int, Presence)
 HOLD, ADVANCE, ATTACK, MOVE, WITHDRAW = map(int, Order)
 CIRCLE = int(Formation.CIRCLE)
-UNDECIDED, ANNIHILATION, ROUT, STALEMATE, TIME_LIMIT = range(5)
+UNDECIDED, ANNIHILATION, ROUT, STALEMATE, TIME_LIMIT, OBJECTIVE = range(6)
+BLOW, SHOT, LAST_BLAST = WEAPONS = range(3)  # what a hit comes from
 NONE = -1
 FAR = (1 << 30) - 1  # more than any distance
 FINE_LIMIT, NARROW_LIMIT = limits.MAX_FIELD * METRE, limits.MAX_FIELD * NEAR_METRE  # twice as far as any field reaches
@@ -23,6 +25,7 @@ HISTORY_SAMPLES = 16
 # Lengths are narrowed from here on, unless they are multiples of METRE.
 CORE_MARGIN = 8  # covers the rounding of two positions and two steps
 ARRIVED, NEAR_ENOUGH = METRE // 32, METRE // 4  # to stop at a place, and to stay stopped
+MOST_STEP = limits.MAX_SPEED * METRE // SECOND
 SHOVE_STEP = METRE * 3 // SECOND  # the fastest that a slow man is pushed
 CONTACT = 12 * NEAR_METRE
 CLOSE = 4 * NEAR_METRE

@@ -1,11 +1,12 @@
 """How a rule says what it is: its columns, its random streams, when it is in use, and where its kernels run."""
 
+import weakref
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from warherd._kernel.language import Function, Hook, Switch, Table, kernel
 from warherd._kernel.semantics import LEAST, MOST
@@ -14,7 +15,7 @@ from warherd._scenario.plan import Plan
 from warherd._scenario.spec import KindSpec
 
 # The tables that can hold state, with the first part of their columns' stored names.
-STORED_AS = {"soldier": "soldier", "arrow": "arrow", "herd": "herd", "tally": "herd"}
+STORED_AS = {"soldier": "soldier", "arrow": "arrow", "herd": "herd", "tally": "herd", "clause": "clause"}
 
 Herds = NDArray[Any]  # a world's rows, with the constants of every rule
 
@@ -46,6 +47,7 @@ class Column:
     bits: int = 32
     length: int = 1
     with_wound: bool = False
+    digested: bool = True
     of_kind: Callable[[KindSpec], int] | None = None
     of_herds: Callable[[Plan, Herds], Any] | None = None
     lookup: Callable[[Plan], NDArray[np.int32] | None] | None = None
@@ -62,6 +64,11 @@ def stored(unit: str, meaning: str, bounds: Bounds) -> Column:
     if not callable(bounds) and not (isinstance(bounds, tuple) and len(bounds) == 2 and bounds[0] <= 0 <= bounds[1]):
         raise ValueError(f"bounds are the least and the most, with 0 between them, or a function; not {bounds!r}")
     return Column(unit, meaning, bounds)
+
+
+def counted(unit: str, meaning: str, bounds: Bounds) -> Column:
+    """For results alone. It is in snapshots, but cannot bear on a battle, and so is not in digests."""
+    return replace(stored(unit, meaning, bounds), digested=False)
 
 
 def stored_flag(word: str, meaning: str) -> Column:
@@ -86,10 +93,22 @@ def of_herds(unit: str, meaning: str, value: Callable[[Plan, Herds], Any]) -> Co
     return Column(unit, meaning, of_herds=value)
 
 
+def kept(words: Callable[[Plan], ArrayLike]) -> Callable[[Plan], NDArray[np.int32] | None]:
+    """For a lookup whose words are worked out once for each plan."""
+    known = weakref.WeakKeyDictionary[Plan, NDArray[np.int32]]()
+
+    def words_of(plan: Plan) -> NDArray[np.int32] | None:
+        if plan not in known:
+            known[plan] = np.array(words(plan), np.int32).ravel()
+        return known[plan] if len(known[plan]) else None
+
+    return words_of
+
+
 def lookup(meaning: str, words: Callable[[Plan], NDArray[np.int32] | None]) -> Column:
     """A constant of a herd's row that says where some words lie in `tables`, or 0 if there are none.
 
-    `words` is called for every battle, so it should keep whatever is slow to make.
+    `words` is called for every battle, so it should be `kept`, or else keep whatever is slow to make.
     """
     return Column("word of tables", meaning, lookup=words)
 

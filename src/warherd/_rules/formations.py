@@ -19,6 +19,7 @@ from warherd._rules import hooks
 from warherd._rules.base import FINE, FLAG
 from warherd._rules.core.grid import is_standing
 from warherd._rules.declaring import ANY, Facts, Rule, derived, of_herds, stored, stored_flag
+from warherd._rules.effects import hastened
 from warherd._rules.tables import herds, musters, soldiers, tallies
 from warherd._scenario.plan import OrderPlan, Plan
 from warherd._schema import limits
@@ -76,12 +77,12 @@ rule.columns(
 
 @rule.check
 def _files_and_quarries_exist(facts: Facts) -> None:
-    ahead, quarry, sides = facts.column("soldier.ahead"), facts.column("herd.quarry"), facts.herds["side"]
+    ahead, quarry, teams = facts.column("soldier.ahead"), facts.column("herd.quarry"), facts.herds["team"]
     if (
         (ahead != 0) & ((ahead <= facts.plan.offsets[facts.herd]) | (ahead > facts.plan.offsets[facts.herd + 1]))
     ).any():
         raise InputError("soldier.ahead: a man follows one of another herd")
-    if (sides[quarry - 1] == sides)[quarry != 0].any():
+    if (teams[quarry - 1] == teams)[quarry != 0].any():
         raise InputError("herd.quarry: a herd hunts its own side")
 
 
@@ -171,7 +172,7 @@ def march(h: int, tick: int) -> None:
         way = bearing(herd.goal_x - herd.anchor_x, herd.goal_y - herd.anchor_y)
         remaining = length_of(herd.goal_x - herd.anchor_x, herd.goal_y - herd.anchor_y)
     # The outermost man walks the wheel and the march together, and can go no faster than the rest.
-    stride = herd.step * (100 - herd.drag) // 100
+    stride = hastened(herd.step, herd.haste) * (100 - herd.drag) // 100
     if stride == 0:
         return
     extent = max(herd.extent, 1)

@@ -54,6 +54,26 @@ def before_acting(i: int, h: int, tick: int) -> None:
 
 
 @hook
+def his_step(step: int, i: int) -> int:
+    """How far he can walk in a tick, given his kind's."""
+
+
+@hook
+def his_beat(passing: int, i: int) -> int:
+    """How far his timer runs down in a tick, given the usual."""
+
+
+@hook
+def his_damage(damage: int, i: int, h: int) -> int:
+    """Of his blow or shot, given his kind's."""
+
+
+@hook
+def his_chance(chance: int, i: int, h: int) -> int:
+    """Of his blow or shot, given his kind's."""
+
+
+@hook
 def time_to_blow(timer: int, i: int, h: int) -> int:
     """His timer, when he has an enemy in reach. At 0 or less he strikes."""
 
@@ -69,8 +89,23 @@ def blow_lands(damage: int, i: int, h: int, victims: int, offset: Vec, exposure:
 
 
 @hook
-def before_armor(damage: int, h: int, victims: int) -> int:
-    """Any damage that herd `h` does to one of the herd `victims`."""
+def before_armor(damage: int, h: int, victims: int, weapon: int) -> int:
+    """Any damage that herd `h` does to one of the herd `victims`, with one of WEAPONS."""
+
+
+@hook
+def after_armor(damage: int, h: int, victims: int, weapon: int) -> int:
+    """The same, once `armor` has had its share."""
+
+
+@hook
+def damage_taken(damage: int, i: int, h: int) -> int:
+    """What a hit does to soldier `i` as it lands. `h` is any herd of his world, and he may only be read."""
+
+
+@hook
+def after_hit(i: int, h: int, victim: int, damage: int, weapon: int) -> None:
+    """His hit has landed on the soldier with this id, even if it did no damage. He may be dead by now."""
 
 
 @hook
@@ -86,6 +121,16 @@ def after_acting(stays: bool, i: int, h: int) -> bool:
 @hook
 def when_wounded(i: int, h: int, tick: int) -> None:
     """He has taken this tick's wounds and lives."""
+
+
+@hook
+def lives_on(lives: bool, i: int, h: int, tick: int) -> bool:
+    """For each soldier whom this tick's wounds have not killed. A rule that kills him calls `die`."""
+
+
+@hook
+def when_killed(i: int, h: int, killer: int, tick: int) -> None:
+    """He has died, at the hands of a troop."""
 
 
 @hook

@@ -42,8 +42,8 @@ FRAME_BUFFERS = {
 SOLDIER_RECORDS = ("bodies", "minds", "extras")
 # The buffer of each other table.
 _BUFFER_OF = {"arrow": "arrows", "herd": "herds", "neighbour": "grid_words", "total": "tables"}
-_BUFFER_OF |= dict.fromkeys(("inbox", "world", "tally", "muster"), "counters")
-_BY_WORD = ("world", "tally", "muster")
+_BUFFER_OF |= dict.fromkeys(("inbox", "world", "tally", "muster", "clause"), "counters")
+_BY_WORD = ("world", "tally", "muster", "clause")
 
 
 def _word_of(each: Declared) -> tuple[str, str]:

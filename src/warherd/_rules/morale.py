@@ -14,9 +14,9 @@ from warherd._rules import hooks
 from warherd._rules.base import FLAG, arrived, some_of_herd
 from warherd._rules.core.grid import is_fighting, is_standing, weight_of
 from warherd._rules.core.wounds import herd_of, leave_the_fight
-from warherd._rules.declaring import Rule, derived, of_kind, stored
+from warherd._rules.declaring import Herds, Rule, derived, of_herds, stored
 from warherd._rules.tables import herds, look, musters, neighbours, soldiers, tallies, worlds
-from warherd._scenario.spec import KindSpec
+from warherd._scenario.plan import Plan
 
 # Morale is in hundredths of a point.
 BESET_DIVISOR = 4
@@ -28,14 +28,16 @@ CORNERED_TICKS = 5 * c.SECOND
 RALLY_TICKS = 10 * c.SECOND
 
 
-def _morale(stats: KindSpec) -> int:
-    return max(round(stats.morale * 100), 1) if stats.morale else 0
+def _morale(plan: Plan, _: Herds) -> list[int]:
+    """The raised have none, since their herd has no size to measure losses by."""
+    kinds = [max(round(kind.stats.morale * 100), 1) if kind.stats.morale else 0 for kind in plan.kinds]
+    return [0 if herd.risen else kinds[herd.kind] for herd in plan.herds]
 
 
 rule = Rule("morale", revision=4, in_use=lambda plan: any(kind.stats.morale for kind in plan.kinds), allows_rest=True)
 rule.columns(
     herds,
-    morale=of_kind("morale", "What losses and shock must reach to rout it, or 0 if it never routs.", _morale),
+    morale=of_herds("morale", "What losses and shock must reach to rout it, or 0 if it never routs.", _morale),
     losses=stored("morale", "The share of it that was gone at the last muster.", (0, c.WHOLE)),
     shock=stored("morale", "What recent events have cost. It fades.", (-c.WHOLE, 1 << 24)),
     beset=stored("soldiers", "Those who fought back to back at the last muster.", some_of_herd),
@@ -67,7 +69,7 @@ def sees_friends_run(h: int) -> bool:
     herd = herds[h]
     for other in range(herd.world_herd, herd.world_herd + herd.world_herds):
         friends = herds[other]
-        if friends.was_routing == 0 or friends.side != herd.side or other == h:
+        if friends.was_routing == 0 or friends.team != herd.team or other == h:
             continue
         across = max(friends.west - herd.east, herd.west - friends.east)
         if max(across, max(friends.south - herd.north, herd.south - friends.north)) <= PANIC_DISTANCE:
@@ -90,19 +92,20 @@ def update_morale(h: int, tick: int) -> None:
     # A herd has neither a gap nor a box before its first muster.
     if herd.routing == 0 and herd.gap != 0 and sees_friends_run(h):
         herd.shock += PANIC_SHOCK
-    spirit = herd.morale - losses - herd.shock
+    spirit = herd.morale - losses - herd.shock + herd.cheer
+    has_cause = alive < herd.count or herd.hurt != 0 or herd.cheer < 0
     is_safe = herd.gap > RALLY_DISTANCE and tick - herd.routed_at >= RALLY_TICKS
     # Men who cannot get away would otherwise stand for ever, and plug the gap that they fill.
     is_cornered = 3 * herd.running < alive and tick - herd.routed_at >= CORNERED_TICKS
-    if herd.routing == 0 and spirit <= 0 and herd.at_bay == 0 and (alive < herd.count or herd.hurt != 0):
+    if herd.routing == 0 and spirit <= 0 and herd.at_bay == 0 and has_cause:
         herd.routing = 1
         herd.routed_at = tick
         herd.loose = 1
-        atomic_add(worlds[h].standing[herd.side], -alive)
+        atomic_add(worlds[h].standing[herd.team], -alive)
     elif herd.routing != 0 and (is_cornered or (is_safe and 4 * spirit >= herd.morale)):
         herd.at_bay = int(is_cornered)
         herd.routing = 0
-        atomic_add(worlds[h].standing[herd.side], alive)
+        atomic_add(worlds[h].standing[herd.team], alive)
 
 
 @rule.runs(hooks.when_counted)

@@ -22,9 +22,10 @@ from warherd._kernel.semantics import MOST
 from warherd._rules import constants as c
 from warherd._rules import hooks
 from warherd._rules.base import within_field
+from warherd._rules.blasts import has_splash, prime, stray_from
 from warherd._rules.core.grid import grid_of, is_standing, spot_of
 from warherd._rules.core.neighbours import ENEMIES, exposure_of, in_box, offset_to, position_of, tie_of
-from warherd._rules.core.sighting import enemy_sides
+from warherd._rules.core.sighting import enemy_teams
 from warherd._rules.core.squares import (
     any_square_near,
     corner_of,
@@ -34,10 +35,10 @@ from warherd._rules.core.squares import (
     nodes_about,
     offset_to_node,
 )
-from warherd._rules.core.wounds import against, herd_of, note_action, wound
+from warherd._rules.core.wounds import against, herd_of, land_hit, note_action
 from warherd._rules.declaring import ANY, Column, Facts, Herds, Rule, derived, of_herds, of_kind, stored, stored_flag
 from warherd._rules.formations import is_loose
-from warherd._rules.quantities import chance, points, timer
+from warherd._rules.quantities import beat_at, chance, extreme_factor, points, timer
 from warherd._rules.tables import arrows, herds, musters, neighbours, soldiers
 from warherd._rules.terrain import can_shoot, height_factor, in_forest
 from warherd._scenario.checking import dotted
@@ -48,7 +49,7 @@ from warherd._schema.angles import Integers
 from warherd._schema.errors import InputError
 
 DRAWS = 16
-BESIDE_MARK, FAR_FROM_MARK = 2 * c.NEAR_METRE, c.STIRRING_REACH
+BESIDE_MARK, FOCUS_SPAN, FAR_FROM_MARK = 2 * c.NEAR_METRE, 8 * c.NEAR_METRE, c.STIRRING_REACH
 SHOT_PER_HEIGHT = 1  # in 1/WHOLE for each narrowed step
 
 
@@ -63,7 +64,8 @@ def _arrow_slots(plan: Plan, rows: Herds) -> list[int]:
         kind = plan.kinds[plan.herds[h].kind]
         flight = max(1, (row["shot_range"] << 8) // row["arrow_step"])
         # A blow between two shots can bring the second forward.
-        soonest = min(row["shot_interval"], row["interval"] if kind.stats.damage else c.FAR) // c.TIMER_TICK
+        soonest = min(row["shot_interval"], row["interval"] if kind.stats.damage else c.FAR)
+        soonest = max(soonest // beat_at(extreme_factor(plan, kind, "attack_interval", min)), 1)
         aloft = min(-(-flight // soonest), row["ammo"] if row["ammo"] > 0 else c.FAR)
         if aloft > limits.MAX_ARROWS_EACH:
             raise InputError(
@@ -87,6 +89,7 @@ def _flown(facts: Facts) -> tuple[int, Integers]:
 
 rule = Rule("ranged", revision=5, in_use=lambda plan: any(kind.stats.ranged for kind in plan.kinds), allows_rest=True)
 STREAM_SHOT, STREAM_MARK, STREAM_VICTIM, STREAM_COVER = map(rule.stream, (6, 7, 8, 9))
+CHOOSY = rule.part("choosy", lambda _, rows: (rows["min_range"] | rows["focus"]).any())
 rule.columns(
     herds,
     shield=of_kind("1/CERTAIN", "Of stopping a shot from the front.", lambda stats: chance(stats.shield / 100)),
@@ -101,6 +104,11 @@ rule.columns(
     arrow_slots=of_herds("arrows", "For each soldier: a power of two, or 0.", _arrow_slots),
     arrow_first=of_herds("arrow", "Its first soldier's first. Packing adds the world's.", _first_arrows),
     world_soldiers=of_herds("soldiers", "In the world.", lambda plan, _: plan.soldiers),
+)
+CHOOSY.columns(
+    herds,
+    min_range=_of_weapon("narrow", "He shoots at nobody nearer.", lambda bow: int(bow.min_range * c.NEAR_METRE)),
+    focus=_of_weapon("flag", "He picks out the weakest.", lambda bow: int(bow.focus)),
 )
 rule.columns(
     soldiers,
@@ -133,21 +141,39 @@ def mark_of(i: int) -> Vec:
 
 
 @kernel
-def is_in_range(h: int, spot: Vec, enemy: Vec) -> bool:
-    return is_within(enemy.x - spot.x, enemy.y - spot.y, herds[h].shot_range) and can_shoot(h, spot, enemy)
+def is_too_near(h: int, dx: int, dy: int) -> bool:
+    return herds[h].min_range != 0 and is_within(dx, dy, herds[h].min_range - 1)
 
 
 @kernel
-def enemy_by_lot(h: int, spot: Vec, low: Vec, high: Vec, lot: int) -> int:
-    """One of the enemies within range in a box, each as likely as the next."""
+def _vigour_of(i: int) -> int:
+    """Least for the one whom a shooter with focus wants most."""
+    health = soldiers[i].health
+    return health + (c.FAR if health == herds[soldiers[i].herd].health else 0)
+
+
+@kernel
+def is_in_range(h: int, spot: Vec, enemy: Vec) -> bool:
+    dx = enemy.x - spot.x
+    dy = enemy.y - spot.y
+    return is_within(dx, dy, herds[h].shot_range) and not is_too_near(h, dx, dy) and can_shoot(h, spot, enemy)
+
+
+@kernel
+def enemy_by_lot(h: int, spot: Vec, low: Vec, high: Vec, lot: int, focused: bool) -> int:
+    """One of the enemies within range in a box, each as likely as the next or, if `focused`, of the weakest."""
     limit = herds[h].shot_range
     best = c.NONE
     least = 0
+    weakest = 0
     for other in in_box(grid_of(h), spot, low, high, ENEMIES):
         draw = tie_of(lot, other.n)
-        if is_within(other.x, other.y, limit) and (best == c.NONE or draw < least):
+        vigour = _vigour_of(herds[h].world_first + neighbours[other.n].id) if CHOOSY and focused else 0
+        is_better = best == c.NONE or vigour < weakest or (vigour == weakest and draw < least)
+        if is_within(other.x, other.y, limit) and not is_too_near(h, other.x, other.y) and is_better:
             best = other.n
             least = draw
+            weakest = vigour
     return best
 
 
@@ -161,7 +187,7 @@ def square_by_lot(h: int, spot: Vec, lot: int, tick: int) -> Vec:
         node = top
         while node.level != c.NONE:
             offset = offset_to_node(origin, node, spot)
-            is_open = holds(h, node, enemy_sides(h), tick) and is_within(offset.x, offset.y, herds[h].shot_range)
+            is_open = holds(h, node, enemy_teams(h), tick) and is_within(offset.x, offset.y, herds[h].shot_range)
             if is_open and node.level == 0:
                 corner = corner_of(origin, node)
                 draw = scramble(lot ^ pair_of(corner.x >> c.SQUARE_SHIFT, corner.y >> c.SQUARE_SHIFT))
@@ -173,22 +199,23 @@ def square_by_lot(h: int, spot: Vec, lot: int, tick: int) -> Vec:
 
 
 @kernel
-def draw_for_mark(i: int, h: int, quarry: int, draw: int, tick: int) -> Vec:
-    """An enemy's spot, or FAR. Ids are fair to all, but where few are in range only the map finds them."""
+def draw_for_mark(i: int, h: int, quarry: int, draw: int, tick: int) -> int:
+    """An enemy, or NONE. Ids are fair to all, but where few are in range only the map finds them."""
     herd = herds[h]
     lot = scramble(wrapping(hash_of(herd.seed, tick, i - herd.world_first, STREAM_MARK) + draw))
     if draw < DRAWS:
         first = herd.world_first if quarry == c.NONE else herds[quarry].first
         other = first + (lot & MOST) % (herd.world_soldiers if quarry == c.NONE else herds[quarry].count)
-        if is_standing(soldiers[other].look) and herds[soldiers[other].herd].side != herd.side:
-            return spot_of(other)
+        if is_standing(soldiers[other].look) and herds[soldiers[other].herd].team != herd.team:
+            return other
     elif quarry == c.NONE:
         corner = square_by_lot(h, spot_of(i), lot, tick)
         if corner.x != c.FAR:
-            n = enemy_by_lot(h, spot_of(i), corner, Vec(corner.x + c.SQUARE - 1, corner.y + c.SQUARE - 1), lot)
+            far = Vec(corner.x + c.SQUARE - 1, corner.y + c.SQUARE - 1)
+            n = enemy_by_lot(h, spot_of(i), corner, far, lot, False)
             if n != c.NONE:
-                return position_of(n)
-    return Vec(c.FAR, c.FAR)
+                return herd.world_first + neighbours[n].id
+    return c.NONE
 
 
 @kernel
@@ -200,12 +227,16 @@ def choose_mark(i: int, h: int, foe: int, quarry: int, tick: int) -> None:
     if is_armed and me.in_range and me.timer > c.MUSTER_TICKS * c.TIMER_TICK:
         return
     mark = Vec(c.FAR, c.FAR)
-    is_worth = is_armed and (me.in_range or any_square_near(h, spot, enemy_sides(h), herds[h].shot_range, tick))
+    weakest = MOST
+    is_worth = is_armed and (me.in_range or any_square_near(h, spot, enemy_teams(h), herds[h].shot_range, tick))
     for draw in range(DRAWS + 1 + int(foe != c.NONE and is_standing(soldiers[foe].look)) if is_worth else 0):
-        found = spot_of(foe) if draw > DRAWS else draw_for_mark(i, h, quarry, draw, tick)
-        if found.x != c.FAR and is_in_range(h, spot, found):
-            mark = found
-            break
+        found = foe if draw > DRAWS else draw_for_mark(i, h, quarry, draw, tick)
+        is_wanted = found != c.NONE and (herds[h].focus == 0 or _vigour_of(found) < weakest)
+        if is_wanted and is_in_range(h, spot, spot_of(found)):
+            mark = spot_of(found)
+            if herds[h].focus == 0:
+                break
+            weakest = _vigour_of(found)
     me.in_range = mark.x != c.FAR
     me.mark = pair_of(divided(mark.x, c.NEAR_METRE), divided(mark.y, c.NEAR_METRE)) if mark.x != c.FAR else 0
 
@@ -216,9 +247,11 @@ def choose_victim(i: int, h: int, tick: int) -> int:
     spot = spot_of(i)
     mark = mark_of(i)
     lot = hash_of(herds[h].seed, tick, i - herds[h].world_first, STREAM_VICTIM)
-    span = BESIDE_MARK
+    focused = herds[h].focus != 0
+    span = FOCUS_SPAN if focused else BESIDE_MARK
     while span <= FAR_FROM_MARK:
-        victim = enemy_by_lot(h, spot, Vec(mark.x - span, mark.y - span), Vec(mark.x + span, mark.y + span), lot)
+        low = Vec(mark.x - span, mark.y - span)
+        victim = enemy_by_lot(h, spot, low, Vec(mark.x + span, mark.y + span), lot, focused)
         if victim != c.NONE and can_shoot(h, spot, position_of(victim)):
             return victim
         span *= 2
@@ -227,7 +260,7 @@ def choose_victim(i: int, h: int, tick: int) -> int:
 
 @kernel
 def shot_damage(i: int, h: int, n: int, tick: int) -> int:
-    """What a well-aimed shot does: nothing if a shield or a tree is in its way."""
+    """What a well-aimed shot does, or NONE if a shield or a tree is in its way."""
     herd = herds[h]
     spot = spot_of(i)
     offset = offset_to(n, spot)
@@ -236,9 +269,9 @@ def shot_damage(i: int, h: int, n: int, tick: int) -> int:
     if in_forest(h, position_of(n)):
         exposed >>= 1
     if roll_of(herd.seed, tick, i - herd.world_first, STREAM_COVER) >= exposed:
-        return 0
+        return c.NONE
     height = height_factor(h, spot, offset, SHOT_PER_HEIGHT, c.WHOLE // 2)
-    return against(h, victims, scaled(herd.shot_damage, height))
+    return against(h, victims, scaled(hooks.his_damage(herd.shot_damage, i, h), height), c.SHOT)
 
 
 @kernel
@@ -250,28 +283,39 @@ def arrows_of(i: int, h: int) -> int:
 def release_shot(i: int, h: int, tick: int) -> bool:
     """False if he finds nobody to shoot at."""
     herd = herds[h]
-    number = i - herd.world_first
-    hits = roll_of(herd.seed, tick, number, STREAM_SHOT) < herd.shot_chance
-    if not hits and herd.arrow_step == 0:
+    hits = roll_of(herd.seed, tick, i - herd.world_first, STREAM_SHOT) < hooks.his_chance(herd.shot_chance, i, h)
+    splashes = has_splash(h, c.SHOT)
+    if not hits and herd.arrow_step == 0 and not splashes:
         return True  # a miss that nobody sees needs no victim
     n = choose_victim(i, h, tick)
     if n == c.NONE:
         return False
     victim = neighbours[n].id
-    damage = 0
-    if hits:
+    offset = offset_to(n, spot_of(i))
+    distance = length_of(offset.x, offset.y)
+    damage = c.NONE
+    landing = Vec(0, 0)
+    if splashes:
+        damage = hooks.his_damage(herd.shot_damage, i, h)
+        landing = position_of(n) if hits else stray_from(i, h, position_of(n), distance, tick)
+    elif hits:
         damage = shot_damage(i, h, n, tick)
     if herd.arrow_step == 0:
-        wound(h, victim, damage, number, tick)
+        if splashes:
+            prime(i, landing, damage, c.SHOT, c.NONE)
+        elif damage != c.NONE:
+            land_hit(i, h, victim, damage, c.SHOT, tick)
         return True
-    offset = offset_to(n, spot_of(i))
     arrow = arrows[arrows_of(i, h) + (soldiers[i].shots & (herd.arrow_slots - 1))]
     arrow.x = soldiers[i].x
     arrow.y = soldiers[i].y
     arrow.victim = victim
-    arrow.damage = damage
+    arrow.damage = max(damage, 0)
+    arrow.dosed = int(damage != c.NONE and herd.shot_dose != 0)
+    arrow.landing_x = landing.x
+    arrow.landing_y = landing.y
     arrow.flown = 0
-    arrow.flight = max(1, (length_of(offset.x, offset.y) << 8) // herd.arrow_step)
+    arrow.flight = max(1, (distance << 8) // herd.arrow_step)
     return True
 
 
@@ -294,7 +338,7 @@ def draw_bow(i: int) -> bool:
     spot = spot_of(i)
     mark = mark_of(i)
     me.heading = bearing(mark.x - spot.x, mark.y - spot.y)
-    left = me.timer - c.TIMER_TICK
+    left = me.timer - hooks.his_beat(c.TIMER_TICK, i)
     me.timer = left
     return left <= 0
 
@@ -303,17 +347,17 @@ def draw_bow(i: int) -> bool:
 def shoot(i: int, h: int, tick: int) -> None:
     me = soldiers[i]
     if release_shot(i, h, tick):
-        me.timer += herds[h].shot_interval
+        me.timer = max(me.timer + herds[h].shot_interval, 0)
         me.shots = (me.shots + 1) & 0xFFFF
         note_action(h, tick)
     else:
-        me.timer += c.TIMER_TICK
+        me.timer += hooks.his_beat(c.TIMER_TICK, i)
         me.in_range = False
 
 
 @rule.runs(hooks.before_acting)
 def fly_arrows(i: int, h: int, tick: int) -> None:
-    """His arrows fly on, whether or not he lives."""
+    """His arrows fly on, whether or not he lives. Those with splash come down in a pass of their own."""
     if herds[h].arrow_slots == 0:
         return
     first = arrows_of(i, h)
@@ -322,6 +366,7 @@ def fly_arrows(i: int, h: int, tick: int) -> None:
         if arrow.timing == 0:
             continue
         arrow.flown += 1
-        if arrow.flown == arrow.flight:
-            wound(h, arrow.victim, arrow.damage, i - herds[h].world_first, tick)
+        if arrow.flown == arrow.flight and not has_splash(h, c.SHOT):
+            if arrow.damage != 0 or arrow.dosed != 0:
+                land_hit(i, h, arrow.victim, arrow.damage, c.SHOT, tick)
             arrow.timing = 0

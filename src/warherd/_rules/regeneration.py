@@ -2,6 +2,7 @@
 
 from warherd._rules import constants as c
 from warherd._rules import hooks
+from warherd._rules.core.wounds import heal
 from warherd._rules.declaring import Rule, of_kind, stored
 from warherd._rules.quantities import points
 from warherd._rules.tables import herds, soldiers
@@ -30,5 +31,5 @@ def regenerate(i: int, h: int, tick: int) -> None:
     herd = herds[h]
     if me.health < herd.health:
         owed = me.mending + herd.regeneration
-        me.health = min(me.health + owed // c.SECOND, herd.health)
+        heal(i, h, owed // c.SECOND)
         me.mending = owed % c.SECOND if me.health < herd.health else 0

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from warherd._kernel.language import name_of
+from warherd._kernel.language import Switch, name_of
+from warherd._rules import blasts, conditions
 from warherd._rules import constants as c
 from warherd._rules.core import grid
-from warherd._rules.tick import export, muster, outcome, resting, scouting, soldier
+from warherd._rules.tick import bursting, export, export_marks, muster, outcome, resting, scouting, soldier, watching
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,6 +16,7 @@ class Pass:
     over: str  # the column of `totals` that holds the number of its items
     group: int = 1  # items to an invocation
     span: Callable[[int, int], None] | None = None  # a group's work, from any first item to any end
+    needs: Switch | None = None  # without which it does nothing
 
     @property
     def name(self) -> str:
@@ -22,6 +24,7 @@ class Pass:
 
 
 ACT = Pass(soldier.act, "soldiers")
+BURST = Pass(bursting.burst, "soldiers", needs=blasts.rule)
 SCAN = Pass(grid.scan, "chunks")
 SETTLE = Pass(soldier.settle, "soldiers")
 SCOUT = Pass(scouting.scout, "soldiers", c.SCOUT_GROUP, scouting.scout_span)
@@ -35,22 +38,23 @@ MUSTER = (
     SCOUT,
     Pass(muster.command, "herds"),
 )
-TICK = (Pass(outcome.start_tick, "herds"), ACT, SCAN, SETTLE, Pass(outcome.judge, "worlds"))
+TICK = (Pass(outcome.start_tick, "herds"), ACT, BURST, SCAN, SETTLE, Pass(outcome.judge, "worlds"))
 # Who may rest is known only once the herds have taken their first step.
 MUSTER_TICK = (*MUSTER, TICK[0], NOTE_STIRRING, KEEP_AWAKE, *TICK[1:])
 WAKE_UP = Pass(resting.wake_up, "soldiers")
+EVE_OF_MUSTER = (WAKE_UP, *TICK[:-1], Pass(watching.watch, "soldiers", needs=conditions.rule), TICK[-1])
 REGRID = (Pass(grid.recount, "soldiers"), SCAN, Pass(grid.rewrite, "soldiers"))
-PASSES = tuple(dict.fromkeys((*MUSTER_TICK, WAKE_UP, *REGRID)))
+PASSES = tuple(dict.fromkeys((*MUSTER_TICK, *EVE_OF_MUSTER, *REGRID)))
 EXPORT = (
     Pass(export.export_herd, "herds"),
     Pass(export.export_centres, "soldiers", c.COUNT_GROUP, export.centre_span),
     Pass(export.export_soldier, "soldiers"),
+    Pass(export_marks.export_marks, "soldiers"),
 )
 
 
 def passes_for(first_tick: int, ticks: int) -> list[Pass]:
     passes: list[Pass] = []
     for tick in range(first_tick, first_tick + ticks):
-        passes += [WAKE_UP] * ((tick + 1) % c.MUSTER_TICKS == 0)
-        passes += MUSTER_TICK if tick % c.MUSTER_TICKS == 0 else TICK
+        passes += {0: MUSTER_TICK, c.MUSTER_TICKS - 1: EVE_OF_MUSTER}.get(tick % c.MUSTER_TICKS, TICK)
     return passes

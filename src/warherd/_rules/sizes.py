@@ -16,7 +16,7 @@ LEVEL = ("first", "columns", "rows")  # the words that tell of each level of the
 def paces(herds: Herds) -> NDArray[Any]:
     """The most that a soldier of each herd can move in a tick."""
     pushed = np.where(herds["step"], c.SHOVE_STEP, 0)
-    return np.maximum(herds["step"] + (herds["step"] >> 3), pushed)
+    return np.maximum(herds["hastiest"] + (herds["hastiest"] >> 3), pushed)
 
 
 def _median(herds: Herds, values: NDArray[Any]) -> int:

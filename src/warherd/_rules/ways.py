@@ -162,8 +162,8 @@ def aim_by(h: int, spot: Vec, waypoint: int, goal: Vec) -> Vec:
 
 
 @kernel
-def _sighting_word(h: int, ground: int, waypoint: int, side: int) -> int:
-    return herds[h].sightings + (maps[ground].waypoints_before + waypoint - 1) * herds[h].sides + side
+def _sighting_word(h: int, ground: int, waypoint: int, team: int) -> int:
+    return herds[h].sightings + (maps[ground].waypoints_before + waypoint - 1) * herds[h].teams + team
 
 
 @kernel
@@ -172,14 +172,14 @@ def forget_whereabouts(h: int) -> None:
     herd = herds[h]
     if herd.atlas != 0:
         word = h - herd.world_herd
-        while word < tables[herd.atlas + ALL_WAYPOINTS] * herd.sides:
+        while word < tables[herd.atlas + ALL_WAYPOINTS] * herd.teams:
             counters[herd.sightings + word] = 0
             word += herd.world_herds
 
 
 @kernel
 def note_whereabouts(i: int, h: int) -> None:
-    """Of each side's men who have one home, the nearest to it stands for all."""
+    """Of each team's men who have one home, the nearest to it stands for all."""
     herd = herds[h]
     if herd.atlas == 0:
         return
@@ -190,7 +190,7 @@ def note_whereabouts(i: int, h: int) -> None:
         if home != 0:
             nearness = max(127 - (_apart(ground, spot, home) >> 8), 1)
             claim = (nearness << ID_BITS) | (i - herd.world_first)
-            word = _sighting_word(h, ground, home, herd.side)
+            word = _sighting_word(h, ground, home, herd.team)
             if counters[word] < claim:
                 atomic_max(counters[word], claim)
 
@@ -203,10 +203,10 @@ def enemy_by_way(h: int, spot: Vec) -> int:
     home = home_of(ground, spot)
     least = NO_WAY
     best = c.NONE
-    for word in range(maps[ground].waypoints * herd.sides):
+    for word in range(maps[ground].waypoints * herd.teams):
         claim = counters[_sighting_word(h, ground, 1, 0) + word]
-        if claim != 0 and word % herd.sides != herd.side:
-            cost = cost_between(ground, home, word // herd.sides + 1)
+        if claim != 0 and word % herd.teams != herd.team:
+            cost = cost_between(ground, home, word // herd.teams + 1)
             if cost < least:
                 least = cost
                 best = herd.world_first + (claim & ((1 << ID_BITS) - 1))

@@ -58,6 +58,7 @@ def compile_scenario(data: dict[str, Any], built_in: dict[str, Any], relief: Rel
         for plan, herd in zip(herds.values(), spec.herds, strict=True)
     ]
     listed, ground = _deploy(listed, spec, relief)
+    risen = risen_herds(listed, sides.names, kinds, all_kinds)  # again, now that their raisers' facings are known
 
     roster = Roster([*listed, *risen], ground)
     first_orders = tuple(

@@ -41,8 +41,11 @@ def is_standing_order(order: OrderPlan, plan: Plan, herds: Rows, bodies: Rows) -
     return goal == _reachable(order.to, x, y, map_for(plan, order.herd))
 
 
-def give_order(order: OrderPlan, plan: Plan, herds: Rows, bodies: Rows, minds: Rows) -> None:
-    """Change a herd's row among its world's `herds`, and its own `bodies` and `minds`, in place."""
+def give_order(order: OrderPlan, plan: Plan, arrivals: Integers, herds: Rows, bodies: Rows, minds: Rows) -> None:
+    """Change a herd's row among its world's `herds`, and its own `bodies` and `minds`, in place.
+
+    `arrivals` are the herds' ticks, as far as they are known.
+    """
     herd, name, ground = herds[order.herd], plan.herds[order.herd].name, map_for(plan, order.herd)
     living = np.flatnonzero(is_standing(bodies))
     if not len(living):
@@ -79,7 +82,7 @@ def give_order(order: OrderPlan, plan: Plan, herds: Rows, bodies: Rows, minds: R
         return centre[0] - int(east), centre[1] - int(north)
 
     if herd["order"] == Order.ATTACK:
-        wanted = _toward_enemy(plan, herds, order, centre, heading) if order.facing is None else order.facing
+        wanted = _toward_enemy(arrivals, herds, order, centre, heading) if order.facing is None else order.facing
         herd["goal_heading"] = wanted
         if ground and herd["step"] and not herd["shot_range"]:
             _warn_if_cut_off(order, plan, herds, x, y, ground)
@@ -116,9 +119,9 @@ def _or_reverse(heading: int, wanted: int) -> int:
 
 def _foes(herds: Rows, order: OrderPlan) -> Integers:
     foes = (
-        np.flatnonzero(herds["side"] != herds[order.herd]["side"]) if order.target is None else np.array([order.target])
+        np.flatnonzero(herds["team"] != herds[order.herd]["team"]) if order.target is None else np.array([order.target])
     )
-    return np.asarray(foes[herds["wiped_out"][foes] == 0])
+    return np.asarray(foes[(herds["wiped_out"] | herds["risen"])[foes] == 0])
 
 
 def _warn_if_cut_off(order: OrderPlan, plan: Plan, herds: Rows, x: Integers, y: Integers, ground: GroundMap) -> None:
@@ -133,9 +136,9 @@ def _warn_if_cut_off(order: OrderPlan, plan: Plan, herds: Rows, x: Integers, y: 
         )
 
 
-def _toward_enemy(plan: Plan, herds: Rows, order: OrderPlan, centre: tuple[int, int], otherwise: int) -> int:
+def _toward_enemy(arrivals: Integers, herds: Rows, order: OrderPlan, centre: tuple[int, int], otherwise: int) -> int:
     foes = _foes(herds, order)
-    foes = foes[plan.arrivals[foes] <= order.tick]
+    foes = foes[arrivals[foes] <= order.tick]
     if not len(foes):
         return otherwise
     dx, dy = (

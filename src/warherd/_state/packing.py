@@ -25,6 +25,7 @@ class Slot:
     soldiers: slice
     herds: slice
     arrows: slice
+    clauses: slice
     kills: slice  # of `counters`
 
 
@@ -35,11 +36,12 @@ class Packed:
     totals: dict[str, int]
     frame_rows: dict[str, tuple[Layout, int]]  # for each buffer of a frame
     slots: list[Slot]
-    # Of `counters`. The host reads the worlds, and the tallies that follow them, between batches of ticks.
+    # Of `counters`. The host reads the worlds, and the tallies and clauses that follow them, between batches of ticks.
     worlds: slice
     tallies: slice
+    clauses: slice
     squares: slice
-    sightings: int  # the most that any world has: its waypoints times its sides
+    sightings: int  # the most that any world has: its waypoints times its teams
 
 
 def _counter_words(plan: Plan, layouts: Layouts) -> dict[str, int]:
@@ -49,10 +51,11 @@ def _counter_words(plan: Plan, layouts: Layouts) -> dict[str, int]:
         "counts": constants_of(plan).cells,
         "worlds": layouts.words("world"),
         "tallies": len(plan.herds) * layouts.words("tally"),
+        "clauses": len(plan.clauses) * layouts.words("clause"),
         "musters": len(plan.herds) * layouts.words("muster"),
         "kills": len(plan.troops) ** 2,
         "squares": constants_of(plan).squares,
-        "sightings": waypoints_in(plan) * len(plan.sides),
+        "sightings": waypoints_in(plan) * len(plan.teams),
     }
 
 
@@ -100,6 +103,7 @@ def pack(worlds: Sequence[tuple[Plan, int, WorldState]]) -> Packed:
     soldiers = _starts(0, [plan.soldiers for plan in plans])
     herd_rows = _starts(0, [len(plan.herds) for plan in plans])
     arrows = _starts(0, [each.arrows for each in constants])
+    clause_rows = _starts(0, [len(plan.clauses) for plan in plans])
     cells = _starts(0, [each.cells for each in constants])
     shares, at, end = [_counter_words(plan, layouts) for plan in plans], {}, c.CURSOR_WORDS
     for stretch in shares[0]:
@@ -130,13 +134,15 @@ def pack(worlds: Sequence[tuple[Plan, int, WorldState]]) -> Packed:
     tallies = counters[spans["tallies"]].view(layouts.dtypes["tally"])
     slots = []
     for w, (plan, seed, state) in enumerate(worlds):
-        slot = Slot(*(slice(*starts[w : w + 2]) for starts in (soldiers, herd_rows, arrows, at["kills"])))
+        slot = Slot(*(slice(*starts[w : w + 2]) for starts in (soldiers, herd_rows, arrows, clause_rows, at["kills"])))
         slots.append(slot)
         for record in SOLDIER_RECORDS:
             copy_shared(buffers[record][slot.soldiers], state.records[record])
         buffers["bodies"]["herd"][slot.soldiers] += herd_rows[w]
         copy_shared(buffers["arrows"][slot.arrows], state.records["arrow"])
         copy_shared(tallies[slot.herds], state.tallies)
+        if plan.clauses:
+            copy_shared(counters[slice(*at["clauses"][w : w + 2])].view(layouts.dtypes["clause"]), state.clauses)
         counters[slot.kills] = state.kills.ravel()
         _fill_world(world_rows[w], state)
         herds, numbers = state.herds.copy(), np.arange(len(plan.herds))
@@ -152,6 +158,7 @@ def pack(worlds: Sequence[tuple[Plan, int, WorldState]]) -> Packed:
             "tally": at["tallies"][w] + layouts.words("tally") * numbers,
             "muster": at["musters"][w] + layouts.words("muster") * numbers,
             "kills": at["kills"][w],
+            "clauses": at["clauses"][w],
             "squares": at["squares"][w],
             "sightings": at["sightings"][w],
         }
@@ -159,9 +166,9 @@ def pack(worlds: Sequence[tuple[Plan, int, WorldState]]) -> Packed:
             herds[field] = value
         copy_shared(buffers["herds"][slot.herds], herds)
     buffers = {name: rows for name, rows in buffers.items() if rows.itemsize} | {"tables": np.concatenate(tables.parts)}
-    counts = soldiers[-1], arrows[-1], herd_rows[-1]
+    counts = soldiers[-1], sum(each.frame_arrows for each in constants), herd_rows[-1]
     frame_rows = {each.name: (FRAME_BUFFERS[each], count) for each, count in zip(FRAME_BUFFERS, counts, strict=True)}
-    stretches = spans["worlds"], spans["tallies"], spans["squares"]
+    stretches = spans["worlds"], spans["tallies"], spans["clauses"], spans["squares"]
     return Packed(layouts, buffers, totals, frame_rows, slots, *stretches, max(share["sightings"] for share in shares))
 
 
@@ -176,4 +183,6 @@ def _fill_world(row: Rows, state: WorldState) -> None:
     row["now"] = row["ticks"] = state.tick
     row["busy"] = state.busy
     left = state.herds["count"] - state.tallies["dead"] - state.tallies["fled"]
-    np.add.at(row["standing"], state.herds["side"], np.where(state.herds["routing"], 0, left))
+    if state.herds["risen"].any():
+        left = np.where(state.herds["risen"], state.tallies["alive"] + state.tallies["rising"], left)
+    np.add.at(row["standing"], state.herds["team"], np.where(state.herds["routing"], 0, left))

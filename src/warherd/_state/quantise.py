@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from warherd._rules import sizes
+from warherd._rules.blasts import blast_rows
 from warherd._rules.declaring import Herds
 from warherd._rules.layouts import COLUMNS, EVERY_RULE, Layouts, layouts_for, uses_of
 from warherd._scenario.plan import Plan
@@ -19,6 +20,7 @@ class Constants:
     herds: Herds
     layouts: Layouts  # for the rules that it uses
     arrows: int
+    frame_arrows: int  # with the rows that show blasts
     cells: int
     squares: int
 
@@ -55,10 +57,12 @@ def _quantise(plan: Plan) -> Constants:
     for each in COLUMNS:
         if each.column.of_herds:
             herds[each.name] = _as_words(each.name, each.column.of_herds(plan, herds))
+    arrows = int((herds["arrow_slots"].astype(np.int64) * herds["count"]).sum())
     return Constants(
         herds=herds,
         layouts=layouts_for(uses_of(plan, herds)),
-        arrows=int((herds["arrow_slots"].astype(np.int64) * herds["count"]).sum()),
+        arrows=arrows,
+        frame_arrows=arrows + int(blast_rows(herds).sum()),
         cells=sizes.cells(plan),
         squares=sizes.squares(plan),
     )

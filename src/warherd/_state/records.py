@@ -52,8 +52,9 @@ def is_standing(bodies: Rows) -> NDArray[np.bool_]:
     return np.asarray((LOOK.read(words, "presence") == c.ON_FIELD) & (LOOK.read(words, "state") != c.DEATH))
 
 
-def has_arrived(tallies: Rows) -> NDArray[np.bool_]:
-    return np.asarray(tallies["alive"] + tallies["dead"] + tallies["fled"] != 0)
+def is_waiting(herds: Rows, tallies: Rows) -> NDArray[np.bool_]:
+    """Whether each herd is yet to be brought on. One of the raised never is."""
+    return np.asarray(tallies["alive"] + tallies["dead"] + tallies["fled"] + herds["risen"] == 0)
 
 
 def put(words: NDArray[np.int32], bits: Bits, **values: Any) -> NDArray[np.int32]:

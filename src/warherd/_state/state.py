@@ -13,7 +13,7 @@ from warherd._rules.declaring import STORED_AS, Bounds
 from warherd._rules.layouts import EVERY_RULE, LOOK, PACKED, SOLDIER_RECORDS, Layouts, record_of
 from warherd._scenario.plan import Plan
 from warherd._schema.angles import bearing
-from warherd._schema.enums import Formation
+from warherd._schema.enums import Formation, Order, Presence
 from warherd._schema.layout import Bits
 from warherd._state.quantise import constants_of
 from warherd._state.records import Rows
@@ -27,6 +27,7 @@ class StoredColumn(NamedTuple):
     bits: Bits | None  # of the word, if it has only a part
     field: str
     bounds: Bounds
+    digested: bool
 
 
 @functools.cache
@@ -37,7 +38,7 @@ def stored_columns(layouts: Layouts) -> dict[str, StoredColumn]:
         if (bounds := each.column.bounds) is not None:
             name = f"{STORED_AS[each.table.name]}.{each.name}"
             bits = PACKED.get((each.table.name, each.word))
-            columns[name] = StoredColumn(record_of(each), each.word, bits, each.name, bounds)
+            columns[name] = StoredColumn(record_of(each), each.word, bits, each.name, bounds, each.column.digested)
     return columns
 
 
@@ -75,10 +76,15 @@ class WorldState:
     def tallies(self) -> Rows:
         return self.records["tally"]
 
+    @property
+    def clauses(self) -> Rows:
+        return self.records["clause"]
+
     @classmethod
     def blank(cls, plan: Plan) -> "WorldState":
         constants = constants_of(plan)
-        counts = dict.fromkeys(SOLDIER_RECORDS, plan.soldiers) | {"arrow": constants.arrows, "tally": len(plan.herds)}
+        counts = dict.fromkeys(SOLDIER_RECORDS, plan.soldiers)
+        counts |= {"arrow": constants.arrows, "tally": len(plan.herds), "clause": len(plan.clauses)}
         records = {record: np.zeros(count, constants.layouts.dtypes[record]) for record, count in counts.items()}
         records["bodies"]["herd"] = np.repeat(np.arange(len(plan.herds), dtype=np.int32), constants.herds["count"])
         kills = np.zeros((len(plan.troops),) * 2, np.int32)
@@ -91,11 +97,15 @@ class WorldState:
         for number, herd in enumerate(plan.herds):
             rows = slice(*plan.offsets[number : number + 2])
             bodies, row = state.bodies[rows], state.herds[number]
-            places = herd.places()
-            bodies["x"], bodies["y"] = herd.positions(places)
-            outward = bearing(places.forward, places.left) if herd.formation == Formation.CIRCLE else 0
-            bodies["look"] = LOOK.pack(heading=herd.facing + outward)
-            bodies["health"], bodies["timer"] = row["health"], row["windup"]
+            if herd.risen:
+                bodies["look"] = LOOK.pack(presence=Presence.UNRAISED)
+                row["order"], row["loose"] = Order.ATTACK, 1
+            else:
+                places = herd.places()
+                bodies["x"], bodies["y"] = herd.positions(places)
+                outward = bearing(places.forward, places.left) if herd.formation == Formation.CIRCLE else 0
+                bodies["look"] = LOOK.pack(heading=herd.facing + outward)
+                bodies["health"], bodies["timer"] = row["health"], row["windup"]
             row["formation"], row["width"] = herd.formation, herd.width or 0
             row["heading"] = row["goal_heading"] = row["course"] = herd.facing
             row["anchor_x"], row["anchor_y"] = row["centre_x"], row["centre_y"] = herd.at
@@ -115,6 +125,10 @@ class WorldState:
     def column(self, name: str) -> NDArray[np.int32]:
         column = stored_columns(self.layouts).get(name)
         return column.bits.read(self.words_of(name), column.field) if column and column.bits else self.words_of(name)
+
+    def column_or_zeros(self, name: str, rows: int) -> NDArray[np.int32]:
+        """As kernels read one of a rule that is not in use."""
+        return self.column(name) if name in stored_columns(self.layouts) else np.zeros(rows, np.int32)
 
     def columns(self) -> Iterator[tuple[str, NDArray[np.int32]]]:
         """The state by name, leaving out whatever is all zero: so a rule that is not in use leaves no trace."""
@@ -136,7 +150,8 @@ class WorldState:
 
     def digest(self) -> str:
         total = hashlib.sha256(f"{self.tick} {len(self.bodies)}".encode())
-        for name, values in sorted(self.columns(), key=lambda column: column[0]):
+        digested = (column for column in self.columns() if column[0] == KILLS or EVERY_COLUMN[column[0]].digested)
+        for name, values in sorted(digested, key=lambda column: column[0]):
             total.update(name.encode())
             total.update(values.astype("<i4", copy=False).data)
         return total.hexdigest()[:32]

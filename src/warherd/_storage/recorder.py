@@ -102,7 +102,7 @@ class _Recorder:
         scenario, models = store_scenario(archive, battle.scenario)
         self._manifest: dict[str, Any] = {"scenery": store_scenery(battle.scenario, models), "scenario": scenario}
         plan = compiled_of(battle.scenario).plan
-        self._rows = plan.soldiers, constants_of(plan).arrows, len(plan.herds)
+        self._rows = plan.soldiers, constants_of(plan).frame_arrows, len(plan.herds)
         self._chunk_ticks = chunk_ticks(sum(self._rows))
         self._batch_ticks = max(1, _BATCH_ROWS // sum(self._rows))
         self._chunk, self._chunks = ChunkWriter(self._rows), 0

@@ -75,8 +75,12 @@ def store_result(archive: Writer, stem: str, result: Result) -> dict[str, Any]:
     return result.to_dict() | {"strength": archive.add_words(stem, strength_table_of(result))}
 
 
-def restore_result(archive: Reader, stored: StoredResult, herds: Sequence[str], sides: Sequence[str]) -> Result:
-    named = {stored.winner or sides[0], *(herd.side for herd in stored.herds.values())}
+def restore_result(
+    archive: Reader, stored: StoredResult, herds: Sequence[str], sides: Sequence[str], teams: Sequence[str] = ()
+) -> Result:
+    named = {herd.side for herd in stored.herds.values()}
+    if stored.winner not in (None, *(teams or sides)):
+        raise InputError("is damaged: its result is of other armies")
     if list(stored.herds) != list(herds) or list(stored.sides) != list(sides) or not named <= set(sides):
         raise InputError("is damaged: its result is of other armies")
     strength = _history(archive, stored.strength, _whole_seconds(stored.ticks) + 1, len(herds))
@@ -107,7 +111,8 @@ def restore_state(
     state = _read_state(archive, stored, plan)
     world.live_orders = list(orders[: stored.given])
     # Orders are carried out in the order of this list, so those still pending are its end.
-    every = sorted([*world.pending, *map(world.deferred, world.live_orders)], key=lambda order: order.tick)
+    world.take_note_of(state.clauses, stored.tick)
+    every = world.timetable()
     done, world.pending = every[: len(every) - stored.pending], every[len(every) - stored.pending :]
     if (
         stored.given > len(orders)
@@ -118,7 +123,7 @@ def restore_state(
         raise InputError("is damaged: its orders do not agree with its tick")
     world.history = list(_history(archive, stored.history, _whole_seconds(stored.tick), len(plan.herds)))
     if stored.result:
-        world.result = restore_result(archive, stored.result, scenario.herds, scenario.sides)
+        world.result = restore_result(archive, stored.result, scenario.herds, scenario.sides, plan.teams)
     if (stored.result.ticks > stored.tick) if stored.result else (stored.tick >= max(plan.time_limit, 1)):
         raise InputError("is damaged: its result does not agree with its tick")
     with damage_in("its state"):

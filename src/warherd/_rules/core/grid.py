@@ -6,7 +6,7 @@ compact army hardly collides with itself. A cell may still hold far-off soldiers
 
 from typing import NamedTuple
 
-from warherd._kernel.arithmetic import Vec, narrowed
+from warherd._kernel.arithmetic import Vec, clamped, narrowed
 from warherd._kernel.language import atomic_add, kernel, wrapping
 from warherd._rules import constants as c
 from warherd._rules.tables import (
@@ -23,24 +23,30 @@ from warherd._rules.tables import (
 )
 
 GOLDEN = 0x61C88647  # 2**32 over the golden ratio squared. Rounded to the table's size, rows would soon collide.
-# Above these bits, a cell's count and its start carry the same for odd-numbered sides alone.
+# Above these bits, a cell's count and its start carry the same for odd-numbered teams alone.
 COUNT_MASK, START_MASK = (1 << 20) - 1, (1 << 24) - 1
 
 
 class Grid(NamedTuple):
-    """A world's part of the table, as one side sees it. `friends` is NONE if one count cannot tell them apart."""
+    """A world's part of the table, as one team sees it. `friends` is NONE if one count cannot tell them apart."""
 
     mask: int
     spread: int
     shift: int
     starts: int
-    side: int
+    team: int
     friends: int
 
 
 @kernel
 def spot_of(i: int) -> Vec:
     return Vec(narrowed(soldiers[i].x), narrowed(soldiers[i].y))
+
+
+@kernel
+def spot_on_field(h: int, spot: Vec) -> Vec:
+    half = Vec(herds[h].half_x >> 8, herds[h].half_y >> 8)
+    return Vec(clamped(spot.x, -half.x, half.x), clamped(spot.y, -half.y, half.y))
 
 
 @kernel
@@ -63,9 +69,9 @@ def weight_of(i: int, h: int) -> int:
 @kernel
 def grid_of(h: int) -> Grid:
     herd = herds[h]
-    side = herd.side
-    friends = side if herd.sides <= 2 else c.NONE
-    return Grid(herd.cell_mask, herd.cell_spread, herd.cell_shift, herd.starts, side, friends)
+    team = herd.team
+    friends = team if herd.teams <= 2 else c.NONE
+    return Grid(herd.cell_mask, herd.cell_spread, herd.cell_shift, herd.starts, team, friends)
 
 
 @kernel
@@ -87,7 +93,7 @@ def start_of(grid: Grid, cell: int) -> int:
 
 @kernel
 def count_in_cell(i: int, h: int) -> None:
-    odd = herds[h].side & 1
+    odd = herds[h].team & 1
     seat = wrapping(atomic_add(counters[herds[h].counts + cell_of(grid_of(h), spot_of(i))], 1 + (odd << 20)))
     soldiers[i].seat = seat & COUNT_MASK
 
@@ -122,7 +128,7 @@ def write_neighbour(i: int, h: int) -> None:
     word = me.look
     grid = grid_of(h)
     record = neighbours[(grid_words[start_of(grid, cell_of(grid, spot))] & START_MASK) + me.seat]
-    conduct = manner.with_settled(manner.with_running(grid.side, look.state(word) == c.RUN), look.settled(word))
+    conduct = manner.with_settled(manner.with_running(grid.team, look.state(word) == c.RUN), look.settled(word))
     conduct = manner.with_backed(manner.with_engaged(conduct, me.engaged), me.backing != 0)
     conduct = manner.with_blocked(conduct, look.blocked(word))
     figure = build.with_step(weight_of(i, h), (herd.step + 255) >> 8)

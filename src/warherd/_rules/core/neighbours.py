@@ -58,7 +58,7 @@ def tie_of(ties: int, n: int) -> int:
 
 @kernel
 def _are_friends(grid: Grid, before: int, after: int) -> bool:
-    """Whether the count of side 1 shows that all between two starts are friends."""
+    """Whether the count of team 1 shows that all between two starts are friends."""
     size = (after & START_MASK) - (before & START_MASK)
     return size < 256 and (((after >> 24) - (before >> 24)) & 255) == size * grid.friends
 
@@ -80,7 +80,7 @@ def _in_cells(grid: Grid, spot: Vec, low: Vec, high: Vec, whom: int) -> Iterator
             for n in range(before & START_MASK, end & START_MASK):
                 x_radius = neighbours[n].x_radius
                 word = neighbours[n].manner
-                if whom == ENEMIES and manner.side(word) == grid.side:
+                if whom == ENEMIES and manner.team(word) == grid.team:
                     continue
                 # One from another tile only shares these cells. He is met in his own tile, if the box reaches it.
                 is_here = (((x_radius >> 10) ^ corner.x) | ((word >> 10) ^ corner.y)) >> (grid.shift + 3) == 0

@@ -2,6 +2,7 @@
 
 from warherd._kernel.arithmetic import hash_of, signed_like
 from warherd._kernel.language import kernel
+from warherd._rules import hooks
 from warherd._rules.base import STREAM_QUIRK
 from warherd._rules.tables import herds, soldiers
 
@@ -18,7 +19,13 @@ def quirk_of(i: int, h: int, shift: int) -> int:
 
 
 @kernel
+def dragged_step(i: int, h: int) -> int:
+    """His stride in ranks: less what the ground takes."""
+    return hooks.his_step(herds[h].step, i) * (100 - soldiers[i].drag) // 100
+
+
+@kernel
 def own_step(i: int, h: int) -> int:
-    """His stride when he keeps no ranks: within a sixteenth of his kind's, less what the ground takes."""
-    step = herds[h].step * (100 - soldiers[i].drag) // 100
+    """His stride when he keeps no ranks: within a sixteenth of the rest's."""
+    step = dragged_step(i, h)
     return step + (step * quirk_of(i, h, 0) >> 11)

@@ -39,8 +39,8 @@ class Search(NamedTuple):
 
 
 @kernel
-def enemy_sides(h: int) -> int:
-    return 0xFFFF ^ (1 << herds[h].side)
+def enemy_teams(h: int) -> int:
+    return 0xFFFF ^ (1 << herds[h].team)
 
 
 @kernel
@@ -89,12 +89,12 @@ def _nearest_in(search: Search, spot: Vec, low: Vec, high: Vec, so_far: Found) -
 @kernel
 def nearest_enemy(h: int, spot: Vec, within: int, quarry: int, tick: int) -> Found:
     """The nearest who is at most so far off, and of herd `quarry` unless that is NONE."""
-    bits = enemy_sides(h)
+    bits = enemy_teams(h)
     low = Vec(-c.FAR, -c.FAR)
     high = Vec(c.FAR, c.FAR)
     if quarry != c.NONE:
         hunted = herds[quarry]
-        bits = 1 << hunted.side
+        bits = 1 << hunted.team
         low = Vec(hunted.west, hunted.south)
         high = Vec(hunted.east, hunted.north)
     best = Found(c.NONE, within, 0)
@@ -175,7 +175,7 @@ def is_plain_about(h: int, spot: Vec, tick: int) -> bool:
 def is_lonely(h: int, spot: Vec, plain: bool, tick: int) -> bool:
     """True only if no enemy is close by."""
     notice = c.CLOSE if herds[h].order == c.ATTACK else herds[h].alarm
-    return not any_square_near(h, spot, enemy_sides(h), max(_wary_distance(h, plain), notice), tick)
+    return not any_square_near(h, spot, enemy_teams(h), max(_wary_distance(h, plain), notice), tick)
 
 
 @kernel

@@ -1,4 +1,4 @@
-"""The coarse map: a pyramid of 8 m squares, each with a bit for every side in it.
+"""The coarse map: a pyramid of 8 m squares, each with a bit for every team in it.
 
 A word carries the muster that wrote it, so the map is never cleared and costs nothing where nobody stands.
 """
@@ -12,7 +12,7 @@ from warherd._rules import constants as c
 from warherd._rules.sizes import LEVEL
 from warherd._rules.tables import counters, herds
 
-BULKY_BIT, STIRRING_BIT = 1 << 16, 1 << 17
+BULKY_BIT, STIRRING_BIT, AURA_BIT = 1 << 16, 1 << 17, 1 << 18
 STAMP_SHIFT = 20
 LEVEL_WORDS = len(LEVEL)
 

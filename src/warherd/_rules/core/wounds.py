@@ -2,11 +2,11 @@
 
 from warherd._kernel.arithmetic import roll_of, scaled
 from warherd._kernel.language import atomic_add, atomic_max, atomic_or, kernel, wrapping
-from warherd._kernel.semantics import LEAST
+from warherd._kernel.semantics import LEAST, MOST
 from warherd._rules import constants as c
 from warherd._rules import hooks
 from warherd._rules.base import STREAM_KILLER
-from warherd._rules.tables import counters, herds, inboxes, look, soldiers, tallies, worlds
+from warherd._rules.tables import counters, herds, inboxes, look, soldiers, tables, tallies, worlds
 
 # The bits of an inbox's `blows` on either side of the sum: it overflowed, and somebody pressed on him.
 OVERKILL, JOSTLED = LEAST, 1
@@ -42,9 +42,15 @@ def note_action(h: int, tick: int) -> None:
 
 
 @kernel
-def against(h: int, victims: int, damage: int) -> int:
+def against(h: int, victims: int, damage: int, weapon: int) -> int:
     """What is left of herd h's damage when it reaches one of the herd `victims`."""
-    return scaled(hooks.before_armor(damage, h, victims), herds[victims].unarmored)
+    left = scaled(hooks.before_armor(damage, h, victims, weapon), herds[victims].unarmored)
+    return hooks.after_armor(left, h, victims, weapon)
+
+
+@kernel
+def by_weapon(weapon: int, of_blow: int, of_shot: int, of_death: int) -> int:
+    return of_blow if weapon == c.BLOW else (of_shot if weapon == c.SHOT else of_death)
 
 
 @kernel
@@ -61,29 +67,58 @@ def wound(h: int, victim: int, damage: int, striker: int, tick: int) -> None:
 
 
 @kernel
+def land_hit(i: int, h: int, victim: int, damage: int, weapon: int, tick: int) -> None:
+    """Soldier i's hit lands on the one with this id. The damage is what `against` left."""
+    first = herds[h].world_first
+    taken = hooks.damage_taken(damage, first + victim, h)
+    hooks.after_hit(i, h, victim, taken, weapon)
+    wound(h, victim, taken, i - first, tick)
+
+
+@kernel
 def leave_the_fight(h: int) -> None:
     herd = herds[h]
     atomic_add(tallies[h].alive, -1)
     if herd.routing == 0:
-        atomic_add(worlds[h].standing[herd.side], -1)
+        atomic_add(worlds[h].standing[herd.team], -1)
+
+
+@kernel
+def die(i: int, h: int, killer: int, tick: int) -> None:
+    """`killer` is a troop, or NONE if it is his own doing."""
+    herd = herds[h]
+    troop = herd.troop if killer == c.NONE else killer
+    soldiers[i].health = 0
+    set_state(i, soldiers[i].look, c.DEATH, tick)
+    leave_the_fight(h)
+    atomic_add(tallies[h].dead, 1)
+    atomic_add(counters[herd.kills + troop * herd.troops + herd.troop], 1)
+    if herd.troop_teams != 0 and killer != c.NONE and tables[herd.troop_teams + troop] == herd.team:
+        atomic_add(tallies[h].friendly_fire, 1)
+    hooks.when_killed(i, h, troop, tick)
 
 
 @kernel
 def take_wounds(i: int, h: int, tick: int) -> bool:
     """Whether he lives."""
     me = soldiers[i]
-    herd = herds[h]
     blows = inboxes[i].blows
     health = 0 if blows < 0 else max(0, me.health - (blows >> 1))
-    me.health = health
-    word = me.look
-    if look.pain(word) == 0:
-        word = look.with_pain(word, c.SECOND)
-    set_state(i, word, c.DEATH if health == 0 else look.state(word), tick)
+    if me.pain == 0:
+        me.pain = c.SECOND
     if health == 0:
-        leave_the_fight(h)
-        atomic_add(tallies[h].dead, 1)
-        atomic_add(counters[herd.kills + (inboxes[i].killer & 1023) * herd.troops + herd.troop], 1)
+        die(i, h, inboxes[i].killer & 1023, tick)
     else:
+        me.health = health
+        set_state(i, me.look, me.state, tick)
         hooks.when_wounded(i, h, tick)
     return health != 0
+
+
+@kernel
+def heal(i: int, h: int, amount: int) -> None:
+    """Up to his kind's health."""
+    me = soldiers[i]
+    gain = min(amount, herds[h].health - me.health)
+    me.health += gain
+    me.healed += min(gain, MOST - me.healed)

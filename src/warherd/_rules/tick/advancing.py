@@ -6,8 +6,9 @@ from warherd._kernel.arithmetic import polar
 from warherd._kernel.language import kernel, root
 from warherd._rules.core.grid import grid_of, spot_of
 from warherd._rules.core.neighbours import OTHERS, near
+from warherd._rules.core.quirks import dragged_step
 from warherd._rules.core.sighting import widest_near
-from warherd._rules.tables import herds, manner, soldiers
+from warherd._rules.tables import herds, manner
 from warherd._rules.tick.contact import core_of
 
 SHORTEST_PROBE = 16
@@ -35,14 +36,14 @@ def _barred(i: int, h: int, size: int) -> int:
         allowance = min(size * size + max(0, square - contact * contact), apart * (apart - core_of(contact)))
         if square < notice * notice and 2 * (other.x * probe.x + other.y * probe.y) > allowance:
             barred |= BY_RUNNER if manner.running(other.manner) else BY_STANDER
-            barred |= BY_ENEMY if manner.side(other.manner) != herd.side else 0
+            barred |= BY_ENEMY if manner.team(other.manner) != herd.team else 0
     return barred
 
 
 @kernel
 def advancing_step(i: int, h: int) -> Step:
     herd = herds[h]
-    stride = herd.step * (100 - soldiers[i].drag) // 100
+    stride = dragged_step(i, h)
     size = max((stride + 255) >> 8, SHORTEST_PROBE)
     barred = 0
     while True:

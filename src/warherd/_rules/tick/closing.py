@@ -3,13 +3,15 @@
 from warherd._kernel.arithmetic import Vec, bearing, is_within, length_of, polar, signed_like, turn_between
 from warherd._kernel.language import kernel
 from warherd._rules import constants as c
-from warherd._rules.core.grid import spot_of
+from warherd._rules.core.grid import spot_of, spot_on_field
 from warherd._rules.core.quirks import quirk_of
 from warherd._rules.formations import is_loose
+from warherd._rules.ranged import has_ammo, is_too_near
 from warherd._rules.tables import herds, soldiers, worlds
 from warherd._rules.terrain import can_walk, is_narrow
 
 SWARM = 3  # to one
+BACKING_ROOM = 2 * c.NEAR_METRE
 ENVELOP = 64 * c.NEAR_METRE
 
 
@@ -17,7 +19,7 @@ ENVELOP = 64 * c.NEAR_METRE
 def _outward_swing(i: int, h: int, enemy: int, inward: int, distance: int) -> int:
     """Wings that overlap the enemy go on past his corner, rather than pile up on it. A great crowd flows round him."""
     if soldiers[i].blocked:
-        if worlds[h].standing[herds[h].side] >= SWARM * worlds[h].standing[herds[soldiers[enemy].herd].side]:
+        if worlds[h].standing[herds[h].team] >= SWARM * worlds[h].standing[herds[soldiers[enemy].herd].team]:
             return c.TURN // 4
         if abs(inward) > 2 * c.VEER:
             return 2 * c.VEER
@@ -53,3 +55,17 @@ def holds_up_the_rest(i: int, h: int, enemy: Vec) -> bool:
     spot = spot_of(i)
     is_far = not is_within(enemy.x - spot.x, enemy.y - spot.y, herds[h].shot_range >> 1)
     return is_loose(i, h) and is_far and is_narrow(h, spot) and can_walk(h, spot, enemy)
+
+
+@kernel
+def must_back_off(i: int, h: int, enemy: Vec) -> bool:
+    """One who can neither shoot nor strike an enemy so near has no other use for him."""
+    spot = spot_of(i)
+    return is_too_near(h, enemy.x - spot.x, enemy.y - spot.y) and herds[h].damage == 0 and has_ammo(i, h)
+
+
+@kernel
+def spot_back_from(i: int, h: int, enemy: Vec) -> Vec:
+    spot = spot_of(i)
+    back = polar(herds[h].min_range + BACKING_ROOM, bearing(spot.x - enemy.x, spot.y - enemy.y))
+    return spot_on_field(h, Vec(enemy.x + back.x, enemy.y + back.y))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from warherd._kernel.arithmetic import Vec, direction_of, divided, is_within, signed_like, times_unit, turn_between
 from warherd._kernel.language import atomic_or, kernel, root
 from warherd._rules import constants as c
+from warherd._rules import hooks
 from warherd._rules.charges import rush_of
 from warherd._rules.core.grid import Grid, grid_of, spot_of, weight_of
 from warherd._rules.core.neighbours import EVERYONE, OTHERS, Seen, near
@@ -67,7 +68,7 @@ def outweighs(weight: int, other: int) -> bool:
 
 @kernel
 def pressing_step(i: int, h: int) -> int:
-    return max(min(PRESS_STEP, herds[h].step), rush_of(i, h))
+    return max(min(PRESS_STEP, hooks.his_step(herds[h].step, i)), rush_of(i, h))
 
 
 @kernel
@@ -151,7 +152,7 @@ def feel(i: int, h: int, mover: Mover, way: Vec) -> Felt:
         contact = radius + other.radius
         apart = root(other.x * other.x + other.y * other.y)
         nearest = min(nearest, apart - core_of(contact) if apart >= contact else 0)
-        is_friend = manner.side(other.manner) == grid.side
+        is_friend = manner.team(other.manner) == grid.team
         is_running = manner.running(other.manner)
         gap = apart - contact - ((2 if is_running else 3) * contact >> 3 if mover.swings and is_friend else 0)
         closeness = max(mover.ahead - gap, mover.headway - apart if is_friend else 0)
@@ -231,7 +232,7 @@ def feel_backing(i: int, h: int, is_near: bool) -> None:
         for other in near(grid, Vec(spot.x - back.x, spot.y - back.y), behind + 3, EVERYONE):
             offset = Vec(other.x - back.x, other.y - back.y)
             at = _turned_into(offset, way)
-            if abs(at.y) < -at.x and manner.side(other.manner) == grid.side:
+            if abs(at.y) < -at.x and manner.team(other.manner) == grid.team:
                 contact = radius + other.radius
                 his = neighbours[other.n].build
                 is_close = is_within(offset.x, offset.y, 9 * contact >> 2)

@@ -1,8 +1,9 @@
 """From simulation state to a Frame. It writes nothing that the rules read."""
 
-from warherd._kernel.arithmetic import divided, scramble, slope_of
+from warherd._kernel.arithmetic import Vec, divided, scramble, slope_of
 from warherd._kernel.language import atomic_add, kernel, wrapping
 from warherd._rules import constants as c
+from warherd._rules.blasts import has_splash
 from warherd._rules.core.grid import is_standing
 from warherd._rules.ranged import arrows_of
 from warherd._rules.tables import (
@@ -25,7 +26,7 @@ def export_herd(h: int) -> None:
     """All but the centre, which `export_centres` adds up afterwards."""
     herd = herds[h]
     row = frame_herds[h]
-    spirit = max(herd.morale - herd.losses - herd.shock, 0)
+    spirit = max(herd.morale - herd.losses - herd.shock + herd.cheer, 0)
     alive = tallies[h].alive
     row.x = herd.centre_x if alive == 0 else 0
     row.y = herd.centre_y if alive == 0 else 0
@@ -81,11 +82,15 @@ def export_soldier(i: int) -> None:
     for slot in range(first, first + herd.arrow_slots):
         arrow = arrows[slot]
         # A miss comes down up to 2 m from its man.
-        stray = scramble(arrow.x ^ arrow.victim ^ slot) if arrow.damage == 0 else 0x8080
+        stray = scramble(arrow.x ^ arrow.victim ^ slot) if arrow.damage == 0 and arrow.dosed == 0 else 0x8080
+        him = soldiers[arrow.victim]
+        to = Vec(him.x + (((stray & 255) - 128) << 10), him.y + ((((stray >> 8) & 255) - 128) << 10))
+        if has_splash(me.herd, c.SHOT):
+            to = Vec(arrow.landing_x << 8, arrow.landing_y << 8)
         shown = frame_arrows[slot]
         shown.from_x = 0 if arrow.timing == 0 else arrow.x
         shown.from_y = 0 if arrow.timing == 0 else arrow.y
-        shown.to_x = 0 if arrow.timing == 0 else soldiers[arrow.victim].x + (((stray & 255) - 128) << 10)
-        shown.to_y = 0 if arrow.timing == 0 else soldiers[arrow.victim].y + ((((stray >> 8) & 255) - 128) << 10)
+        shown.to_x = 0 if arrow.timing == 0 else to.x
+        shown.to_y = 0 if arrow.timing == 0 else to.y
         shown.flown = arrow.flown
         shown.flight = arrow.flight

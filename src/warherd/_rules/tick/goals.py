@@ -15,7 +15,7 @@ from warherd._rules.formations import keeps_ranks, place_about, place_now
 from warherd._rules.ranged import has_ammo
 from warherd._rules.tables import herds, soldiers
 from warherd._rules.terrain import can_walk, ground_of
-from warherd._rules.tick.closing import close_in, holds_up_the_rest
+from warherd._rules.tick.closing import close_in, holds_up_the_rest, must_back_off, spot_back_from
 from warherd._rules.tick.flight import choose_refuge, leads_past
 from warherd._rules.tick.foes import DULL, can_go_straight, firing_spot, is_his_turn, needs_foe
 from warherd._rules.tick.posts import aim_from_post, guard, post_of
@@ -34,7 +34,8 @@ def _must_break_ranks(i: int, h: int) -> bool:
         if not is_within(place.x - spot.x, place.y - spot.y, STRAY):
             return True
         # A shooter who is left out of range when the ranks halt walks up by himself.
-        left_out = herd.halted != 0 and herd.gap != c.FAR and not soldiers[i].in_range
+        is_too_near = herd.min_range != 0 and herd.gap < herd.min_range
+        left_out = ((herd.halted != 0 and herd.gap != c.FAR) or is_too_near) and not soldiers[i].in_range
         if herd.shot_range != 0 and (left_out or not has_ammo(i, h)):
             return True
     return not can_walk(h, spot, place)
@@ -51,6 +52,7 @@ def choose_goal(i: int, h: int, enemy: int, is_threatened: bool, tick: int) -> i
     if holds and (herd.order == c.ADVANCE or herd.step == 0):
         return STRAIGHT
     goal = spot
+    backs_off = attacks and enemy != c.NONE and must_back_off(i, h, spot_of(enemy))
     if herd.routing != 0:
         goal = choose_refuge(i, h, enemy, tick)
     elif not attacks:
@@ -62,7 +64,7 @@ def choose_goal(i: int, h: int, enemy: int, is_threatened: bool, tick: int) -> i
         if holds and not me.loose:
             return STRAIGHT
     elif enemy != c.NONE:
-        goal = spot_of(enemy)
+        goal = spot_back_from(i, h, spot_of(enemy)) if backs_off else spot_of(enemy)
     elif herd.gap != c.FAR and not needs_foe(i, h):
         # In case the ranks break at this muster.
         onward = polar(c.CONTACT, herd.course)
@@ -86,7 +88,7 @@ def choose_goal(i: int, h: int, enemy: int, is_threatened: bool, tick: int) -> i
     me.via = max(way, 0)
     if is_cut_off:
         aim = spot
-    elif attacks and enemy != c.NONE and way == STRAIGHT:
+    elif attacks and enemy != c.NONE and way == STRAIGHT and not backs_off:
         aim = close_in(i, h, enemy, aim)
     if holds:
         aim_from_post(i, aim if way > 0 else goal)

@@ -5,11 +5,12 @@ from warherd._kernel.language import kernel
 from warherd._rules import constants as c
 from warherd._rules import hooks
 from warherd._rules.base import STREAM_BLOW, STREAM_CLEAVE
+from warherd._rules.blasts import has_splash, prime
 from warherd._rules.core.grid import grid_of, spot_of, weight_of
 from warherd._rules.core.neighbours import ENEMIES, exposure_of, near, offset_to, position_of, tie_of, ties_at
 from warherd._rules.core.quirks import own_step, quirk_of
 from warherd._rules.core.sighting import widest_near
-from warherd._rules.core.wounds import against, herd_of, note_action, set_state, wound
+from warherd._rules.core.wounds import against, herd_of, land_hit, note_action, set_state
 from warherd._rules.tables import herds, look, neighbours, soldiers
 from warherd._rules.terrain import can_hit
 from warherd._rules.tick.contact import outweighs, pressing_step
@@ -67,12 +68,11 @@ def enemy_in_reach(i: int, h: int, tick: int, after: int) -> int:
 
 @kernel
 def land_blow(i: int, h: int, n: int, damage: int, tick: int) -> None:
-    herd = herds[h]
     offset = offset_to(n, spot_of(i))
     victim = neighbours[n].id
     victims = herd_of(h, victim)
     dealt = hooks.blow_lands(damage, i, h, victims, offset, exposure_of(n, offset))
-    wound(h, victim, against(h, victims, dealt), i - herd.world_first, tick)
+    land_hit(i, h, victim, against(h, victims, dealt, c.BLOW), c.BLOW, tick)
 
 
 @kernel
@@ -89,7 +89,7 @@ def face_enemy(i: int, h: int, enemy: int, tick: int) -> bool:
     if me.jostled and herd.order != c.ADVANCE and neighbours[enemy].step != 0:
         # Crushed by a heavier man, he has little room to swing.
         passing = clamped(c.TIMER_TICK * weight_of(i, h) // neighbours[enemy].weight, c.TIMER_TICK >> 3, c.TIMER_TICK)
-    timer = hooks.time_to_blow(timer - passing, i, h)
+    timer = hooks.time_to_blow(timer - hooks.his_beat(passing, i), i, h)
     me.timer = timer
     me.engaged = True
     word = look.with_blocked(look.with_settled(word, False), False)
@@ -117,7 +117,9 @@ def fighting_stride(i: int, h: int, enemy: int) -> int:
 def swing(i: int, h: int, tick: int) -> None:
     me = soldiers[i]
     herd = herds[h]
-    me.timer += herd.interval
+    me.timer = max(me.timer + herd.interval, 0)
+    strength = hooks.his_damage(herd.damage, i, h)
+    chance = hooks.his_chance(herd.hit_chance, i, h)
     note_action(h, tick)
     victim = c.NONE
     for hit in range(1 + herd.further_hits):
@@ -125,7 +127,10 @@ def swing(i: int, h: int, tick: int) -> None:
         if victim == c.NONE:
             break
         stream = STREAM_BLOW if hit == 0 else STREAM_CLEAVE + hit - 1
-        damage = herd.damage if roll_of(herd.seed, tick, i - herd.world_first, stream) < herd.hit_chance else 0
+        hits = roll_of(herd.seed, tick, i - herd.world_first, stream) < chance
+        damage = strength if hits else 0
+        if hits and hit == 0 and has_splash(h, c.BLOW):
+            prime(i, position_of(victim), damage >> herd.at_bay, c.BLOW, neighbours[victim].id)
         damage = hooks.blow_struck(damage, i, h, victim, hit, tick)
         if damage != 0:
             land_blow(i, h, victim, damage, tick)

@@ -39,7 +39,7 @@ def count_some(h: int, first: int, end: int, tick: int) -> None:
         spot = spot_of(i)
         square = square_of(spot)
         if square.x != marked.x or square.y != marked.y:
-            mark_square(h, square, (1 << herds[h].side) | (herds[h].bulky * BULKY_BIT), tick)
+            mark_square(h, square, (1 << herds[h].team) | (herds[h].bulky * BULKY_BIT) | herds[h].aura_mark, tick)
             marked = square
         note_whereabouts(i, h)
         # Each adds his share of the mean, since the sum would not fit.

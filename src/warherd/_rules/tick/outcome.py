@@ -3,6 +3,7 @@
 from warherd._kernel.language import kernel
 from warherd._rules import constants as c
 from warherd._rules import hooks
+from warherd._rules.conditions import judge_conditions, teams_with_hope, teams_with_objectives_met
 from warherd._rules.core.wounds import tick_of
 from warherd._rules.tables import counters, herds, tables, tallies, totals, worlds
 
@@ -23,42 +24,62 @@ def start_tick(h: int) -> None:
 
 
 @kernel
-def manner_of_defeat(first: int, winner: int) -> int:
-    """A rout if any of the beaten got away with their lives."""
+def manner_of_defeat(first: int, standing: int) -> int:
+    """A rout if any of the beaten got away with their lives. UNDECIDED while a dead man's blast is still to come."""
+    reason = c.ANNIHILATION
     for h in range(first, first + herds[first].world_herds):
-        herd = herds[h]
-        if herd.side != winner and tallies[h].dead < herd.count:
-            return c.ROUT
-    return c.ANNIHILATION
+        tally = tallies[h]
+        if tally.fuses > 0:
+            return c.UNDECIDED
+        if (standing >> herds[h].team) & 1 == 0 and tally.alive + tally.fled != 0:
+            reason = c.ROUT
+    return reason
+
+
+@kernel
+def _only_one_of(teams: int) -> int:
+    """Counted from 1, or 0 if these bits are of no team or of several."""
+    winner = 0
+    while teams >> winner != 0 and teams & (teams - 1) == 0:
+        winner += 1
+    return winner
+
+
+@kernel
+def _decide(first: int, ticks: int) -> None:
+    herd = herds[first]
+    world = worlds[first]
+    is_stalemate = ticks - world.busy >= STALEMATE_TICKS
+    standing = 0
+    for team in range(herd.teams):
+        standing |= int(world.standing[team] != 0) << team
+    winners = 0
+    if herd.clause_count != 0 and (ticks % c.MUSTER_TICKS == 0 or is_stalemate):
+        winners = teams_with_objectives_met(first)
+        standing = teams_with_hope(first, is_stalemate)
+    reason = c.OBJECTIVE if winners != 0 else c.UNDECIDED
+    if reason == c.UNDECIDED and (standing == 0 or (herd.teams > 1 and standing & (standing - 1) == 0)):
+        reason = manner_of_defeat(first, standing)
+        winners = standing if reason != c.UNDECIDED else 0
+    if reason == c.UNDECIDED and (is_stalemate or ticks >= herd.time_limit):
+        reason = c.STALEMATE if is_stalemate else c.TIME_LIMIT
+    if reason != c.UNDECIDED:
+        world.winner = _only_one_of(winners)
+        world.reason = reason
+        world.now = c.NONE
 
 
 @kernel
 def judge(w: int) -> None:
-    """Count the tick. On the deciding one, halt the world, so that the host finds it there however far it ran on."""
+    """Count the tick. If the host is needed, halt the world, so that it is found there however far the rest ran on."""
     first = tables[totals[0].first_herds + w]
-    herd = herds[first]
     world = worlds[first]
     if world.now == c.NONE:
         return
     ticks = world.now + 1
     world.now = ticks
     world.ticks = ticks
-    if world.reason != c.UNDECIDED:
-        return
-    standing = 0
-    winner = c.NONE
-    for side in range(herd.sides):
-        if world.standing[side] != 0:
-            standing += 1
-            winner = side
-    reason = c.UNDECIDED
-    if standing < min(herd.sides, 2):
-        reason = manner_of_defeat(first, winner)
-        world.winner = winner + 1
-    elif ticks - world.busy >= STALEMATE_TICKS:
-        reason = c.STALEMATE
-    elif ticks >= herd.time_limit:
-        reason = c.TIME_LIMIT
-    if reason != c.UNDECIDED:
-        world.reason = reason
+    if herds[first].clause_count != 0 and ticks % c.MUSTER_TICKS == 0 and judge_conditions(first, ticks):
         world.now = c.NONE
+    if world.reason == c.UNDECIDED:
+        _decide(first, ticks)

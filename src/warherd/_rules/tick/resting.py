@@ -3,11 +3,11 @@
 It changes no result: their ticks would change nothing, and nobody can come near enough to see that they are missing.
 """
 
-from warherd._kernel.arithmetic import Vec, clamped, length_of
+from warherd._kernel.arithmetic import length_of
 from warherd._kernel.language import kernel, root
 from warherd._rules import constants as c
 from warherd._rules import hooks
-from warherd._rules.core.grid import is_standing, spot_of
+from warherd._rules.core.grid import is_standing, spot_of, spot_on_field
 from warherd._rules.core.squares import STIRRING_BIT, any_square_near, mark_square, square_of
 from warherd._rules.core.wounds import tick_of
 from warherd._rules.formations import is_loose
@@ -52,10 +52,7 @@ def note_stirring(i: int) -> None:
             mark_square(h, square_of(spot_of(i)), STIRRING_BIT, tick)
         if me.in_range:
             # He will choose a victim from those about his mark.
-            mark = mark_of(i)
-            half = Vec(herds[h].half_x >> 8, herds[h].half_y >> 8)
-            spot = Vec(clamped(mark.x, -half.x, half.x), clamped(mark.y, -half.y, half.y))
-            mark_square(h, square_of(spot), STIRRING_BIT, tick)
+            mark_square(h, square_of(spot_on_field(h, mark_of(i))), STIRRING_BIT, tick)
 
 
 @kernel

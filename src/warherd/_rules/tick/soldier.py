@@ -48,7 +48,8 @@ def carry_on(i: int, h: int, word: int, tick: int) -> int:
         set_state(i, look.with_settled(look.with_shooting(word, True), True), c.STRIKE, tick)
         return STAGE_STRIKE if draw_bow(i) else stay(i, 0)
     # A blow once begun is not lost while he runs after his man.
-    me.timer = max(me.timer - c.TIMER_TICK, herd.windup if look.state(word) == c.IDLE else min(me.timer, herd.windup))
+    least = herd.windup if look.state(word) == c.IDLE else min(me.timer, herd.windup)
+    me.timer = max(me.timer - hooks.his_beat(c.TIMER_TICK, i), least)
     holds = herd.step == 0 or (herd.order == c.HOLD and not look.routing(word) and not me.loose)
     waits = look.blocked(word) and look.state(word) != c.RUN and (look.settled(word) or is_asleep(i, h, tick))
     yields = look.settled(word) and look.state(word) != c.RUN and me.jostled
@@ -144,7 +145,7 @@ def finish(i: int) -> None:
 @kernel
 def may_settle(i: int) -> bool:
     """An arrow that was long in the air can come down on one who rests."""
-    return may_act(i) or inboxes[i].blows != 0
+    return may_act(i) or (inboxes[i].blows | inboxes[i].struck_with) != 0
 
 
 @kernel
@@ -153,7 +154,7 @@ def settle(i: int) -> None:
     tick = tick_of(h)
     if tick != c.NONE and is_standing(soldiers[i].look) and may_settle(i):
         blows = inboxes[i].blows
-        if blows >> 1 == 0 or take_wounds(i, h, tick):
+        if (blows >> 1 == 0 or take_wounds(i, h, tick)) and hooks.lives_on(True, i, h, tick):
             hooks.after_wounds(i, h, tick)
         if (blows & JOSTLED) != 0:
             soldiers[i].jostled = True

@@ -19,9 +19,9 @@ from warherd._kernel.language import kernel, root
 from warherd._rules import constants as c
 from warherd._rules import hooks
 from warherd._rules.base import STREAM_WRIGGLE
-from warherd._rules.charges import is_staggering
+from warherd._rules.charges import is_staggering, stagger_on
 from warherd._rules.core.grid import spot_of
-from warherd._rules.core.quirks import own_step
+from warherd._rules.core.quirks import dragged_step, own_step
 from warherd._rules.core.wounds import set_state, tick_of
 from warherd._rules.formations import is_loose
 from warherd._rules.tables import herds, look, soldiers, wear
@@ -126,7 +126,7 @@ def _wish_of(i: int, h: int, tick: int) -> Wish:
     if (loose or herd.marching == 0) and remaining < near_enough:
         _stand(i, h, remaining, tick)
         return Wish(False, me.heading, 0, c.FAR)
-    stride = min(remaining, own_step(i, h) if loose else herd.step * (100 - me.drag) // 100)
+    stride = min(remaining, own_step(i, h) if loose else dragged_step(i, h))
     return Wish(True, bearing(goal.x - me.x, goal.y - me.y) if remaining != 0 else me.heading, stride, remaining >> 8)
 
 
@@ -175,7 +175,7 @@ def go(i: int) -> None:
     elif walks:
         own = _own_step(i, felt, stride, ahead, is_waiting, gives_up)
     elif is_staggering(i, h):
-        me.push_ticks -= 1
+        stagger_on(i)
         own = Vec(stride, 0)
     move = Vec(own.x + felt.push.x, own.y + felt.push.y) if is_pushed else own
     move = limited(Vec(max(move.x, 0) if was_running else move.x, move.y), max(stride, c.SHOVE_STEP))
