@@ -16,7 +16,7 @@ from warherd._schema.frame import (
     Frame,
 )
 from warherd._schema.scenery import Feature, ModelSpec, Scenery, SceneryHerd, SceneryKind, ScenerySide
-from warherd._schema.units import METRE, TURN
+from warherd._schema.units import METRE, NEAR_METRE, TURN
 
 SIDES = (ScenerySide("red", (192, 57, 43)), ScenerySide("blue", (41, 98, 200)))
 
@@ -30,23 +30,25 @@ def circle(type, x, y, radius):
     return Feature(type, np.column_stack([x + radius * np.cos(turn), y + radius * np.sin(turn)]))
 
 
-def scenery(counts, *, models=("swordsman",), size=(120, 120), heights=None, features=(), sides=SIDES):
+def scenery(counts, *, models=("swordsman",), size=(120, 120), heights=None, features=(), sides=SIDES, tints=()):
     """A herd for each count. Sides and models take turns."""
     specs = [model if isinstance(model, ModelSpec) else ModelSpec(model) for model in models]
     kinds = tuple(SceneryKind(f"kind-{index}", spec, 0.35, 2.2, 1.0, 4.0) for index, spec in enumerate(specs))
     herds = tuple(SceneryHerd(f"herd-{i}", i % len(sides), i % len(kinds), count) for i, count in enumerate(counts))
-    return Scenery("staged", size, heights, tuple(features), tuple(sides), kinds, herds)
+    return Scenery("staged", size, heights, tuple(features), tuple(sides), kinds, herds, tuple(tints))
 
 
 def soldiers(
     places, *, herd=0, facing=0, state=State.IDLE, age=1, presence=Presence.ON_FIELD, step=(0, 0), walked=0, swing=0,
-    shooting=0,
+    shooting=0, tint=0, rising=0,
 ):  # fmt: skip
     places = np.asarray(places, float).reshape(-1, 2)
     rows = FRAME_SOLDIER.zeros(len(places))
     rows["x"], rows["y"] = (places * METRE).round().T
     heading = (np.asarray(facing) * TURN / 360).round().astype(int)
-    rows["look"] = LOOK.pack(heading=heading, state=state, presence=presence, shooting=shooting)
+    rows["look"] = LOOK.pack(
+        heading=heading, state=state, presence=presence, shooting=shooting, tint=tint, rising=rising
+    )
     rows["badge"] = BADGE.pack(herd=herd, age=age)
     rows["motion"] = MOTION.pack(x=round(step[0] * MOTION_METRE), y=round(step[1] * MOTION_METRE))
     odometer = (np.asarray(walked) * ODOMETER_METRE).astype(int)
@@ -65,6 +67,11 @@ def arrows(starts, ends, flown, flight):
     rows["to_x"], rows["to_y"] = (np.asarray(ends) * METRE).T
     rows["flown"], rows["flight"] = flown, flight
     return rows
+
+
+def blasts(centres, radius, flown):
+    centres = np.asarray(centres, float).reshape(-1, 2)
+    return arrows(centres, centres, flown, -np.round(np.multiply(radius, NEAR_METRE)))
 
 
 def frame(*groups, flying=None, tick=100):

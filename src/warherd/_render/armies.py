@@ -1,4 +1,4 @@
-"""Draws the soldiers, their shadows, banners and arrows. The host's work does not depend on how many there are.
+"""Draws the soldiers, their shadows, banners, arrows and blasts. The host's work does not depend on how many there are.
 
 cull    splats the smallest soldiers, and counts the rest into bins by distance
 scan    turns the counts into offsets, and sizes the later passes and draws
@@ -14,6 +14,7 @@ from collections.abc import Collection
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from warherd._characters.character import (
     CELL_ALIGNMENT,
@@ -24,6 +25,7 @@ from warherd._characters.character import (
     vertex_buffer_layout,
 )
 from warherd._gpu.device import MAX_GROUPS_PER_DIMENSION, WORKGROUP, Gpu, workgroups
+from warherd._render.blasts import FINDING, Blasts
 from warherd._render.camera import Size
 from warherd._render.cast import CLIP, COLOR, HERD, Cast
 from warherd._render.character_cache import SPRITE_MIPS
@@ -62,6 +64,7 @@ _SETTINGS = Layout(
     drawn_bins="u32",
     nearest="f32",  # the range of the bins, in metres over the ground
     bins_per_metre="f32",
+    tick="u32",
 )
 # Where each indirect command starts, in words. The last is repeated for each figure.
 _DRAW_WORDS = 8
@@ -73,6 +76,9 @@ _COMMAND_NAMES = (
     "RING_DRAW",
     "ARROW_DRAW",
     "STAMP_GROUPS",
+    "WAVE_DRAW",
+    "PUFF_DRAW",
+    "MASK_DRAW",
     "MESH_DRAWS",
 )
 _COMMANDS = {name: _DRAW_WORDS * index for index, name in enumerate(_COMMAND_NAMES)}
@@ -97,8 +103,6 @@ class Armies:
         self._billboards = min(self.soldiers, detail.billboards)
         quads = grid_triangles(2, 2).ravel() + 4 * np.arange(self._billboards, dtype=np.uint32)[:, None]
         self._quads = store.buffer("billboards", quads, "INDEX")
-        commands = np.zeros(_COMMANDS["MESH_DRAWS"] + _DRAW_WORDS * len(cast.figures), np.uint32)
-        commands[_COMMANDS["MESH_DRAWS"] :: _DRAW_WORDS] = [figure.triangles.size for figure in cast.figures]
         self._resources = {
             **field,
             **cast.sprites,
@@ -110,7 +114,6 @@ class Armies:
             "picks": store.buffer("billboards", _PICK_BYTES * self._billboards),
             "meshed": store.buffer("near soldiers", 4 * _MOST_MESHES * len(cast.figures)),
             "banners": store.buffer("banners", 16 * len(cast.herds)),
-            "commands": store.buffer("indirect commands", commands, "STORAGE|INDIRECT"),
             "figure_sampler": sampler(gpu),
         }
         constants = {
@@ -138,7 +141,11 @@ class Armies:
         )
 
         def program(*parts: Any) -> Program:
-            return Program(gpu, *SCENE, declarations, "heights.wgsl", "army.wgsl", *parts)
+            return Program(gpu, *SCENE, declarations, "heights.wgsl", "army.wgsl", "tints.wgsl", *parts)
+
+        self._blasts = Blasts(store, program, detail, flat=ground.flat)
+        self._resources["blasting"] = self._blasts.resources["blasting"]
+        self._resources["commands"] = store.buffer("indirect commands", self._first_commands(), "STORAGE|INDIRECT")
 
         splatting = *self._tiles.sources, "splat_pixels.wgsl", "add_splats.wgsl"
         appearance = "soldiers.wgsl", table_reader(CLIP, "clips"), "appearance.wgsl"
@@ -153,7 +160,7 @@ class Armies:
             "muster": program("prefix_sum.wgsl", "muster.wgsl"),
             "stamp": program(*splatting, *appearance, *boxes, "stamp.wgsl"),
             "raise_banners": program("soldiers.wgsl", "raise_banners.wgsl"),
-            "find_arrows": program("arrow_flight.wgsl", "append.wgsl", "find_arrows.wgsl"),
+            "find_arrows": program(*FINDING, "append.wgsl", "find_arrows.wgsl"),
         }
         blended = {
             "shadow": sprites,
@@ -164,11 +171,12 @@ class Armies:
             "arrow": program("arrow_flight.wgsl", "arrows.wgsl"),
         }
         banners = program("banners.wgsl")
-        self._programs = computed | blended | {"banner": banners, "occluder": sprites}
+        self._programs = computed | blended | {"banner": banners, "occluder": sprites, "mask": sprites}
         self._pipelines = {
             **{name: source.compute(name) for name, source in computed.items()},
             **{name: source.render(name, detail.samples, blend=True) for name, source in blended.items()},
             "occluder": sprites.render("occluder", detail.samples, colors=False),
+            "mask": sprites.render("mask", detail.samples, colors=False),
             "banner": banners.render("banner", detail.samples),
         }
         skinning = {
@@ -176,6 +184,16 @@ class Armies:
             for plain in {figure.plain for figure in cast.figures}
         }
         self._meshes = self._upload_meshes(store, skinning)
+
+    def _first_commands(self) -> NDArray[np.uint32]:
+        """With the words that no pass writes."""
+        figures = self._cast.figures
+        commands = np.zeros(_COMMANDS["MESH_DRAWS"] + _DRAW_WORDS * len(figures), np.uint32)
+        commands[_COMMANDS["MESH_DRAWS"] :: _DRAW_WORDS] = [figure.triangles.size for figure in figures]
+        commands[_COMMANDS["WAVE_DRAW"]] = self._blasts.index_counts["wave"]
+        commands[_COMMANDS["PUFF_DRAW"]] = self._blasts.index_counts["puff"]
+        commands[_COMMANDS["MASK_DRAW"] + 1] = 1
+        return commands
 
     def _upload_meshes(self, store: Store, programs: dict[bool, Program]) -> list[tuple[Step, Any, Any]]:
         pipelines = {
@@ -220,12 +238,15 @@ class Armies:
             self._bound = rows.buffers
             groups = {source: source.bind(self._resources | rows.buffers) for source in set(self._programs.values())}
             self._steps = {name: Step(self._pipelines[name], groups[source]) for name, source in self._programs.items()}
+            self._blasts.unbind()
         self._select(selected)
-        self._write_settings(view)
+        self._write_settings(view, frame.tick)
         encoder = self._gpu.device.create_command_encoder()
         encoder.clear_buffer(self._resources["sorting"], 0, _COUNTS_BYTES)
         for name in ("splats", "tiles"):
             encoder.clear_buffer(self._resources[name])
+        if rows.may_have_blasts:
+            self._blasts.prepare(encoder, self._resources | rows.buffers)
 
         steps, commands = self._steps, encoder.begin_compute_pass()
         steps["cull"].begin(commands).dispatch_workgroups(*workgroups(rows.soldiers))
@@ -239,6 +260,8 @@ class Armies:
         steps["raise_banners"].begin(commands).dispatch_workgroups(*workgroups(len(self._cast.herds)))
         if rows.arrows:
             steps["find_arrows"].begin(commands).dispatch_workgroups(*workgroups(rows.arrows))
+        if rows.may_have_blasts:
+            self._blasts.sort(commands)
         commands.end()
         self._gpu.queue.submit([encoder.finish()])
 
@@ -249,6 +272,8 @@ class Armies:
     def draw_on_ground(self, commands: Any) -> None:
         if self._any_large:
             self._draw_quads(commands, "shadow", "LARGE_DRAW")
+        if self._rows.may_have_blasts:
+            self._blasts.draw(commands, "wave", self._command("WAVE_DRAW"))
         if self._selected:
             self._draw_quads(commands, "ring", "RING_DRAW")
 
@@ -267,6 +292,10 @@ class Armies:
             self._draw_quads(commands, "billboard", "LARGE_DRAW")
         if self._rows.arrows:
             self._steps["arrow"].begin(commands).draw_indirect(*self._command("ARROW_DRAW"))
+        if self._rows.may_have_blasts:
+            if self._any_large:
+                self._draw_quads(commands, "mask", "MASK_DRAW")
+            self._blasts.draw(commands, "puff", self._command("PUFF_DRAW"))
 
     def _draw_quads(self, commands: Any, step: str, command: str) -> None:
         commands.set_index_buffer(self._quads, "uint32")
@@ -282,7 +311,7 @@ class Armies:
             write_table(self._store, self._resources["herds"], herds)
             self._selected = set(selected)
 
-    def _write_settings(self, view: View) -> None:
+    def _write_settings(self, view: View, tick: int) -> None:
         detail, herds = self._detail, self._cast.herds
         half, eye = np.array(self._field_size) / 2, np.abs(view.eye[:2])
         nearest = float(np.linalg.norm(np.maximum(eye - half, 0)))
@@ -307,6 +336,7 @@ class Armies:
             *np.clip((over_ground - nearest) * bins_per_metre, 0, _BINS),
             nearest,
             bins_per_metre,
+            tick,
         )
         self._gpu.write(self._resources["settings"], row)
         # From far enough off nobody can be of these sizes, and their passes are left out.

@@ -57,7 +57,8 @@ class Cast:
         self.clips = _clip_table(scenery, figure_of_kind, characters)
         heights = np.array([figure.height for figure in self.figures])
         self.tallest = float(heights[figure_of_kind or 0].max())
-        self.usual_height = float(heights[np.bincount(self.herds["figure"], self.herds["count"], 1).argmax()])
+        strengths = [0 if herd.risen else herd.count for herd in scenery.herds]
+        self.usual_height = float(heights[np.bincount(self.herds["figure"], strengths, 1).argmax()])
         atlas = characters[0].atlas
         self.elevations, self.directions = atlas.elevations, atlas.directions
         constants = {
@@ -67,6 +68,7 @@ class Cast:
             "ELEVATIONS": len(atlas.elevations),
             "ACTIONS": len(Action),
             "ANY_KEPT_APART": bool((self.herds["emphasis"] == KEPT_APART).any()),
+            "TINT_COUNT": len(scenery.tints),
             **{action.name: action for action in Action},
         }
         angles = ", ".join(f"{np.radians(elevation):.6f}" for elevation in atlas.elevations)
@@ -77,6 +79,7 @@ class Cast:
             + SPRITE.wgsl()
             + wgsl_constants(constants)
             + f"const ELEVATION_ANGLES = array({angles});\n"
+            + f"const TINTS = array({', '.join(f'{tint}u' for tint in _tints(scenery))});\n"
         )
 
 
@@ -92,6 +95,12 @@ def _check_room(kind: SceneryKind, figure: Figure) -> None:
             BattleWarning,
             stacklevel=2,
         )
+
+
+def _tints(scenery: Scenery) -> list[int]:
+    """As `tints.wgsl` has them, from 1. Even black is not 0."""
+    colors = _packed((np.reshape(scenery.tints, (-1, 3)) / 255) ** 2.2)
+    return [0, *(max(int(color), 1) << 8 for color in colors)]
 
 
 def _emphasis(model: ModelSpec, character: Character, side_color: NDArray[np.float64]) -> float:

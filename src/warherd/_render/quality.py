@@ -18,6 +18,8 @@ class Detail:
     terrain_error: float  # pixels
     trees: int  # in view at once
     grass_reach: float  # metres
+    blasts: int  # of each doubling of size in the picture; more are thinned out
+    blast_layers: float  # and so are those that would cover the picture more often than this
 
     @property
     def frugal(self) -> bool:
@@ -26,7 +28,7 @@ class Detail:
 
 
 QUALITIES = {
-    "low": Detail(1, 1, 4.5, 9, 15, 72, 90_000, 1 << 18, 0.5, 2048, 1.5, 2500, 14),
-    "medium": Detail(4, 8, 4.0, 1, 7, 72, 800_000, 1 << 19, 0.3, 4096, 0.8, 12_000, 24),
-    "high": Detail(4, 16, 4.0, 1, 7, 72, 3_000_000, 1 << 20, 0.2, 4096, 0.5, 40_000, 40),
+    "low": Detail(1, 1, 4.5, 9, 15, 72, 90_000, 1 << 18, 0.5, 2048, 1.5, 2500, 14, 512, 1.5),
+    "medium": Detail(4, 8, 4.0, 1, 7, 72, 800_000, 1 << 19, 0.3, 4096, 0.8, 12_000, 24, 2048, 4.0),
+    "high": Detail(4, 16, 4.0, 1, 7, 72, 3_000_000, 1 << 20, 0.2, 4096, 0.5, 40_000, 40, 4096, 8.0),
 }

@@ -25,6 +25,8 @@ def frame_declarations(gpu: Gpu, soldiers: int) -> str:
         "ODOMETER_METRE": float(schema.ODOMETER_METRE),
         "TICKS_PER_SECOND": float(TICKS_PER_SECOND),
         "ON_FIELD": Presence.ON_FIELD,
+        "UNRAISED": Presence.UNRAISED,
+        "RISING_TICKS": float(schema.RISING_TICKS),
         "ROWS_PER_BUFFER": rows_per_buffer(gpu),
         "TWO_BUFFERS": soldiers > rows_per_buffer(gpu),
     }
@@ -43,6 +45,7 @@ class Rows:
         self._uploaded: Frame | None = None
         self.buffers: dict[str, Any] = {}
         self.soldiers = self.arrows = 0
+        self.may_have_blasts = False
 
     def take(self, frame: Frame) -> None:
         if frame is self._uploaded:
@@ -60,8 +63,10 @@ class Rows:
             self.soldiers = len(soldiers)
         if isinstance(arrows, OnDevice):
             self.buffers["arrows"], self.arrows = arrows.buffer, arrows.count
+            self.may_have_blasts = arrows.count > 0
         else:
             self.buffers["arrows"], self.arrows = self._upload("arrows", arrows), len(arrows)
+            self.may_have_blasts = bool(arrows["flight"].min(initial=0) < 0)
         self.buffers["flying"] = self._sized("arrows in flight", 4 * self.arrows)
         self._uploaded = frame
 

@@ -28,7 +28,8 @@ fn phase_of(soldier: FrameSoldier, herd: Herd, action: i32, clip: Clip, timing: 
             return fract(f32(beat_swing(soldier.beat)) / 65536.0 - (1.0 - view.fraction) / ticks + clip.strike);
         }
         default: {
-            return min(seconds_in_state(soldier) / clip.seconds, 1.0);
+            let played = min(seconds_in_state(soldier) / clip.seconds, 1.0);
+            return select(played, rise_to_come(soldier), is_rising(soldier));
         }
     }
 }
@@ -94,7 +95,7 @@ fn pick_of(id: u32) -> Pick {
         scale_of(own),
         sprite_seen(first, elevation.x, toward_eye, heading + (own.w - 0.5) * DITHER),
         sprite_seen(first, nearest_elevation(SUN_ELEVATION).x, SUN.xy, heading),
-        size_class(offset, unpack2x16float(herd.extent), fallen),
+        size_class(offset, unpack2x16float(herd.extent), fallen) | tint_of(soldier),
         (1.0 - 0.7 * fallen) / (height * max(cos(angle), 0.5)),
         seen_height(angle, fallen) / seen_height(elevation.y, fallen),
         pack4x8unorm(vec4f(unpack4x8unorm(herd.color).rgb, tone / 2.0)),

@@ -19,7 +19,7 @@ struct Pick {
     scale: f32,
     sprite: u32, // NO_SPRITE where he is a mesh
     shadow: u32, // the sprite that the sun sees
-    size_class: u32, // his claim to be a mesh; 0 is none
+    size_and_tint: u32, // the low byte is his size class, which is his claim to be a mesh; 0 is none
     rise: f32, // how far up his body a metre up the sprite is
     stretch: f32, // of the sprite's height, from the elevation it was baked at to the camera's
     dye: u32, // his side's colour, and half his tone
@@ -41,6 +41,16 @@ fn field_height(place: vec2f) -> f32 {
         return 0.0;
     }
     return ground_height(place);
+}
+
+// `bulge` is how far uneven ground may rise above a triangle's plane.
+fn on_ground(feet: vec3f, across: vec2f, bulge: f32) -> vec4f {
+    let place = feet.xy + across;
+    let offset = vec3f(place, field_height(place + view.eye.xy) - view.eye.z);
+    let distance = length(offset);
+    // Enough to clear a bridge's planks, the curve of a hill, and the coarser triangles of far ground.
+    let lift = 0.06 + f32(!FLAT_FIELD) * (bulge + 1.5 * distance / view.focal);
+    return project_nearer(offset, 0.002 * distance + lift / max(abs(offset.z) / distance, 0.06));
 }
 
 fn herd_height(herd: u32) -> f32 {

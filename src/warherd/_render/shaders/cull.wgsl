@@ -29,7 +29,7 @@ fn sift(id: u32) -> u32 {
         return NO_KEY;
     }
     // Things that stand upright hide one another in the order of their distance over the ground.
-    let distance = length(offset.xy) + select(0.0, height, is_dead(soldier));
+    let distance = length(offset.xy) + select(0.0, height, is_lying(soldier));
     let bin = clamp((distance - settings.nearest) * settings.bins_per_metre, 0.0, BINS - 1.0);
     let key = u32(bin * f32(1u << KEY_SHIFT));
     atomicAdd(&sorting.bins[key >> KEY_SHIFT], 1u);

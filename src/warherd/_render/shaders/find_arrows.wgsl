@@ -3,11 +3,21 @@
 
 const SHORTEST_ARROW = 0.5; // pixels
 
+fn note_blast(index: u32, row: FrameArrow) {
+    if blast_shows(row) {
+        flying[settings.arrows - 1u - atomicAdd(&blasting.found, 1u)] = index;
+        atomicAdd(&blasting.sizes[u32(round(blast_size(row)))], 1u);
+    }
+}
+
 fn shows(index: u32) -> bool {
     if index >= settings.arrows {
         return false;
     }
     let arrow = arrows[index];
+    if arrow.flight < 0 {
+        note_blast(index, arrow);
+    }
     if arrow.flown < 0 || arrow.flown >= arrow.flight {
         return false;
     }

@@ -19,6 +19,7 @@ struct Skin {
     @location(1) color: vec4f,
     @location(2) uv_and_marking: vec4f,
     @location(3) @interpolate(flat) look: vec4u, // dye, haze, texture tile, and whether his colours are kept apart
+    @location(4) @interpolate(flat) tint: u32,
 }
 
 @vertex
@@ -42,6 +43,7 @@ fn mesh_vertex(vertex: FigureVertex, @builtin(instance_index) instance: u32) -> 
         vertex.color,
         vec4f(vertex.uv, vertex.marking),
         vec4u(picks[rank].dye, picks[rank].haze, bitcast<u32>(vertex.links.x), u32(kept_apart(picks[rank].herd))),
+        tint_in(picks[rank].size_and_tint),
     );
 }
 
@@ -57,6 +59,10 @@ fn mesh_fragment(skin: Skin, @builtin(front_facing) front: bool) -> @location(0)
     let normal = normalize(skin.normal.xyz) * select(-1.0, 1.0, front);
     let dye = unpack4x8unorm(skin.look.x);
     let light = soldier_light(normal) * openness_at(skin.normal.w);
-    let lit = soldier_color(dyed(paint.color, paint.side, dye), dye, light, 0.0);
+    var albedo = dyed(paint.color, paint.side, dye);
+    if is_tinted(skin.tint) {
+        albedo = tinted_near(paint.color, paint.side, normal, dye, skin.tint);
+    }
+    let lit = soldier_color(albedo, dye, light, 0.0);
     return vec4f(through(unpack4x8unorm(skin.look.y), lit), 1.0);
 }

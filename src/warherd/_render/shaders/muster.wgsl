@@ -105,7 +105,7 @@ fn enlist(thread: u32, chosen: u32) {
 }
 
 fn size_of(rank: u32) -> u32 {
-    return select(0u, picks[min(rank, contenders() - 1u)].size_class, rank < contenders());
+    return select(0u, picks[min(rank, contenders() - 1u)].size_and_tint & ~TINT_BITS, rank < contenders());
 }
 
 @compute @workgroup_size(TEAM)

@@ -9,7 +9,7 @@ struct Small {
     @location(2) base_and_page: vec4f,
     @location(3) gain_and_mip: vec4f,
     @location(4) @interpolate(flat) shade: vec4f,
-    @location(5) @interpolate(flat) sash: u32, // his dye if his colours are kept apart, or else 0
+    @location(5) @interpolate(flat) sash: vec2u,
 }
 
 @vertex
@@ -30,8 +30,9 @@ fn small_vertex(@builtin(vertex_index) index: u32) -> Small {
     let haze = unpack4x8unorm(picks[rank].haze);
     let light = mean_soldier_light(toward_eye) * openness_at(metres.y * picks[rank].rise);
     let pixels = height * view.focal / distance;
-    let emphasis = emphasis_at(picks[rank].herd, pixels);
-    let apart = kept_apart(picks[rank].herd);
+    let tint = tint_in(picks[rank].size_and_tint);
+    let emphasis = select(emphasis_at(picks[rank].herd, pixels), 0.0, is_tinted(tint));
+    let apart = kept_apart(picks[rank].herd) || is_tinted(tint);
     let black = dyed(vec3f(0.0), select(sprite_at(which).side, 0.0, apart), dye);
     let base = through(haze, soldier_color(black, dye, light, emphasis));
     let grey = through(haze, soldier_color(black + 0.25, dye, light, emphasis));
@@ -43,7 +44,7 @@ fn small_vertex(@builtin(vertex_index) index: u32) -> Small {
         vec4f((grey * grey - base * base) / 0.25, corner.texel.w),
         // The blots of the farthest would fall on the splats among them.
         vec4f(unpack4x8unorm(picks[rank].shade).rgb, 1.0) * SHADOW_STRENGTH * saturate(0.35 + 0.07 * pixels),
-        select(0u, picks[rank].dye, apart),
+        sash_of(picks[rank].dye, apart, tint, sprite_at(which).side),
     );
 }
 

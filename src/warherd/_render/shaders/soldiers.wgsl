@@ -33,6 +33,19 @@ fn is_dead(soldier: FrameSoldier) -> bool {
     return look_state(soldier.look) == DEATH;
 }
 
+fn is_rising(soldier: FrameSoldier) -> bool {
+    return look_rising(soldier.look) != 0 && is_dead(soldier);
+}
+
+// For one who is rising: from 1, as he lies, to 0 as he stands. His age counts down.
+fn rise_to_come(soldier: FrameSoldier) -> f32 {
+    return saturate((f32(badge_age(soldier.badge) + 1) - view.fraction) / RISING_TICKS);
+}
+
+fn is_lying(soldier: FrameSoldier) -> bool {
+    return is_dead(soldier) && !(is_rising(soldier) && rise_to_come(soldier) < 0.4);
+}
+
 // What sets him apart for good: his build, his tone, his timing and his lean.
 fn traits(id: u32) -> vec4f {
     return dice(id);

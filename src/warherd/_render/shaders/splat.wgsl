@@ -4,7 +4,7 @@ const LARGEST_SPLAT = 8.0; // pixels, for those past the budget of billboards
 
 fn splat(id: u32, soldier: FrameSoldier, offset: vec3f, height: f32) {
     let herd = herd_of(soldier);
-    let dead = is_dead(soldier);
+    let dead = is_lying(soldier);
     var looks = vec2u(herd_at(herd).standing_color, herd_at(herd).standing_areas);
     if dead {
         looks = vec2u(herd_at(herd).lying_color, herd_at(herd).lying_areas);
@@ -26,6 +26,12 @@ fn splat(id: u32, soldier: FrameSoldier, offset: vec3f, height: f32) {
         albedo = unblended(albedo, 1.0, dye);
     }
     var color = soldier_color(albedo, dye, light, emphasis);
+    let tint = tint_of(soldier);
+    if is_tinted(tint) {
+        // One who wears no marking has no side to show.
+        let shows_side = traits(id).z >= TINTED_SPLATS && herd_at(herd).emphasis != 0.0;
+        color = soldier_color(tinted(vec3f(0.35), f32(shows_side), 0.5, dye, tint), dye, light, 0.0);
+    }
     if !dead && side.a != 0.0 {
         color = mix(color, SELECTION, 0.5);
     }

@@ -69,14 +69,24 @@ fn blot_under(height: f32, toward_eye: vec3f, distance: f32) -> vec4f {
     return vec4f(middle, vec2f(0.35, 0.4 * max(toward_eye.z, 0.1)) * height + 0.5 * distance / view.focal);
 }
 
-// Linear colour, and coverage. `sash` is his dye if his colours are kept apart, which costs a second look-up; or else 0.
-fn small_texel(place: vec2f, page: i32, mip: f32, sash: u32) -> vec4f {
+// His dye if his colours are kept apart or tinted, or else 0; and his tint, over a byte of his sprite's mean `side`.
+fn sash_of(dye: u32, apart: bool, tint: u32, side: f32) -> vec2u {
+    return vec2u(select(0u, dye, apart), select(0u, tint | u32(255.0 * saturate(side)), is_tinted(tint)));
+}
+
+// Linear colour, and coverage. A `sash` that is not 0 costs a second look-up.
+fn small_texel(place: vec2f, page: i32, mip: f32, sash: vec2u) -> vec4f {
     let texel = textureSampleLevel(sprite_color, sprite_sampler, place, page, mip);
     let uncover = 1.0 / max(texel.a, 0.004);
     let root = texel.rgb * uncover;
-    if ANY_KEPT_APART && sash != 0u {
+    if (ANY_KEPT_APART || TINT_COUNT != 0) && sash.x != 0u {
         let side = textureSampleLevel(sprite_surface, sprite_sampler, place, page, mip).a * uncover;
-        return vec4f(unblended(root * root, side, unpack4x8unorm(sash)), texel.a);
+        let dye = unpack4x8unorm(sash.x);
+        if is_tinted(sash.y) {
+            // So small a sprite is a blur. Parted near its mean, it shows both colours whatever he wears.
+            return vec4f(tinted(1.3 * root * root + 0.08, side, 0.85 * unpack4x8unorm(sash.y).x, dye, sash.y), texel.a);
+        }
+        return vec4f(unblended(root * root, side, dye), texel.a);
     }
     return vec4f(root * root, texel.a);
 }

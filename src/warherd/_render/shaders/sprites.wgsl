@@ -11,14 +11,18 @@ struct Cutout {
     @location(1) @interpolate(flat) cell: vec4f, // the texels that are his alone
     @location(2) @interpolate(flat) look: vec4u, // dye, haze, turn and sharpness; or shade and strength
     @location(3) looks: vec2f, // how far up his body, and the emphasis (-1: kept apart); for a shadow, the place in its blot
+    @location(4) @interpolate(flat) tint: u32,
 }
 
 @vertex
 fn billboard_vertex(@builtin(vertex_index) index: u32) -> Cutout {
-    let rank = sorting.tally.large - 1u - index / 4u;
+    return billboard_corner(sorting.tally.large - 1u - index / 4u, index);
+}
+
+fn billboard_corner(rank: u32, index: u32) -> Cutout {
     let which = picks[rank].sprite;
     if which == NO_SPRITE {
-        return Cutout(NOWHERE, vec4f(0.0), vec4f(0.0), vec4u(0u), vec2f(0.0));
+        return Cutout(NOWHERE, vec4f(0.0), vec4f(0.0), vec4u(0u), vec2f(0.0), 0u);
     }
     let feet = picks[rank].offset;
     let scale = picks[rank].scale;
@@ -31,9 +35,11 @@ fn billboard_vertex(@builtin(vertex_index) index: u32) -> Cutout {
     let heading = atan2(-feet.y, 1e-6 - feet.x) - f32(which % DIRECTIONS) * TAU / DIRECTIONS;
     let turn = pack2x16snorm(vec2f(cos(heading), sin(heading)));
     let look = vec4u(picks[rank].dye, picks[rank].haze, turn, bitcast<u32>(sharpness));
-    let emphasis = emphasis_at(picks[rank].herd, picks[rank].height * view.focal / distance);
+    let tint = tint_in(picks[rank].size_and_tint);
+    let pixels = picks[rank].height * view.focal / distance;
+    let emphasis = select(emphasis_at(picks[rank].herd, pixels), 0.0, is_tinted(tint));
     let looks = vec2f(metres.y * picks[rank].rise, select(emphasis, -1.0, kept_apart(picks[rank].herd)));
-    return Cutout(facing_eye(feet, metres), corner.texel, corner.cell, look, looks);
+    return Cutout(facing_eye(feet, metres), corner.texel, corner.cell, look, looks, tint);
 }
 
 @fragment
@@ -52,6 +58,9 @@ fn billboard_fragment(cutout: Cutout) -> @location(0) vec4f {
     if ANY_KEPT_APART && cutout.looks.y < 0.0 {
         albedo = unblended(own, surface.a * uncover, dye);
     }
+    if is_tinted(cutout.tint) {
+        albedo = tinted_near(own, surface.a * uncover, normal, dye, cutout.tint);
+    }
     let light = soldier_light(normal) * openness_at(cutout.looks.x);
     let lit = soldier_color(albedo, dye, light, max(cutout.looks.y, 0.0));
     let coverage = saturate((color.a * place.z - 0.42) * bitcast<f32>(cutout.look.w) + 0.42);
@@ -69,14 +78,14 @@ fn occluder_vertex(@builtin(vertex_index) index: u32) -> Cutout {
     let distance = length(feet);
     // The dead have less rise.
     if which == NO_SPRITE || picks[rank].rise * height < 0.9 || height * view.focal < OCCLUDER_PIXELS * distance {
-        return Cutout(NOWHERE, vec4f(0.0), vec4f(0.0), vec4u(0u), vec2f(0.0));
+        return Cutout(NOWHERE, vec4f(0.0), vec4f(0.0), vec4u(0u), vec2f(0.0), 0u);
     }
     let scale = picks[rank].scale;
     let corner = sprite_corner(which, index, distance / (view.focal * scale), 0.0);
     let metres = clamp(corner.metres, vec2f(-0.22, 0.3) * height, vec2f(0.22, 1.1) * height);
     var pixel = facing_eye(feet, metres * vec2f(scale, scale * picks[rank].stretch));
     pixel.z = view.near * pixel.w / (pixel.w + 0.1 * height);
-    return Cutout(pixel, texel_at(corner, metres), corner.cell, vec4u(0u), vec2f(0.0));
+    return Cutout(pixel, texel_at(corner, metres), corner.cell, vec4u(0u), vec2f(0.0), 0u);
 }
 
 @fragment
@@ -87,19 +96,24 @@ fn occluder_fragment(cutout: Cutout) -> @location(0) vec4f {
     return vec4f(0.0);
 }
 
+// Billboards write no depth as they are blended. They do so afterwards, if there is smoke to draw among them.
+@vertex
+fn mask_vertex(@builtin(vertex_index) index: u32) -> Cutout {
+    return billboard_corner(index / 4u, index);
+}
+
+@fragment
+fn mask_fragment(cutout: Cutout) -> @location(0) vec4f {
+    if coverage_of(cutout) < 0.55 {
+        discard;
+    }
+    return vec4f(0.0);
+}
+
 fn coverage_of(cutout: Cutout) -> f32 {
     let place = within_cell(cutout.texel, cutout.cell);
     let page = i32(cutout.texel.z + 0.5);
     return textureSampleLevel(sprite_color, sprite_sampler, place.xy, page, cutout.texel.w).a * place.z;
-}
-
-fn on_ground(feet: vec3f, across: vec2f) -> vec4f {
-    let place = feet.xy + across;
-    let offset = vec3f(place, field_height(place + view.eye.xy) - view.eye.z);
-    let distance = length(offset);
-    // Enough to clear a bridge's planks, the curve of a hill, and the coarser triangles of far ground.
-    let lift = 0.06 + f32(!FLAT_FIELD) * (0.1 + 1.5 * distance / view.focal);
-    return project_nearer(offset, 0.002 * distance + lift / max(abs(offset.z) / distance, 0.06));
 }
 
 // His shadow is the sprite that the sun sees, laid on the ground, and a soft blot round his feet.
@@ -117,7 +131,7 @@ fn shadow_vertex(@builtin(vertex_index) index: u32) -> Cutout {
     let strength = SHADOW_STRENGTH * clamp(3.6 - 3.0 * length(feet) / settings.small_distance, 0.6, 1.0);
     let look = vec4u(picks[rank].shade, bitcast<u32>(strength), 0u, 0u);
     let in_blot = metres / vec2f(radius, radius * SUN.z);
-    return Cutout(on_ground(feet, across), texel_at(corner, metres), corner.cell, look, in_blot);
+    return Cutout(on_ground(feet, across, 0.1), texel_at(corner, metres), corner.cell, look, in_blot, 0u);
 }
 
 // Blending toward the colour of shaded ground keeps the shadows of a crowd from adding up to black.
@@ -140,7 +154,7 @@ fn ring_vertex(@builtin(vertex_index) index: u32) -> Ring {
         return Ring(NOWHERE, vec2f(0.0));
     }
     let place = (quad_corner(index) * 2.0 - 1.0) * 1.25;
-    return Ring(on_ground(picks[rank].offset, place * 0.26 * picks[rank].height), place);
+    return Ring(on_ground(picks[rank].offset, place * 0.26 * picks[rank].height, 0.1), place);
 }
 
 @fragment

@@ -65,9 +65,10 @@ fn stamp_body(pick: Pick, placing: Placing, depth: f32) {
     // The square of his displayed colour is about base + gain times the sprite's.
     let dye = unpack4x8unorm(pick.dye);
     let light = mean_soldier_light(-pick.offset / distance) * USUAL_OPENNESS;
-    let emphasis = emphasis_at(pick.herd, pick.height * view.focal / distance);
-    let apart = kept_apart(pick.herd);
-    let sash = select(0u, pick.dye, apart);
+    let tint = tint_in(pick.size_and_tint);
+    let emphasis = select(emphasis_at(pick.herd, pick.height * view.focal / distance), 0.0, is_tinted(tint));
+    let apart = kept_apart(pick.herd) || is_tinted(tint);
+    let sash = sash_of(pick.dye, apart, tint, sprite.side);
     let black = dyed(vec3f(0.0), select(sprite.side, 0.0, apart), dye);
     let darkest = soldier_color(black, dye, light, emphasis);
     let grey = soldier_color(black + 0.25, dye, light, emphasis);
