@@ -34,7 +34,8 @@ def test_run_prints_one_json_object(cli):
     result = json.loads(outcome.out)
     assert [result[key] for key in ("winner", "reason", "ticks", "seconds", "seed")] == [None, None, 7, 0.35, 5]
     assert result["device"] == {"engine": "cpu", "adapter": None}
-    assert result["sides"]["red"] == {"start": 3593, "alive": 3593, "dead": 0, "fled": 0, "waiting": 0}
+    zeros = dict.fromkeys(("dead", "fled", "waiting", "raised", "friendly_fire", "healed"), 0)
+    assert result["sides"]["red"] == {"start": 3593, "alive": 3593} | zeros
 
 
 def test_users_text_stays_text(cli, tmp_path):

@@ -51,16 +51,14 @@ def run(
 
 
 def show_result(result: "Result", scenario: "Scenario | None" = None) -> None:
-    from warherd._battle.result import COUNTS, headline_of
-    from warherd._lab.rows import FURTHER_COUNTS
+    from warherd._battle.result import counts_shown, headline_of
     from warherd._scenario.scenario import compiled_of
 
-    has_further = any(counts.get(key) for counts in result.sides.values() for key in FURTHER_COUNTS)
-    keys = (*COUNTS, *FURTHER_COUNTS) if has_further else COUNTS
     columns: dict[str, list[object]] = {"side": [*result.sides]}
     if scenario and (plan := compiled_of(scenario).plan).teams != plan.sides:
         columns["team"] = [plan.teams[team] for team in plan.team_of]
-    columns |= {key.replace("_", " "): [counts[key] for counts in result.sides.values()] for key in keys}
+    for key in counts_shown(result):
+        columns[key.replace("_", " ")] = [counts[key] for counts in result.sides.values()]
     show(headline_of(result))
     show_table(list(columns), zip(*columns.values(), strict=True))
     show(f"seed {result.seed}, to tick {result.ticks:,}, on {result.device['adapter'] or 'the CPU engine'}")

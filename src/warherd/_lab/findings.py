@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from warherd._battle.result import FURTHER_COUNTS
 from warherd._lab.notable import Notable, notable_battles
 from warherd._lab.notation import label_of, printable
-from warherd._lab.rows import FURTHER_COUNTS
 from warherd._lab.statistics import Outcomes, rate_text
 from warherd._lab.study import Design
 
@@ -22,26 +22,22 @@ class Findings:
         return notable_battles(self.design.subject, self.outcomes)
 
     def table(self) -> tuple[list[str], list[list[Any]]]:
-        """Wins by team, and the rest by side. A further count has a column only where it is not always 0."""
+        """Wins by team, and survivors by side. A further count is for all sides together, and only if there are any."""
         teams, sides, keys = self.design.team_colors, self.design.colors, [axis.key for axis in self.design.axes]
-        further = [
-            (count, side)
-            for count in FURTHER_COUNTS
-            for side in sides
-            if any(each.further_means.get(count, {}).get(side) for each in self.outcomes)
-        ]
+        totals = [{count: sum(means.values()) for count, means in each.further_means.items()} for each in self.outcomes]
+        further = [count for count in FURTHER_COUNTS if any(each.get(count) for each in totals)]
         header = [*keys, *(f"{printable(team)} wins (95%)" for team in teams), "draws"]
         header += [f"{printable(side)} survivors" for side in sides]
-        header += [*(f"{printable(side)} {count.replace('_', ' ')}" for count, side in further), "seconds"]
+        header += [*(count.replace("_", " ") for count in further), "seconds"]
         rows = [
             [
                 *(label_of(each.point.values[key]) for key in keys),
                 *(rate_text(each.wins[team], each.runs) if team in each.wins else "" for team in teams),
                 each.draws,
                 *(round(float(each.survivors(side).mean()), 1) if side in each.sides else "" for side in sides),
-                *(round(each.further_means[count][side], 1) if side in each.sides else "" for count, side in further),
+                *(round(total[count], 1) for count in further),
                 round(float(each.seconds.mean()), 1),
             ]
-            for each in self.outcomes
+            for each, total in zip(self.outcomes, totals, strict=True)
         ]
         return header, rows

@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from warherd._battle.result import Result
+from warherd._battle.result import FURTHER_COUNTS, Result
 from warherd._schema.units import TICKS_PER_SECOND
 
 STRENGTH_SAMPLES = 25
 FIRST_COUNTS = ("start", "alive", "dead", "fled")
-FURTHER_COUNTS = ("raised", "friendly_fire", "healed")
 
 
 class Tally(NamedTuple):
@@ -64,7 +63,7 @@ class Row:
         for side, counts in result.sides.items():
             living = np.sum([result.strength[name] for name, herd in result.herds.items() if herd["side"] == side], 0)
             strength = " ".join(map(str, np.rint(np.interp(samples, times, living)).astype(int).tolist()))
-            further = tuple(counts.get(count, 0) for count in FURTHER_COUNTS)
+            further = tuple(counts[count] for count in FURTHER_COUNTS)
             sides[side] = Tally(counts["start"], counts["alive"], counts["dead"], counts["fled"], strength, further)
         kills = json.dumps([list(kill.values()) for kill in result.kills], separators=(",", ":"))
         return cls(point, result.seed, result.winner, str(result.reason), result.ticks, result.digest, sides, kills)

@@ -11,9 +11,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from warherd._battle.result import FURTHER_COUNTS
 from warherd._lab.notation import percent
 from warherd._lab.points import Point
-from warherd._lab.rows import FURTHER_COUNTS, Row
+from warherd._lab.rows import Row
 
 _Z = 1.959963984540054  # 95%
 

@@ -13,11 +13,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from warherd._battle.result import REASONS
+from warherd._battle.result import FURTHER_COUNTS, REASONS
 from warherd._lab.axes import is_number
 from warherd._lab.notation import label_of
 from warherd._lab.points import Point, fingerprint
-from warherd._lab.rows import FIRST_COUNTS, FURTHER_COUNTS, STRENGTH_SAMPLES, Row, Tally
+from warherd._lab.rows import FIRST_COUNTS, STRENGTH_SAMPLES, Row, Tally
 from warherd._schema.errors import InputError
 from warherd._support.files import check_output, naming_in_disk_errors
 from warherd._support.spreadsheet import text_cell

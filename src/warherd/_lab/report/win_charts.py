@@ -74,7 +74,7 @@ def win_map(across: Axis, up: Axis, outcomes: Sequence[Outcomes], colors: Mappin
             axes.imshow(cells, origin="lower", aspect="auto", interpolation="nearest")
         axes.set_xticks(*_ticks(columns))
         axes.set_yticks(*_ticks(rows))
-        axes.set(xlabel=shortened(across.key, 48), ylabel=shortened(up.key, 32))
+        axes.set(xlabel=shortened(across.key, 48), ylabel=shortened(up.key, 32 if len(rows) > 3 else 26))
         axes.grid(False)
         axes.tick_params(length=0)
         axes.spines["bottom"].set_visible(False)
