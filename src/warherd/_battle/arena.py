@@ -187,6 +187,10 @@ class Arena:
         kills, row = stored["counters"]().reshape(troops, troops), self._world_rows[w]
         return WorldState(layouts, int(row["ticks"]), int(row["busy"]), records, kills)
 
+    def held_since(self, w: int, clauses: list[int]) -> tuple[int, ...]:
+        """The tick from which each has held without a break, or 0. It changes only at musters."""
+        return tuple(self._clauses_of(w)["since"][clauses].tolist()) if clauses else ()
+
     def undecided(self) -> list[tuple[World, WorldState]]:
         """The worlds that are running, as another arena takes them."""
         self._hold(self.running)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from types import TracebackType
 from typing import Self
 
@@ -122,7 +123,8 @@ class Fight:
 
     def frame(self, gpu: Gpu | None = None) -> Frame:
         """This tick as it is seen. Its rows stay on the device if the battle is being fought on `gpu`."""
-        return self.arena.engine.frame(self.tick, gpu)
+        held_since = self.arena.held_since(0, compiled_of(self.scenario).timed_clauses)
+        return replace(self.arena.engine.frame(self.tick, gpu), held_since=held_since)
 
     def checkpoint(self) -> Checkpoint:
         return Checkpoint(self.scenario, self.world.copy(), self.arena.state(0))

@@ -1,5 +1,6 @@
 """The outlines of objectives' places, as dashes that lie on the ground."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -17,6 +18,7 @@ _STEPS = 6  # to a dash, of which the last two are the gap
 _LIFT = 0.1  # metres
 _NEAREST_DEPTH = 1.0
 _OVERSAMPLING = 2
+_DARK = (14, 17, 22)
 _SIGHT = np.linspace(0.02, 0.95, 24)[:, None, None]
 
 
@@ -99,10 +101,12 @@ class Boundaries:
         pen, pixels = ImageDraw.Draw(layer), ((seen[:, :2] - (left, top)) * _OVERSAMPLING).clip(-1e5, 1e5)
         metre = focal / seen[:, 2] / unit  # in pixels of a picture 800 high
         alphas = np.interp(metre, (12, 60), (240, 70))
-        thickness = max(1, round(3.2 * unit * _OVERSAMPLING))
-        for start in np.flatnonzero((np.diff(dashes) == 0) & ~np.isnan(metre[1:] + metre[:-1])).tolist():
-            color = (*colors[dashes[start] % len(colors)], round(alphas[start]))
-            pen.line(pixels[start : start + 2].ravel().tolist(), color, thickness)
+        starts = np.flatnonzero((np.diff(dashes) == 0) & ~np.isnan(metre[1:] + metre[:-1])).tolist()
+        # A dark edge first, so that it shows on any ground.
+        for inks, thickness, strength in (([_DARK], 6.5, 0.3), (colors, 3.6, 1)):
+            for start in starts:
+                ink = (*inks[dashes[start] % len(inks)], round(strength * alphas[start]))
+                pen.line(pixels[start : start + 2].ravel().tolist(), ink, math.ceil(thickness * unit * _OVERSAMPLING))
         lay_over(picture, layer.reduce(_OVERSAMPLING), left, top)
 
 
@@ -114,6 +118,6 @@ def _pin(picture: NDArray[np.uint8], spot: Floats, label: str, color: Rgb) -> No
     large = radius * _OVERSAMPLING
     badge = Image.new("RGBA", (2 * large, 2 * large))
     pen = ImageDraw.Draw(badge)
-    pen.ellipse((0, 0, 2 * large - 1, 2 * large - 1), (14, 17, 22, 190), color, max(1, large // 7))
+    pen.ellipse((0, 0, 2 * large - 1, 2 * large - 1), (*_DARK, 190), color, max(1, large // 7))
     pen.text((large, large), label[:2], (255, 255, 255), font_for(None, large), "mm")
     lay_over(picture, badge.reduce(_OVERSAMPLING), round(spot[0]) - radius, round(spot[1]) - radius)

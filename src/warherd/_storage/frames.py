@@ -80,10 +80,11 @@ def largest_chunk(rows: int, frames: int) -> int:
 
 
 def shows_the_same(stored: Frame, true: Frame) -> bool:
-    """Whether every soldier is in the same state and, to within a step, the same place."""
+    """Whether every soldier is in the same state and, to within a step, the same place; and the timers agree."""
     ours, theirs = np.asarray(stored.soldiers), np.asarray(true.soldiers)
     return (
         len(ours) == len(theirs)
+        and stored.held_since == true.held_since
         and all(np.abs(ours[axis] - theirs[axis]).max() <= 1 << _PLACE_SHIFT for axis in "xy")
         and all((LOOK.read(ours["look"], field) == LOOK.read(theirs["look"], field)).all() for field in _SEEN)
     )
@@ -131,7 +132,8 @@ class ChunkReader:
         steps = {axis: now[f"step_{axis}"] for axis in "xy"}
         if self.tick > self._first_tick:
             # From where he was last shown, so that a correction is a glide and not a hop.
-            moves = (steps["x"] | steps["y"]) != 0
+            was_shown = LOOK.read(last["manner"] << 16, "presence") != Presence.UNRAISED
+            moves = ((steps["x"] | steps["y"]) != 0) & was_shown
             steps = {axis: (now[axis] - last[axis] >> MOTION_SHIFT) * moves for axis in "xy"}
         soldiers["motion"] = MOTION.pack(**steps)
         soldiers["look"] = now["heading"] | now["manner"] << 16

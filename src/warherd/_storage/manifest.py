@@ -169,7 +169,7 @@ class StoredFrames(Part):
     first: Tick
     last: Tick
     chunk: int = Field(ge=1, le=1000)
-    arrows: int = Field(ge=0, le=limits.MAX_ARROWS)
+    arrows: int = Field(ge=0, le=limits.MAX_ARROWS + limits.MAX_SOLDIERS)  # with the rows of blasts
 
 
 class StoredTimers(Part):

@@ -13,6 +13,7 @@ from warherd._battle.checkpoint import Checkpoint, opening_of
 from warherd._battle.fight import Fight
 from warherd._battle.replay import Replay
 from warherd._battle.result import Result
+from warherd._rules.constants import MUSTER_TICKS
 from warherd._scenario.scenario import compiled_of
 from warherd._schema.errors import BattleWarning
 from warherd._schema.frame import FrameStrip
@@ -25,6 +26,7 @@ from warherd._storage.migrations import RECORDING
 from warherd._storage.recording import chunk_member
 from warherd._storage.stored_scenario import check_models, store_scenario, store_scenery
 from warherd._storage.stored_state import store_inputs, store_result, store_state
+from warherd._storage.timers import Timers
 from warherd._support.arguments import Progress
 from warherd._support.interruption import Interruption
 
@@ -106,6 +108,10 @@ class _Recorder:
         self._chunk_ticks = chunk_ticks(sum(self._rows))
         self._batch_ticks = max(1, _BATCH_ROWS // sum(self._rows))
         self._chunk, self._chunks = ChunkWriter(self._rows), 0
+        timers = len(compiled_of(battle.scenario).timed_clauses)
+        self._timers = Timers(timers)
+        # Timers are seen only between batches, and change at musters.
+        self._period = MUSTER_TICKS if timers else _DIGEST_TICKS
         self._first = 0
         self._digests: dict[int, str] = {}
 
@@ -116,6 +122,7 @@ class _Recorder:
     def take(self, battle: Fight) -> None:
         """Add the tick at which the battle stands."""
         frame = battle.frame()
+        self._timers.note(frame)
         self._add(FrameStrip(*(np.asarray(table)[None] for table in (frame.soldiers, frame.arrows, frame.herds))))
         if battle.tick % _DIGEST_TICKS == 0:
             self._digests[battle.tick] = battle.digest()
@@ -126,7 +133,7 @@ class _Recorder:
     def follow(self, battle: Fight, advance: Callable[[int, list[FrameStrip]], None], end: int) -> None:
         """Add one batch of ticks, which goes no further than `end`."""
         strips: list[FrameStrip] = []
-        advance(min(end - battle.tick, _DIGEST_TICKS - battle.tick % _DIGEST_TICKS, self._batch_ticks), strips)
+        advance(min(end - battle.tick, self._period - battle.tick % self._period, self._batch_ticks), strips)
         for strip in strips:
             self._add(strip)
         self.take(battle)
@@ -147,7 +154,7 @@ class _Recorder:
             "frames": {"first": self._first, "last": battle.tick, "chunk": self._chunk_ticks, "arrows": self._rows[1]},
             "digests": [{"tick": tick, "digest": digest} for tick, digest in self._digests.items()],
         }
-        self._archive.finish(store_inputs(battle.world) | outcome | self._manifest)
+        self._archive.finish(store_inputs(battle.world) | outcome | self._timers.store(self._archive) | self._manifest)
         if self._stop.wanted:
             logging.getLogger("warherd").info(f"stopped; the recording ends at {battle.seconds:g} s")
 

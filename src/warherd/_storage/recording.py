@@ -52,7 +52,8 @@ class RecordingFile:
                 self._check_contents()
                 self._timers = Timers.restored(self._archive, manifest)
                 herds, sides = ([each.name for each in row] for row in (manifest.scenery.herds, manifest.scenery.sides))
-                self._result = restore_result(self._archive, manifest.result, herds, sides)
+                teams = [side.team or side.name for side in manifest.scenery.sides]
+                self._result = restore_result(self._archive, manifest.result, herds, sides, teams)
         except BaseException:
             self.close()
             raise

@@ -247,9 +247,7 @@ class Session:
                 self.draft.undo()
                 raise
             if news := list(Counter(self.draft.set_aside) - Counter(before)):
-                self.tell(
-                    f"Set aside, and left out if you save: {'; '.join(news[:4])}. Ctrl+Z undoes it", is_trouble=True
-                )
+                self.tell(f"Set aside, and left out if you save: {'; '.join(news[:4])}", is_trouble=True)
 
         self.chores.append(chore)
 
