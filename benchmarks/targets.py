@@ -101,6 +101,15 @@ def every_rule(gpu):
         verdict(f"archers, terrain and morale / melee, {device}", seconds[0] / seconds[1], ms(seconds), most=2)
 
 
+def own_rules(gpu):
+    for device in ("cpu", gpu):
+        rounds = ROUNDS if device == "cpu" else 3
+        seconds = compare(*(TimedBattle(scene, 100_000, device) for scene in ("magic", "melee")), rounds)
+        verdict(f"splash, auras and effects / melee, {device}", seconds[0] / seconds[1], ms(seconds), most=2)
+        seconds = compare(*(TimedBattle("magic", soldiers, device) for soldiers in (1_000_000, 100_000)), rounds)
+        verdict(f"the same, 1,000,000 / 100,000, {device}", seconds[0] / seconds[1], ms(seconds), most=12)
+
+
 def idle(gpu):
     for device in ("cpu", gpu):
         cases = {
@@ -280,6 +289,7 @@ MEASURES = {
         million,
         wide_field,
         every_rule,
+        own_rules,
         idle,
         vectors,
         waits,

@@ -6,11 +6,21 @@ bearer, and stops at the first. The result is the same.
 
 import numpy as np
 
-from warherd._kernel.language import kernel, seldom
+from warherd._kernel.arithmetic import Vec
+from warherd._kernel.language import kernel, root, seldom
+from warherd._rules import constants as c
 from warherd._rules import hooks
 from warherd._rules.core.grid import grid_of, spot_of
-from warherd._rules.core.neighbours import ENEMIES, EVERYONE, near
-from warherd._rules.core.squares import AURA_BIT, any_square_near
+from warherd._rules.core.neighbours import ENEMIES, EVERYONE, in_box, near
+from warherd._rules.core.squares import (
+    AURA_BIT,
+    any_square_near,
+    corner_of,
+    holds,
+    level_about,
+    map_origin,
+    offset_to_node,
+)
 from warherd._rules.core.wounds import herd_of
 from warherd._rules.declaring import Herds, Rule, of_herds, of_kind
 from warherd._rules.effect_tables import bit_of
@@ -85,12 +95,12 @@ def shed_aura(i: int, h: int) -> None:
             give_dose(h, neighbours[other.n].id, herd.aura, True)
 
 
-@seldom
-def seek_auras(i: int, h: int) -> None:
+@kernel
+def _seek_in(i: int, h: int, low: Vec, high: Vec, missing: int) -> int:
+    """It returns the effects that he still lacks."""
     herd = herds[h]
-    missing = herd.sought_auras
     whom = EVERYONE if (herd.sought_teams >> herd.team) & 1 != 0 else ENEMIES
-    for other in near(grid_of(h), spot_of(i), herd.sought_radius, whom):
+    for other in in_box(grid_of(h), spot_of(i), low, high, whom):
         bearers = herd_of(h, neighbours[other.n].id)
         his = herds[bearers]
         is_near = other.x * other.x + other.y * other.y <= his.aura_radius * his.aura_radius
@@ -98,15 +108,29 @@ def seek_auras(i: int, h: int) -> None:
             give_dose(bearers, i - herd.world_first, his.aura, True)
             missing ^= his.aura
             if missing == 0:
-                return
+                return 0
+    return missing
 
 
-@kernel
-def _may_find_bearers(i: int, h: int, tick: int) -> bool:
+@seldom
+def seek_auras(i: int, h: int, tick: int) -> None:
+    """In those parts of the coarse map's squares that are near enough, and hold bearers."""
     herd = herds[h]
     spot = spot_of(i)
-    is_team_near = any_square_near(h, spot, herd.sought_teams, herd.sought_radius, tick)
-    return is_team_near and any_square_near(h, spot, AURA_BIT, herd.sought_radius, tick)
+    radius = herd.sought_radius
+    missing = herd.sought_auras
+    origin = map_origin(h)
+    for node in level_about(h, spot, radius, 0):
+        gap = offset_to_node(origin, node, spot)
+        is_near = gap.x * gap.x + gap.y * gap.y <= radius * radius
+        if is_near and holds(h, node, herd.sought_teams, tick) and holds(h, node, AURA_BIT, tick):
+            corner = corner_of(origin, node)
+            span = Vec(root(radius * radius - gap.y * gap.y), root(radius * radius - gap.x * gap.x))
+            low = Vec(max(corner.x, spot.x - span.x), max(corner.y, spot.y - span.y))
+            high = Vec(min(corner.x + c.SQUARE - 1, spot.x + span.x), min(corner.y + c.SQUARE - 1, spot.y + span.y))
+            missing = _seek_in(i, h, low, high, missing)
+            if missing == 0:
+                return
 
 
 @rule.runs(hooks.when_scouting)
@@ -116,5 +140,5 @@ def spread_auras(i: int, h: int, tick: int) -> None:
         shed_aura(i, h)
     elif herd.aura != 0 and herd.aura_on_enemies == 0:
         give_dose(h, i - herd.world_first, herd.aura, True)
-    if herd.sought_auras != 0 and _may_find_bearers(i, h, tick):
-        seek_auras(i, h)
+    if herd.sought_auras != 0 and any_square_near(h, spot_of(i), herd.sought_teams, herd.sought_radius, tick):
+        seek_auras(i, h, tick)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from warherd._kernel.arithmetic import scaled, share_of, signed_like
-from warherd._kernel.language import atomic_add, atomic_max, atomic_or, kernel, wrapping
+from warherd._kernel.language import atomic_add, atomic_max, atomic_or, kernel, seldom, wrapping
 from warherd._rules import constants as c
 from warherd._rules import effect_tables as t
 from warherd._rules import hooks
@@ -53,7 +53,6 @@ rule.columns(
     ),
     susceptible=of_herds("bits", "The effects that he can have.", _susceptible),
     harmful=of_herds("bits", "The effects that harm.", lambda plan, _: bits_where(plan, lambda e: e.spec.damage > 0)),
-    working=of_herds("bits", "Those that harm or heal.", lambda plan, _: bits_where(plan, lambda e: e.spec.damage)),
     blow_dose=_dose_of(lambda stats: stats.inflicts),
     shot_dose=_dose_of(lambda stats: stats.ranged.inflicts if stats.ranged else None),
     death_dose=_dose_of(lambda stats: stats.on_death.inflicts if stats.on_death else None),
@@ -66,6 +65,8 @@ rule.columns(
     blame=stored(
         "troop + 1", "Who last gave him a harmful one, or 0.", lambda facts: (0, len(facts.plan.troops))
     ).within("ailments", 11),
+    harm=stored("health", "What they take in a second.", (0, c.MAX_DAMAGE)),
+    balm=stored("health", "What they heal in a second.", (0, c.MAX_DAMAGE)),
     haste=stored("1/WHOLE", "What they add to his speed.", _HASTE),
     tempo=stored(
         "1/TIMER_TICK",
@@ -171,28 +172,37 @@ def _part_of(rate: int, tick: int) -> int:
 @rule.runs(hooks.lives_on)
 def harm_and_heal(lives: bool, i: int, h: int, tick: int) -> bool:
     me = soldiers[i]
-    herd = herds[h]
-    effects = me.effects
-    if not lives or effects & herd.working == 0:
+    if not lives or (me.harm | me.balm) == 0:
         return lives
-    harm = 0
-    balm = 0
-    for effect in range(herd.effect_count):
-        rate = tables[herd.effect_rates + herd.kind * herd.effect_count + effect]
-        if (effects >> effect) & 1 != 0:
-            harm = min(harm + max(rate, 0), c.MAX_DAMAGE)
-            balm = min(balm - min(rate, 0), c.MAX_DAMAGE)
-    if harm != 0:
-        harm = expose(harm, i, h)
-    if harm - balm > herd.regeneration:
+    if me.harm - me.balm > herds[h].regeneration:
         note_action(h, tick)
-    left = me.health - _part_of(harm, tick)
-    if left + _part_of(balm, tick) <= 0:
+    left = me.health - _part_of(me.harm, tick)
+    gain = _part_of(me.balm, tick)
+    if left + gain <= 0:
         die(i, h, me.blame - 1, tick)
         return False
     me.health = left
-    heal(i, h, _part_of(balm, tick))
+    heal(i, h, gain)
     return True
+
+
+@seldom
+def _sum_up_effects(i: int, h: int) -> None:
+    """What is needed at every tick is worked out only when they change."""
+    me = soldiers[i]
+    herd = herds[h]
+    effects = me.effects
+    harm = 0
+    balm = 0
+    for effect in range(herd.effect_count):
+        rate = tables[herd.effect_rates + herd.kind * herd.effect_count + effect] * ((effects >> effect) & 1)
+        harm = min(harm + max(rate, 0), c.MAX_DAMAGE)
+        balm = min(balm - min(rate, 0), c.MAX_DAMAGE)
+    me.harm = expose(harm, i, h)
+    me.balm = balm
+    me.haste = _factor_of(effects, h, t.SPEED) - c.WHOLE
+    interval = max(_factor_of(effects, h, t.INTERVAL), c.LEAST_INTERVAL_FACTOR)
+    me.tempo = c.TIMER_TICK * c.WHOLE // interval - c.TIMER_TICK
 
 
 @kernel
@@ -210,7 +220,7 @@ def _doses_of_traits(i: int, h: int) -> int:
 def _ticks_left(left: int, effect: int, h: int, struck: int, bathed: int) -> int:
     row = herds[h].effect_table + effect * t.EFFECT_WORDS
     dose = max(
-        ((struck >> effect) & 1) * tables[row + t.HIT_TICKS], ((bathed >> effect) & 1) * tables[row + t.AURA_TICKS]
+        -((struck >> effect) & 1) & tables[row + t.HIT_TICKS], -((bathed >> effect) & 1) & tables[row + t.AURA_TICKS]
     )
     return max(left - int(left != t.FOR_GOOD), dose)
 
@@ -260,9 +270,7 @@ def take_doses(i: int, h: int, tick: int) -> None:
     me.blame = 0 if effects & herd.harmful == 0 else (giver if giver != 0 else me.blame)
     if effects != me.effects:
         me.effects = effects
-        me.haste = _factor_of(effects, h, t.SPEED) - c.WHOLE
-        interval = max(_factor_of(effects, h, t.INTERVAL), c.LEAST_INTERVAL_FACTOR)
-        me.tempo = c.TIMER_TICK * c.WHOLE // interval - c.TIMER_TICK
+        _sum_up_effects(i, h)
 
 
 @rule.runs(hooks.may_rest)

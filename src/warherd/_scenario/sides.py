@@ -64,11 +64,6 @@ def _team_names(spec: ScenarioSpec, sides: dict[str, str]) -> list[str]:
             find_name(name, sides.values(), "side", dotted(["sides", name]))
             joins[folded(name)] = folded(side.team)
             spellings.setdefault(folded(side.team), side.team)
-    for side_name, team in joins.items():
-        is_alone = team not in sides and list(joins.values()).count(team) == 1
-        if is_alone and (meant := slip_for(team, (name for key, name in spellings.items() if key != team))):
-            key = dotted(["sides", sides[side_name], "team"])
-            raise InputError(f"{key}: no other side is in a team {spellings[team]!r}; did you mean {meant!r}?")
     names = []
     for side_name in sides:
         chain = [side_name]
@@ -76,4 +71,9 @@ def _team_names(spec: ScenarioSpec, sides: dict[str, str]) -> list[str]:
             chain.append(team)
         ring = chain[chain.index(team) :]
         names.append(next(name for key, name in spellings.items() if key in ring))
+    for side_name, team in zip(sides, names, strict=True):
+        others = (name for key, name in spellings.items() if key not in (folded(team), side_name))
+        if folded(team) not in sides and names.count(team) == 1 and (meant := slip_for(team, others)):
+            key = dotted(["sides", sides[side_name], "team"])
+            raise InputError(f"{key}: no other side is in a team {team!r}; did you mean {meant!r}?")
     return names

@@ -11,10 +11,21 @@ from warherd._scenario.kinds import built_in_kinds
 from warherd._scenario.scenario import Scenario, compiled_of
 
 # Ticks to run before timing, so that each scene is what its name says.
-SCENES = {"marching": 10, "engaged": 40, "mixed": 10, "melee": 40, "combined": 40, "reserves": 20}
+SCENES = {"marching": 10, "engaged": 40, "mixed": 10, "melee": 40, "combined": 40, "reserves": 20, "magic": 40}
 _DEPTH = 32
 _WIDEST_FRONT = 1600
 _FRONTS_IN_A_ROW = 40  # the widest field holds no more, and nor does the limit on corners allow more with rocks
+_EFFECTS = {
+    "inspired": {"multiply": {"damage": 1.2, "attack_interval": 0.9}},
+    "afraid": {"multiply": {"hit_chance": 0.9}, "morale": -10},
+    "poisoned": {"duration": 6, "damage": 4, "multiply": {"speed": 0.7}},
+    "weary": {"damage": 0.1, "multiply": {"speed": 0.95, "damage_taken": 1.05}},
+}
+_ARMS = {"splash": {"radius": 3}, "inflicts": "poisoned", "traits": [{"effect": "weary"}], "health": 200}
+_POWERS: dict[str, dict[str, Any]] = {
+    "swordsman": _ARMS | {"aura": {"effect": "inspired", "radius": 12}},
+    "spearman": _ARMS | {"aura": {"effect": "afraid", "radius": 12, "on": "enemies"}},
+}
 
 
 def stage(scene: str, soldiers: int, *, field: float | None = None) -> Scenario:
@@ -22,14 +33,17 @@ def stage(scene: str, soldiers: int, *, field: float | None = None) -> Scenario:
 
     `mixed` interleaves them man by man, with the health to last. `melee` is `engaged` without morale.
     `combined` is `engaged` with the last quarter of the ranks archers, on hills, among rocks and woods.
+    `magic` is `melee` with splash, an aura and effects on everyone.
     `reserves` is `mixed` for a tenth of them, while the rest hold their places 100 m away.
     """
     if scene == "reserves":
         return _with_reserves(soldiers)
     data: dict[str, Any] = {"name": scene, "herds": [], "field": {"size": [field, field]} if field else {}}
     kinds = {"red": "swordsman", "blue": "spearman"}
-    if scene == "melee":
-        data["kinds"] = {f"steady {kind}": built_in_kinds()[kind] | {"morale": None} for kind in kinds.values()}
+    if scene in ("melee", "magic"):
+        powers = _POWERS if scene == "magic" else {kind: {} for kind in kinds.values()}
+        data["kinds"] = {f"steady {kind}": built_in_kinds()[kind] | {"morale": None} | powers[kind] for kind in powers}
+        data["effects"] = _EFFECTS if scene == "magic" else {}
         kinds = {side: f"steady {kind}" for side, kind in kinds.items()}
     if scene == "mixed":
         data["kinds"] = {kind: {"health": 400} for kind in kinds.values()}

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
+from warherd._lab.golden import own_rules
 from warherd._lab.golden.staging import Table, herd, scenario
 from warherd._scenario.scenario import Scenario
 
@@ -97,4 +98,4 @@ def by_rule(folder: Path) -> dict[str, Scenario]:
             advancing("red", -5, 0), advancing("blue", 5, 180), advancing("red", 0, 0, arrives=4.35), kinds=KINDS
         ),
         "regeneration": pair("troll", "brawler"),
-    }
+    } | own_rules.by_rule()

@@ -118,10 +118,16 @@ def node_after(origin: Vec, node: Node, spot: Vec, descends: bool, top: int) -> 
 @kernel
 def nodes_about(h: int, spot: Vec, distance: int) -> Iterator[Node]:
     """A few of one level, which cover all within a distance of a spot."""
-    origin = map_origin(h)
     level = 0
     while distance >> level > c.SQUARE and level < herds[h].top_level:
         level += 1
+    for node in level_about(h, spot, distance, level):  # noqa: UP028 (kernels have no `yield from`)
+        yield node
+
+
+@kernel
+def level_about(h: int, spot: Vec, distance: int, level: int) -> Iterator[Node]:
+    origin = map_origin(h)
     low = Vec(((spot.x - distance) >> c.SQUARE_SHIFT) + origin.x, ((spot.y - distance) >> c.SQUARE_SHIFT) + origin.y)
     high = Vec(((spot.x + distance) >> c.SQUARE_SHIFT) + origin.x, ((spot.y + distance) >> c.SQUARE_SHIFT) + origin.y)
     shape = levels[herds[h].levels + level * LEVEL_WORDS]
