@@ -8,6 +8,7 @@ from lab.skirmish import SKIRMISH, fought_alone, json_of, read_rows
 from lab.test_report import Page
 
 import warherd as wh
+from warherd._battle.arena import Arena
 from warherd._kernel.native import Program
 from warherd._lab import batches
 from warherd._lab.axes import axes_of
@@ -139,10 +140,9 @@ def test_a_sweep_over_an_effects_numbers_compiles_nothing_after_its_first_point(
     assert len({row["digest"] for row in rows}) > 20
 
 
-def test_each_battle_of_a_sweep_with_conditions_is_the_one_fought_alone(war, sized):
+def test_each_battle_of_a_sweep_with_conditions_is_the_one_fought_alone(war, sized, monkeypatch):
     vary = {"orders.1.when.alive_below": [0.3, 1], "objectives.1.when.seconds": [0, 30]}
     rows = wh.sweep(war, seeds=sized(4, 20), vary=vary, device="cpu").rows
-    assert sized(True, False) or wh.sweep(war, seeds=20, vary=vary, device="gpu").rows == rows
     for row in rows:
         scenario = wh.Scenario.load(war, values={key: row[key] for key in vary})
         alone = wh.Battle(scenario, seed=row["seed"], device="cpu").run()
@@ -152,6 +152,11 @@ def test_each_battle_of_a_sweep_with_conditions_is_the_one_fought_alone(war, siz
     assert {"objective", "annihilation"} <= {row["reason"] for row in rows}
     first, _, third, _ = ({row["digest"] for row in rows if row["point"] == point} for point in range(1, 5))
     assert first != third
+
+    # A GPU runs long legs, in which every world may halt. The CPU can do the same, with no shaders to compile.
+    monkeypatch.setattr(Arena, "advance", lambda arena, most: arena.advance_far(min(most, 300)))
+    for device in sized(["cpu"], ["cpu", "gpu"]):
+        assert wh.sweep(war, seeds=sized(4, 20), vary=vary, device=device).rows == rows, device
 
 
 def test_teams_win_and_sides_are_counted(cli, war):
