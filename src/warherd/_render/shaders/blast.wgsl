@@ -31,6 +31,6 @@ fn front_of(progress: f32) -> f32 {
 }
 
 fn flash_of(blast: Blast) -> f32 {
-    let left = saturate(1.0 - blast.seconds / 0.3);
+    let left = saturate(1.0 - blast.seconds / 0.25);
     return saturate(blast.seconds / 0.02) * left * left * violence_of(blast);
 }

@@ -6,7 +6,8 @@
 
 const DUST = vec3f(0.44, 0.35, 0.235);
 const SOOT = vec3f(0.07, 0.066, 0.064);
-const FLASH = vec3f(1.0, 0.74, 0.46);
+const FLASH = vec3f(1.0, 0.66, 0.3);
+const WHITE_HOT = vec3f(1.0, 0.94, 0.78);
 const WAVE_MARGIN = 1.08;
 
 struct Wave {
@@ -48,9 +49,9 @@ fn wave_fragment(wave: Wave) -> @location(0) vec4f {
     let near = saturate(1.0 - radius);
     let scorch = saturate(2.2 * grain + 0.9 - 3.6 * radius / (wave.look.x + 0.01)) * wave.look.w;
     let under = mix(vec4f(0.13, 0.11, 0.09, 1.0) * scorch, vec4f(wave.dust.rgb, 1.0), ring);
-    // Light adds, but not without end where many overlap.
-    let glow = near * wave.look.z;
-    return under * (1.0 - 0.65 * glow) + vec4f(0.85 * FLASH * FLASH, 0.65) * glow;
+    // Light that added up would white out a field of them.
+    let glow = near * sqrt(near) * wave.look.z;
+    return mix(under, vec4f(FLASH, 1.0), 0.7 * glow);
 }
 
 // In radii from the blast's centre.
@@ -86,16 +87,19 @@ fn cloud_puff(blast: Blast, which: u32, own: vec4f) -> Puff {
     let level = (f32(which) + 0.5) / CLOUD_PUFFS;
     let swell = 0.8 * burst(progress, 9.0) + 0.3 * progress;
     let size = (0.06 + 0.27 * swell) * (0.8 + 0.45 * own.z);
-    let around = turn_of(f32(which) * 0.382 + dice(blast.seed).y + 0.1 * own.x);
+    let whole = dice(~blast.seed);
+    let around = turn_of(f32(which) * 0.382 + whole.y + 0.1 * own.x);
     let reach = swell * (0.14 + 0.26 * own.y) * sqrt(1.15 - level * level);
-    let height = swell * (0.14 + 0.42 * level) + progress * (0.1 + 0.42 * level);
+    let height = swell * (0.14 + 0.42 * level) + progress * (0.1 + (0.2 + 0.45 * whole.z) * level);
     let drift = vec2f(0.1, 0.05) * progress * height;
     // A blow lands at the height of a man's chest, where the crowd does not hide it all.
     let middle = vec3f(around * reach + drift, height + 0.55 * (1.0 - violence) / max(blast.radius, 1.0));
-    let albedo = mix(DUST, SOOT, violence * (0.7 + 0.3 * level) * (1.0 - 0.3 * progress)) * (0.85 + 0.3 * own.w);
+    let sooty = violence * (0.7 + 0.3 * level) * (1.0 - (0.1 + 0.4 * whole.w) * progress);
+    let albedo = mix(DUST, SOOT, sooty) * (0.75 + 0.5 * own.w);
     let fading = smoothstep(mix(0.1, 0.5, violence), 1.0, progress);
-    let opacity = mix(0.3, 1.0, violence) * smoothstep(0.0, 0.03, progress) * (1.0 - fading);
-    let heat = violence * 1.25 * saturate(1.0 - progress / (0.42 + 0.22 * own.x));
+    let opacity = mix(0.38, 1.0, violence) * smoothstep(0.0, 0.03, progress) * (1.0 - fading);
+    let burning = saturate(1.0 - progress / (0.42 + 0.24 * own.x));
+    let heat = violence * (0.95 + 0.3 * own.z) * burning + 0.4 * flash_of(blast);
     return Puff(middle, size, albedo, opacity, heat, 0.55 * progress * progress);
 }
 
@@ -106,10 +110,10 @@ fn clod_puff(blast: Blast, which: u32, own: vec4f) -> Puff {
     let around = turn_of((f32(which) + own.x) / CLOD_PUFFS);
     let height = (0.9 + 1.3 * own.z) * flown - (0.5 + 1.1 * own.z) * progress * (0.4 + 0.9 * progress);
     let middle = vec3f(around * flown * (0.4 + 0.7 * own.y), 0.05 + 0.8 * height);
-    let size = (0.018 + 0.025 * own.w) * inverseSqrt(max(blast.radius / 3.0, 1.0));
+    let size = (0.016 + 0.022 * own.w) * inverseSqrt(max(blast.radius / 2.0, 1.0));
     let opacity = smoothstep(0.0, 0.05, progress) * (1.0 - smoothstep(0.6, 1.0, progress));
-    let heat = f32(which % 2u) * violence_of(blast) * 1.5 * (1.0 - progress);
-    return Puff(middle, size, vec3f(0.09, 0.065, 0.04), opacity, heat, 0.0);
+    let heat = f32(which % 2u) * violence_of(blast) * (1.5 - 0.7 * progress);
+    return Puff(middle, size, vec3f(0.09, 0.065, 0.04), opacity, heat, 0.35);
 }
 
 struct Smoke {
@@ -121,27 +125,22 @@ struct Smoke {
     @location(4) @interpolate(flat) haze: vec4f,
 }
 
-// The far half of the skirt comes first, then the clods and the cloud, the near half, and the flash.
+// The order is the same from every side, so nothing jumps as the camera turns: flash, skirt, clods, cloud.
 @vertex
 fn puff_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Smoke {
     let blast = blasts[instance];
     let slot = index / 4u;
-    let clods = u32(SKIRT_PUFFS) / 2u;
+    let is_flash = slot == 0u;
+    let clods = 1u + SKIRT_PUFFS;
     let cloud = clods + CLOD_PUFFS;
-    let near_skirt = cloud + CLOUD_PUFFS;
-    let is_flash = slot == near_skirt + clods;
-    var own = dice(blast.seed + slot);
+    let own = dice(blast.seed + slot);
     var puff = Puff(vec3f(0.0, 0.0, 0.2), 1.0, FLASH, flash_of(blast), 0.0, 0.0);
-    if slot >= clods && slot < cloud {
-        puff = clod_puff(blast, slot - clods, own);
-    } else if slot >= cloud && slot < near_skirt {
+    if slot >= cloud {
         puff = cloud_puff(blast, slot - cloud, own);
+    } else if slot >= clods {
+        puff = clod_puff(blast, slot - clods, own);
     } else if !is_flash {
-        let step = select(slot, slot - near_skirt + clods, slot >= clods);
-        let farthest = u32(fract(atan2(blast.offset.y, blast.offset.x + 1e-6) / TAU) * SKIRT_PUFFS + 0.5);
-        let which = (farthest + select(SKIRT_PUFFS - step / 2u, step / 2u + 1u, step % 2u == 1u)) % SKIRT_PUFFS;
-        own = dice(~blast.seed + which);
-        puff = skirt_puff(blast, which, own);
+        puff = skirt_puff(blast, slot - 1u, own);
     }
 
     let size = puff.size * blast.radius;
@@ -177,7 +176,7 @@ fn puff_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) insta
 // From dull red, through orange and yellow, to nearly white.
 fn fire_light(heat: f32) -> vec3f {
     let square = heat * heat;
-    return vec3f(3.2 * square, 1.5 * square * heat, 0.45 * square * square * heat);
+    return vec3f(3.2 * square, 1.35 * square * heat, 0.5 * square * square * heat);
 }
 
 @fragment
@@ -185,7 +184,9 @@ fn puff_fragment(smoke: Smoke) -> @location(0) vec4f {
     let texel = textureSampleLevel(billow, billow_sampler, 0.5 + 0.5 * smoke.place.xy, smoke.sun.w);
     let opacity = smoke.albedo.a * saturate(smoke.place.z);
     let near = saturate(1.0 - dot(smoke.place.xy, smoke.place.xy));
-    let glow = near * near * near * opacity * (1.0 - smoke.haze.a);
+    let core = pow(near + 1e-6, 8.0);
+    let glow = saturate((0.8 * near * near * near + 0.7 * core) * opacity) * (1.0 - smoke.haze.a);
+    let flash = vec4f(mix(FLASH, WHITE_HOT, core), 0.85) * glow;
 
     let slope = 2.0 * texel.xy - 1.0;
     let sunlit = saturate(0.5 + 0.55 * dot(vec3f(slope, 1.0 - 0.6 * dot(slope, slope)), smoke.sun.xyz));
@@ -193,7 +194,7 @@ fn puff_fragment(smoke: Smoke) -> @location(0) vec4f {
     // Its edge and its creases cool first.
     let cooled = 0.7 * (1.0 - texel.a) * max(1.25 - smoke.state.x, 0.0);
     let heat = max(smoke.state.x * (0.35 + 0.75 * texel.z + 0.3 * texel.a) - cooled, 0.0);
-    let color = through(smoke.haze, min(displayed(lit + fire_light(heat)), vec3f(1.0)));
+    let color = through(smoke.haze, min(displayed(lit + fire_light(heat)), WHITE_HOT));
     let cover = smoothstep(0.0, 0.55, texel.z - smoke.state.y * (1.3 - texel.a)) * opacity;
-    return select(vec4f(color, 1.0) * cover, vec4f(smoke.albedo.rgb, 0.55) * glow, smoke.state.z != 0.0);
+    return select(vec4f(color, 1.0) * cover, flash, smoke.state.z != 0.0);
 }

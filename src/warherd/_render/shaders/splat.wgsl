@@ -30,7 +30,7 @@ fn splat(id: u32, soldier: FrameSoldier, offset: vec3f, height: f32) {
     if is_tinted(tint) {
         // One who wears no marking has no side to show.
         let shows_side = traits(id).z >= TINTED_SPLATS && herd_at(herd).emphasis != 0.0;
-        color = soldier_color(tinted(vec3f(0.35), f32(shows_side), 0.5, dye, tint), dye, light, 0.0);
+        color = soldier_color(tinted(lifted(vec3f(0.3)), f32(shows_side), 0.5, dye, tint), dye, light, 0.0);
     }
     if !dead && side.a != 0.0 {
         color = mix(color, SELECTION, 0.5);

@@ -84,7 +84,7 @@ fn small_texel(place: vec2f, page: i32, mip: f32, sash: vec2u) -> vec4f {
         let dye = unpack4x8unorm(sash.x);
         if is_tinted(sash.y) {
             // So small a sprite is a blur. Parted near its mean, it shows both colours whatever he wears.
-            return vec4f(tinted(1.3 * root * root + 0.08, side, 0.85 * unpack4x8unorm(sash.y).x, dye, sash.y), texel.a);
+            return vec4f(tinted(lifted(root * root), side, 0.95 * unpack4x8unorm(sash.y).x, dye, sash.y), texel.a);
         }
         return vec4f(unblended(root * root, side, dye), texel.a);
     }
