@@ -12,3 +12,9 @@ SKIRMISH = {
 
 # With an order still to come there is no stalemate, however late a slow machine is in pausing.
 STANDOFF = SKIRMISH | {"time_limit": 9000, "orders": [{"time": 8000, "herd": "foe", "order": "hold"}]}
+
+ALLIANCE = STANDOFF | {
+    "sides": {"ally": {"team": "red", "color": "#c0392b"}},
+    "herds": [herd | {"side": "ally"} if herd["name"] == "right" else herd for herd in SKIRMISH["herds"]],
+    "objectives": [{"side": "blue", "when": {"side": "blue", "inside": {"circle": [18, 0, 8]}, "seconds": 8500}}],
+}

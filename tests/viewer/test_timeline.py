@@ -180,3 +180,24 @@ def test_a_full_disk_fails_the_save_and_not_the_battle(transport_of, tmp_path, m
             transport.submit(lambda: write_snapshot(tmp_path / "a.snapshot", battle)).result(30)
         assert transport.submit(battle.digest).result(30) == plain_digest(0, {})
         assert transport.failure is None
+
+
+def test_a_rewind_meets_conditions_on_the_same_ticks():
+    arrived = {"herd": "left", "inside": {"circle": [-16, 16, 3]}, "seconds": 1}
+    reserve = {"name": "reserve", "side": "blue", "kind": "swordsman", "count": 4, "at": [0, -30], "when": arrived}
+    more = {"herds": [*SKIRMISH["herds"], reserve], "objectives": [{"side": "red", "when": arrived | {"seconds": 60}}]}
+    with Fight.begin(wh.Scenario.from_dict(SKIRMISH | more), device="cpu") as battle:
+        timeline = Timeline(battle)
+        timeline.order("reserve", "hold", {})
+        seen = {}
+        for tick in range(7, 120, 7):
+            timeline.advance(tick - timeline.tick)
+            seen[tick] = battle.digest(), timeline.frame(None).held_since
+        assert timeline.frame(None).herds["alive"][-1] == 4 and seen[119][1] != (0,)
+        for tick in (7, 119, 28, 35, 21, 119):
+            seek(timeline, tick)
+            assert (battle.digest(), timeline.frame(None).held_since) == seen[tick]
+        seek(timeline, 0)
+        timeline.order("left", "move", {"to": (-16, -30)})
+        timeline.advance(300)
+        assert timeline.frame(None).held_since == (0,)

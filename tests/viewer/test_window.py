@@ -9,7 +9,7 @@ import pytest
 import tomli_w
 from PIL import Image
 from viewer.desktop import MIDDLE, RIGHT, WHEEL_UP, User, set_dots_per_inch, virtual_display, wait_until
-from viewer.skirmish import FOE, LEFT_WING, RIGHT_WING, STANDOFF
+from viewer.skirmish import ALLIANCE, FOE, LEFT_WING, RIGHT_WING, STANDOFF
 
 import warherd as wh
 from warherd._film.keyframes import read_keyframes
@@ -276,13 +276,19 @@ def test_a_recording_plays_and_can_be_taken_over(open_window, tmp_path):
         user.quit()
 
 
-def test_the_camera_on_a_dense_display(tmp_path):
-    (tmp_path / "skirmish.toml").write_text(tomli_w.dumps(STANDOFF))
+def test_the_camera_on_a_dense_display_among_allies(tmp_path):
+    (tmp_path / "skirmish.toml").write_text(tomli_w.dumps(ALLIANCE))
     with virtual_display() as display:
         set_dots_per_inch(display, 192)
         with User(display, tmp_path, "skirmish.toml", "--size", "320x180", "--paused", "--device", "cpu") as user:
             assert user.ask("[window.pixels, session.stage.renderer.size]") == [[640, 360]] * 2
             assert_shows_the_battle(user)
+
+            user.click(user.herd(RIGHT_WING))
+            user.click(user.herd(LEFT_WING), RIGHT)
+            assert user.ask("moment.frame.herds['order']")[RIGHT_WING] == Order.MOVE
+            user.press("h", "Escape")
+            user.point(user.widget("objectives"))
 
             distance, pixel = user.ask("rig.camera.distance"), user.herd(FOE)
             user.click(pixel, WHEEL_UP)

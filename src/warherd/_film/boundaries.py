@@ -11,6 +11,7 @@ from warherd._film.lettering import font_for, lay_over
 from warherd._film.standings import ObjectiveStanding, Rgb, claimants
 from warherd._render import Camera, Ground
 from warherd._render.noise import Floats
+from warherd._render.outlines import nearest_on
 from warherd._schema.scenery import Scenery
 
 _DASHES = 36
@@ -37,8 +38,10 @@ def _dashes_of(outline: Floats, *, solid: bool) -> list[Floats]:
     return dashes
 
 
-def middle_of(outline: Floats) -> Floats:
-    return np.asarray((outline.min(axis=0) + outline.max(axis=0)) / 2)
+def label_spot(outline: Floats) -> Floats:
+    """On its southern edge, since the middle is where its holders' banner stands."""
+    south = [(outline[:, 0].min() + outline[:, 0].max()) / 2, outline[:, 1].min()]
+    return np.asarray(nearest_on(outline, np.array([south]))[0][0])
 
 
 def bright(color: Rgb) -> Rgb:
@@ -69,8 +72,8 @@ class Boundaries:
             colors = [bright(self._scenery.sides[side].color) for side in sides]
             self._paint(picture, seen, dashes, colors, camera.focal(size))
             if place.label:
-                x, y = middle_of(place.outline)
-                spot = self._seen(np.array([[x, y, float(self._ground.height(x, y)) + 6]]), camera, size)[0]
+                x, y = label_spot(place.outline)
+                spot = self._seen(np.array([[x, y, float(self._ground.height(x, y)) + _LIFT]]), camera, size)[0]
                 _pin(picture, spot, place.label, colors[0] if len(colors) == 1 else (255, 255, 255))
 
     def _laid(self, outline: Floats, solid: bool) -> tuple[Floats, NDArray[np.intp]]:
@@ -100,7 +103,7 @@ class Boundaries:
         layer = Image.new("RGBA", ((right - left) * _OVERSAMPLING, (bottom - top) * _OVERSAMPLING))
         pen, pixels = ImageDraw.Draw(layer), ((seen[:, :2] - (left, top)) * _OVERSAMPLING).clip(-1e5, 1e5)
         metre = focal / seen[:, 2] / unit  # in pixels of a picture 800 high
-        alphas = np.interp(metre, (12, 60), (240, 70))
+        alphas = np.interp(metre, (12, 60), (240, 105))
         starts = np.flatnonzero((np.diff(dashes) == 0) & ~np.isnan(metre[1:] + metre[:-1])).tolist()
         # A dark edge first, so that it shows on any ground.
         for inks, thickness, strength in (([_DARK], 6.5, 0.3), (colors, 3.6, 1)):

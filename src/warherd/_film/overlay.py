@@ -21,7 +21,7 @@ from warherd._support.fonts import further_fonts
 _CELL_WIDTH, _CELL_HEIGHT, _PADDING, _MARGIN, _CLOCK_WIDTH, _CAPTION_HEIGHT = 210, 34, 16, 14, 52, 30
 _ALLIES_HEIGHT, _OBJECTIVE_HEIGHT, _TIMER_WIDTH = 18, 21, 100
 _COLUMNS = 4
-_MOST_OBJECTIVES = 4
+_MOST_OBJECTIVES = _MOST_NAMED_ALLIES = 4
 _OVERSAMPLING = 2
 _INK, _FAINT_INK, _PANEL, _TROUGH = (255, 255, 255), (205, 210, 216), (14, 17, 22, 170), (90, 95, 104, 200)
 
@@ -133,8 +133,10 @@ def _paint_team(pen: _Pen, x: float, y: float, team: TeamStanding) -> None:
         pitch = (_CELL_WIDTH + 3) * side.room
         pen.meter(start, y + 7, pitch - 3, side.left, side.color)
         start += pitch
+    if team.is_one_side or len(team.sides) > _MOST_NAMED_ALLIES:
+        return
     start = x
-    for number, side in enumerate(() if team.is_one_side else team.sides):
+    for number, side in enumerate(team.sides):
         room = (x + _CELL_WIDTH - start) / (len(team.sides) - number)
         pen.dot(start, y + 26, side.color)
-        start += 21 + pen.write(start + 12, y + 26, side.name, "lm", room - 21, _FAINT_INK, 12) if room > 45 else room
+        start += 21 + pen.write(start + 12, y + 26, side.name, "lm", room - 21, _FAINT_INK, 12)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from warherd._film.boundaries import bright, middle_of
+from warherd._film.boundaries import bright, label_spot
 from warherd._film.standings import claimants
 from warherd._scenario.scenario import compiled_of
 from warherd._schema.enums import Order
@@ -64,7 +64,7 @@ def _draw_places(session: Session, widgets: Widgets) -> None:
             if (run[:, 2] > _NEAREST_DEPTH).all():
                 widgets.path(run[:, :2], theme.INK, 0.3 * alpha, 5.5)
                 widgets.path(run[:, :2], colors[dash % len(colors)], alpha, 3)
-        x, y, depth = lens.project(middle_of(place.outline), 2 * _BADGE_LIFT)[0]
+        x, y, depth = lens.project(label_spot(place.outline))[0]
         if place.label and depth > _NEAREST_DEPTH:
             widgets.dot(x, y, 12, colors[0] if len(colors) == 1 else theme.PARCHMENT)
             widgets.dot(x, y, 10, theme.INK, 0.9)
