@@ -25,12 +25,15 @@ def take_aim(battle, man, enemies):
         man.aim = widened(find_way(battle, man, goal))
         break_ranks(battle, man)
     elif herd.order == "attack":
-        clear_narrow_place(battle, man)
-        aim = find_way(battle, man, goal_in_attack(battle, man))
+        is_backing_off = backs_off(battle, man)
+        if not is_backing_off:
+            clear_narrow_place(battle, man)
+        goal = spot_back_from_foe(battle, man) if is_backing_off else goal_in_attack(battle, man)
+        aim = find_way(battle, man, goal, shoots=man.has_shots and not is_backing_off)
         break_ranks(battle, man)
         if man.cut_off:
             aim = man.spot
-        elif man.foe is not None and man.waypoint is None and not backs_off(battle, man):
+        elif man.foe is not None and man.waypoint is None and not is_backing_off:
             aim = close_in(battle, man, aim)
         man.aim = widened(aim)
 
@@ -49,12 +52,14 @@ def backs_off(battle, man):
     return man.foe is not None and not man.kind.damage and man.has_shots and is_too_near(man, battle.seen[man.foe].spot)
 
 
+def spot_back_from_foe(battle, man):
+    foe = battle.seen[man.foe].spot
+    away = polar(man.kind.bow.min_range + 2 * NARROW_METRE, bearing(*minus(man.spot, foe)))
+    battle.events["backing off"] += 1
+    return man.herd.spot_on_field(plus(foe, away))
+
+
 def goal_in_attack(battle, man):
-    if backs_off(battle, man):
-        foe = battle.seen[man.foe].spot
-        away = polar(man.kind.bow.min_range + 2 * NARROW_METRE, bearing(*minus(man.spot, foe)))
-        battle.events["backing off"] += 1
-        return man.herd.spot_on_field(plus(foe, away))
     if man.foe is not None:
         return battle.seen[man.foe].spot
     if man.is_in_ranks and not is_lookout(man) and man.herd.gap is not None:

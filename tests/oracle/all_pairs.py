@@ -39,7 +39,9 @@ class AllPairs:
         self.effects = {name: Effect(name, stats) for name, stats in data.get("effects", {}).items()}
         self.kinds = {name: Kind(name, data["kinds"], self.effects) for name in data["kinds"]}
         sides = dict.fromkeys(entry["side"] for entry in data["herds"])
-        self.teams = {side: data.get("sides", {}).get(side, {}).get("team", side) for side in sides}
+        teams = {side: data.get("sides", {}).get(side, {}).get("team", side) for side in sides}
+        self.team_names = list(dict.fromkeys(teams.values()))
+        self.teams = {side: self.team_names.index(team) for side, team in teams.items()}
         self.men, self.named, self.troops = [], {}, {}
         for entry in data["herds"]:
             for man in self.add_herd(entry).men:
@@ -59,7 +61,7 @@ class AllPairs:
     def add_herd(self, entry):
         side, kind, heading = entry["side"], self.kinds[entry["kind"]], heading_of(entry["facing"])
         troop = self.troops.setdefault((side, kind), len(self.troops))
-        allegiance = list(self.teams).index(side), side, self.teams[side], troop
+        allegiance = side, self.teams[side], troop
         shape = entry["formation"], entry.get("width"), round(entry["spacing"] / 2 * METRE)
         ground = self.half_field, self.ground.map_for(kind.fine_radius)
         herd = Herd(*allegiance, kind, *shape, *ground, fine(entry["at"]), heading, heading, heading)
@@ -189,7 +191,7 @@ class AllPairs:
         self.show(man, DEATH)
         man.effects = {}
         self.events["death"] += 1
-        self.kills[killer.side_name, killer.kind.name, man.herd.side_name, man.kind.name] += 1
+        self.kills[killer.side, killer.kind.name, man.herd.side, man.kind.name] += 1
         if (weapon := man.kind.on_death) and weapon.splash:
             self.blasts[self.tick + 1].append(Blast("death", man, weapon, man.spot, weapon.damage))
         claim_body(self, man, killer)

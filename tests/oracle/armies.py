@@ -25,9 +25,8 @@ def hastened(step, factor):
 
 @dataclass(eq=False)
 class Herd:
-    side: int
-    side_name: str
-    team: str
+    side: str
+    team: int  # in the order of their first herds
     troop: int
     kind: Kind
     formation: str
@@ -142,8 +141,8 @@ class Man:
         return self.herd.kind
 
     @property
-    def side(self):
-        return self.herd.side
+    def team(self):
+        return self.herd.team
 
     @property
     def spot(self):
@@ -237,7 +236,7 @@ class Man:
         return bool(self.kind.bow) and self.shots < self.kind.bow.ammo
 
     def is_enemy_of(self, other):
-        return self.herd.team != other.herd.team
+        return self.team != other.team
 
     def heal(self, amount):
         """Returns what he gained."""

@@ -3,6 +3,8 @@
 from oracle.arithmetic import NARROW_METRE, minus, within
 from oracle.kinds import factor_of, ticks
 
+NEED_MEN = ("dead", False), ("routing", True), ("engaged", True)
+
 
 def narrow(metres):
     return round(metres * NARROW_METRE)
@@ -29,9 +31,7 @@ class Condition:
         self.value, self.ticks = when[self.key], ticks(when.get("seconds", 0))
         self.parts = [Condition(battle, part) for part in self.value] if self.key in ("all", "any") else []
         self.herds = [
-            herd
-            for name, herd in battle.named.items()
-            if name == when.get("herd") or herd.side_name == when.get("side")
+            herd for name, herd in battle.named.items() if name == when.get("herd") or herd.side == when.get("side")
         ]
         self.true_since = self.met_at = None
 
@@ -81,6 +81,3 @@ class Condition:
             return (all if self.key == "all" else any)(part.can_come_true() for part in self.parts)
         needs_men = self.key == "inside" or (self.key, self.value) in NEED_MEN
         return self.key != "broken" and not (needs_men and all(herd.is_gone_for_good for herd in self.herds))
-
-
-NEED_MEN = ("dead", False), ("routing", True), ("engaged", True)

@@ -30,8 +30,10 @@ class Feeling:
         self.push_x = self.push_y = 0
         self.touching = []
         for other, offset in others if man.jostled or ahead else ():
+            if not any(offset):
+                self.events["on one spot"] += 1
             # Only to save time: nobody further off could count.
-            if squared(offset) <= (2 * (man.kind.radius + other.kind.radius) + ahead + headway) ** 2:
+            elif squared(offset) <= (2 * (man.kind.radius + other.kind.radius) + ahead + headway) ** 2:
                 self.feel(Neighbour(man, way, other, offset, swings=self.swings))
 
     @property

@@ -48,14 +48,13 @@ def suffer(battle, man):
     harmful = [effect for effect in man.effects if effect.damage > 0]
     harm = sum(scaled(effect.damage, 10000 - man.kind.resist.get(effect.damage_type, 0)) for effect in harmful)
     harm = scaled(min(harm, MOST_DAMAGE), man.factor("damage_taken"))
-    change = part_of(sum(-effect.damage for effect in man.effects if effect.damage < 0)) - part_of(harm)
-    if change > 0:
-        battle.events["healed by an effect"] += man.heal(change) > 0
-    elif change < 0:
-        man.health = max(man.health + change, 0)
-        battle.events["harmed by an effect"] += 1
-    if man.health:
+    harm, healing = part_of(harm), part_of(sum(-effect.damage for effect in man.effects if effect.damage < 0))
+    battle.events["harmed by an effect"] += harm > healing
+    if man.health + healing > harm:
+        man.health -= harm
+        battle.events["healed by an effect"] += man.heal(healing) > 0
         return None
+    man.health = 0
     battle.events["killed by a dose" if man.poisoner else "killed by his own trait"] += 1
     return man.poisoner or man.herd
 
@@ -64,8 +63,6 @@ def take_doses(battle, man):
     """Steps 2 and 3."""
     left = {effect: ticks - 1 for effect, ticks in man.effects.items() if ticks > 1}
     battle.events["effect wore off"] += len(left) < len(man.effects)
-    if not any(effect.damage > 0 for effect in left):
-        man.poisoner = None
     givers = []
     for dose in battle.doses[man.id] + doses_of_traits(man):
         effect = dose.effect
@@ -77,6 +74,8 @@ def take_doses(battle, man):
         if effect.damage > 0 and dose.giver:
             givers.append(dose.giver)
     man.poisoner = max(givers, key=lambda herd: herd.troop, default=man.poisoner)
+    if not any(effect.damage > 0 for effect in left):
+        man.poisoner = None
     # A new dict, since the copies that others see share the old one.
     man.effects = {effect: left[effect] for effect in battle.effects.values() if effect in left}
 

@@ -13,6 +13,7 @@ from PIL import Image
 import warherd as wh
 from warherd._api.battle import fight_of
 
+MOST_HEALED = 2_000_000 * 1024
 COLUMNS = ("x", "y", "heading", "state", "ticks in state", "health", "ammo", "routing", "fled", "unraised")
 
 
@@ -63,6 +64,10 @@ def compare_results(page, result, device):
     page.events[result.reason] += 1
     kills = {(row["side"], row["kind"], row["victim_side"], row["victim_kind"]): row["count"] for row in result.kills}
     assert kills == page.kills, f"{device}: the kills are {kills}, not {dict(page.kills)}"
+    for name, herd in page.named.items():
+        found = [result.herds[name][key] for key in ("friendly_fire", "healed")]
+        expected = [page.friendly_fire[herd], round(sum(min(man.healed, MOST_HEALED) for man in herd.men) / 1024)]
+        assert found == expected, f"{device}: {name}'s friendly fire and healing are {found}, not {expected}"
 
 
 def fight_in_lockstep(data, ticks, devices, misplaced=None):
@@ -78,6 +83,8 @@ def fight_in_lockstep(data, ticks, devices, misplaced=None):
         for tick in range(ticks):
             for battle in battles:
                 battle.step(1)
+                # A battle halts on the tick that decides it, before the orders that are then due.
+                fight_of(battle).arena.resume()
             found = [engine_rows(battle, page.effects) for battle in battles]
             page.step()
             page.give_orders(found[0][:, :2].astype(int).tolist())

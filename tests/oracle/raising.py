@@ -28,7 +28,7 @@ def claim_body(battle, body, killer):
     elif battle.dice.roll(battle.tick, body.id, 11) >= raises.chance:
         battle.events["left lying"] += 1
     else:
-        herd = battle.named[name_of_raised(killer.side_name, raises.kind)]
+        herd = battle.named[name_of_raised(killer.side, raises.kind)]
         man = herd.men[herd.bodies.index(body)]
         man.rises_at = -(-(battle.tick + 1 + raises.delay) // 10) * 10 - 1
         battle.events["raised by the raised"] += killer.is_of_the_raised

@@ -21,11 +21,14 @@ def choose_by_the_way(battle, man, nearest, hunted, enemies):
     return ways.choose_foe(*ground, nearest, last_foe, enemies, bool(hunted), battle.events)
 
 
-def find_way(battle, man, goal):
-    """Notes his waypoint and whether he is cut off, and returns the spot to aim at."""
+def find_way(battle, man, goal, *, shoots=False):
+    """Notes his waypoint and whether he is cut off, and returns the spot to aim at.
+
+    An attacker `shoots` if he need only come within range of the goal.
+    """
     way = ways.Way(goal)
-    if battle.ground.has_map and not attacks_straight(battle, man, goal):
-        if man.order == "attack" and man.has_shots and man.mark is None:
+    if battle.ground.has_map and not attacks_straight(battle, man, goal, shoots):
+        if shoots and man.mark is None:
             goal = ways.firing_spot(battle.ground, man.herd.map, man.spot, goal, man.kind.bow.range, battle.events)
         measures = battle.tick == 0 or is_his_turn(battle, man, 8)
         way = ways.find_way(man.herd.map, man.spot, goal, man.kind.step, man.waypoint, measures, battle.events)
@@ -47,9 +50,9 @@ def find_way_of_flight(battle, man, refuge):
     return man.herd.map.opened(refuge)
 
 
-def attacks_straight(battle, man, goal):
+def attacks_straight(battle, man, goal, shoots):
     if man.order != "attack":
         return False
     if man.foe is None:
         return True
-    return man.has_shots and ways.can_go_straight(battle.ground, man.herd.map, man.spot, goal, shot_range_of(man))
+    return shoots and ways.can_go_straight(battle.ground, man.herd.map, man.spot, goal, shot_range_of(man))

@@ -14,7 +14,7 @@ class Man(NamedTuple):
     """What the choice of a foe needs to know of a soldier. Anything with these attributes will do."""
 
     id: int
-    side: int
+    team: int
     spot: tuple[int, int]
 
 
@@ -50,7 +50,7 @@ def stand_in_for(land, spot, enemies):
     home, groups = land.home_of(spot), {}
     for enemy in enemies:
         if land.has_way(home, waypoint := land.home_of(enemy.spot)):
-            groups.setdefault((land.cost(home, waypoint), waypoint, enemy.side), []).append(enemy)
+            groups.setdefault((land.cost(home, waypoint), waypoint, enemy.team), []).append(enemy)
     return max(groups[min(groups)], key=rank) if groups else None
 
 
@@ -58,7 +58,7 @@ def choose_foe(ground, land, spot, shot_range, nearest, last_foe, enemies, hunti
     """The foe of a man who looks, is not routing and has a `step`.
 
     `nearest` is whom he would take on open ground. `last_foe` is None unless that man is still on the field and, if he
-    is `hunting`, of the target. `enemies` are all the living ones. Each is a `Man`, whose `side` is its number.
+    is `hunting`, of the target. `enemies` are all the living ones. Each is a `Man`, whose `team` is its number.
     """
     if can_go_straight(ground, land, spot, nearest.spot, shot_range):
         return nearest
