@@ -151,7 +151,7 @@ def values_of(schema):
     if "maximum" in schema:
         low = f"{schema['minimum']:,.10g}" if "minimum" in schema else f"over {schema['exclusiveMinimum']:g}"
         return f"{low} to {schema['maximum']:,.10g}"
-    words = {"integer": "number", "string": "text", "array": "list", "object": "table"}
+    words = {"integer": "number", "string": "text", "array": "list", "object": "table", "boolean": "true or false"}
     return " or ".join(dict.fromkeys(words.get(each.get("type"), "table") for each in schema.get("anyOf", [schema])))
 
 

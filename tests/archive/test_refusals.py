@@ -133,7 +133,7 @@ def test_fuzzed_manifests(stored, tmp_path, sized):
 def test_fuzzed_columns(snapshot, scenario, tmp_path, sized):
     chance, stored = random.Random(3), members_of(snapshot)
     blank = WorldState.blank(compiled_of(scenario).plan)
-    lengths = {name: len(blank.column(name)) for name in blank.names()}
+    lengths = {name: len(blank.column(name)) for name in blank.names() if len(blank.column(name))}
 
     def damaged():
         members, columns = {}, manifest_of(snapshot)["state"]["columns"]

@@ -17,6 +17,7 @@ from warherd._battle.many import fight_many
 from warherd._battle.result import strength_table_of
 from warherd._gpu.device import workgroups
 from warherd._schema import angles, limits
+from warherd._schema.frame import LOOK
 
 EDGES = [
     0,
@@ -117,6 +118,21 @@ def test_frames_are_the_same_on_every_device(tmp_path):
             position = battle.soldiers().position
     assert frames[0].arrows["flight"].any()
     np.testing.assert_array_equal(frames[0].soldiers["x"], position[:, 0] * 65_536)
+    for frame in frames[1:]:
+        for table in ("soldiers", "arrows", "herds"):
+            np.testing.assert_array_equal(getattr(frame, table), getattr(frames[0], table))
+
+
+def test_tints_blasts_and_the_rising_are_the_same_on_every_device():
+    frames = []
+    for device in DEVICES:
+        with wh.Battle(battles.all_together(), device=device) as battle:
+            battle.step(290)
+            frames.append(fight_of(battle).frame())
+    looks = frames[0].soldiers["look"]
+    assert (
+        (frames[0].arrows["flight"] < 0).any() and LOOK.read(looks, "tint").any() and LOOK.read(looks, "rising").any()
+    )
     for frame in frames[1:]:
         for table in ("soldiers", "arrows", "herds"):
             np.testing.assert_array_equal(getattr(frame, table), getattr(frames[0], table))

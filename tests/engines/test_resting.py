@@ -114,3 +114,21 @@ def test_random_battles_among_men_at_rest(sized):
             herds.append(herd(("red", "blue")[len(herds) % 2], kind, count, place, order=order, **more))
         shares.append(compare(staged_with(*herds, seed=seed), 700).mean())
     assert np.mean(shares) > 0.05
+
+
+@pytest.mark.parametrize("device", ENGINES)
+def test_auras_doses_and_the_raised_reach_men_at_rest(device):
+    kinds = KINDS | {
+        "wraith": {"speed": 0, "aura": {"effect": "plague", "radius": 50, "on": "enemies"}, "raises": {"delay": 1}},
+        "darter": {"ranged": BOW | {"damage": 0, "speed": 60, "ammo": 1, "inflicts": "plague"}, "lifesteal": 1},
+        "seer": {"traits": [{"effect": "glow"}]},
+    }
+    herds = [
+        herd("red", "man", 100, (0, 0), order="hold", facing=90, width=100, spacing=3),
+        herd("red", "seer", 2, (0, -200), order="hold"),
+        herd("blue", "wraith", 1, (-150, 45), when={"after": 2}),
+        herd("blue", "darter", 3, (100, 300), order="hold"),
+    ]
+    effects = {"plague": {"damage": 40, "duration": 3}, "glow": {}}
+    rested = compare(scenario(*herds, kinds=kinds, effects=effects, size=(900, 900)), 220, device)[:, :100]
+    assert rested[3].mean() > 0.5 and rested[-1].any() and (rested[3] & ~rested[-1]).sum() > 7

@@ -60,6 +60,11 @@ def test_a_stone_hurts_whoever_is_there_when_it_lands(device):
     assert lost(staged, FIRST_HIT + 160, device) == [0, pytest.approx(80, abs=1.5)]
 
 
+def test_a_stone_that_lands_as_the_next_is_thrown_is_not_lost():
+    engine = gun(1, range=10, interval=0.25, ammo=4, speed=40, splash={"radius": 2})
+    assert lost(duel(engine, apart=10), 40) == [4]
+
+
 @pytest.mark.parametrize("speed", [None, 40])
 def test_a_shot_that_misses_still_bursts_a_little_way_off(speed):
     staged = duel(gun(100, hit_chance=0, speed=speed, splash={"radius": 10}), {"shield": 100}, apart=40)

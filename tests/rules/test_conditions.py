@@ -80,6 +80,12 @@ def test_a_rout_is_a_condition():
     assert (result.reason, result.ticks) == ("objective", 20)
 
 
+def test_a_king_who_is_the_last_of_his_men_dies_as_an_objective():
+    herds = holding("red", "gun", (0, 0)), holding("blue", "sheep", (20, 0), name="sheep")
+    (result,) = results(scenario(*herds, kinds=KINDS, objectives=[{"side": "red", "when": SHEEP_DEAD}]), 1)
+    assert (result.winner, result.reason, result.ticks) == ("red", "objective", 10)
+
+
 def test_nobody_wins_if_two_teams_meet_theirs_together():
     objectives = [{"side": side, "when": SHEEP_DEAD} for side in ("red", "blue")]
     (result,) = results(range_day(None).with_values({"objectives": objectives}), 1)

@@ -30,6 +30,7 @@ from warherd._rules.layouts import COLUMNS, EVERY_RULE, LOOK, PARTS
 from warherd._rules.races import check_races
 from warherd._rules.schedule import EXPORT, MUSTER, PASSES
 from warherd._rules.tables import inboxes, soldiers, tallies
+from warherd._rules.tick.export import FRAME_LOOK_MASK
 from warherd._scenario.scenario import compiled_of
 from warherd._schema import frame
 from warherd._state.packing import pack, world_bytes
@@ -96,7 +97,8 @@ def test_no_shader_binds_more_than_webgpu_promises():
 
 
 def test_a_look_begins_as_a_frames_does():
-    assert frame.LOOK.spans.items() <= LOOK.spans.items()
+    copied = {name: span for name, span in frame.LOOK.spans.items() if FRAME_LOOK_MASK >> span[0]}
+    assert copied.items() <= LOOK.spans.items() and frame.LOOK.spans.keys() - copied.keys() == {"tint", "rising"}
 
 
 @pytest.mark.parametrize(

@@ -98,7 +98,7 @@ def test_an_aura_reaches_just_those_within_its_radius(bearers, radius, on, devic
     [({}, 100), ({"damage": 1.5}, 225), ({"attack_interval": 0.5}, 400), ({"hit_chance": 0}, 0)],
 )
 def test_two_effects_multiply_what_he_does_in_ten_seconds(weapon, multiply, expected, device):
-    staged = duel(weapon | {"speed": 0} | always("a", "b"), effects=dict.fromkeys("ab", {"multiply": multiply}))
+    staged = duel(weapon | {"speed": 0} | always("a", "b"), effects={name: {"multiply": multiply} for name in "ab"})
     assert lost(staged, 200, device) == [expected]
 
 

@@ -290,12 +290,12 @@ def _bodies_stand_apart(facts: Facts) -> None:
 @rule.check
 def _tallies_agree(facts: Facts) -> None:
     presence, is_dead = facts.column("soldier.presence"), facts.column("soldier.state") == c.DEATH
-    for name, among in {"alive": _standing(facts), "dead": is_dead, "fled": presence == c.FLED}.items():
-        if (np.bincount(facts.herd[among], minlength=len(facts.herds)) != facts.column(f"herd.{name}")).any():
-            raise InputError(f"herd.{name} does not agree with the soldiers")
     is_risen = facts.herds["risen"] != 0
     if (presence == np.where(is_risen[facts.herd], c.WAITING, c.UNRAISED)).any():
         raise InputError("soldier.presence is out of range: only a herd of the raised has rows that are kept for them")
+    for name, among in {"alive": _standing(facts), "dead": is_dead, "fled": presence == c.FLED}.items():
+        if (np.bincount(facts.herd[among], minlength=len(facts.herds)) != facts.column(f"herd.{name}")).any():
+            raise InputError(f"herd.{name} does not agree with the soldiers")
     is_partial = (arrived(facts) != 0) & (arrived(facts) != facts.herds["count"]) & ~is_risen
     if is_partial.any() or (is_dead & (presence != c.ON_FIELD)).any():
         raise InputError("soldier.presence: a herd has only partly arrived")

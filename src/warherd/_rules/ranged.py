@@ -66,6 +66,8 @@ def _arrow_slots(plan: Plan, rows: Herds) -> list[int]:
         # A blow between two shots can bring the second forward.
         soonest = min(row["shot_interval"], row["interval"] if kind.stats.damage else c.FAR)
         soonest = max(soonest // beat_at(extreme_factor(plan, kind, "attack_interval", min)), 1)
+        # A shot with splash keeps its row through the tick in which it lands.
+        flight += bool(rows["splashes"][h] & 1 << c.SHOT)
         aloft = min(-(-flight // soonest), row["ammo"] if row["ammo"] > 0 else c.FAR)
         if aloft > limits.MAX_ARROWS_EACH:
             raise InputError(

@@ -323,10 +323,12 @@ class ConditionSpec(Table):
     herd: Name | None = Field(None, description="Whom it is about. It needs one of the five keys below `side`.")
     side: Name | None = Field(None, description="As `herd`, for all of a side's herds that have arrived.")
     alive_below: float | None = Field(None, gt=0, le=1, description="Less than this share is alive on the field.")
-    dead: bool | None = Field(None, description="Nobody is left alive on the field.")
+    dead: bool | None = Field(None, description="It has arrived, and nobody is left alive on the field.")
     routing: bool | None = Field(None, description="Some of it runs away.")
     engaged: bool | None = Field(None, description="Some of it is at blows.")
-    inside: ShapeSpec | None = Field(None, description="A `rect`, `circle` or `polygon` holds some of it and no enemy.")
+    inside: ShapeSpec | None = Field(
+        None, description="A `rect`, `circle` or `polygon` holds some of it and no enemy, routing or not."
+    )
     after: Seconds | None = Field(None, description="So many seconds of the battle have gone by.")
     broken: Name | None = Field(None, description="A feature is broken. None can be yet, so this is never met.")
     all: list["ConditionSpec"] | None = Field(None, min_length=1, description="All of these hold at once.")
@@ -353,7 +355,7 @@ class HerdSpec(Table):
     to: Point | None = Field(None, description="Where a first order of `move` or `withdraw` leads.")
     target: Name | None = Field(None, description="The herd that a first order of `attack` seeks.")
     arrives: Seconds = Field(0, description="Later than 0: a reinforcement.")
-    when: ConditionSpec | None = Field(None, description="It is a reinforcement, and `arrives` counts from this.")
+    when: ConditionSpec | None = Field(None, description="It waits for this, and then for `arrives` more.")
 
 
 class OrderSpec(Table):
@@ -365,7 +367,7 @@ class OrderSpec(Table):
     target: Name | None = Field(None, description="The herd that `attack` seeks. Absent: the nearest enemy.")
     formation: FormationWord | None = Field(None, description="Absent: unchanged.")
     width: Width | None = Field(None, description="Soldiers in a rank. Absent: unchanged, or the new formation's own.")
-    when: ConditionSpec | None = Field(None, description="It is given once, and `time` counts from this.")
+    when: ConditionSpec | None = Field(None, description="It waits for this, and then for `time` more. Only once.")
 
 
 class ScenarioSpec(Table):

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from warherd._battle.fight import Fight
-from warherd._lab.golden import battles
+from warherd._lab.golden import battles, own_rules
 from warherd._rules.catalogue import revisions_in_use
 from warherd._scenario.scenario import Scenario, compiled_of
 
@@ -16,7 +16,7 @@ TICKS = 500
 
 def staged(folder: Path) -> dict[str, Scenario]:
     """`folder` takes their heightmaps."""
-    everything = {"every rule": battles.mirrored_with_every_rule(folder)}
+    everything = {"every rule": battles.mirrored_with_every_rule(folder), "own rules": own_rules.all_together()}
     return {f"melee {size}": battles.melee(size) for size in SIZES} | battles.by_rule(folder) | everything
 
 

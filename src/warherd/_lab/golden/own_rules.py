@@ -9,7 +9,7 @@ MAN = {"health": 160, "hit_chance": 0.6, "attack_interval": 0.73, "speed": 2.1}
 EFFECTS = {
     "poisoned": {"duration": 3.3, "damage": 4.1, "affects": ["living"], "multiply": {"speed": 0.7}},
     "burning": {"duration": 2, "damage": 9, "damage_type": "fire", "multiply": {"damage_taken": 1.2}},
-    "rage": {"multiply": {"damage": 1.5, "attack_interval": 0.6, "speed": 1.4}},
+    "rage": {"color": "red", "multiply": {"damage": 1.5, "attack_interval": 0.6, "speed": 1.4}},
     "tired": {"multiply": {"hit_chance": 0.8, "attack_interval": 1.3}},
     "mending": {"damage": -2.5},
     "afraid": {"morale": -30, "duration": 1},
@@ -64,3 +64,24 @@ def by_rule() -> dict[str, Scenario]:
             objectives=[{"side": "red", "when": hill}],
         ),
     }
+
+
+def all_together() -> Scenario:
+    """With the rules that came before them, and more effects than have the short row of timers."""
+    stones = BOW | {"min_range": 8, "focus": True, "inflicts": "burning"}
+    stones |= {"splash": {"radius": 3, "friendly_fire": True, "knockback": 6}}
+    traits = [{"effect": "rage", "health_below": 0.5}, {"effect": "tired", "after_fighting": 2}]
+    kinds = {
+        "engine": {"ranged": stones, "aura": {"effect": "afraid", "radius": 30, "on": "enemies"}, "regeneration": 1},
+        "bomb": {"health": 9, "speed": 5, "on_death": {"damage": 90, "inflicts": "poisoned"}, "charge": 1},
+    }
+    return _pair(
+        {"raises": {"delay": 1}, "lifesteal": 0.2, "aura": {"effect": "mending", "radius": 4}, "damage": 50},
+        {"traits": traits, "block": {"melee": 3}, "resist": {"fire": -50}, "morale": 70, "rear": 2},
+        herd("green", "engine", 4, (-5, 20), order="hold"),
+        herd("blue", "bomb", 8, (0, -20), when={"herd": "red-1", "engaged": True}, arrives=0.35),
+        kinds=kinds,
+        sides={"green": {"team": "red"}},
+        features=[{"type": "rock", "circle": [-3, 8, 1]}],
+        objectives=[{"side": "green", "when": {"side": "green", "inside": {"rect": [-30, 12, 20, 40]}, "seconds": 40}}],
+    )

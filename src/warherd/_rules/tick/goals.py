@@ -72,7 +72,7 @@ def choose_goal(i: int, h: int, enemy: int, is_threatened: bool, tick: int) -> i
     way = STRAIGHT
     aim = goal
     is_plain = herd.atlas == 0 or herd.step == 0 or (attacks and enemy == c.NONE)
-    shoots = attacks and has_ammo(i, h)
+    shoots = attacks and has_ammo(i, h) and not backs_off
     if shoots and not is_plain and holds_up_the_rest(i, h, goal):
         me.in_range = False
     if not is_plain and not (shoots and can_go_straight(i, h, goal)):

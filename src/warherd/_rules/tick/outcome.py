@@ -58,7 +58,10 @@ def _decide(first: int, ticks: int) -> None:
         winners = teams_with_objectives_met(first)
         standing = teams_with_hope(first, is_stalemate)
     reason = c.OBJECTIVE if winners != 0 else c.UNDECIDED
-    if reason == c.UNDECIDED and (standing == 0 or (herd.teams > 1 and standing & (standing - 1) == 0)):
+    # So that a king's death wins as an objective, even if he was the last of his men.
+    may_end = herd.objective_count == 0 or ticks % c.MUSTER_TICKS == 0 or is_stalemate or ticks >= herd.time_limit
+    is_over = standing == 0 or (herd.teams > 1 and standing & (standing - 1) == 0)
+    if reason == c.UNDECIDED and is_over and may_end:
         reason = manner_of_defeat(first, standing)
         winners = standing if reason != c.UNDECIDED else 0
     if reason == c.UNDECIDED and (is_stalemate or ticks >= herd.time_limit):
