@@ -1,6 +1,7 @@
 """A program written against the second release: it uses every name that the first lacks. It runs in an empty folder."""
 
 import os
+import warnings
 from pathlib import Path
 from unittest import mock
 
@@ -82,7 +83,75 @@ def long_commands():
     has(size["frame"], "adapter quality seconds"), has(size["passes"][0], "name seconds")
 
 
+OWN_RULES = """
+format = 2
+sides.green.team = "red"
+field.features = [{ type = "wall", name = "main gate", rect = [-2, 40, 2, 41] }]
+herds = [
+  { name = "centre", side = "red", kind = "knight", count = 12, at = [-6, 0] },
+  { name = "engines", side = "green", kind = "engine", count = 2, at = [-40, 0], order = "hold" },
+  { name = "bombs", side = "blue", kind = "bomb", count = 12, at = [6, 0] },
+  { side = "blue", kind = "zombie", count = 2, at = [20, 0], when = { herd = "centre", engaged = true } },
+  { name = "king", side = "blue", kind = "giant", count = 1, at = [90, 0], order = "hold" },
+]
+orders = [{ herd = "engines", order = "attack", when = { any = [{ broken = "main gate" }, { side = "red", routing = true }] } }]
+objectives = [
+  { side = "blue", when = { herd = "centre", alive_below = 0.01 } },
+  { side = "blue", when = { side = "green", dead = true } },
+  { side = "green", when = { all = [{ after = 20 }, { side = "green", inside = { circle = [-40, 0, 9] }, seconds = 5 }] } },
+]
+
+[kinds.knight]
+tags = ["mounted", "living"]
+health = 300
+damage_type = "slash"
+block = { missile = 2 }
+resist = { slash = 30, fire = -50 }
+lifesteal = 0.2
+inflicts = "poisoned"
+splash = { radius = 2, friendly_fire = false, knockback = 1 }
+aura = { effect = "inspired", radius = 12, on = "allies" }
+raises = { kind = "zombie", delay = 3, chance = 1 }
+traits = [{ effect = "inspired", health_below = 0.3 }, { effect = "poisoned", after_fighting = 40 }]
+
+[kinds.engine.ranged]
+range = 80
+min_range = 30
+focus = true
+damage_type = "stone"
+inflicts = "poisoned"
+splash = { radius = 3 }
+
+[kinds.bomb]
+on_death = { damage = 20, damage_type = "fire", splash = { radius = 4 }, inflicts = "poisoned" }
+
+[effects]
+inspired = { morale = 10, color = "#ffd040" }
+
+[effects.poisoned]
+duration = 6
+damage = 4
+damage_type = "poison"
+affects = ["living", "bomb"]
+multiply = { speed = 0.7, damage = 1, attack_interval = 1, hit_chance = 1, damage_taken = 1 }
+"""
+
+
+def own_rules():
+    Path("own.toml").write_text(OWN_RULES)
+    with warnings.catch_warnings(action="ignore"), wh.Battle("own.toml", device="cpu") as battle:
+        result, soldiers = battle.run(), battle.soldiers()
+        rows = wh.sweep("own.toml", seeds=1, device="cpu").rows
+    assert (result.winner, result.reason) == ("red", "objective")
+    red = program_1.has(result.sides["red"], "raised friendly_fire healed")
+    assert red["start"] == 12 + red["raised"] > 12 and result.herds["red raised zombie"]["raised"] == red["raised"]
+    assert (soldiers.presence == wh.Presence.UNRAISED).sum() == 15 - red["raised"]
+    assert soldiers.effects["inspired"].any() and not soldiers.effects["poisoned"][-1]
+    program_1.has(rows[0], "red.raised red.friendly_fire red.healed")
+
+
 def main():
+    own_rules()
     regeneration()
     threads()
     heights()

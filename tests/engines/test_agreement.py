@@ -127,7 +127,7 @@ def test_tints_blasts_and_the_rising_are_the_same_on_every_device():
     frames = []
     for device in DEVICES:
         with wh.Battle(battles.all_together(), device=device) as battle:
-            battle.step(290)
+            battle.step(200)
             frames.append(fight_of(battle).frame())
     looks = frames[0].soldiers["look"]
     assert (

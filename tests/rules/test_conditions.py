@@ -185,6 +185,15 @@ def test_a_world_whose_condition_is_met_does_not_stop_the_others():
     assert arena.ticks == [120, 160, 300]
 
 
+def test_a_world_keeps_its_musters_when_all_the_rest_have_ended():
+    staged = eventful()
+    plans = [compiled_of(each).plan for each in (staged, range_day(None, time_limit=14.05))]
+    arena = Arena(None, [World.opening(plan, 1) for plan in plans])
+    while arena.running:
+        arena.advance_far(2000)
+    assert arena.worlds[0].result == results(staged, 1)[0]
+
+
 def test_snapshots_and_rewinds_go_on_the_same_from_any_tick(tmp_path):
     with wh.Battle(eventful(), device="cpu") as battle:
         fight, checkpoints, last = fight_of(battle), [], None

@@ -74,7 +74,8 @@ class Arena:
 
     def advance_far(self, most: int) -> None:
         """As `advance`, but any number of batches for one wait. Only an order that falls due cuts it short."""
-        start, ticks = self.tick, self._set_out(most)
+        ticks = self._set_out(most)
+        start = self.tick  # which setting out may have moved
         # No batch is timed by itself, so each is kept short enough to stay safe if its ticks grow dear.
         batch, stretches = min(self.engine.pace.ticks, c.MUSTER_TICKS), list[tuple[Later, int]]()
         with self.engine.pace.timing(ticks):
