@@ -11,6 +11,8 @@ from warherd._scenario.catalogue import built_in_scenarios
 from warherd._scenario.kinds import built_in_kinds
 
 TARGET = {"health": 1e6, "damage": 0, "speed": 1e-3}
+# test_own_scenarios.py has those with objectives.
+FOUGHT_HERE = built_in_scenarios().keys() - {"horde", "outbreak", "king-of-the-hill", "regicide"}
 
 
 def after(ticks, *herds, **kinds):
@@ -167,7 +169,7 @@ def fought_out(staged, seed):
 @pytest.fixture(scope="module")
 def built_in(sized):
     """Of the host in `pass`, only the first 6,000 come to the quick tests."""
-    found = {name: wh.Scenario.load(name) for name in built_in_scenarios().keys() - {"horde"}}
+    found = {name: wh.Scenario.load(name) for name in FOUGHT_HERE}
     fewer = found["pass"].with_values({"herds": found["pass"].to_dict()["herds"][:4]})
     return found | sized({"pass": fewer}, {})
 
@@ -179,7 +181,7 @@ def test_the_300_kill_far_more_in_the_defile(built_in, sized):
         assert held.sides["host"]["dead"] >= 3 * overrun.sides["host"]["dead"] > 0
 
 
-@pytest.mark.parametrize("name", sorted(built_in_scenarios().keys() - {"horde"}))
+@pytest.mark.parametrize("name", sorted(FOUGHT_HERE))
 def test_a_built_in_scenario_ends_with_everyone_accounted_for(built_in, name, sized):
     result, soldiers = fought_out(built_in[name], 1)
     assert result.winner
