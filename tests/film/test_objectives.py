@@ -61,6 +61,12 @@ def opening_frame():
     [
         ("red", HILL[0]["when"], "hold the circle for 10 s"),
         ("red", {"herd": "king", "inside": RECT}, "take the area with king"),
+        (
+            "red",
+            {"any": [{"side": each, "inside": CIRCLE} for each in ("red", "yellow")], "seconds": 45},
+            "hold the circle with red or yellow for 45 s",
+        ),
+        ("blue", {"side": "red", "inside": RECT}, "let red take the area"),
         ("blue", {"herd": "king", "dead": True}, "kill king"),
         ("red", {"herd": "king", "dead": False, "seconds": 1.5}, "keep king alive for 1.5 s"),
         ("red", {"side": "blue", "alive_below": 0.25, "seconds": 9}, "cut blue below 25%, then last 9 s"),
@@ -71,7 +77,7 @@ def opening_frame():
                 "all": [{"any": [{"side": "red", "inside": each} for each in (CIRCLE, RECT)]}, {"after": 600}],
                 "seconds": 5,
             },
-            "(take circle 1 or take area 2) and hold out until 10:00, for 5 s",
+            "(hold circle 1 or hold area 2) and hold out until 10:00, for 5 s",
         ),
     ],
 )

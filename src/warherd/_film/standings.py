@@ -57,6 +57,7 @@ class ObjectiveStanding:
 class Standings:
     def __init__(self, scenery: Scenery) -> None:
         self._scenery = scenery
+        self._colors = {team: team_color(scenery, team) for team in scenery.teams}
         self._side_of = np.array([herd.side for herd in scenery.herds])
         sides = len(scenery.sides)
         listed = np.bincount(self._side_of, [0 if herd.risen else herd.count for herd in scenery.herds], sides)
@@ -77,7 +78,7 @@ class Standings:
                 )
                 for n, room in zip(numbers, (rooms / rooms.sum()).tolist(), strict=True)
             )
-            teams.append(TeamStanding(name, team_color(scenery, name), sides))
+            teams.append(TeamStanding(name, self._colors[name], sides))
         return teams
 
     def objectives(self, frame: Frame) -> list[ObjectiveStanding]:
@@ -94,9 +95,13 @@ class Standings:
 
 
 def team_color(scenery: Scenery, team: str) -> Rgb:
-    """That of the side that it is named after, or else of its first."""
-    sides = [scenery.sides[number] for number in scenery.teams[team]]
-    return next((side for side in sides if side.name == team), sides[0]).color
+    """That of the side that it is named after, or else of its largest."""
+
+    def claim(side: int) -> tuple[bool, int]:
+        soldiers = sum(herd.count for herd in scenery.herds if herd.side == side and not herd.risen)
+        return scenery.sides[side].name == team, soldiers
+
+    return scenery.sides[max(scenery.teams[team], key=claim)].color
 
 
 def foremost(objectives: Sequence[ObjectiveStanding], most: int) -> list[ObjectiveStanding]:

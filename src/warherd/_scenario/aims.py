@@ -63,37 +63,45 @@ def _labels(plan: Plan) -> dict[Place, str]:
     return {place: str(number) if len(places) > 1 else "" for number, place in enumerate(places, 1)}
 
 
-def _sentence(plan: Plan, side: int, clause: Clause, labels: dict[Place, str]) -> str:
-    if clause.parts:
-        parts = [plan.clauses[number] for number in clause.parts]
-        phrases = (
-            ("({})" if len(part.parts) > 1 else "{}").format(_sentence(plan, side, part, labels)) for part in parts
-        )
-        deed = (" and " if clause.test == Test.ALL else " or ").join(phrases)
+def _sentence(plan: Plan, side: int, clause: Clause, labels: dict[Place, str], *, must_last: bool = False) -> str:
+    parts, must_last = [plan.clauses[number] for number in clause.parts], must_last or clause.ticks > 0
+    joint, link = " and " if clause.test == Test.ALL else " or ", " for"
+    subjects = parts or [clause]
+    place = subjects[0].place
+    if place and all(each.place == place and not each.ticks and _is_ours(plan, side, each) for each in parts):
+        shape = "circle" if place.circle else "area"
+        deed = f"{'hold' if must_last else 'take'} {f'{shape} {labels[place]}' if labels[place] else f'the {shape}'}"
+        names = joint.join(_subject(plan, each) for each in subjects)
+        if not _is_ours(plan, side, subjects[0]):
+            deed = f"let {names} {deed}"
+        elif [each.side for each in subjects] != [side]:
+            deed = f"{deed} with {names}"
+    elif parts:
+        phrases = ((_sentence(plan, side, part, labels, must_last=must_last), len(part.parts)) for part in parts)
+        deed, link = joint.join(f"({phrase})" if size > 1 else phrase for phrase, size in phrases), ", for"
     else:
-        deed = _deed(plan, side, clause, labels)
-    if not clause.ticks:
-        return deed
-    is_done_once = clause.test in (Test.ALIVE_BELOW, Test.AFTER, Test.BROKEN) or (
-        clause.test == Test.DEAD and clause.value
-    )
-    link = ", then last" if is_done_once else ", for" if clause.parts else " for"
-    return f"{deed}{link} {clause.ticks / TICKS_PER_SECOND:,.10g} s"
+        deed = _deed(plan, side, clause)
+        if clause.test in (Test.ALIVE_BELOW, Test.AFTER, Test.BROKEN) or (clause.test == Test.DEAD and clause.value):
+            link = ", then last"
+    return f"{deed}{link} {clause.ticks / TICKS_PER_SECOND:,.10g} s" if clause.ticks else deed
 
 
-def _deed(plan: Plan, side: int, clause: Clause, labels: dict[Place, str]) -> str:
+def _deed(plan: Plan, side: int, clause: Clause) -> str:
     if clause.test == Test.AFTER:
         minutes, seconds = divmod(clause.value / TICKS_PER_SECOND, 60)
         return f"hold out until {minutes:.0f}:{'0' * (seconds < 10)}{seconds:g}"
     if clause.test == Test.BROKEN:
         return f"break {clause.feature}"
-    about = (clause.side or 0) if clause.herd is None else plan.herds[clause.herd].side
-    name = plan.sides[about] if clause.herd is None else plan.herds[clause.herd].name
-    is_ours = plan.team_of[about] == plan.team_of[side]
+    name, is_ours = _subject(plan, clause), _is_ours(plan, side, clause)
     if clause.test == Test.ALIVE_BELOW:
         return f"{f'let {name} fall' if is_ours else f'cut {name}'} below {100 * clause.value / WHOLE:g}%"
-    if clause.place is None:
-        return _DEEDS[clause.test, bool(clause.value)][is_ours].format(name)
-    shape, label = "circle" if clause.place.circle else "area", labels[clause.place]
-    deed = f"{'hold' if clause.ticks else 'take'} {f'{shape} {label}' if label else f'the {shape}'}"
-    return deed if clause.side == side else f"{deed} with {name}" if is_ours else f"let {name} {deed}"
+    return _DEEDS[clause.test, bool(clause.value)][is_ours].format(name)
+
+
+def _subject(plan: Plan, clause: Clause) -> str:
+    return plan.sides[clause.side or 0] if clause.herd is None else plan.herds[clause.herd].name
+
+
+def _is_ours(plan: Plan, side: int, clause: Clause) -> bool:
+    team = plan.team_of[clause.side or 0] if clause.herd is None else plan.herds[clause.herd].team
+    return team == plan.team_of[side]

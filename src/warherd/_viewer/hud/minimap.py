@@ -48,7 +48,8 @@ def draw_minimap(session: Session) -> None:
         objectives = session.standings.objectives(session.moment.frame)
         for number, place in enumerate(session.scenery.places):
             sides = claimants(objectives, number)[0]
-            ink = bright(session.scenery.sides[sides[0]].color) if len(sides) == 1 else theme.BRASS
+            ink = bright(session.scenery.sides[sides[0]].color) if len(sides) == 1 else theme.PARCHMENT
+            widgets.path(place.outline * scale + middle, theme.INK, 0.5, 3.5, closed=True)
             widgets.path(place.outline * scale + middle, ink, 1, 1.5, closed=True)
         seen = _footprint(session.lens, 2 * field.max()) * scale + middle
         widgets.polygon(seen, theme.WHITE, 0.08)
