@@ -58,10 +58,13 @@ def sweeps():
     alike = skirmish()
     varied = [skirmish(20 + 3 * n, 50, 16 + 8 * n) for n in range(20)]
     ordered = [skirmish(30 + n, order_at=2 + 3 * (n % 5), reserve_at=10 + 10 * (n % 2)) for n in range(20)]
+    wavering = {"orders.1.when": {"herd": "blue", "alive_below": 0.9}, "orders.1.time": 0}
+    conditional = skirmish(order_at=1).with_values(wavering)
     return {
         "200 seeds": [(alike, seed) for seed in range(200)],
         "20 scenarios": [(each, seed) for each in varied for seed in range(10)],
         "20 scenarios with orders and reserves at 7 times": [(each, seed) for each in ordered for seed in range(10)],
+        "200 seeds with an order that waits for a condition": [(conditional, seed) for seed in range(200)],
     }
 
 

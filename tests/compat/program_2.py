@@ -94,12 +94,16 @@ herds = [
   { side = "blue", kind = "zombie", count = 2, at = [20, 0], when = { herd = "centre", engaged = true } },
   { name = "king", side = "blue", kind = "giant", count = 1, at = [90, 0], order = "hold" },
 ]
-orders = [{ herd = "engines", order = "attack", when = { any = [{ broken = "main gate" }, { side = "red", routing = true }] } }]
 objectives = [
   { side = "blue", when = { herd = "centre", alive_below = 0.01 } },
   { side = "blue", when = { side = "green", dead = true } },
-  { side = "green", when = { all = [{ after = 20 }, { side = "green", inside = { circle = [-40, 0, 9] }, seconds = 5 }] } },
+  {side = "red", when = { all = [{after = 20}, { side = "green", inside = { circle = [-40, 0, 9] } }], seconds = 5 } },
 ]
+
+[[orders]]
+herd = "engines"
+order = "attack"
+when = { any = [{ broken = "main gate" }, { side = "red", routing = true }] }
 
 [kinds.knight]
 tags = ["mounted", "living"]

@@ -128,10 +128,12 @@ class Arena:
         self._take_tallies(words)
         self._check_reached(before + ticks)
         self.tick += int((self._world_rows["ticks"] - before).max())
+        samples = np.concatenate([self._tallies["history"].T] * 2)  # so that no stretch of the ring wraps
         for w in self.running:
             history = self.worlds[w].history
-            for second in range(len(history), -(-self.ticks[w] // c.SECOND)):
-                history.append(self._history[second % c.HISTORY_SAMPLES, self._slots[w].herds].copy())
+            if (seconds := -(-self.ticks[w] // c.SECOND) - len(history)) > 0:
+                first = len(history) % c.HISTORY_SAMPLES
+                history.extend(samples[first : first + seconds, self._slots[w].herds].copy())
 
     def _conclude(self) -> None:
         now, reasons = (self._world_rows[column].tolist() for column in ("now", "reason"))
@@ -228,7 +230,7 @@ class Arena:
         worlds, tallies = (span.stop - self._world_span.start for span in (self._world_span, self._tally_span))
         self._world_rows = words[:worlds].view(self._dtypes["world"])
         self._tallies = words[worlds:tallies].view(self._dtypes["tally"])
-        self._history, self._clause_words = self._tallies["history"].T, words[tallies:]
+        self._clause_words = words[tallies:]
         self.ticks: list[int] = self._world_rows["ticks"].tolist()  # each world's own
 
     def _clauses_of(self, w: int) -> Rows:

@@ -8,12 +8,15 @@ import numpy as np
 from warherd._engine.gpu_notes import NOTES
 from warherd._kernel.paging import Pages
 from warherd._kernel.target import Buffer, Field, Target
+from warherd._rules import auras
 from warherd._rules.layouts import Layouts
+from warherd._schema.units import NEAR_METRE
 from warherd._state.packing import Packed
 
 UNIFORM_BYTES = 1 << 16  # what WebGPU promises in one binding
 # A scout may go through them all several times, and a lane's soldiers share llvmpipe's 65,535 turns.
 _MANY_SIGHTINGS = 1000
+_WIDE_AURA = 20 * NEAR_METRE  # likewise, through all the men within it
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,8 @@ SOFTWARE = Shape(lanes=64, turns=16, span=None, scanned=None, combines=False, un
 
 def shape_for(is_software: bool, packed: Packed, paged: tuple[Pages, ...]) -> Shape:
     shape, layouts, herds = SOFTWARE if is_software else HARDWARE, packed.layouts, packed.totals["herds"]
-    if is_software and packed.sightings > _MANY_SIGHTINGS:
+    has_wide_auras = auras.rule in layouts.uses and packed.buffers["herds"]["aura_radius"].max() > _WIDE_AURA
+    if is_software and (packed.sightings > _MANY_SIGHTINGS or has_wide_auras):
         shape = replace(shape, span=1)
     has_arrays = any(field.length > 1 for field in layouts.target.tables["herd"].values())
     fits = herds * herd_row(layouts).itemsize <= UNIFORM_BYTES and not has_arrays
