@@ -53,7 +53,9 @@ def drawing() -> list[Module]:
         stack.enter_context(mock.patch.dict(quality.QUALITIES, dict.fromkeys(quality.QUALITIES, coarse)))
         models = _models(Path(folder))
         flat = staging.scenery([20] * 4, models=[*models, models[0], _orange(Path(folder))])
-        hilly = staging.scenery([40, 40], models=models, heights=np.eye(8, dtype=np.float32), tints=[(0, 200, 0)])
+        hilly = staging.scenery(
+            [40, 40], models=models, heights=np.eye(8, dtype=np.float32), tints=[(0, 200, 0)], blasts=True
+        )
         warnings.filterwarnings("ignore", "orange.glb has no .* clip")
         Renderer(gpu, flat, (64, 36), "low").close()
         with closing(Renderer(gpu, hilly, (64, 36), "medium")) as renderer:

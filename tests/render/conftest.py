@@ -43,7 +43,7 @@ def with_signposts():
 @pytest.fixture(scope="session")
 def meadow(gpu, with_signposts):
     """Two herds, red and blue, on flat ground."""
-    with with_signposts(gpu, scenery([10_000, 10_000]), (320, 240)) as renderer:
+    with with_signposts(gpu, scenery([10_000, 10_000], blasts=True), (320, 240)) as renderer:
         yield renderer
 
 

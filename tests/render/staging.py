@@ -30,12 +30,14 @@ def circle(type, x, y, radius):
     return Feature(type, np.column_stack([x + radius * np.cos(turn), y + radius * np.sin(turn)]))
 
 
-def scenery(counts, *, models=("swordsman",), size=(120, 120), heights=None, features=(), sides=SIDES, tints=()):
+def scenery(
+    counts, *, models=("swordsman",), size=(120, 120), heights=None, features=(), sides=SIDES, tints=(), blasts=False
+):
     """A herd for each count. Sides and models take turns."""
     specs = [model if isinstance(model, ModelSpec) else ModelSpec(model) for model in models]
     kinds = tuple(SceneryKind(f"kind-{index}", spec, 0.35, 2.2, 1.0, 4.0) for index, spec in enumerate(specs))
     herds = tuple(SceneryHerd(f"herd-{i}", i % len(sides), i % len(kinds), count) for i, count in enumerate(counts))
-    return Scenery("staged", size, heights, tuple(features), tuple(sides), kinds, herds, tuple(tints))
+    return Scenery("staged", size, heights, tuple(features), tuple(sides), kinds, herds, tuple(tints), blasts=blasts)
 
 
 def soldiers(

@@ -95,7 +95,7 @@ class Armies:
         store = self._store = Store(gpu)
         self._targets = Store(gpu)
         self._cast, self._detail, self._field_size = cast, detail, ground.size
-        self._rows = Rows(store)
+        self._rows = Rows(store, blasts=cast.blasts)
         self._tiles = TileList(gpu, _TILE, field["view"])
         self._selected: set[int] = set()
         self._bound: dict[str, Any] = {}
@@ -143,7 +143,7 @@ class Armies:
         def program(*parts: Any) -> Program:
             return Program(gpu, *SCENE, declarations, "heights.wgsl", "army.wgsl", "tints.wgsl", *parts)
 
-        self._blasts = Blasts(store, program, detail, flat=ground.flat)
+        self._blasts = Blasts(store, program, detail, flat=ground.flat, needed=cast.blasts)
         self._resources["blasting"] = self._blasts.resources["blasting"]
         self._resources["commands"] = store.buffer("indirect commands", self._first_commands(), "STORAGE|INDIRECT")
 

@@ -43,7 +43,10 @@ FINDING = (
 
 
 class Blasts:
-    def __init__(self, store: Store, program: Callable[..., Program], detail: Detail, *, flat: bool) -> None:
+    def __init__(
+        self, store: Store, program: Callable[..., Program], detail: Detail, *, flat: bool, needed: bool
+    ) -> None:
+        """Unless it is `needed`, it has only the buffer that `find_arrows` binds."""
         self._store = store
         # Only the smaller sizes can be full, since the larger are held by the area that they cover.
         self._most = 10 * detail.blasts
@@ -60,6 +63,9 @@ class Blasts:
             "blasts": store.buffer("blasts", _BLAST_BYTES * self._most),
             "billow_sampler": sampler(store.gpu, between_mips=not detail.frugal),
         }
+        self._steps: dict[str, Step] = {}
+        if not needed:
+            return
         constants = {
             "BLASTS_OF_A_SIZE": float(detail.blasts),
             "BLAST_LAYERS": detail.blast_layers,
@@ -73,7 +79,6 @@ class Blasts:
         self._drawing = program(FINDING[0], *shared, "blasts.wgsl")
         self._computed = {name: self._choosing.compute(name) for name in ("choose_blasts", "sort_blasts")}
         self._drawn = {name: self._drawing.render(name, detail.samples, blend=True) for name in indices}
-        self._steps: dict[str, Step] = {}
 
     def unbind(self) -> None:
         self._steps = {}

@@ -52,7 +52,7 @@ class Cast:
         self.figures = [character.figure for character in characters]
         for kind, figure in zip(scenery.kinds, figure_of_kind, strict=True):
             _check_room(kind, self.figures[figure])
-        self.sprites = character_cache.resources
+        self.sprites, self.blasts = character_cache.resources, scenery.blasts
         self.herds = _herd_table(scenery, figure_of_kind, characters)
         self.clips = _clip_table(scenery, figure_of_kind, characters)
         heights = np.array([figure.height for figure in self.figures])

@@ -37,8 +37,8 @@ def frame_declarations(gpu: Gpu, soldiers: int) -> str:
 class Rows:
     """Soldiers take two bindings, since ten million of them pass the 128 MiB that many adapters allow in one."""
 
-    def __init__(self, store: Store) -> None:
-        self._gpu = store.gpu
+    def __init__(self, store: Store, *, blasts: bool) -> None:
+        self._gpu, self._blasts = store.gpu, blasts
         self._unused = store.buffer("no rows", 0)
         self._uploads: dict[str, Store] = {}
         self._own: dict[str, Any] = {}
@@ -63,10 +63,10 @@ class Rows:
             self.soldiers = len(soldiers)
         if isinstance(arrows, OnDevice):
             self.buffers["arrows"], self.arrows = arrows.buffer, arrows.count
-            self.may_have_blasts = arrows.count > 0
+            self.may_have_blasts = self._blasts
         else:
             self.buffers["arrows"], self.arrows = self._upload("arrows", arrows), len(arrows)
-            self.may_have_blasts = bool(arrows["flight"].min(initial=0) < 0)
+            self.may_have_blasts = self._blasts and bool(arrows["flight"].min(initial=0) < 0)
         self.buffers["flying"] = self._sized("arrows in flight", 4 * self.arrows)
         self._uploaded = frame
 

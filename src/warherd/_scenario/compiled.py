@@ -14,7 +14,7 @@ from warherd._scenario.checking import blaming, checked, folded
 from warherd._scenario.compiler import compile_scenario
 from warherd._scenario.kinds import Kind
 from warherd._scenario.plan import Relief
-from warherd._scenario.spec import FieldSpec
+from warherd._scenario.spec import FieldSpec, KindSpec
 from warherd._schema.errors import InputError
 from warherd._schema.scenery import BUILT_IN_FIGURES, Feature, ModelSpec, Scenery, SceneryHerd, SceneryKind, ScenerySide
 from warherd._schema.units import METRE
@@ -91,11 +91,16 @@ class Compiled:
             tint_names=tuple(effect.name for effect in plan.effects if effect.spec.color),
             places=shown_places(plan),
             objectives=shown_objectives(plan),
+            blasts=any(_may_blast(kind.stats) for kind in plan.kinds),
         )
 
     @cached_property
     def timed_clauses(self) -> list[int]:
         return timed_clauses(self.plan)
+
+
+def _may_blast(stats: KindSpec) -> bool:
+    return bool(stats.splash or stats.on_death or (stats.ranged and stats.ranged.splash))
 
 
 def _rgb(color: str) -> tuple[int, int, int]:

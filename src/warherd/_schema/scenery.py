@@ -90,6 +90,7 @@ class Scenery:
     tint_names: tuple[str, ...] = ()  # of the same effects
     places: tuple[SceneryPlace, ...] = ()  # those that objectives name
     objectives: tuple[SceneryObjective, ...] = ()
+    blasts: bool = False  # whether any kind can cause one
 
     @cached_property
     def teams(self) -> dict[str, list[int]]:

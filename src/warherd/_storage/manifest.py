@@ -160,6 +160,7 @@ class StoredScenery(Part):
     kinds: list[StoredKind] = Field(min_length=1, max_length=limits.MAX_TROOPS)
     herds: list[StoredHerd] = Field(min_length=1, max_length=limits.MAX_HERDS)
     tints: list[Rgb] = Field([], max_length=limits.MAX_EFFECTS)
+    blasts: bool = False
     tint_names: list[Name] = Field([], max_length=limits.MAX_EFFECTS)
     places: list[StoredPlace] = Field([], max_length=limits.MAX_PLACES)
     objectives: list[StoredObjective] = Field([], max_length=limits.MAX_OBJECTIVES)

@@ -104,6 +104,7 @@ def store_scenery(scenario: Scenario, models: Mapping[Path, str]) -> dict[str, A
         "sides": [asdict(side) for side in scenery.sides],
         "kinds": kinds,
         "herds": [asdict(herd) for herd in scenery.herds],
+        "blasts": scenery.blasts,
         "tints": scenery.tints,
         "tint_names": scenery.tint_names,
         "places": [{"label": place.label, "outline": place.outline.tolist()} for place in scenery.places],
@@ -155,6 +156,7 @@ def restore_scenery(archive: Reader, scenery: StoredScenery, scenario: StoredSce
         herds=tuple(SceneryHerd(**dict(herd)) for herd in scenery.herds),
         tints=tuple((red, green, blue) for red, green, blue in scenery.tints),
         tint_names=tuple(scenery.tint_names),
+        blasts=scenery.blasts,
         places=tuple(SceneryPlace(place.label, np.array(place.outline)) for place in scenery.places),
         objectives=tuple(
             SceneryObjective(each.side, each.text, tuple(each.places), tuple(each.timers))
