@@ -20,6 +20,9 @@ def outcome(battle):
     standing = [team for team in teams if strength_of(battle, team, lost)]
     if len(standing) >= min(len(teams), 2):
         return None
+    if battle.objectives and battle.tick % 10:
+        battle.events["end put off until a judging"] += 1
+        return None
     if any(blast.cause == "death" for blast in battle.blasts[battle.tick]):
         battle.events["end put off by a blast"] += 1
         return None

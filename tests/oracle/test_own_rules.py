@@ -189,3 +189,10 @@ def test_a_reserve_comes_when_the_centre_wavers_and_takes_its_orders_in_turn():
         *lines, reserve, ticks=45, orders=orders, timid={"health": 9, "morale": 20}, man={"cleave": 2, "health": 500}
     )
     assert events["when alive_below"] and events["when all"] and events["order that waited"] == 3
+
+
+def test_the_last_man_is_a_king_whose_death_is_an_objective():
+    duel = herd("red", 1, [0, 0], 0, "hold"), herd("blue", 1, [1, 0], 180, "hold", kind="frail")
+    objectives = [{"side": "red", "when": {"herd": "herd 1", "dead": True}}]
+    events = fight(*duel, ticks=12, frail=FRAIL, more={"objectives": objectives})
+    assert events["end put off until a judging"] and events["when dead"] and events["objective"]
