@@ -59,6 +59,9 @@ REFUSED = {
     "kinds.knight.on_death.splash.radius=51": "kinds.knight.on_death.splash.radius: must be at most 50",
     'kinds.knight.aura={ effect = "poisoned", radius = 51 }': "kinds.knight.aura.radius: must be at most 50",
     "kinds.knight.ranged.min_range=60": "kinds.knight.ranged.min_range: must be less than the range of 60",
+    "kinds.knight.focus=true": "kinds.knight.focus: unknown key; did you mean 'ranged.focus'",
+    "effects.poisoned.speed=0.5": "effects.poisoned.speed: unknown key; did you mean 'multiply.speed'",
+    'orders.1.when={ herd = "red", dead = true }': "orders.1.when.herd: 'red' is a side",
     "kinds.knight.splash=3": "kinds.knight.splash: must be a table",
 }
 
@@ -104,6 +107,35 @@ def test_too_many_of_anything_are_refused(file):
         wh.Scenario.load(file, values={"kinds.knight.raises": {}, "herds.centre.count": 4_000_000})
 
 
-def test_a_condition_on_a_feature_is_warned_of_since_none_can_break(file):
-    with pytest.warns(wh.BattleWarning, match="nothing can break 'main gate'"):
-        wh.Scenario.load(file, values={"orders.1.when": {"broken": "Main Gate"}})
+def test_a_team_is_not_taken_for_a_side(file):
+    with pytest.raises(wh.InputError, match="'west' is a team; name one of its sides: red, green"):
+        wh.Scenario.load(
+            file, values={"sides.red.team": "west", "sides.green.team": "west", "objectives.1.side": "west"}
+        )
+
+
+DOUBTED = {
+    "nothing can break 'main gate'": {"orders.1.when": {"broken": "Main Gate"}},
+    "needs 700 s, and the time_limit is 600": {"objectives.1.when.after": 700},
+    "`inside` lies off the field": {"orders.1.when": {"side": "red", "inside": {"circle": [900, 0, 3]}}},
+    "centre.when: it waits for itself": {"herds.centre.when": {"herd": "centre", "dead": True}},
+    "resist.poison: .* did you mean 'poisoned'": {"kinds.knight.resist.poison": 50},
+    "block.poisoned: only effects deal": {"kinds.knight.block.poisoned": 2},
+    "knight.inflicts: .* never strikes": {"kinds.knight.damage": 0},
+    "on_death: it has no damage": {"kinds.knight.on_death": {}},
+    "effects.rage: no kind gives it": {"effects.rage": {}},
+    "affects nobody": {"effects.poisoned.affects": []},
+    "nobody has an enemy": {"sides.blue.team": "red", "sides.green.team": "red"},
+}
+
+
+@pytest.mark.parametrize("doubt", DOUBTED)
+def test_what_can_never_do_anything_is_warned_of(doubt, file):
+    with pytest.warns(wh.BattleWarning, match=doubt) as caught:
+        wh.Scenario.load(file, values=DOUBTED[doubt])
+    assert len(caught) == 1
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_guard_against_what_is_not_in_this_battle_is_no_cause_for_doubt(file):
+    assert wh.Scenario.load(file, values={"kinds.knight.resist.fire": 50}).with_values({"kinds.knight.damage": 0})

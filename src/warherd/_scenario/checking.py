@@ -121,7 +121,10 @@ def explain(error: Any, spec: type[BaseModel]) -> str:
     if error["loc"] == ("format",) and kind == "less_than_equal":
         return f"this is format {value}, and this warherd reads up to {FORMAT}; upgrade warherd"
     if kind == "extra_forbidden":
-        return f"unknown key; {did_you_mean(str(error['loc'][-1]), _keys_at(spec, error['loc'][:-1]))}"
+        key, table = str(error["loc"][-1]), _table_at(spec, error["loc"][:-1])
+        homes = (name for name, field in table.model_fields.items() if _holds_key(field.annotation, key))
+        home = next(homes, None)
+        return "unknown key; " + (f"did you mean '{home}.{key}'?" if home else did_you_mean(key, table.model_fields))
     if kind == "missing":
         return "is required"
     if kind == "literal_error":
@@ -160,7 +163,13 @@ def _as_in_toml(value: object) -> str:
     return str(value).lower() if isinstance(value, bool) else shown(value)
 
 
-def _keys_at(spec: type[BaseModel], location: Sequence[int | str]) -> list[str]:
+def _holds_key(annotation: Any, key: str) -> bool:
+    """Whether a field is one table, of which a key that was written beside it is a part."""
+    inner = table_within(annotation)
+    return inner is not None and key in inner.model_fields and typing.get_origin(annotation) not in (dict, list)
+
+
+def _table_at(spec: type[BaseModel], location: Sequence[int | str]) -> type[BaseModel]:
     is_name = False
     for part in location:
         if is_name or isinstance(part, int):
@@ -169,7 +178,7 @@ def _keys_at(spec: type[BaseModel], location: Sequence[int | str]) -> list[str]:
         annotation = spec.model_fields[part].annotation
         is_name = typing.get_origin(annotation) is dict
         spec = table_within(annotation) or spec
-    return list(spec.model_fields)
+    return spec
 
 
 def table_within(annotation: Any) -> type[BaseModel] | None:

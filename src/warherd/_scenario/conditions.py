@@ -54,6 +54,8 @@ class Conditions:
         if spec.broken is not None:
             return Clause(Test.BROKEN, held, feature=find_name(spec.broken, self._features, "feature", f"{key}.broken"))
         if spec.herd is not None and folded(spec.herd) not in self._numbers:
+            if folded(spec.herd) in map(folded, self._sides.names):
+                raise InputError(f"{key}.herd: {spec.herd!r} is a side; write `side` in place of `herd`")
             find_name(spec.herd, self._herds, "herd", f"{key}.herd")
         herd = None if spec.herd is None else self._numbers[folded(spec.herd)]
         side = None if spec.side is None else self._sides.number(spec.side, f"{key}.side")

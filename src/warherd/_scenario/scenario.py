@@ -11,6 +11,7 @@ from typing import Any
 from warherd._scenario.catalogue import built_in_scenarios
 from warherd._scenario.checking import blaming, dotted, folded, plain_data
 from warherd._scenario.compiled import Compiled, Sources, heightmap_name, resolve_path
+from warherd._scenario.doubts import doubts_of
 from warherd._scenario.kinds import built_in_kinds, merged
 from warherd._scenario.plan import Plan
 from warherd._scenario.settings import set_value, set_values
@@ -122,8 +123,9 @@ class Scenario:
             for check in FURTHER_CHECKS:
                 check(compiled.plan)
         _warn_of_hidden_characters(compiled, parent)
-        if parent is None:
-            _warn_of_unbreakable_features(compiled.plan)
+        # Not of a copy with other values: a sweep may well take a number to where it does nothing.
+        for doubt in doubts_of(compiled.plan, data) if parent is None else ():
+            warnings.warn(doubt, BattleWarning, stacklevel=3)
         if parent is None or _heightmap_keys(parent) != _heightmap_keys(compiled):
             _tell_of_heightmap(compiled)
         if parent is not None:
@@ -156,11 +158,6 @@ def _warn_of_hidden_characters(compiled: Compiled, parent: Compiled | None) -> N
         is_plain = all(letter.isascii() or invisible_in(letter) for letter in name)
         if is_plain and (invisible := invisible_in(name.strip())):
             warnings.warn(f"the name {name!r} holds {invisible}", BattleWarning, stacklevel=4)
-
-
-def _warn_of_unbreakable_features(plan: Plan) -> None:
-    for feature in dict.fromkeys(clause.feature for clause in plan.clauses if clause.feature):
-        warnings.warn(f"nothing can break {feature!r}, so that condition is never met", BattleWarning, stacklevel=4)
 
 
 def _heightmap_keys(compiled: Compiled) -> list[object]:

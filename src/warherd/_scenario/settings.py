@@ -90,7 +90,7 @@ def set_values(data: dict[str, Any], values: Mapping[str, Any], built_in_kinds: 
         *(user.get("kind", user.get("base")) for user in tables("herds") + tables("kinds")),
     ]
     # An effect is made by a kind that names it, wherever in his table that is.
-    known["effects"] += [name for kind in tables("kinds") for name in _values_of(kind, ("inflicts", "effect"))]
+    known["effects"] += effects_named_in(tables("kinds"))
     known["kinds"] += [name for kind in tables("kinds") for name in _values_of(kind, ("kind",))]
     known["sides"] += [herd.get("side") for herd in tables("herds")]
     for path in (key_path(str(key)) for key in values):
@@ -111,6 +111,14 @@ def _own_list(data: dict[str, Any], path: list[str]) -> None:
     if key == "traits" and isinstance(items, list) and path[3] == str(len(items) + 1):
         items.append({})
     _set_at(data, path[:3], [items] if isinstance(items, str) else items, dotted(path))
+
+
+def effects_named_in(kinds: Any) -> list[Any]:
+    return [
+        name
+        for kind in (kinds.values() if isinstance(kinds, dict) else kinds)
+        for name in _values_of(kind, ("inflicts", "effect"))
+    ]
 
 
 def _values_of(node: Any, keys: tuple[str, ...]) -> Iterator[Any]:

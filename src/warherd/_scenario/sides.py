@@ -36,6 +36,10 @@ class Sides(NamedTuple):
     team_of: tuple[int, ...]  # for each side
 
     def number(self, name: str, key: str) -> int:
+        for number, team in enumerate(self.teams):
+            if folded(team) == folded(name) and folded(name) not in map(folded, self.names):
+                members = ", ".join(side for side, its in zip(self.names, self.team_of, strict=True) if its == number)
+                raise InputError(f"{key}: {team!r} is a team; name one of its sides: {members}")
         return self.names.index(find_name(name, self.names, "side", key))
 
 

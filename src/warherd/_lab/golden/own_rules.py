@@ -4,6 +4,7 @@ from typing import Any
 
 from warherd._lab.golden.staging import Table, herd, scenario
 from warherd._scenario.scenario import Scenario
+from warherd._scenario.settings import effects_named_in
 
 MAN = {"health": 160, "hit_chance": 0.6, "attack_interval": 0.73, "speed": 2.1}
 EFFECTS = {
@@ -20,7 +21,8 @@ BOW = {"range": 45, "interval": 1.7, "speed": 25, "hit_chance": 0.5}
 def _pair(red: Table, blue: Table, *others: Table, **more: Any) -> Scenario:
     kinds = {"ours": MAN | red, "theirs": MAN | {"tags": ["living"]} | blue} | more.pop("kinds", {})
     herds = herd("red", "ours", 40, (-14, 1)), herd("blue", "theirs", 50, (9, 0)), *others
-    return scenario(*herds, kinds=kinds, effects=EFFECTS, **more)
+    given = {name: EFFECTS[name] for name in EFFECTS if name in effects_named_in(kinds)}
+    return scenario(*herds, kinds=kinds, effects=given, **more)
 
 
 def by_rule() -> dict[str, Scenario]:

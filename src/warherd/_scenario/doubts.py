@@ -1,0 +1,75 @@
+"""Rules of a user's own that are allowed, but can never do anything. Each is most likely a slip, so it is warned of."""
+
+import difflib
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from warherd._scenario.checking import dotted, folded
+from warherd._scenario.effects import damage_types_of
+from warherd._scenario.plan import Plan, Test
+from warherd._scenario.settings import effects_named_in
+from warherd._schema.units import TICKS_PER_SECOND
+
+
+def doubts_of(plan: Plan, data: dict[str, Any]) -> list[str]:
+    """`data` is the checked scenario's tables."""
+    doubts = [*_of_kinds(plan), *_of_guards(plan), *_of_effects(plan, data), *_of_conditions(plan)]
+    if len(plan.teams) == 1 < len(plan.sides):
+        doubts.append(f"sides: all are in the team {plan.teams[0]!r}, so nobody has an enemy")
+    return list(dict.fromkeys(doubts))
+
+
+def _of_kinds(plan: Plan) -> Iterator[str]:
+    for kind in plan.kinds:
+        stats, key = kind.stats, dotted(["kinds", kind.name])
+        for name in ("inflicts", "splash"):
+            if getattr(stats, name) and not stats.damage:
+                hint = f"write ranged.{name} for his shots" if stats.ranged else "give him a little, such as 0.01"
+                yield f"{key}.{name}: it goes with his blows, and with a damage of 0 he never strikes; {hint}"
+        if (death := stats.on_death) and not (
+            death.damage or death.inflicts or (death.splash and death.splash.knockback)
+        ):
+            yield f"{key}.on_death: it has no damage, inflicts nothing and throws nobody"
+
+
+def _of_guards(plan: Plan) -> Iterator[str]:
+    """A kind may well be guarded against what is not in this battle, so only a type that is like one in it counts."""
+    of_hits = {folded(name) for kind in plan.kinds for name in damage_types_of(kind.stats)}
+    dealt = of_hits | {folded(effect.damage_type) for effect in plan.effects}
+    for kind in plan.kinds:
+        for table, names in (("block", kind.stats.block), ("resist", kind.stats.resist)):
+            for name in names:
+                key = dotted(["kinds", kind.name, table, name])
+                if folded(name) not in dealt and (near := difflib.get_close_matches(folded(name), dealt, 1, 0.75)):
+                    yield f"{key}: nothing here deals damage of this type; did you mean {near[0]!r}?"
+                elif table == "block" and folded(name) in dealt - of_hits:
+                    yield f"{key}: only effects deal this type, and `block` is for hits; use `resist`"
+
+
+def _of_effects(plan: Plan, data: dict[str, Any]) -> Iterator[str]:
+    given = {folded(name) for name in effects_named_in(data.get("kinds", {})) if isinstance(name, str)}
+    for name in data.get("effects", ()):
+        if folded(name) not in given:
+            yield f"{dotted(['effects', name])}: no kind gives it, by `inflicts`, an `aura` or a trait"
+    for effect in plan.effects:
+        if effect.spec.affects == []:
+            yield f"{dotted(['effects', effect.name, 'affects'])}: is empty, so it affects nobody"
+
+
+def _of_conditions(plan: Plan) -> Iterator[str]:
+    half = np.array(plan.ground.half_size)
+    for clause in plan.clauses:
+        if clause.feature:
+            yield f"nothing can break {clause.feature!r}, so that condition is never met"
+        if (ticks := clause.ticks + clause.value * (clause.test == Test.AFTER)) > plan.time_limit:
+            seconds, limit = ticks / TICKS_PER_SECOND, plan.time_limit / TICKS_PER_SECOND
+            yield f"a condition needs {seconds:g} s, and the time_limit is {limit:g}, so it is never met"
+        corners = np.array(clause.place.outline if clause.place else [(0, 0)])
+        if (corners.min(axis=0) > half).any() or (corners.max(axis=0) < -half).any():
+            yield "a condition's `inside` lies off the field, so it is never met; set field.size"
+    for number, herd in enumerate(plan.herds):
+        awaited = None if herd.when is None else plan.clauses[herd.when]
+        if awaited and awaited.herd == number and awaited.value:
+            yield f"{dotted(['herds', herd.name, 'when'])}: it waits for itself, so it never arrives"
