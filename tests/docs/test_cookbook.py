@@ -114,7 +114,7 @@ def a_banner_that_inspires(title):
     for y in (0, 12):
         herds += [herd("red", "striker", 1, (0, y)), herd("blue", "dummy", 1, (1.2, y))]
     cooked, plain = (health(each, 6)[:, [2, 4]] for each in pair(title, *herds))
-    assert ((cooked[2] - cooked[6]) / (plain[2] - plain[6])).tolist() == [1.25, 1]
+    assert ((cooked[2] - cooked[6]) / (plain[2] - plain[6])).tolist() == [1.5, 1]
 
     herds = (
         herd("red", "swordsman", 100, (0, 0), order="hold", formation="square", facing=180),

@@ -27,4 +27,6 @@ def outcome(battle):
         battle.events["end put off by a blast"] += 1
         return None
     beaten_live = any(man.is_on_field or man.fled for man in battle.men if man.herd.team not in standing)
-    return battle.team_names[standing[0]] if standing else None, "rout" if beaten_live else "annihilation"
+    unmet = [herd for herd in battle.herds if herd.when and herd.when.met_at is None]
+    winners = [team for team in standing if strength_of(battle, team, unmet)]
+    return battle.team_names[winners[0]] if winners else None, "rout" if beaten_live else "annihilation"

@@ -1,6 +1,8 @@
 """The "Missiles" of docs/rules.md. Every shooter weighs every enemy."""
 
-from oracle.arithmetic import NARROW_METRE, bearing, clamped, divided, length, minus, mix, scaled, within
+from math import inf
+
+from oracle.arithmetic import NARROW_METRE, bearing, clamped, divided, kept_within, length, minus, mix, scaled, within
 from oracle.blasts import Blast, stray_spot
 from oracle.blows import quarter_hit
 from oracle.damage import meet
@@ -17,9 +19,14 @@ def is_within_range(man, spot):
     return within(minus(spot, man.spot), man.kind.bow.range) and not is_too_near(man, spot)
 
 
-def strength_in_focus(man, enemy):
+def strength_in_focus(battle, man, enemy):
     """The least is the weakest. All are alike to a man with no focus."""
-    return (enemy.health == enemy.kind.health, enemy.health) if man.kind.bow.focus else ()
+    if not man.kind.bow.focus or enemy.health == enemy.kind.health:
+        return inf
+    bows = [other.kind.bow for other in battle.men if other.kind.bow and not other.is_enemy_of(man)]
+    volley = kept_within(sum(bow.damage * bow.hit_chance >> 24 for bow in bows if bow.focus), 1, 2**30 - 1)
+    lot = mix(battle.dice.hash(man.shots, man.id, 12) ^ enemy.id) & 2**31 - 1
+    return enemy.health if lot % volley < enemy.health else inf
 
 
 def can_hit(battle, man, enemy):
@@ -47,7 +54,7 @@ def take_mark(battle, man, enemies):
             if not man.kind.bow.focus:
                 break
     if found:
-        event, other = min(found, key=lambda each: strength_in_focus(man, each[1]))
+        event, other = min(found, key=lambda each: strength_in_focus(battle, man, each[1]))
         man.mark = tuple(divided(part, 256) * 256 for part in other.spot)
         battle.events[event] += 1
         battle.events["mark on the weakest"] += other is not found[0][1]
@@ -117,7 +124,7 @@ def victim_near_mark(battle, man, others):
     lot = battle.dice.hash(battle.tick, man.id, 8)
     for metres in (8, 16) if man.kind.bow.focus else (2, 4, 8, 16):
         near = [other for other in enemies if max(map(abs, minus(other.spot, man.mark))) <= metres * NARROW_METRE]
-        victim = min(near, key=lambda other: (strength_in_focus(man, other), mix(lot ^ other.id)), default=None)
+        victim = min(near, key=lambda other: (strength_in_focus(battle, man, other), mix(lot ^ other.id)), default=None)
         if victim and can_hit(battle, man, victim):
             battle.events["victim away from the mark"] += metres > 2
             return victim

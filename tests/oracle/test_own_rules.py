@@ -72,6 +72,7 @@ def test_poison_raises_the_dead_after_the_last_poisoner_has_fallen():
         ({"herd": "herd 0", "alive_below": 0.5}, True),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*lies off the field")
 def test_a_herd_that_can_never_come_keeps_nobody_standing(when, is_awaited):
     frail = FRAIL | {"health": 30}  # so that he outlives the first judging
     duel = herd("red", 1, [0, 0], 0, "hold"), herd("blue", 1, [1, 0], 180, "hold", kind="frail")

@@ -127,6 +127,7 @@ def standoff(when, *, timed=0, lone=False):
         (SHEEP_DEAD, 100, 160.5),
     ],
 )
+@pytest.mark.filterwarnings("ignore:a condition needs 9000 s")
 def test_only_what_time_alone_will_bring_holds_off_a_stalemate(when, timed, seconds):
     result = standoff(when, timed=timed)
     assert (result.reason, result.seconds) == ("stalemate", seconds) and is_accounted_for(result)
@@ -143,6 +144,13 @@ def test_only_what_time_alone_will_bring_holds_off_a_stalemate(when, timed, seco
 def test_a_herd_that_waits_keeps_its_side_standing_only_while_it_may_come(when, ending):
     result = standoff(when, lone=True)
     assert (result.winner, result.reason, result.seconds) == ending
+
+
+def test_a_herd_that_never_came_wins_nothing():
+    herds = holding("red", "gun", (0, 0)), holding("blue", "gun", (20, 0), name="enemy")
+    ambush = holding("red", "gun", (90, 0), when={"herd": "enemy", "inside": {"circle": [90, 0, 5]}})
+    (result,) = results(scenario(*herds, ambush, kinds=KINDS), 1)
+    assert (result.winner, result.reason) == (None, "annihilation")
 
 
 def eventful():

@@ -61,7 +61,7 @@ def test_an_engine_with_no_other_weapon_backs_off_until_it_can_shoot():
     kinds = {"engine": gun(10, min_range=20, ammo=2, interval=60), "dummy": DUMMY}
     staged = scenario(herd("red", "engine", 1, (0, 0)), holding("blue", "dummy", (14, 0)), kinds=kinds)
     soldiers = soldiers_after(staged, 200)
-    assert soldiers.health[1] == 990 and -8.5 < soldiers.position[0, 0] <= -6
+    assert soldiers.health[1] == 990 and 20 - 1 / 256 < 14 - soldiers.position[0, 0] < 22
 
 
 @pytest.mark.parametrize("device", ENGINES)
@@ -73,6 +73,15 @@ def test_focus_finishes_off_one_man_before_the_next(device):
 
     assert health_left(True) == [0] * 3 + [100] * 6
     assert health_left(False).count(0) < 3 and sum(health_left(False)) == 600
+
+
+def test_focus_kills_more_with_the_same_volleys_and_does_not_waste_them_on_one_man():
+    def kills(focus):
+        kinds = {"gun": gun(25, ammo=8, interval=1, focus=focus), "dummy": {"damage": 0}}
+        herds = holding("red", "gun", (-10, 0), 40), holding("blue", "dummy", (20, 0), 160)
+        return sum(result.sides["blue"]["dead"] for result in results(scenario(*herds, kinds=kinds, time_limit=8), 4))
+
+    assert kills(True) > 1.5 * kills(False) > 0
 
 
 def test_allies_neither_fight_nor_stop_each_other_and_win_together():

@@ -15,6 +15,7 @@ _MODULES = (
     "charges",
     "terrain",
     "ranged",
+    "aiming",
     "reinforcements",
     "protection",
     "blasts",

@@ -177,8 +177,8 @@ def teams_with_objectives_met(first: int) -> int:
 
 
 @kernel
-def teams_with_hope(first: int, is_stalemate: bool) -> int:
-    """Those that stand, but for herds that wait for what will not happen."""
+def teams_with_hope(first: int, is_patient: bool) -> int:
+    """Those that stand. A herd whose condition is not met counts only if `is_patient`, and while it may yet be."""
     teams = 0
     for h in range(first, first + herds[first].world_herds):
         herd = herds[h]
@@ -186,6 +186,6 @@ def teams_with_hope(first: int, is_stalemate: bool) -> int:
         is_coming = census.arrived == 0 and herd.risen == 0
         if is_coming and herd.waits_for != 0:
             clause = clauses[state_of(first, herd.waits_for - 1)]
-            is_coming = clause.met_at != 0 or (not is_stalemate and clause.verdict & POSSIBLE != 0)
+            is_coming = clause.met_at != 0 or (is_patient and clause.verdict & POSSIBLE != 0)
         teams |= int(is_coming or census.news & RISING != 0 or (census.alive != 0 and herd.routing == 0)) << herd.team
     return teams

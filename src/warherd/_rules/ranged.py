@@ -1,7 +1,5 @@
 """Missiles. A shooter draws lots for his mark, so a volley spreads and a shot's cost is bounded."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from warherd._kernel.arithmetic import (
@@ -19,8 +17,9 @@ from warherd._kernel.arithmetic import (
 )
 from warherd._kernel.language import kernel, seldom, wrapping
 from warherd._kernel.semantics import MOST
+from warherd._rules import aiming, hooks
 from warherd._rules import constants as c
-from warherd._rules import hooks
+from warherd._rules.aiming import is_too_near, of_weapon, vigour_of
 from warherd._rules.base import within_field
 from warherd._rules.blasts import has_splash, prime, stray_from
 from warherd._rules.core.grid import grid_of, is_standing, spot_of
@@ -36,14 +35,13 @@ from warherd._rules.core.squares import (
     offset_to_node,
 )
 from warherd._rules.core.wounds import against, herd_of, land_hit, note_action
-from warherd._rules.declaring import ANY, Column, Facts, Herds, Rule, derived, of_herds, of_kind, stored, stored_flag
+from warherd._rules.declaring import ANY, Facts, Herds, Rule, derived, of_herds, of_kind, stored, stored_flag
 from warherd._rules.formations import is_loose
 from warherd._rules.quantities import beat_at, chance, extreme_factor, points, timer
 from warherd._rules.tables import arrows, herds, musters, neighbours, soldiers
 from warherd._rules.terrain import can_shoot, height_factor, in_forest
 from warherd._scenario.checking import dotted
 from warherd._scenario.plan import Plan, steps
-from warherd._scenario.spec import RangedSpec
 from warherd._schema import limits
 from warherd._schema.angles import Integers
 from warherd._schema.errors import InputError
@@ -51,10 +49,6 @@ from warherd._schema.errors import InputError
 DRAWS = 16
 BESIDE_MARK, FOCUS_SPAN, FAR_FROM_MARK = 2 * c.NEAR_METRE, 8 * c.NEAR_METRE, c.STIRRING_REACH
 SHOT_PER_HEIGHT = 1  # in 1/WHOLE for each narrowed step
-
-
-def _of_weapon(unit: str, meaning: str, value: Callable[[RangedSpec], int]) -> Column:
-    return of_kind(unit, meaning, lambda stats: value(stats.ranged) if stats.ranged else 0)
 
 
 def _arrow_slots(plan: Plan, rows: Herds) -> list[int]:
@@ -91,26 +85,18 @@ def _flown(facts: Facts) -> tuple[int, Integers]:
 
 rule = Rule("ranged", revision=5, in_use=lambda plan: any(kind.stats.ranged for kind in plan.kinds), allows_rest=True)
 STREAM_SHOT, STREAM_MARK, STREAM_VICTIM, STREAM_COVER = map(rule.stream, (6, 7, 8, 9))
-CHOOSY = rule.part("choosy", lambda _, rows: (rows["min_range"] | rows["focus"]).any())
 rule.columns(
     herds,
     shield=of_kind("1/CERTAIN", "Of stopping a shot from the front.", lambda stats: chance(stats.shield / 100)),
-    shot_range=_of_weapon("narrow", "Or 0 if he has no weapon.", lambda bow: max(int(bow.range * c.NEAR_METRE), 1)),
-    shot_damage=_of_weapon("health", "Of a hit.", lambda bow: points(bow.damage)),
-    shot_interval=_of_weapon("1/TIMER_TICK", "Between shots.", lambda bow: timer(bow.interval)),
-    shot_chance=_of_weapon("1/CERTAIN", "Of a hit.", lambda bow: chance(bow.hit_chance)),
-    ammo=_of_weapon("shots", "Or NONE if they are endless.", lambda bow: c.NONE if bow.ammo is None else bow.ammo),
-    arrow_step=_of_weapon(
-        "fine", "In a tick, or 0 if it hits at once.", lambda bow: steps((bow.speed or 0) / c.SECOND)
-    ),
+    shot_range=of_weapon("narrow", "Or 0 if he has no weapon.", lambda bow: max(int(bow.range * c.NEAR_METRE), 1)),
+    shot_damage=of_weapon("health", "Of a hit.", lambda bow: points(bow.damage)),
+    shot_interval=of_weapon("1/TIMER_TICK", "Between shots.", lambda bow: timer(bow.interval)),
+    shot_chance=of_weapon("1/CERTAIN", "Of a hit.", lambda bow: chance(bow.hit_chance)),
+    ammo=of_weapon("shots", "Or NONE if they are endless.", lambda bow: c.NONE if bow.ammo is None else bow.ammo),
+    arrow_step=of_weapon("fine", "In a tick, or 0 if it hits at once.", lambda bow: steps((bow.speed or 0) / c.SECOND)),
     arrow_slots=of_herds("arrows", "For each soldier: a power of two, or 0.", _arrow_slots),
     arrow_first=of_herds("arrow", "Its first soldier's first. Packing adds the world's.", _first_arrows),
     world_soldiers=of_herds("soldiers", "In the world.", lambda plan, _: plan.soldiers),
-)
-CHOOSY.columns(
-    herds,
-    min_range=_of_weapon("narrow", "He shoots at nobody nearer.", lambda bow: int(bow.min_range * c.NEAR_METRE)),
-    focus=_of_weapon("flag", "He picks out the weakest.", lambda bow: int(bow.focus)),
 )
 rule.columns(
     soldiers,
@@ -143,18 +129,6 @@ def mark_of(i: int) -> Vec:
 
 
 @kernel
-def is_too_near(h: int, dx: int, dy: int) -> bool:
-    return herds[h].min_range != 0 and is_within(dx, dy, herds[h].min_range - 1)
-
-
-@kernel
-def _vigour_of(i: int) -> int:
-    """Least for the one whom a shooter with focus wants most."""
-    health = soldiers[i].health
-    return health + (c.FAR if health == herds[soldiers[i].herd].health else 0)
-
-
-@kernel
 def is_in_range(h: int, spot: Vec, enemy: Vec) -> bool:
     dx = enemy.x - spot.x
     dy = enemy.y - spot.y
@@ -162,15 +136,16 @@ def is_in_range(h: int, spot: Vec, enemy: Vec) -> bool:
 
 
 @kernel
-def enemy_by_lot(h: int, spot: Vec, low: Vec, high: Vec, lot: int, focused: bool) -> int:
+def enemy_by_lot(i: int, h: int, low: Vec, high: Vec, lot: int, focused: bool) -> int:
     """One of the enemies within range in a box, each as likely as the next or, if `focused`, of the weakest."""
+    spot = spot_of(i)
     limit = herds[h].shot_range
     best = c.NONE
     least = 0
     weakest = 0
     for other in in_box(grid_of(h), spot, low, high, ENEMIES):
         draw = tie_of(lot, other.n)
-        vigour = _vigour_of(herds[h].world_first + neighbours[other.n].id) if CHOOSY and focused else 0
+        vigour = vigour_of(i, h, herds[h].world_first + neighbours[other.n].id) if aiming.rule and focused else 0
         is_better = best == c.NONE or vigour < weakest or (vigour == weakest and draw < least)
         if is_within(other.x, other.y, limit) and not is_too_near(h, other.x, other.y) and is_better:
             best = other.n
@@ -214,7 +189,7 @@ def draw_for_mark(i: int, h: int, quarry: int, draw: int, tick: int) -> int:
         corner = square_by_lot(h, spot_of(i), lot, tick)
         if corner.x != c.FAR:
             far = Vec(corner.x + c.SQUARE - 1, corner.y + c.SQUARE - 1)
-            n = enemy_by_lot(h, spot_of(i), corner, far, lot, False)
+            n = enemy_by_lot(i, h, corner, far, lot, False)
             if n != c.NONE:
                 return herd.world_first + neighbours[n].id
     return c.NONE
@@ -233,12 +208,12 @@ def choose_mark(i: int, h: int, foe: int, quarry: int, tick: int) -> None:
     is_worth = is_armed and (me.in_range or any_square_near(h, spot, enemy_teams(h), herds[h].shot_range, tick))
     for draw in range(DRAWS + 1 + int(foe != c.NONE and is_standing(soldiers[foe].look)) if is_worth else 0):
         found = foe if draw > DRAWS else draw_for_mark(i, h, quarry, draw, tick)
-        is_wanted = found != c.NONE and (herds[h].focus == 0 or _vigour_of(found) < weakest)
+        is_wanted = found != c.NONE and (herds[h].focus == 0 or vigour_of(i, h, found) < weakest)
         if is_wanted and is_in_range(h, spot, spot_of(found)):
             mark = spot_of(found)
             if herds[h].focus == 0:
                 break
-            weakest = _vigour_of(found)
+            weakest = vigour_of(i, h, found)
     me.in_range = mark.x != c.FAR
     me.mark = pair_of(divided(mark.x, c.NEAR_METRE), divided(mark.y, c.NEAR_METRE)) if mark.x != c.FAR else 0
 
@@ -253,7 +228,7 @@ def choose_victim(i: int, h: int, tick: int) -> int:
     span = FOCUS_SPAN if focused else BESIDE_MARK
     while span <= FAR_FROM_MARK:
         low = Vec(mark.x - span, mark.y - span)
-        victim = enemy_by_lot(h, spot, low, Vec(mark.x + span, mark.y + span), lot, focused)
+        victim = enemy_by_lot(i, h, low, Vec(mark.x + span, mark.y + span), lot, focused)
         if victim != c.NONE and can_shoot(h, spot, position_of(victim)):
             return victim
         span *= 2

@@ -54,8 +54,9 @@ def _of_effects(plan: Plan, data: dict[str, Any]) -> Iterator[str]:
         if folded(name) not in given:
             yield f"{dotted(['effects', name])}: no kind gives it, by `inflicts`, an `aura` or a trait"
     for effect in plan.effects:
-        if effect.spec.affects == []:
-            yield f"{dotted(['effects', effect.name, 'affects'])}: is empty, so it affects nobody"
+        if not any(map(effect.affects, plan.kinds)):
+            key = dotted(["effects", effect.name, "affects"])
+            yield f"{key}: it affects nobody in this battle; built-in kinds have no tags"
 
 
 def _of_conditions(plan: Plan) -> Iterator[str]:

@@ -33,6 +33,7 @@ def by_rule() -> dict[str, Scenario]:
     ambush = {"any": [{"herd": "red-1", "alive_below": 0.9}, {"side": "red", "inside": {"circle": [30, 0, 5]}}]}
     hill = {"side": "red", "inside": {"polygon": [[-40, -9], [-20, 0], [-40, 9]]}, "seconds": 60}
     return {
+        "aiming": _pair({"ranged": BOW | {"focus": True}}, sniper),
         "protection": _pair(
             {"damage_type": "slash", "bonus": {"living": 1.3}},
             guarded,

@@ -3,10 +3,11 @@
 from warherd._kernel.arithmetic import Vec, bearing, is_within, length_of, polar, signed_like, turn_between
 from warherd._kernel.language import kernel
 from warherd._rules import constants as c
+from warherd._rules.aiming import is_too_near
 from warherd._rules.core.grid import spot_of, spot_on_field
 from warherd._rules.core.quirks import quirk_of
 from warherd._rules.formations import is_loose
-from warherd._rules.ranged import has_ammo, is_too_near
+from warherd._rules.ranged import has_ammo
 from warherd._rules.tables import herds, soldiers, worlds
 from warherd._rules.terrain import can_walk, is_narrow
 

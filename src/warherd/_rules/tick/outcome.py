@@ -56,7 +56,7 @@ def _decide(first: int, ticks: int) -> None:
     winners = 0
     if herd.clause_count != 0 and (ticks % c.MUSTER_TICKS == 0 or is_stalemate):
         winners = teams_with_objectives_met(first)
-        standing = teams_with_hope(first, is_stalemate)
+        standing = teams_with_hope(first, not is_stalemate)
     reason = c.OBJECTIVE if winners != 0 else c.UNDECIDED
     # So that a king's death wins as an objective, even if he was the last of his men.
     may_end = herd.objective_count == 0 or ticks % c.MUSTER_TICKS == 0 or is_stalemate or ticks >= herd.time_limit
@@ -64,6 +64,8 @@ def _decide(first: int, ticks: int) -> None:
     if reason == c.UNDECIDED and is_over and may_end:
         reason = manner_of_defeat(first, standing)
         winners = standing if reason != c.UNDECIDED else 0
+        if herd.clause_count != 0:
+            winners &= teams_with_hope(first, False)
     if reason == c.UNDECIDED and (is_stalemate or ticks >= herd.time_limit):
         reason = c.STALEMATE if is_stalemate else c.TIME_LIMIT
     if reason != c.UNDECIDED:
