@@ -122,6 +122,8 @@ DOUBTED = {
     "resist.poison: .* did you mean 'poisoned'": {"kinds.knight.resist.poison": 50},
     "block.poisoned: only effects deal": {"kinds.knight.block.poisoned": 2},
     "knight.inflicts: .* never strikes": {"kinds.knight.damage": 0},
+    "ranged.damage_type: this alone": {"kinds.knight.ranged.damage_type": "pierce"},
+    "raises.delay: this alone": {"kinds.knight.raises.delay": 0},
     "on_death: it has no damage": {"kinds.knight.on_death": {}},
     "effects.rage: no kind gives it": {"effects.rage": {}},
     "affects nobody": {"effects.poisoned.affects": []},

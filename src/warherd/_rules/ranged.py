@@ -59,7 +59,8 @@ def _arrow_slots(plan: Plan, rows: Herds) -> list[int]:
         flight = max(1, (row["shot_range"] << 8) // row["arrow_step"])
         # A blow between two shots can bring the second forward.
         soonest = min(row["shot_interval"], row["interval"] if kind.stats.damage else c.FAR)
-        soonest = max(soonest // beat_at(extreme_factor(plan, kind, "attack_interval", min)), 1)
+        beat = beat_at(extreme_factor(plan, kind, "attack_interval", min))
+        soonest = max(soonest // beat, 1)
         # A shot with splash keeps its row through the tick in which it lands.
         flight += bool(rows["splashes"][h] & 1 << c.SHOT)
         aloft = min(-(-flight // soonest), row["ammo"] if row["ammo"] > 0 else c.FAR)
@@ -67,6 +68,8 @@ def _arrow_slots(plan: Plan, rows: Herds) -> list[int]:
             raise InputError(
                 f"{dotted(['kinds', kind.name, 'ranged', 'speed'])}: one soldier would have {aloft:,} shots in the "
                 f"air, and the limit is {limits.MAX_ARROWS_EACH}; raise the speed or the interval"
+                + ", which effects can shorten by their multiply.attack_interval"
+                * (beat > c.TIMER_TICK)
             )
         slots[h] = 1 << (aloft - 1).bit_length()
     return slots

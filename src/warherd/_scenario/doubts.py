@@ -1,4 +1,4 @@
-"""Rules of a user's own that are allowed, but can never do anything. Each is most likely a slip, so it is warned of."""
+"""Rules of a user's own that are allowed, but most likely slips: most can never do anything. They are warned of."""
 
 import difflib
 from collections.abc import Iterator
@@ -11,6 +11,9 @@ from warherd._scenario.effects import damage_types_of
 from warherd._scenario.plan import Plan, Test
 from warherd._scenario.settings import effects_named_in
 from warherd._schema.units import TICKS_PER_SECOND
+
+# A stat sheet may have these filled in for every row, whether or not it has the weapon.
+_QUALIFIERS = {"ranged": {"damage_type", "focus", "min_range", "inflicts"}, "splash": {"friendly_fire"}}
 
 
 def doubts_of(plan: Plan, data: dict[str, Any]) -> list[str]:
@@ -28,6 +31,12 @@ def _of_kinds(plan: Plan) -> Iterator[str]:
             if getattr(stats, name) and not stats.damage:
                 hint = f"write ranged.{name} for his shots" if stats.ranged else "give him a little, such as 0.01"
                 yield f"{key}.{name}: it goes with his blows, and with a damage of 0 he never strikes; {hint}"
+        for name, qualifiers in _QUALIFIERS.items():
+            if (table := getattr(stats, name)) and set() < table.model_fields_set <= qualifiers:
+                given = min(table.model_fields_set)
+                yield f"{key}.{name}.{given}: this alone gives him the default `{name}`; leave it out if he has none"
+        if stats.raises and stats.raises.model_fields_set == {"delay"} and not stats.raises.delay:
+            yield f"{key}.raises.delay: this alone makes him raise the dead; if he should, name the `kind` too"
         if (death := stats.on_death) and not (
             death.damage or death.inflicts or (death.splash and death.splash.knockback)
         ):

@@ -139,6 +139,8 @@ def column_named(heading: str) -> Column:
 
 
 def _hint_for(heading: str) -> str:
+    if typed := re.fullmatch(r"(\w+)[\s._:-]+armou?r", heading.casefold()):
+        return f"did you mean 'block.{typed[1]}', in points, or 'resist.{typed[1]}', in percent?"
     for key in _open_columns():
         if found := re.fullmatch(rf"(.*?)[\s._:-]*{key}[a-z]*[\s._:-]*(.*)", heading.casefold()):
             name = found[1] or found[2]
