@@ -106,7 +106,7 @@ def test_an_inherited_trait_changes_for_the_heir_alone(war):
     ("arguments", "cause"),
     [
         ("sweep --vary effects.poisned.damage=1,2", "did you mean 'poisoned'"),
-        ("sweep --vary kinds.man.traits.3.health_below=0.1,0.2", "there are 1 items"),
+        ("sweep --vary kinds.man.traits.3.health_below=0.1,0.2", "there is 1 item"),
         ("sweep --vary kinds.man.traits.health_below=0.1,0.2", "go by number"),
         ("sweep --vary kinds.man.ranged.focus=yes,no", "true or false"),
         ("balance --vary effects.poisoned.damage=0:9 --side livin", "no side or team 'livin'; did you mean"),

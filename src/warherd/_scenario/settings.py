@@ -160,9 +160,8 @@ def _item_index(items: list[Any], part: str, where: str) -> int:
     names = herd_names(items) if where == "herds" else []
     if part.isascii() and part.isdigit() and len(part) < 9 and part not in names:
         if not 1 <= int(part) <= len(items):
-            raise InputError(
-                f"{where}.{part}: {'there is 1 item' if len(items) == 1 else f'there are {len(items)} items'}, counted from 1"
-            )
+            held = "is 1 item" if len(items) == 1 else f"are {len(items)} items"
+            raise InputError(f"{where}.{part}: there {held}, counted from 1")
         return int(part) - 1
     if where != "herds":
         raise InputError(f"{where}.{part}: items of this list go by number, from 1")
