@@ -132,3 +132,10 @@ def test_auras_doses_and_the_raised_reach_men_at_rest(device):
     effects = {"plague": {"damage": 40, "duration": 3}, "glow": {}}
     rested = compare(scenario(*herds, kinds=kinds, effects=effects, size=(900, 900)), 220, device)[:, :100]
     assert rested[3].mean() > 0.5 and rested[-1].any() and (rested[3] & ~rested[-1]).sum() > 7
+
+
+def test_one_who_rises_among_men_at_rest_feels_them():
+    mage = {"ranged": BOW | {"damage": 100, "speed": 200, "ammo": 1}, "raises": {"kind": "ogre", "delay": 2}}
+    herds = herd("red", "man", 25, (0, 0), order="hold"), herd("blue", "mage", 1, (300, 0), order="hold")
+    rested = compare(scenario(*herds, kinds={"mage": mage, "ogre": {"radius": 1}}, size=(900, 900)), 100)[:, :25]
+    assert rested[10].sum() == 24 and not rested[-1].any()

@@ -77,7 +77,7 @@ class Herd:
 
     @property
     def is_gone_for_good(self):
-        return bool(self.order) and not self.is_of_the_raised and not self.living()
+        return all(man.has_arrived for man in self.men) and not self.living()
 
     def living(self):
         return [man for man in self.men if man.is_on_field]

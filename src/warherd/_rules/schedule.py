@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from warherd._kernel.language import Switch, name_of
-from warherd._rules import blasts, conditions
+from warherd._rules import blasts, conditions, raising
 from warherd._rules import constants as c
 from warherd._rules.core import grid
 from warherd._rules.tick import bursting, export, export_marks, muster, outcome, resting, scouting, soldier, watching
@@ -42,9 +42,10 @@ TICK = (Pass(outcome.start_tick, "herds"), ACT, BURST, SCAN, SETTLE, Pass(outcom
 # Who may rest is known only once the herds have taken their first step.
 MUSTER_TICK = (*MUSTER, TICK[0], NOTE_STIRRING, KEEP_AWAKE, *TICK[1:])
 WAKE_UP = Pass(resting.wake_up, "soldiers")
+BEFORE_RISING = (Pass(resting.wake_early, "soldiers", needs=raising.rule), *TICK)
 EVE_OF_MUSTER = (WAKE_UP, *TICK[:-1], Pass(watching.watch, "soldiers", needs=conditions.rule), TICK[-1])
 REGRID = (Pass(grid.recount, "soldiers"), SCAN, Pass(grid.rewrite, "soldiers"))
-PASSES = tuple(dict.fromkeys((*MUSTER_TICK, *EVE_OF_MUSTER, *REGRID)))
+PASSES = tuple(dict.fromkeys((*MUSTER_TICK, *BEFORE_RISING, *EVE_OF_MUSTER, *REGRID)))
 EXPORT = (
     Pass(export.export_herd, "herds"),
     Pass(export.export_centres, "soldiers", c.COUNT_GROUP, export.centre_span),
@@ -54,7 +55,8 @@ EXPORT = (
 
 
 def passes_for(first_tick: int, ticks: int) -> list[Pass]:
+    special = {0: MUSTER_TICK, c.MUSTER_TICKS - 2: BEFORE_RISING, c.MUSTER_TICKS - 1: EVE_OF_MUSTER}
     passes: list[Pass] = []
     for tick in range(first_tick, first_tick + ticks):
-        passes += {0: MUSTER_TICK, c.MUSTER_TICKS - 1: EVE_OF_MUSTER}.get(tick % c.MUSTER_TICKS, TICK)
+        passes += special.get(tick % c.MUSTER_TICKS, TICK)
     return passes

@@ -6,7 +6,7 @@ It changes no result: their ticks would change nothing, and nobody can come near
 from warherd._kernel.arithmetic import length_of
 from warherd._kernel.language import kernel, root
 from warherd._rules import constants as c
-from warherd._rules import hooks
+from warherd._rules import hooks, raising
 from warherd._rules.core.grid import is_standing, spot_of, spot_on_field
 from warherd._rules.core.squares import STIRRING_BIT, any_square_near, mark_square, square_of
 from warherd._rules.core.wounds import tick_of
@@ -80,3 +80,10 @@ def wake_up(i: int) -> None:
     """In the tick before a muster, whose searches must find everybody in the grid."""
     if MEN_MAY_REST and soldiers[i].resting and is_standing(soldiers[i].look):
         soldiers[i].resting = False
+
+
+@kernel
+def wake_early(i: int) -> None:
+    """A tick sooner where the dead can rise: they act in the tick before a muster, and may be anywhere."""
+    if raising.rule:
+        wake_up(i)
