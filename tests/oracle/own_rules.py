@@ -144,4 +144,10 @@ def with_conditions(draw, skirmishes):
         data["orders"].append(order | timing | {"herd": herd["name"]})
     sides = draw(st.lists(st.sampled_from([herd["side"] for herd in herds]), max_size=2))
     data["objectives"] = [{"side": side, "when": draw(conditions(herds))} for side in sides]
+    if data["seed"] % 3 == 0:
+        # Few herds are wiped out in so short a battle, unless they are frail.
+        data["kinds"][herds[0]["kind"]]["health"] = 1
+        data["orders"].append(
+            {"herd": herds[1]["name"], "order": "hold", "time": 0, "when": {"herd": herds[0]["name"], "dead": True}}
+        )
     return data
