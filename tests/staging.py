@@ -43,3 +43,8 @@ def least_separation(soldiers, radii):
 def inside(position, rect):
     x, y = position.T
     return (x > rect[0]) & (x < rect[2]) & (y > rect[1]) & (y < rect[3])
+
+
+def plain_counts(**given):
+    """A side's, in a battle with no raising, friendly fire or healing."""
+    return given | {"raised": 0, "friendly_fire": 0, "healed": 0}

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from staging import ENGINES, herd, inside, least_separation, scenario, standing
+from staging import ENGINES, herd, inside, least_separation, plain_counts, scenario, standing
 
 import warherd as wh
 
@@ -263,7 +263,7 @@ def test_reinforcements_arrive_on_time_beside_whoever_is_there(device):
     with wh.Battle(scenario(*herds, features=[wall(5, -30, 6, 5)]), device=device) as battle:
         battle.step(46)
         assert (battle.soldiers().presence[9:] == wh.Presence.WAITING).all()
-        assert battle.run(ticks=0).sides["red"] == {"start": 209, "alive": 9, "dead": 0, "fled": 0, "waiting": 200}
+        assert battle.run(ticks=0).sides["red"] == plain_counts(start=209, alive=9, dead=0, fled=0, waiting=200)
         battle.step()
         soldiers = battle.soldiers()
     assert (soldiers.presence == wh.Presence.ON_FIELD).all()

@@ -3,7 +3,7 @@ import functools
 import numpy as np
 import pytest
 from PIL import Image
-from staging import ENGINES, herd, results, scenario, win_share
+from staging import ENGINES, herd, plain_counts, results, scenario, win_share
 
 import warherd as wh
 from warherd._api.battle import fight_of
@@ -95,7 +95,7 @@ def test_a_broken_herd_flees_the_field():
     with wh.Battle(sniped(45, 40, RESERVE)) as battle:
         battle.step(90 * 20)
         soldiers = battle.soldiers()
-        assert battle.run().sides["red"] == {"start": 101, "alive": 1, "dead": 45, "fled": 55, "waiting": 0}
+        assert battle.run().sides["red"] == plain_counts(start=101, alive=1, dead=45, fled=55, waiting=0)
     assert (soldiers.position[soldiers.presence == wh.Presence.FLED, 0] < -198).all()
 
 
@@ -188,7 +188,7 @@ def test_a_built_in_scenario_ends_with_everyone_accounted_for(built_in, name, si
     assert result.reason in ("annihilation", "rout")
     for side, counts in enumerate(result.sides.values()):
         own = soldiers.side == side
-        assert counts == {
+        assert counts == plain_counts() | {
             "start": own.sum(),
             "alive": (own & (soldiers.presence == wh.Presence.ON_FIELD) & (soldiers.health > 0)).sum(),
             "dead": (own & (soldiers.state == wh.State.DEATH)).sum(),

@@ -16,7 +16,7 @@ from warherd._schema.enums import Formation
 @settings(derandomize=True, deadline=None, max_examples=300)
 @given(st.sampled_from(Formation), st.integers(1, 300), st.none() | st.integers(1, 40), st.integers(0, 65_535))
 def test_a_herd_is_measured_exactly_from_its_edges(formation, count, width, facing):
-    plan = HerdPlan("a", 0, 0, count, (7, -9), facing, formation, width, 34_406, 22_938, 0)
+    plan = HerdPlan("a", 0, 0, 0, count, (7, -9), facing, formation, width, 34_406, 22_938, 0)
     assert bounding_box(plan, "a").tolist() == box_of(plan.positions(plan.places())).tolist()
 
 
