@@ -117,9 +117,10 @@ def test_slips_are_named(cli, war, arguments, cause):
     assert (outcome.status, cause in outcome.err) == (2, True), outcome.err
 
 
-@pytest.mark.filterwarnings("ignore:effects.x. no kind gives it")
 def test_colours_and_unused_effects_do_not_make_another_sweep(war):
-    subject = Subject.of(war, {"effects.poisoned.color": "green", "effects": tomllib.loads(WAR)["effects"] | {"x": {}}})
+    effects = tomllib.loads(WAR)["effects"] | {"x": {}}
+    with pytest.warns(wh.BattleWarning, match="no kind gives it"):
+        subject = Subject.of(war, {"effects.poisoned.color": "green", "effects": effects})
     assert subject.point({"effects.rage.color": "red"}, None).content == Subject.of(war).point({}, None).content
 
 

@@ -34,6 +34,7 @@ def always(*effects):
         ({"damage": 4}, {}, 40),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*(is for hits|affects nobody)")
 def test_poison_of_four_a_second_for_six_seconds_takes_twenty_four(effect, victim, expected, device):
     assert lost(dosed(effect, victim), FIRST_HIT + 200, device) == [expected]
 

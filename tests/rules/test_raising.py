@@ -8,6 +8,8 @@ import warherd as wh
 from warherd._api.battle import fight_of
 from warherd._schema.frame import BADGE, LOOK
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*this alone makes him raise")
+
 RISEN = "red raised zombie"
 
 
