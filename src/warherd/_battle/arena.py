@@ -210,7 +210,8 @@ class Arena:
                 f"{name} cut a shader's loops short, as software adapters do when a long reach "
                 "takes in thousands of soldiers; use --device cpu"
             )
-        for w in np.flatnonzero((rows["now"] != c.NONE) & (rows["now"] != ticks)):
+        if (is_short := (rows["now"] != c.NONE) & (rows["now"] != ticks)).any():
+            w = is_short.argmax()
             raise DeviceError(f"{name} stopped at tick {rows['now'][w]:,} on its way to tick {ticks[w]:,}")
 
     def _rows_of(self, w: int) -> dict[str, slice]:

@@ -46,7 +46,7 @@ class Blasts:
     def __init__(
         self, store: Store, program: Callable[..., Program], detail: Detail, *, flat: bool, needed: bool
     ) -> None:
-        """Unless it is `needed`, it has only the buffer that `find_arrows` binds."""
+        """Unless it is `needed`, it compiles no shaders. `find_arrows` binds a buffer of it all the same."""
         self._store = store
         # Only the smaller sizes can be full, since the larger are held by the area that they cover.
         self._most = 10 * detail.blasts

@@ -12,7 +12,7 @@ from warherd._rules.core.grid import grid_of, spot_on_field
 from warherd._rules.core.neighbours import ENEMIES, EVERYONE, near
 from warherd._rules.core.wounds import against, herd_of, land_hit
 from warherd._rules.declaring import ANY, Herds, Rule, derived, kept, lookup, of_herds, of_kind, stored
-from warherd._rules.quantities import narrow, points
+from warherd._rules.quantities import arrow_rows, narrow, points
 from warherd._rules.tables import arrows, herds, neighbours, soldiers, tables, tallies
 from warherd._rules.terrain import can_hit
 from warherd._scenario.plan import Plan, steps
@@ -51,8 +51,7 @@ def blast_rows(rows: Herds) -> Integers:
 
 
 def _first_rows(_: Plan, rows: Herds) -> Integers:
-    in_flight = int((rows["arrow_slots"].astype(np.int64) * rows["count"]).sum())
-    return in_flight + np.cumsum(blast_rows(rows)) - blast_rows(rows)
+    return int(arrow_rows(rows).sum()) + np.cumsum(blast_rows(rows)) - blast_rows(rows)
 
 
 rule = Rule(

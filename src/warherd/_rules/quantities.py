@@ -2,10 +2,14 @@
 
 from collections.abc import Callable
 
+import numpy as np
+
 from warherd._rules import constants as c
+from warherd._rules.declaring import Herds
 from warherd._scenario.checking import folded
 from warherd._scenario.kinds import Kind
 from warherd._scenario.plan import Plan
+from warherd._schema.angles import Integers
 from warherd._schema.units import HEALTH_POINT
 
 
@@ -41,6 +45,11 @@ def extreme_factor(plan: Plan, kind: Kind, stat: str, pick: Callable[[int, int],
 def for_each_herd(plan: Plan, value: Callable[[Kind], int]) -> list[int]:
     values = list(map(value, plan.kinds))
     return [values[herd.kind] for herd in plan.herds]
+
+
+def arrow_rows(rows: Herds) -> Integers:
+    """How many each herd keeps for its shots in the air."""
+    return rows["arrow_slots"].astype(np.int64) * rows["count"]
 
 
 def beat_at(interval_factor: int) -> int:

@@ -37,7 +37,7 @@ from warherd._rules.core.squares import (
 from warherd._rules.core.wounds import against, herd_of, land_hit, note_action
 from warherd._rules.declaring import ANY, Facts, Herds, Rule, derived, of_herds, of_kind, stored, stored_flag
 from warherd._rules.formations import is_loose
-from warherd._rules.quantities import beat_at, chance, extreme_factor, points, timer
+from warherd._rules.quantities import arrow_rows, beat_at, chance, extreme_factor, points, timer
 from warherd._rules.tables import arrows, herds, musters, neighbours, soldiers
 from warherd._rules.terrain import can_shoot, height_factor, in_forest
 from warherd._scenario.checking import dotted
@@ -65,18 +65,17 @@ def _arrow_slots(plan: Plan, rows: Herds) -> list[int]:
         flight += bool(rows["splashes"][h] & 1 << c.SHOT)
         aloft = min(-(-flight // soonest), row["ammo"] if row["ammo"] > 0 else c.FAR)
         if aloft > limits.MAX_ARROWS_EACH:
+            hint = ", which effects can shorten by their multiply.attack_interval" if beat > c.TIMER_TICK else ""
             raise InputError(
                 f"{dotted(['kinds', kind.name, 'ranged', 'speed'])}: one soldier would have {aloft:,} shots in the "
-                f"air, and the limit is {limits.MAX_ARROWS_EACH}; raise the speed or the interval"
-                + ", which effects can shorten by their multiply.attack_interval"
-                * (beat > c.TIMER_TICK)
+                f"air, and the limit is {limits.MAX_ARROWS_EACH}; raise the speed or the interval{hint}"
             )
         slots[h] = 1 << (aloft - 1).bit_length()
     return slots
 
 
 def _first_arrows(_: Plan, rows: Herds) -> Integers:
-    each = rows["arrow_slots"].astype(np.int64) * rows["count"]
+    each = arrow_rows(rows)
     if each.sum() > limits.MAX_ARROWS:
         raise InputError(f"herds: {each.sum():,} arrows could be in the air; the limit is {limits.MAX_ARROWS:,}")
     return np.cumsum(each) - each

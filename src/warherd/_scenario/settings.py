@@ -82,9 +82,11 @@ def set_values(data: dict[str, Any], values: Mapping[str, Any], built_in_kinds: 
         return [item for item in items if isinstance(item, dict)]
 
     known = {key: list(data[key]) if isinstance(data.get(key), dict) else [] for key in _BY_NAME}
+    paths = []
     for key, value in values.items():
-        _own_list(data, key_path(str(key)))
-        set_value(data, str(key), plain_data(value, tuple(key_path(str(key)))))
+        paths.append(path := key_path(str(key)))
+        _own_list(data, path)
+        _set_at(data, path, plain_data(value, tuple(path)), str(key))
     known["kinds"] += [
         *built_in_kinds,
         *(user.get("kind", user.get("base")) for user in tables("herds") + tables("kinds")),
@@ -93,7 +95,7 @@ def set_values(data: dict[str, Any], values: Mapping[str, Any], built_in_kinds: 
     known["effects"] += effects_named_in(tables("kinds"))
     known["kinds"] += [name for kind in tables("kinds") for name in _values_of(kind, ("kind",))]
     known["sides"] += [herd.get("side") for herd in tables("herds")]
-    for path in (key_path(str(key)) for key in values):
+    for path in paths:
         if path[0] in known and len(path) > 2:
             find_name(path[1], (name for name in known[path[0]] if isinstance(name, str)), path[0][:-1], dotted(path))
 

@@ -10,6 +10,7 @@ from warherd._rules import sizes
 from warherd._rules.blasts import blast_rows
 from warherd._rules.declaring import Herds
 from warherd._rules.layouts import COLUMNS, EVERY_RULE, Layouts, layouts_for, uses_of
+from warherd._rules.quantities import arrow_rows
 from warherd._scenario.plan import Plan
 
 
@@ -57,7 +58,7 @@ def _quantise(plan: Plan) -> Constants:
     for each in COLUMNS:
         if each.column.of_herds:
             herds[each.name] = _as_words(each.name, each.column.of_herds(plan, herds))
-    arrows = int((herds["arrow_slots"].astype(np.int64) * herds["count"]).sum())
+    arrows = int(arrow_rows(herds).sum())
     return Constants(
         herds=herds,
         layouts=layouts_for(uses_of(plan, herds)),

@@ -76,12 +76,11 @@ def store_result(archive: Writer, stem: str, result: Result) -> dict[str, Any]:
 
 
 def restore_result(
-    archive: Reader, stored: StoredResult, herds: Sequence[str], sides: Sequence[str], teams: Sequence[str] = ()
+    archive: Reader, stored: StoredResult, herds: Sequence[str], sides: Sequence[str], teams: Sequence[str]
 ) -> Result:
     named = {herd.side for herd in stored.herds.values()}
-    if stored.winner not in (None, *(teams or sides)):
-        raise InputError("is damaged: its result is of other armies")
-    if list(stored.herds) != list(herds) or list(stored.sides) != list(sides) or not named <= set(sides):
+    is_same = list(stored.herds) == list(herds) and list(stored.sides) == list(sides)
+    if not is_same or not named <= set(sides) or stored.winner not in (None, *teams):
         raise InputError("is damaged: its result is of other armies")
     strength = _history(archive, stored.strength, _whole_seconds(stored.ticks) + 1, len(herds))
     keys = {"winner", "reason", "ticks", "seed", "digest", "device", "sides", "herds", "kills"}
@@ -110,8 +109,8 @@ def restore_state(
     plan, world = compiled_of(scenario).plan, opening_of(scenario, seed).world
     state = _read_state(archive, stored, plan)
     world.live_orders = list(orders[: stored.given])
-    # Orders are carried out in the order of this list, so those still pending are its end.
     world.take_note_of(state.clauses, stored.tick)
+    # Orders are carried out in the order of this list, so those still pending are its end.
     every = world.timetable()
     done, world.pending = every[: len(every) - stored.pending], every[len(every) - stored.pending :]
     if (
