@@ -14,7 +14,8 @@ from warherd._film import camera_path
 from warherd._film.lookahead import lookahead_of
 from warherd._film.overlay import Overlay
 from warherd._film.shots import Shooting
-from warherd._film.standings import Standings, claimants
+from warherd._film.standings import Standings, claimants, team_color
+from warherd._lab.points import Point
 from warherd._render import Camera, Ground
 from warherd._scenario.scenario import compiled_of
 from warherd._schema.enums import Presence, State
@@ -89,6 +90,19 @@ def test_allies_share_a_bar_and_rows_for_the_raised_are_nobody(hill):
     red, blue = Standings(hill[0]).teams(opening_frame())
     assert (red.name, red.alive, [(side.left, side.room) for side in red.sides]) == ("red", 8, [(1, 0.75), (1, 0.25)])
     assert (blue.alive, blue.sides[0].left) == (1, 1 / 8)
+
+
+@pytest.mark.parametrize(
+    ("sides", "team", "color"),
+    [
+        ({"red": {"team": "yellow"}}, "yellow", "#e6b822"),
+        ({"red": {"team": "north"}, "yellow": {"team": "north"}}, "north", "#c0392b"),
+    ],
+)
+def test_a_team_has_one_colour_in_the_film_and_the_report(sides, team, color):
+    scenario = wh.Scenario.from_dict(ARMIES | {"sides": sides}).with_values({"herds.king.count": 9})
+    assert Point.of(scenario, {}).team_colors[team] == color
+    assert "#" + bytes(team_color(compiled_of(scenario).scenery, team)).hex() == color
 
 
 def test_a_place_takes_the_colour_of_him_whose_time_runs(hill):

@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 
 from warherd._schema.frame import Frame
-from warherd._schema.scenery import Scenery
+from warherd._schema.scenery import Scenery, lead_side
 from warherd._schema.units import TICKS_PER_SECOND
 
 Rgb = tuple[int, int, int]
@@ -95,13 +95,8 @@ class Standings:
 
 
 def team_color(scenery: Scenery, team: str) -> Rgb:
-    """That of the side that it is named after, or else of its largest."""
-
-    def claim(side: int) -> tuple[bool, int]:
-        soldiers = sum(herd.count for herd in scenery.herds if herd.side == side and not herd.risen)
-        return scenery.sides[side].name == team, soldiers
-
-    return scenery.sides[max(scenery.teams[team], key=claim)].color
+    colors = {scenery.sides[side].name: scenery.sides[side].color for side in scenery.teams[team]}
+    return colors[lead_side(team, list(colors))]
 
 
 def foremost(objectives: Sequence[ObjectiveStanding], most: int) -> list[ObjectiveStanding]:

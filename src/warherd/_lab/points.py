@@ -19,6 +19,7 @@ from warherd._scenario.plan import Plan
 from warherd._scenario.scenario import Scenario, as_scenario, compiled_of
 from warherd._scenario.settings import key_path
 from warherd._schema.errors import BattleWarning, InputError, shown
+from warherd._schema.scenery import lead_side
 
 _NO_BEARING = ("format", "name", "description", "seed", "sides", "kinds", "effects")
 
@@ -57,8 +58,7 @@ class Point:
 
     @property
     def team_colors(self) -> dict[str, str]:
-        """That of the side whose name it has, or else of its first."""
-        return {team: self.colors[team if team in sides else sides[0]] for team, sides in self.teams.items()}
+        return {team: self.colors[lead_side(team, sides)] for team, sides in self.teams.items()}
 
 
 @dataclass(frozen=True)

@@ -316,7 +316,9 @@ class FieldSpec(Table):
 
 class SideSpec(Table):
     color: Color | None = Field(None, description="Such as `#c0392b`.")
-    team: Name | None = Field(None, description="A side to join, or any name. Absent: its own name.")
+    team: Name | None = Field(
+        None, description="A side to join, or any name, whose colour is then its first side's. Absent: its own name."
+    )
 
 
 class ConditionSpec(Table):

@@ -1,6 +1,6 @@
 """What stays the same through a battle, as drawing needs it. Metres, seconds and degrees."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -15,6 +15,11 @@ FORWARD_AXES = ("+z", "-z", "+x", "-x")
 MARKINGS = ("sash", "tint", "none")
 LONGEST_AIM = 600  # letters in an objective's sentence
 MOST_TIMERS = 4  # shown for one objective
+
+
+def lead_side(team: str, sides: Sequence[str]) -> str:
+    """The one whose colour a team wears. It does not go by numbers, which a sweep may vary."""
+    return team if team in sides else sides[0]
 
 
 @dataclass(frozen=True)
