@@ -98,6 +98,21 @@ def start(n: int) -> None:
     compare(source, {"results": [0] * 4, "memory": [0] * 4, "rows": []}, 4, tmp_path)
 
 
+def test_a_bit_field_that_only_some_lanes_fill_from_memory(tmp_path):
+    """For AVX-512, LLVM 22 makes this a masked vpternlog with the wrong truth table."""
+    source = """
+@kernel
+def start(n: int) -> None:
+    word = given[n]
+    for _ in range(n & 3):
+        word = packed.with_low(word, atomic_add(shared[n], 2))
+    results[n] = word
+"""
+    dice = random.Random(0)
+    arrays = {name: dice.choices(range(-1000, 1000), k=CALLS) for name in ("given", "shared", "results")}
+    compare(source, arrays | {"rows": []}, CALLS, tmp_path)
+
+
 def test_constants_are_folded_to_what_variables_give(tmp_path):
     edges = [0, 1, -1, -7, 2, 33, 2**31 - 1, -(2**31)]
     texts = [f"({a}) {operator} ({b})" for operator in OPERATORS for a in edges for b in edges]

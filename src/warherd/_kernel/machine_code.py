@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import re
 import threading
 import uuid
 import warnings
@@ -18,6 +19,9 @@ from warherd._support.files import cache_folder
 
 _log = logging.getLogger("warherd")
 _llvm = threading.RLock()
+# AVX-512's vpternlog, with a mask and an operand in memory, which LLVM 22 may give the wrong truth table
+# (https://github.com/llvm/llvm-project/issues/157929). Its bytes: EVEX, map 3, prefix 66, a mask, the opcode, ModRM.
+_TERNARY_LOGIC = re.compile(rb"\x62(?=(.)(.)(.)\x25[\x00-\xbf])", re.DOTALL)
 
 
 def compiled(text: str, what: str | None, *, speed: int) -> bytes:
@@ -26,7 +30,7 @@ def compiled(text: str, what: str | None, *, speed: int) -> bytes:
     def make() -> bytes:
         if what:
             _log.info("Compiling %s for this processor. The code is kept for next time.", what)
-        return _compile(text, _machine(speed), speed)
+        return _compile(text, speed)
 
     return cached(text.encode(), make, speed=speed)
 
@@ -59,12 +63,29 @@ def _processor() -> tuple[str, str, str]:
     return binding.get_process_triple(), binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten()
 
 
-def _machine(speed: int) -> Any:
+def _machine(speed: int, without: str = "") -> Any:
     triple, cpu, features = _processor()
+    features += f",-{without}" if without else ""
     return binding.Target.from_triple(triple).create_target_machine(cpu, features, opt=speed, jit=True)
 
 
-def _compile(text: str, machine: Any, speed: int) -> bytes:
+def _compile(text: str, speed: int) -> bytes:
+    code = _emit(text, _machine(speed), speed)
+    if "+avx512f" in _processor()[2] and _may_be_miscompiled(code):
+        _log.debug("Compiling again without AVX-512, to avoid a fault of LLVM's.")
+        return _emit(text, _machine(speed, without="avx512f"), speed)
+    return code
+
+
+def _may_be_miscompiled(code: bytes) -> bool:
+    """Other bytes that happen to look so cost only some speed."""
+    return any(
+        ord(opcode_map) & 7 == 3 and ord(prefix) & 7 == 5 and ord(mask) & 7
+        for opcode_map, prefix, mask in _TERNARY_LOGIC.findall(code)
+    )
+
+
+def _emit(text: str, machine: Any, speed: int) -> bytes:
     return bytes(machine.emit_object(optimised(text, machine, speed)))
 
 
