@@ -33,7 +33,7 @@ class AllPairs:
         self.hits, self.blasts = defaultdict(list), defaultdict(list)  # by the tick in which they land
         self.kills = Counter()  # by the killer's side and kind, and then the victim's
         self.friendly_fire = Counter()  # by the victim's herd
-        self.outcome = None
+        self.outcome, self.fallen_teams = None, set()
         self.half_field = fine([side / 2 for side in data["field"]["size"]])
         self.ground = Ground(data["field"], [part >> 8 for part in self.half_field])
         self.effects = {name: Effect(name, stats) for name, stats in data.get("effects", {}).items()}

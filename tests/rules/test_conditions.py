@@ -153,6 +153,55 @@ def test_a_herd_that_never_came_wins_nothing():
     assert (result.winner, result.reason) == (None, "annihilation")
 
 
+def lost_garrison(*others, **more):
+    """Blue's one sheep is shot in tick 6."""
+    herds = holding("red", "gun", (0, 0), name="gun"), holding("blue", "sheep", (20, 0)), *others
+    return scenario(*herds, kinds=KINDS, **more)
+
+
+RELIEF = holding("blue", "dummy", (90, 0), when={"herd": "gun", "dead": True})
+UNTIL_DAWN = [{"side": "blue", "when": {"after": 100}}]
+
+
+@pytest.mark.parametrize("device", ENGINES)
+@pytest.mark.parametrize(
+    ("staged", "ending"),
+    [
+        (lambda: lost_garrison(RELIEF, objectives=UNTIL_DAWN), ("red", "annihilation", 60.5)),
+        (
+            lambda: lost_garrison(RELIEF, objectives=[{"side": "blue", "when": {"after": 9}}]),
+            ("red", "annihilation", 60.5),
+        ),
+        (lambda: lost_garrison(RELIEF, time_limit=20.15), ("red", "annihilation", 20.15)),
+        (lambda: lost_garrison(holding("green", "dummy", (90, 0)), objectives=UNTIL_DAWN), (None, "stalemate", 60.5)),
+        (lambda: lost_garrison(RELIEF | {"when": {"after": 5}}, objectives=UNTIL_DAWN), ("blue", "objective", 100)),
+    ],
+    ids=["relief never comes", "dawn comes first", "time is up", "others are left", "relief comes"],
+)
+def test_a_team_that_was_wiped_out_neither_wins_nor_draws(staged, ending, device):
+    with wh.Battle(staged(), device=device) as battle:
+        result = battle.run()
+    assert (result.winner, result.reason, result.seconds) == ending
+
+
+def test_a_last_man_wins_as_he_dies_and_so_may_a_team_that_has_yet_to_come():
+    duel = holding("red", "gun", (0, 0), name="gun"), holding("blue", "gun", (20, 0)), holding("red", "dummy", (-90, 0))
+    regicide = [{"side": "blue", "when": {"herd": "gun", "dead": True}}]
+    never = RELIEF | {"when": {"side": "red", "dead": True}}
+    (result,) = results(scenario(*duel, never, kinds=KINDS, objectives=regicide), 1)
+    assert (result.winner, result.reason, result.sides["blue"]["alive"]) == ("blue", "objective", 0)
+    (result,) = results(scenario(duel[0], never, kinds=KINDS, objectives=UNTIL_DAWN), 1)
+    assert (result.winner, result.reason, result.seconds) == ("blue", "objective", 100)
+
+
+def test_a_snapshot_keeps_who_has_fallen(tmp_path):
+    with wh.Battle(lost_garrison(RELIEF, objectives=[{"side": "blue", "when": {"after": 1}}]), device="cpu") as battle:
+        battle.step(15)
+        battle.save(tmp_path / "fallen.snapshot")
+    with wh.Battle.load(tmp_path / "fallen.snapshot", device="cpu") as battle:
+        assert battle.run().winner == "red"
+
+
 def eventful():
     """Each seed meets its conditions at other ticks."""
     herds = [

@@ -8,7 +8,7 @@ from warherd._scenario.plan import Place, Plan
 
 # LIST is where a clause's parts or its place lie, from the table's start, and LENGTH how many parts or corners.
 TEST, TICKS, VALUE, HERD, SIDE, TEAM, ROLE, LIST, LENGTH, CLAUSE_WORDS = range(10)
-STARTS_ORDERS, WINS = 1, 2  # the bits of a role
+STARTS_ORDERS, WINS = 1, 2  # the bits of a role: WINS for the first team, and so on upward
 # A place is its box, and then its corners or its circle's x, y and radius.
 WEST, SOUTH, EAST, NORTH, SHAPE = range(5)
 RECT, CIRCLE = 0, 1  # as a LENGTH
@@ -26,13 +26,15 @@ def _place_words(place: Place) -> tuple[list[int], int]:
 @kept
 def clause_words(plan: Plan) -> list[int]:
     starting = {order.when for order in (*plan.first_orders, *plan.orders)} if plan.clauses else set()
-    winning = {objective.clause for objective in plan.objectives}
+    winning = [0] * len(plan.clauses)
+    for objective in plan.objectives:
+        winning[objective.clause] |= WINS << plan.team_of[objective.side]
     rows, lists = list[int](), list[int]()
     for number, clause in enumerate(plan.clauses):
         words, length = _place_words(clause.place) if clause.place else (list(clause.parts), len(clause.parts))
         herd, side = (c.NONE if each is None else each for each in (clause.herd, clause.side))
         team = plan.team_of[side] if herd == c.NONE else plan.herds[herd].team
-        role = STARTS_ORDERS * (number in starting) | WINS * (number in winning)
+        role = STARTS_ORDERS * (number in starting) | winning[number]
         start = len(plan.clauses) * CLAUSE_WORDS + len(lists)
         rows += [clause.test, clause.ticks, clause.value, herd, side, team, role, start, length]
         lists += words

@@ -17,13 +17,14 @@ HOLDS, COMING, POSSIBLE = 1, 2, 4
 # The bits of a census, and of who is in a place.
 ROUTS, AT_BLOWS, RISING, TO_COME = 1, 2, 4, 8
 OURS_IN, THEIRS_IN = 1, 2
+_SOME_TEAMS = 0, (1 << limits.MAX_SIDES) - 1
 
 
 def _waits_for(plan: Plan, _: Herds) -> list[int]:
     return [0 if herd.when is None else herd.when + 1 for herd in plan.herds]
 
 
-rule = Rule("conditions", revision=1, in_use=lambda plan: bool(plan.clauses), allows_rest=True)
+rule = Rule("conditions", revision=2, in_use=lambda plan: bool(plan.clauses), allows_rest=True)
 rule.columns(
     herds,
     side=of_herds("side", "Its number in the world.", lambda plan, _: [herd.side for herd in plan.herds]),
@@ -47,7 +48,11 @@ _STATE = {
 }
 STATE_WORDS = len(_STATE)
 rule.columns(clauses, **_STATE)
-rule.columns(tallies, at_blows=derived("flag", "Somebody was engaged at the end of this tick."))
+rule.columns(
+    tallies,
+    at_blows=derived("flag", "Somebody was engaged at the end of this tick."),
+    fallen_teams=stored("bits", "In a world's first herd: those that had fallen at the last judging.", _SOME_TEAMS),
+)
 rule.columns(
     worlds,
     side_alive=derived("soldiers", "For each side.", length=limits.MAX_SIDES),
@@ -157,7 +162,8 @@ def judge_conditions(first: int, ticks: int) -> bool:
         clause.verdict = verdict
         clause.sighted = 0
         if tables[row + t.ROLE] != 0 and clause.met_at == 0 and verdict & (HOLDS | COMING) != 0:
-            world.busy = max(world.busy, ticks)
+            if tables[row + t.ROLE] & ~(t.WINS * tallies[first].fallen_teams) != 0:
+                world.busy = max(world.busy, ticks)
             if verdict & HOLDS != 0:
                 clause.met_at = ticks
                 starts_orders = starts_orders or tables[row + t.ROLE] & t.STARTS_ORDERS != 0
@@ -168,12 +174,13 @@ def judge_conditions(first: int, ticks: int) -> bool:
 
 @kernel
 def teams_with_objectives_met(first: int) -> int:
+    """But for those that had fallen before this judging: a last man may still kill the king as he dies."""
     herd = herds[first]
     teams = 0
     for objective in range(herd.objective_count):
         row = herd.objective_list + 2 * objective
         teams |= int(clauses[state_of(first, tables[row])].met_at != 0) << tables[row + 1]
-    return teams
+    return teams & ~tallies[first].fallen_teams
 
 
 @kernel
@@ -189,3 +196,12 @@ def teams_with_hope(first: int, is_patient: bool) -> int:
             is_coming = clause.met_at != 0 or (is_patient and clause.verdict & POSSIBLE != 0)
         teams |= int(is_coming or census.news & RISING != 0 or (census.alive != 0 and herd.routing == 0)) << herd.team
     return teams
+
+
+@kernel
+def note_fallen_teams(first: int) -> None:
+    """Those that have been on the field, and now stand only by herds that wait for a condition, if at all."""
+    came = 0
+    for h in range(first, first + herds[first].world_herds):
+        came |= int(_census_of(h).arrived != 0) << herds[h].team
+    tallies[first].fallen_teams = came & ~teams_with_hope(first, False)

@@ -3,7 +3,7 @@
 from warherd._kernel.language import kernel
 from warherd._rules import constants as c
 from warherd._rules import hooks
-from warherd._rules.conditions import judge_conditions, teams_with_hope, teams_with_objectives_met
+from warherd._rules.conditions import judge_conditions, note_fallen_teams, teams_with_hope, teams_with_objectives_met
 from warherd._rules.core.wounds import tick_of
 from warherd._rules.tables import counters, herds, tables, tallies, totals, worlds
 
@@ -53,20 +53,24 @@ def _decide(first: int, ticks: int) -> None:
     standing = 0
     for team in range(herd.teams):
         standing |= int(world.standing[team] != 0) << team
+    is_last = is_stalemate or ticks >= herd.time_limit
+    is_judging = ticks % c.MUSTER_TICKS == 0
+    if herd.clause_count != 0 and (is_judging or is_last):
+        standing = teams_with_hope(first, not is_last)
     winners = 0
-    if herd.clause_count != 0 and (ticks % c.MUSTER_TICKS == 0 or is_stalemate):
+    if herd.objective_count != 0 and is_judging:
         winners = teams_with_objectives_met(first)
-        standing = teams_with_hope(first, not is_stalemate)
+        note_fallen_teams(first)
     reason = c.OBJECTIVE if winners != 0 else c.UNDECIDED
     # So that a king's death wins as an objective, even if he was the last of his men.
-    may_end = herd.objective_count == 0 or ticks % c.MUSTER_TICKS == 0 or is_stalemate or ticks >= herd.time_limit
+    may_end = herd.objective_count == 0 or is_judging or is_last
     is_over = standing == 0 or (herd.teams > 1 and standing & (standing - 1) == 0)
     if reason == c.UNDECIDED and is_over and may_end:
         reason = manner_of_defeat(first, standing)
         winners = standing if reason != c.UNDECIDED else 0
         if herd.clause_count != 0:
             winners &= teams_with_hope(first, False)
-    if reason == c.UNDECIDED and (is_stalemate or ticks >= herd.time_limit):
+    if reason == c.UNDECIDED and is_last:
         reason = c.STALEMATE if is_stalemate else c.TIME_LIMIT
     if reason != c.UNDECIDED:
         world.winner = _only_one_of(winners)
