@@ -5,6 +5,7 @@ import re
 import pytest
 
 import warherd as wh
+from warherd._scenario.scenario import compiled_of
 from warherd._schema import limits
 
 BATTLE = """
@@ -37,6 +38,7 @@ REFUSED = {
     "effects.poisoned.multiply.sped=1": "effects.poisoned.multiply.sped: unknown key; did you mean 'speed'",
     "kinds.knight.bonus.livng=2": "kinds.knight.bonus: there is no kind or tag 'livng'; did you mean 'living'",
     "kinds.knight.resist.slsah=2": "kinds.knight.resist.slsah: .*did you mean 'slash'",
+    "kinds.knight.block.slsah=2": "did you mean 'slash', or is that misspelt in kinds.knight",
     'kinds.knight.raises.kind="zombi"': "kinds.knight.raises.kind: .*did you mean 'zombie'",
     'sides.green.team="rde"': "sides.green.team: .*did you mean 'red'",
     'sides={ gren = { team = "red" } }': "sides.gren: there is no side 'gren'; did you mean 'green'",
@@ -126,6 +128,19 @@ DOUBTED = {
     "raises.delay: this alone": {"kinds.knight.raises.delay": 0},
     "on_death: it has no damage": {"kinds.knight.on_death": {}},
     "effects.rage: no kind gives it": {"effects.rage": {}},
+    "traits.1.health_below: .* never holds": {"kinds.knight.traits.1.health_below": 0},
+    "after_fighting: .* never fights": {
+        "kinds.knight.traits.1.after_fighting": 1,
+        "kinds.knight.damage": 0,
+        "kinds.knight.inflicts": False,
+    },
+    "splash.knockback: .* throws nobody": {"kinds.knight.splash": {"radius": 0, "knockback": 4}},
+    "zombie.tags: .* names 'livnig'; did you mean 'living'": {
+        "kinds.zombie.tags": "livnig",
+        "herds.centre.kind": "zombie",
+    },
+    "'centre' has no `morale`": {"orders.1.when": {"herd": "centre", "routing": True}},
+    "'blue' has no `morale`": {"orders.1.when": {"side": "blue", "routing": True}, "herds.centre.kind": "swordsman"},
     "affects nobody": {"effects.poisoned.affects": []},
     "nobody has an enemy": {"sides.blue.team": "red", "sides.green.team": "red"},
 }
@@ -141,3 +156,10 @@ def test_what_can_never_do_anything_is_warned_of(doubt, file):
 @pytest.mark.filterwarnings("error")
 def test_a_guard_against_what_is_not_in_this_battle_is_no_cause_for_doubt(file):
     assert wh.Scenario.load(file, values={"kinds.knight.resist.fire": 50}).with_values({"kinds.knight.damage": 0})
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("tags", ["living, heavy foot", "living; heavy foot;", ["living,heavy foot"]])
+def test_tags_are_parted_as_in_a_stat_sheet(tags, file):
+    (knight,) = compiled_of(wh.Scenario.load(file, values={"kinds.knight.tags": tags})).plan.kinds
+    assert knight.stats.tags == ["living", "heavy foot"]

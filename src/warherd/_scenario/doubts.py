@@ -8,8 +8,9 @@ import numpy as np
 
 from warherd._scenario.checking import dotted, folded
 from warherd._scenario.effects import damage_types_of
-from warherd._scenario.plan import Plan, Test
+from warherd._scenario.plan import Clause, Plan, Test
 from warherd._scenario.settings import effects_named_in
+from warherd._schema.errors import slip_for
 from warherd._schema.units import TICKS_PER_SECOND
 
 # A stat sheet may have these filled in for every row, whether or not it has the weapon.
@@ -18,7 +19,14 @@ _QUALIFIERS = {"ranged": {"damage_type", "focus", "min_range", "inflicts"}, "spl
 
 def doubts_of(plan: Plan, data: dict[str, Any]) -> list[str]:
     """`data` is the checked scenario's tables."""
-    doubts = [*_of_kinds(plan), *_of_guards(plan), *_of_effects(plan, data), *_of_conditions(plan)]
+    doubts = [
+        *_of_kinds(plan),
+        *_of_traits(plan),
+        *_of_tags(plan),
+        *_of_guards(plan),
+        *_of_effects(plan, data),
+        *_of_conditions(plan),
+    ]
     if len(plan.teams) == 1 < len(plan.sides):
         doubts.append(f"sides: all are in the team {plan.teams[0]!r}, so nobody has an enemy")
     return list(dict.fromkeys(doubts))
@@ -37,16 +45,41 @@ def _of_kinds(plan: Plan) -> Iterator[str]:
                 yield f"{key}.{name}.{given}: this alone gives him the default `{name}`; leave it out if he has none"
         if stats.raises and stats.raises.model_fields_set == {"delay"} and not stats.raises.delay:
             yield f"{key}.raises.delay: this alone makes him raise the dead; if he should, name the `kind` too"
+        for name, splash in (("splash", stats.splash), ("ranged.splash", stats.ranged and stats.ranged.splash)):
+            if splash and splash.knockback and not splash.radius:
+                yield f"{key}.{name}.knockback: a splash with no radius throws nobody; for one man, give it 0.1"
         if (death := stats.on_death) and not (
             death.damage or death.inflicts or (death.splash and death.splash.knockback)
         ):
             yield f"{key}.on_death: it has no damage, inflicts nothing and throws nobody"
 
 
+def _of_traits(plan: Plan) -> Iterator[str]:
+    for kind in plan.kinds:
+        for number, trait in enumerate(kind.stats.traits, 1):
+            key = dotted(["kinds", kind.name, "traits", number])
+            if trait.health_below == 0:
+                yield f"{key}.health_below: no living man is below 0, so it never holds; leave it out for any health"
+            if trait.after_fighting and not (kind.stats.damage or kind.stats.ranged):
+                yield f"{key}.after_fighting: with a damage of 0 he never fights; give him a little, such as 0.01"
+
+
+def _of_tags(plan: Plan) -> Iterator[str]:
+    """Any word is a tag, so a misspelt one would only leave him out."""
+    bonuses = [label for kind in plan.kinds for label in kind.stats.bonus]
+    named = {folded(label): label for label in bonuses + [x for each in plan.effects for x in each.spec.affects or ()]}
+    for kind in plan.kinds:
+        for tag in kind.stats.tags:
+            missed = (label for key, label in named.items() if key not in kind.labels)
+            if folded(tag) not in named and (meant := slip_for(tag, missed)):
+                key = dotted(["kinds", kind.name, "tags"])
+                yield f"{key}: no `bonus` or `affects` here names {tag!r}; did you mean {meant!r}?"
+
+
 def _of_guards(plan: Plan) -> Iterator[str]:
     """A kind may well be guarded against what is not in this battle, so only a type that is like one in it counts."""
     of_hits = {folded(name) for kind in plan.kinds for name in damage_types_of(kind.stats)}
-    dealt = of_hits | {folded(effect.damage_type) for effect in plan.effects}
+    dealt = of_hits | {folded(effect.damage_type) for effect in plan.effects if effect.spec.damage > 0}
     for kind in plan.kinds:
         for table, names in (("block", kind.stats.block), ("resist", kind.stats.resist)):
             for name in names:
@@ -76,6 +109,9 @@ def _of_conditions(plan: Plan) -> Iterator[str]:
         if (ticks := clause.ticks + clause.value * (clause.test == Test.AFTER)) > plan.time_limit:
             seconds, limit = ticks / TICKS_PER_SECOND, plan.time_limit / TICKS_PER_SECOND
             yield f"a condition needs {seconds:g} s, and the time_limit is {limit:g}, so it is never met"
+        if clause.test == Test.ROUTING and clause.value and not _may_rout(plan, clause):
+            name = plan.sides[clause.side] if clause.side is not None else plan.herds[clause.herd or 0].name
+            yield f"{name!r} has no `morale` and never routs, so that condition is never met"
         corners = np.array(clause.place.outline if clause.place else [(0, 0)])
         if (corners.min(axis=0) > half).any() or (corners.max(axis=0) < -half).any():
             yield "a condition's `inside` lies off the field, so it is never met; set field.size"
@@ -83,3 +119,10 @@ def _of_conditions(plan: Plan) -> Iterator[str]:
         awaited = None if herd.when is None else plan.clauses[herd.when]
         if awaited and awaited.herd == number and awaited.value:
             yield f"{dotted(['herds', herd.name, 'when'])}: it waits for itself, so it never arrives"
+
+
+def _may_rout(plan: Plan, clause: Clause) -> bool:
+    meant = plan.herds if clause.herd is None else [plan.herds[clause.herd]]
+    return any(
+        plan.kinds[herd.kind].stats.morale and not herd.risen for herd in meant if clause.side in (None, herd.side)
+    )

@@ -67,8 +67,9 @@ def resolve_effects(specs: Mapping[str, EffectSpec], every: Sequence[Kind], used
 
 def _check_damage_types(every: Sequence[Kind], used: Sequence[Kind], effects: Iterable[Effect]) -> None:
     """Any word is a type, so a misspelt one would only protect him from nothing."""
-    names = [name for kind in every for name in damage_types_of(kind.stats)] + [each.damage_type for each in effects]
-    dealt = {folded(name): name for name in names}
+    dealers = {name: ["kinds", kind.name] for kind in every for name in damage_types_of(kind.stats)}
+    dealers |= {each.damage_type: ["effects", each.name] for each in effects}
+    dealt = set(map(folded, dealers))
     guarded: dict[str, list[object]] = {}
     for kind in used:
         for key, table in (("block", kind.stats.block), ("resist", kind.stats.resist)):
@@ -78,5 +79,8 @@ def _check_damage_types(every: Sequence[Kind], used: Sequence[Kind], effects: It
             f"kinds: `block` and `resist` name {len(guarded)} damage types, and the limit is {limits.MAX_DAMAGE_TYPES}"
         )
     for name, path in guarded.items():
-        if name not in dealt and (meant := slip_for(name, dealt.values())):
-            raise InputError(f"{dotted(path)}: nothing deals damage of this type; did you mean {meant!r}?")
+        if name not in dealt and (meant := slip_for(name, dealers)):
+            raise InputError(
+                f"{dotted(path)}: nothing deals damage of this type; did you mean {meant!r}, "
+                f"or is that misspelt in {dotted(dealers[meant])}?"
+            )

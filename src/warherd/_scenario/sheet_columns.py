@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
 from warherd._scenario.checking import checked, folded, table_within
-from warherd._scenario.sheet_numbers import read_number
+from warherd._scenario.sheet_numbers import has_sign, read_number
 from warherd._scenario.spec import KindSpec, Units
 from warherd._schema.errors import InputError, did_you_mean
 
@@ -66,7 +66,7 @@ class Column:
         for unit in sorted(self.units.spellings, key=len, reverse=True):
             if cell.lower().endswith(unit) and len(cell) > len(unit):
                 return cell[: -len(unit)].strip(), unit
-            if cell.startswith(unit) and not unit.isalpha():
+            if cell.lower().startswith(unit) and (not unit.isalpha() or (self.units.multiplies and cell[1:])):
                 return cell[len(unit) :].strip(), unit
         return cell, self.unit
 
@@ -87,7 +87,8 @@ class Column:
                 number, unit = self.number_and_unit(cell)
                 value = read_number(number, decimal_marks)
                 if unit == "%" and self.units.fraction:
-                    value = float(f"{value / 100:.15g}")
+                    whole = 100 * (self.units.multiplies and has_sign(number))
+                    value = float(f"{(whole + value) / 100:.15g}")
                 return int(value) if value.is_integer() and abs(value) < 1e15 else value
             case Form.FLAG:
                 word = re.sub(r"[.,]0+$|\ufe0f", "", cell.casefold())

@@ -29,6 +29,10 @@ def decimal_marks(numbers: Iterable[str]) -> set[str]:
     return {marks[0] for marks in fits if len(marks) == 1}
 
 
+def has_sign(text: str) -> bool:
+    return _bare(text).startswith(("+", "-"))
+
+
 def read_number(text: str, sheet_marks: set[str]) -> float:
     """Where a number has two readings, as 1,200 has, the rest of the sheet decides."""
     bare = _bare(text)

@@ -1,5 +1,6 @@
 """The shape of a scenario file: every key with its type, bounds, default and meaning."""
 
+import re
 import unicodedata
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, Self
@@ -26,6 +27,14 @@ def _unit_word(value: Any) -> Any:
 
 def _listed(value: Any) -> Any:
     return value if isinstance(value, list) else [value]
+
+
+def _words(value: Any) -> Any:
+    """Text is parted as a stat sheet's cell is. Anything else is left for the check to name."""
+    items = _listed(value)
+    if not all(isinstance(item, str) and item.strip() for item in items):
+        return items
+    return [word for item in items for word in re.split("[;,]", item) if word.strip()]
 
 
 def _file_table(value: Any) -> Any:
@@ -66,6 +75,7 @@ class Units:
 
     spellings: tuple[str, ...]
     fraction: bool = False
+    multiplies: bool = False  # so 1 changes nothing, and +50% is 1.5
 
 
 _METRES, _SECONDS = Units(("m", "metres", "meters")), Units(("s", "sec", "seconds"))
@@ -85,6 +95,7 @@ Chance = Annotated[float, Field(ge=0, le=1), _FRACTION]
 Percent = Annotated[float, Field(ge=0, le=100), _PERCENT]
 Morale = Annotated[float, Field(gt=0, le=1000), _PERCENT]
 Factor = Annotated[float, Field(ge=0, le=20), _FRACTION]
+Multiplier = Annotated[float, Field(ge=0, le=20), Units(("%", "x", "\u00d7"), fraction=True, multiplies=True)]
 Damage = Annotated[float, Field(ge=0, le=limits.MAX_HEALTH)]
 Degrees = Annotated[float, Field(ge=-3600, le=3600)]
 Width = Annotated[Whole, Field(ge=1, le=limits.MAX_SOLDIERS)]
@@ -103,6 +114,9 @@ Files = Annotated[
 ]
 Names = Annotated[
     list[Name], Field(max_length=limits.MAX_TAGS), BeforeValidator(_listed, json_schema_input_type=str | list[str])
+]
+Tags = Annotated[
+    list[Name], Field(max_length=limits.MAX_TAGS), BeforeValidator(_words, json_schema_input_type=str | list[str])
 ]
 Color = Annotated[str, AfterValidator(_color)]
 Radius = Annotated[float, Field(ge=0, le=limits.MAX_AREA_RADIUS), _METRES]
@@ -241,12 +255,12 @@ class KindSpec(Table):
     mass: float = Field(1, ge=0.1, le=1000, description="In men. The heavier push the lighter back.")
     charge: Factor = Field(0, description="A charge adds `charge * mass * speed` damage to a blow.")
     brace: Factor = Field(0, description="Standing and facing a charge, he returns this multiple of its impact.")
-    flank: Factor = Field(1, description="Multiplies the blows that he takes from the side.")
-    rear: Factor = Field(1, description="Multiplies the blows that he takes from behind.")
+    flank: Multiplier = Field(1, description="Multiplies the blows that he takes from the side.")
+    rear: Multiplier = Field(1, description="Multiplies the blows that he takes from behind.")
     shield: Percent = Field(0, description="Percent of missiles from the front that he stops.")
     cleave: Whole = Field(1, ge=1, le=8, description="Enemies that one blow can hit.")
-    bonus: dict[Name, Factor] = Field({}, description="Multiplies his damage against tags, kinds and their heirs.")
-    tags: Names = Field([], description="Any words, for `bonus` and `affects`.")
+    bonus: dict[Name, Multiplier] = Field({}, description="Multiplies his damage against tags, kinds and their heirs.")
+    tags: Tags = Field([], description="Any words, for `bonus` and `affects`. Commas and semicolons part them.")
     damage_type: Name = Field("melee", description="Of his blows. Any word, for `block` and `resist`.")
     block: dict[Name, Annotated[Damage, Units(("hp",))]] = Field(
         {}, description="By damage type: points off each hit, before `armor`. It leaves at least 1."
@@ -329,7 +343,7 @@ class ConditionSpec(Table):
     routing: bool | None = Field(None, description="Some of it runs away.")
     engaged: bool | None = Field(None, description="Some of it is at blows.")
     inside: ShapeSpec | None = Field(
-        None, description="A `rect`, `circle` or `polygon` holds some of it and no enemy, routing or not."
+        None, description="A `rect`, `circle` or `polygon` holds some of it and no enemy. Those who rout count too."
     )
     after: Seconds | None = Field(None, description="So many seconds of the battle have gone by.")
     broken: Name | None = Field(None, description="A feature is broken. None can be yet, so this is never met.")

@@ -10,7 +10,7 @@ from typing import Any
 
 from warherd._scenario.checking import blaming, folded
 from warherd._scenario.sheet_columns import NAME, Column, column_named, is_name, is_remark, known_column, with_unit
-from warherd._scenario.sheet_numbers import decimal_marks
+from warherd._scenario.sheet_numbers import decimal_marks, has_sign
 from warherd._scenario.sheet_rows import Row, Sheet, column_letters
 from warherd._scenario.sheet_tables import Draft, tables_of
 from warherd._scenario.sheet_text import sheet_in_text
@@ -70,7 +70,8 @@ def _kinds_in(sheet: Sheet, path: Path) -> dict[str, dict[str, Any]]:
     if not drafts:
         raise InputError(f"has no kinds below its header in row {header.number}")
     kinds, doubts = tables_of(drafts)
-    for doubt in (*_doubts_of_rows(drafts, named_in), *_doubts_of_percents(columns, rows, drafts), *doubts):
+    of_numbers = *_doubts_of_percents(columns, rows, drafts), *_doubts_of_multipliers(columns, rows, drafts)
+    for doubt in (*_doubts_of_rows(drafts, named_in), *of_numbers, *doubts):
         warnings.warn(f"{path}: {doubt}", BattleWarning, stacklevel=1)
     return kinds
 
@@ -97,6 +98,18 @@ def _doubts_of_percents(columns: dict[int, Column], rows: list[Row], drafts: dic
             )
         elif key in _SHARES and most > 1:
             yield f"{key} is a share, so {most:g} is {100 * most:g}%; if it means {most:g}%, head it '{key} (%)'"
+
+
+def _doubts_of_multipliers(columns: dict[int, Column], rows: list[Row], drafts: dict[str, Draft]) -> Iterator[str]:
+    """Many games add their bonuses, and write 0 for none."""
+    for index, column in columns.items():
+        if not column.units.multiplies:
+            continue
+        cells = (column.number_and_unit(row.at(index)) for row in rows if not column.is_blank(row.at(index)))
+        if signed := next((number for number, unit in cells if has_sign(number) and not unit), None):
+            yield f"{column.key} multiplies damage, so {signed} means {signed[1:]} times; x2 or +100% doubles it"
+        elif zero := next((name for name, draft in drafts.items() if draft.values.get(column.path) == 0), None):
+            yield f"{column.key} multiplies damage, so the 0 of {zero[:40]!r} means none at all; for no change, write 1"
 
 
 def _with_units_in_header(sheet: Sheet, name_index: int) -> Sheet:
