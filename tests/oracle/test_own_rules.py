@@ -197,3 +197,11 @@ def test_the_last_man_is_a_king_whose_death_is_an_objective():
     objectives = [{"side": "red", "when": {"herd": "herd 1", "dead": True}}]
     events = fight(*duel, ticks=12, frail=FRAIL, more={"objectives": objectives})
     assert events["end put off until a judging"] and events["when dead"] and events["objective"]
+
+
+@pytest.mark.parametrize(("after", "wins"), [(0.5, True), (1, False)])
+def test_a_fallen_team_meets_an_objective_only_as_it_falls(after, wins):
+    duel = herd("red", 1, [0, 0], 0, "hold"), herd("blue", 1, [1, 0], 180, "hold", kind="frail")
+    more = {"objectives": [{"side": "blue", "when": {"after": after}}]}
+    events = fight(*duel, herd("green", 1, [20, 0], 0, "hold"), ticks=32, frail=FRAIL, more=more)
+    assert events["death"] and events["when after"] and bool(events["objective"]) == wins
