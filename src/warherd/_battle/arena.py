@@ -208,7 +208,7 @@ class Arena:
         if rows["cut_short"][0]:
             raise DeviceError(
                 f"{name} cut a shader's loops short, as software adapters do when a long reach "
-                "takes in thousands of soldiers; use --device cpu"
+                "takes in thousands of soldiers, or the soldiers are very small; use --device cpu"
             )
         if (is_short := (rows["now"] != c.NONE) & (rows["now"] != ticks)).any():
             w = is_short.argmax()
