@@ -1,5 +1,6 @@
 """What is wrong with a user's own rules is refused, with its key and the nearest spelling."""
 
+import itertools
 import re
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 import warherd as wh
 from warherd._scenario.scenario import compiled_of
 from warherd._schema import limits
+from warherd._schema.errors import shortlisting, slip_for
 
 BATTLE = """
 format = 2
@@ -163,3 +165,12 @@ def test_a_guard_against_what_is_not_in_this_battle_is_no_cause_for_doubt(file):
 def test_tags_are_parted_as_in_a_stat_sheet(tags, file):
     (knight,) = compiled_of(wh.Scenario.load(file, values={"kinds.knight.tags": tags})).plan.kinds
     assert knight.stats.tags == ["living", "heavy foot"]
+
+
+def test_a_shortlist_holds_every_slip_and_leaves_out_the_unlike():
+    words = ["".join(letters) for length in range(1, 5) for letters in itertools.product("abc", repeat=length)]
+    like = shortlisting(words)
+    for word in words:
+        slips = [other for other in words if slip_for(word, [other])]
+        assert [other for other in like(word) if other in slips] == slips
+    assert "abca" in like("acba") and "cccc" not in like("aaaa")

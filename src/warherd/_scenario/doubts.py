@@ -10,7 +10,7 @@ from warherd._scenario.checking import dotted, folded
 from warherd._scenario.effects import damage_types_of
 from warherd._scenario.plan import Clause, Plan, Test
 from warherd._scenario.settings import effects_named_in
-from warherd._schema.errors import slip_for
+from warherd._schema.errors import shortlisting, slip_for
 from warherd._schema.units import TICKS_PER_SECOND
 
 # A stat sheet may have these filled in for every row, whether or not it has the weapon.
@@ -68,9 +68,10 @@ def _of_tags(plan: Plan) -> Iterator[str]:
     """Any word is a tag, so a misspelt one would only leave him out."""
     bonuses = [label for kind in plan.kinds for label in kind.stats.bonus]
     named = {folded(label): label for label in bonuses + [x for each in plan.effects for x in each.spec.affects or ()]}
+    like = shortlisting(named.values())
     for kind in plan.kinds:
         for tag in kind.stats.tags:
-            missed = (label for key, label in named.items() if key not in kind.labels)
+            missed = (label for label in like(tag) if folded(label) not in kind.labels)
             if folded(tag) not in named and (meant := slip_for(tag, missed)):
                 key = dotted(["kinds", kind.name, "tags"])
                 yield f"{key}: no `bonus` or `affects` here names {tag!r}; did you mean {meant!r}?"

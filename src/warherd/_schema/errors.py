@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from warherd._schema.invisible import invisible_in
 
@@ -67,12 +67,9 @@ def slip_for(word: str, choices: Iterable[str]) -> str | None:
 
     Words that differ in a number or a lone letter, as "team 1" and "team 2" do, are meant to differ.
     """
-
-    def stem(text: str) -> str:
-        return "".join(re.findall(r"[^\W\d_]{2,}", text.casefold()))
-
+    ours = _stem(word)
     for choice in choices:
-        ours, theirs = stem(word), stem(choice)
+        theirs = _stem(choice)
         typed, meant = ours, theirs
         while typed and typed[:1] == meant[:1]:
             typed, meant = typed[1:], meant[1:]
@@ -82,3 +79,26 @@ def slip_for(word: str, choices: Iterable[str]) -> str | None:
         if is_slip and len(theirs) >= 3:
             return choice
     return None
+
+
+def shortlisting(choices: Iterable[str]) -> Callable[[str], list[str]]:
+    """For many words: gives those choices, in their order, that `slip_for` could take a word for."""
+    listed, by_shortening = list(choices), dict[str, list[int]]()
+    for number, choice in enumerate(listed):
+        for shortening in _shortenings(choice):
+            by_shortening.setdefault(shortening, []).append(number)
+
+    def shortlist(word: str) -> list[str]:
+        return [listed[n] for n in sorted({n for each in _shortenings(word) for n in by_shortening.get(each, ())})]
+
+    return shortlist
+
+
+def _shortenings(word: str) -> set[str]:
+    """With one letter left out, or none. Words that are one slip apart have one of these in common."""
+    stem = _stem(word)
+    return {stem[:place] + stem[place + 1 :] for place in range(len(stem) + 1)}
+
+
+def _stem(word: str) -> str:
+    return "".join(re.findall(r"[^\W\d_]{2,}", word.casefold()))
