@@ -207,7 +207,7 @@ rule.columns(
     clauses=derived("word of counters", "The world's first row of `clauses`."),
     squares=derived("word of counters", "The world's coarse map."),
     sightings=derived("word of counters", "For each of the world's waypoints, a man of each team near it."),
-    order=stored("Order", "What it was last told.", (0, max(Order))),
+    order=stored("Order", "What it was last told, but for its stance.", (0, Order.WITHDRAW)),
     heading=stored("heading", "The way that it faces.", HEADINGS),
     goal_heading=stored("heading", "The way to face when it gets there.", HEADINGS),
     # What the last muster found.

@@ -25,6 +25,7 @@ _MODULES = (
     "regeneration",
     "raising",
     "conditions",
+    "manoeuvres",
 )
 
 RULES: tuple[Rule, ...] = tuple(import_module(f"{__package__}.{name}").rule for name in _MODULES)

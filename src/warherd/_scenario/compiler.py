@@ -90,6 +90,7 @@ def compile_scenario(data: dict[str, Any], built_in: dict[str, Any], relief: Rel
         orders=tuple(sorted(orders, key=lambda order: order.tick)),
         teams=sides.teams,
         team_of=sides.team_of,
+        generals=sides.generals,
         effects=effects,
         clauses=conditions.clauses,
         objectives=objectives,
@@ -112,13 +113,13 @@ class Roster:
     def plan_order(self, spec: OrderSpec, prefix: str, when: int | None = None) -> OrderPlan:
         herd = self.number(spec.herd, f"{prefix}herd")
         order = Order[spec.order.upper()]
-        goes = order in (Order.MOVE, Order.WITHDRAW)
+        goes = order in (Order.MOVE, Order.WITHDRAW, Order.RETIRE)
         if goes and spec.to is None:
             raise InputError(f"{prefix}to: is required, since {spec.order!r} needs somewhere to go")
         if spec.to is not None and not goes:
-            raise InputError(f"{prefix}to: only 'move' and 'withdraw' go to a place, not {spec.order!r}")
-        if spec.target is not None and order != Order.ATTACK:
-            raise InputError(f"{prefix}target: only 'attack' has a target, not {spec.order!r}")
+            raise InputError(f"{prefix}to: only 'move', 'withdraw' and 'retire' go to a place, not {spec.order!r}")
+        if spec.target is not None and order not in (Order.ATTACK, Order.SKIRMISH):
+            raise InputError(f"{prefix}target: only 'attack' and 'skirmish' have a target, not {spec.order!r}")
         to = (steps(spec.to[0]), steps(spec.to[1])) if spec.to else None
         if to and (abs(to[0]) > self._ground.half_size[0] or abs(to[1]) > self._ground.half_size[1]):
             width, depth = (2 * half / METRE for half in self._ground.half_size)

@@ -11,7 +11,7 @@ from warherd._scenario.effects import Effect
 from warherd._scenario.formations import Places, lay_out, scramble
 from warherd._scenario.kinds import Kind
 from warherd._schema.angles import Integers, rotate
-from warherd._schema.enums import Formation, Order
+from warherd._schema.enums import Formation, Order, Skill
 from warherd._schema.units import METRE, TICKS_PER_SECOND
 
 NEVER = 1 << 30  # a tick
@@ -164,6 +164,7 @@ class Plan:
     orders: tuple[OrderPlan, ...]  # by tick
     teams: tuple[str, ...]
     team_of: tuple[int, ...]  # for each side
+    generals: tuple[Skill, ...]  # for each side
     effects: tuple[Effect, ...]  # those in use
     clauses: tuple[Clause, ...]
     objectives: tuple[Objective, ...]

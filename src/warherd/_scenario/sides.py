@@ -5,6 +5,7 @@ from typing import NamedTuple
 from warherd._scenario.checking import dotted, find_name, folded
 from warherd._scenario.spec import ScenarioSpec
 from warherd._schema import limits
+from warherd._schema.enums import Skill
 from warherd._schema.errors import InputError, slip_for
 
 SIDE_COLORS = {
@@ -34,6 +35,7 @@ class Sides(NamedTuple):
     colors: tuple[str, ...]
     teams: tuple[str, ...]
     team_of: tuple[int, ...]  # for each side
+    generals: tuple[Skill, ...]  # for each side
 
     def number(self, name: str, key: str) -> int:
         for number, team in enumerate(self.teams):
@@ -57,7 +59,16 @@ def resolve_sides(spec: ScenarioSpec) -> Sides:
     colors = tuple(chosen.get(key) or next(spare) for key in sides)
     named = _team_names(spec, sides)
     teams = tuple(dict.fromkeys(named))
-    return Sides(tuple(sides.values()), colors, teams, tuple(map(teams.index, named)))
+    return Sides(tuple(sides.values()), colors, teams, tuple(map(teams.index, named)), _generals(spec, sides))
+
+
+def _generals(spec: ScenarioSpec, sides: dict[str, str]) -> tuple[Skill, ...]:
+    skills = dict.fromkeys(sides, Skill.NOBODY)
+    for name, side in spec.sides.items():
+        if side.general:
+            find_name(name, sides.values(), "side", dotted(["sides", name]))
+            skills[folded(name)] = Skill[side.general.upper()]
+    return tuple(skills.values())
 
 
 def _team_names(spec: ScenarioSpec, sides: dict[str, str]) -> list[str]:

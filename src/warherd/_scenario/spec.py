@@ -99,7 +99,10 @@ Multiplier = Annotated[float, Field(ge=0, le=20), Units(("%", "x", "\u00d7"), fr
 Damage = Annotated[float, Field(ge=0, le=limits.MAX_HEALTH)]
 Degrees = Annotated[float, Field(ge=-3600, le=3600)]
 Width = Annotated[Whole, Field(ge=1, le=limits.MAX_SOLDIERS)]
-OrderWord = Annotated[Literal["hold", "advance", "attack", "move", "withdraw"], BeforeValidator(_word)]
+OrderWord = Annotated[
+    Literal["hold", "advance", "attack", "move", "withdraw", "skirmish", "retire"], BeforeValidator(_word)
+]
+SkillWord = Annotated[Literal["easy", "normal", "hard"], BeforeValidator(_word)]
 FormationWord = Annotated[Literal["line", "column", "wedge", "square", "circle", "mob"], BeforeValidator(_word)]
 HeightUnit = Annotated[Literal["grey", "metres", "terrain-rgb", "terrarium", "alpha"], BeforeValidator(_unit_word)]
 Clips = Annotated[
@@ -333,6 +336,9 @@ class SideSpec(Table):
     team: Name | None = Field(
         None, description="A side to join, or any name, whose colour is then its first side's. Absent: its own name."
     )
+    general: Annotated[SkillWord | None, BeforeValidator(_false_is_none, SkillWord | Literal[False])] = Field(
+        None, description="The computer commands it. Absent or `false`: its herds do only as they are told."
+    )
 
 
 class ConditionSpec(Table):
@@ -368,8 +374,8 @@ class HerdSpec(Table):
     spacing: float | None = Field(None, gt=0, le=1000, description="Metres, centre to centre. Absent: 3 radii.")
     formation: FormationWord = Field("line", description="The shape in which it stands and marches.")
     order: OrderWord = Field("attack", description="Its first order.")
-    to: Point | None = Field(None, description="Where a first order of `move` or `withdraw` leads.")
-    target: Name | None = Field(None, description="The herd that a first order of `attack` seeks.")
+    to: Point | None = Field(None, description="Where a first order of `move`, `withdraw` or `retire` leads.")
+    target: Name | None = Field(None, description="The herd that a first order of `attack` or `skirmish` seeks.")
     arrives: Seconds = Field(0, description="Later than 0: a reinforcement.")
     when: ConditionSpec | None = Field(None, description="It waits for this, and then for `arrives` more.")
 
@@ -378,9 +384,9 @@ class OrderSpec(Table):
     time: Seconds = Field(0, description="When it is given.")
     herd: Name = Field(description="Who gets it.")
     order: OrderWord = Field(description="What to do.")
-    to: Point | None = Field(None, description="Where `move` or `withdraw` leads.")
-    facing: Degrees | None = Field(None, description="Absent: the way it marches.")
-    target: Name | None = Field(None, description="The herd that `attack` seeks. Absent: the nearest enemy.")
+    to: Point | None = Field(None, description="Where `move`, `withdraw` or `retire` leads.")
+    facing: Degrees | None = Field(None, description="Absent: the way it marches or, for `retire`, the enemy.")
+    target: Name | None = Field(None, description="The herd that `attack` or `skirmish` seeks. Absent: the nearest.")
     formation: FormationWord | None = Field(None, description="Absent: unchanged.")
     width: Width | None = Field(None, description="Soldiers in a rank. Absent: unchanged, or the new formation's own.")
     when: ConditionSpec | None = Field(None, description="It waits for this, and then for `time` more. Only once.")

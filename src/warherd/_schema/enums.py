@@ -28,6 +28,17 @@ class Order(IntEnum):
     ATTACK = 2
     MOVE = 3
     WITHDRAW = 4
+    SKIRMISH = 5
+    RETIRE = 6
+
+
+class Skill(IntEnum):
+    """Of a side's general."""
+
+    NOBODY = 0
+    EASY = 1
+    NORMAL = 2
+    HARD = 3
 
 
 class Formation(IntEnum):

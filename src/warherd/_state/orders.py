@@ -9,6 +9,7 @@ import numpy as np
 from warherd._ground.survey import GroundMap, map_for
 from warherd._rules import constants as c
 from warherd._rules.layouts import FILE, GRIP, LOOK, ROUTE
+from warherd._rules.manoeuvres import PLAIN, RETIRING, STANCES
 from warherd._scenario.formations import Places, is_round, lay_out
 from warherd._scenario.plan import OrderPlan, Plan
 from warherd._schema.angles import Integers, bearing, rotate
@@ -20,12 +21,14 @@ from warherd._state.records import Rows, is_standing, put
 def is_standing_order(order: OrderPlan, plan: Plan, herds: Rows, bodies: Rows) -> bool:
     """Whether the herd has this order already. What the order leaves unsaid does not make it another."""
     herd, living = herds[order.herd], bodies[is_standing(bodies)]
+    word, stance = STANCES.get(order.order, (order.order, PLAIN))
     is_same_width = order.width == herd["width"] or (
         order.width is None and (order.formation is None or not herd["width"])
     )
     if (
         not len(living)
         or not is_same_width
+        or stance != herd["stance"]
         or order.formation not in (None, herd["formation"])
         or order.facing not in (None, herd["goal_heading"])
         or herd["quarry"] != (0 if order.target is None else order.target + 1)
@@ -36,8 +39,8 @@ def is_standing_order(order: OrderPlan, plan: Plan, herds: Rows, bodies: Rows) -
     if order.order == Order.HOLD and (order.formation is not None or order.width is not None):
         away = math.isqrt((goal[0] - _mean(x)) ** 2 + (goal[1] - _mean(y)) ** 2) >> 8
         return bool(herd["order"] == Order.MOVE and away <= herd["extent"] // 2 + c.NEAR_METRE)
-    if order.order != herd["order"] or order.to is None or order.to == goal:
-        return bool(order.order == herd["order"])
+    if word != herd["order"] or order.to is None or order.to == goal:
+        return bool(word == herd["order"])
     return goal == _reachable(order.to, x, y, map_for(plan, order.herd))
 
 
@@ -57,7 +60,8 @@ def give_order(order: OrderPlan, plan: Plan, arrivals: Integers, herds: Rows, bo
     if order.formation is not None:
         herd["formation"], herd["width"] = order.formation, 0
     herd["width"] = order.width or herd["width"]
-    herd["order"] = Order.MOVE if reshaped and order.order == Order.HOLD else order.order
+    word, herd["stance"] = STANCES.get(order.order, (order.order, PLAIN))
+    herd["order"] = Order.MOVE if reshaped and word == Order.HOLD else word
     herd["quarry"] = 0 if order.target is None else order.target + 1
     herd["halted"] = herd["drag"] = herd["marching"] = 0
     herd["loose"] = herd["routing"] or (herd["order"] == Order.ATTACK and herd["formation"] == Formation.MOB)
@@ -96,8 +100,9 @@ def give_order(order: OrderPlan, plan: Plan, arrivals: Integers, herds: Rows, bo
         herd["goal_x"], herd["goal_y"] = goal
         distance = math.isqrt((goal[0] - start[0]) ** 2 + (goal[1] - start[1]) ** 2) >> 8
         way = int(bearing(goal[0] - start[0], goal[1] - start[1])) if distance > c.NEAR_METRE else heading
-        wanted = herd["goal_heading"] = way if order.facing is None else order.facing
-        if distance >= 2 * herd["extent"] + 2 * c.CONTACT:
+        usual = _toward_enemy(arrivals, herds, order, centre, heading) if herd["stance"] == RETIRING else way
+        wanted = herd["goal_heading"] = usual if order.facing is None else order.facing
+        if distance >= 2 * herd["extent"] + 2 * c.CONTACT and herd["stance"] != RETIRING:
             wanted = _or_reverse(way, wanted)
     # A block that is in order wheels, after facing about if that is shorter. Any other forms up afresh.
     afresh = reshaped or scattered or is_round(herd["formation"], herd["width"])
