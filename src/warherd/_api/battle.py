@@ -6,6 +6,7 @@ from types import TracebackType
 from typing import Self
 
 from warherd._battle.fight import Fight
+from warherd._battle.herds import Herds
 from warherd._battle.outputs import check_outputs_of
 from warherd._battle.result import Result
 from warherd._battle.soldiers import Soldiers
@@ -97,6 +98,10 @@ class Battle:
 
     def soldiers(self) -> Soldiers:
         return self._fight.soldiers()
+
+    def herds(self) -> Herds:
+        """A NumPy record array, with a row for each herd: what a commander sees."""
+        return self._fight.herds()
 
     def digest(self) -> str:
         """A hash of the whole state, equal on every device."""

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from warherd._battle.councils import hold_council, is_council, note_others_orders, ticks_to_council
 from warherd._battle.mirror import Later, Mirror
 from warherd._battle.result import Result
 from warherd._battle.world import World
@@ -16,6 +17,7 @@ from warherd._rules.schedule import REGRID, Pass, passes_for
 from warherd._scenario.plan import OrderPlan
 from warherd._schema.errors import DeviceError
 from warherd._schema.frame import FrameStrip
+from warherd._state.herd_view import VIEWED, view_herds
 from warherd._state.orders import give_order, is_standing_order
 from warherd._state.packing import pack
 from warherd._state.quantise import constants_of
@@ -44,7 +46,8 @@ class Arena:
         rows["reason"] = [world.result is not None for world in self.worlds]
         self._paused = [w for w in self.running if (self.tick - rows["ticks"][w]) % c.MUSTER_TICKS]
         rows["now"][self._paused] = c.NONE
-        self._slots, self._dtypes, self._squares = packed.slots, packed.layouts.dtypes, packed.squares
+        self.slots, self._dtypes, self._squares = packed.slots, packed.layouts.dtypes, packed.squares
+        self._layouts = packed.layouts
         self._world_span, self._tally_span = packed.worlds, packed.tallies
         self.soldiers = packed.totals["soldiers"]
         self._tallied_span = slice(packed.worlds.start, packed.clauses.stop)
@@ -67,10 +70,11 @@ class Arena:
                 strip = self.engine.run_filmed([self._passes(start, 1), *later])
             self.engine.run(self._passes(start + filmed, ticks - filmed))
             words = self.engine.read("counters", self._tallied_span)
+        before = self.ticks
         self._note(words, ticks)
         if strips is not None and filmed:
             strips.append(strip.part(0, self.tick - start - 1))
-        self._conclude()
+        self._conclude(before)
 
     def advance_far(self, most: int) -> None:
         """As `advance`, but any number of batches for one wait. Only an order that falls due cuts it short."""
@@ -87,9 +91,10 @@ class Arena:
             if self.soldiers <= _SMALL_STATE:
                 self._hold(self.running)
             tallied = [(words(), length) for words, length in stretches]
+        before = self.ticks
         for words, length in tallied:
             self._note(words, length)
-        self._conclude()
+        self._conclude(before)
 
     def _set_out(self, most: int) -> int:
         """Make ready to run. Returns how many of so many ticks can go by before the host is needed."""
@@ -116,7 +121,8 @@ class Arena:
 
     def ticks_to_next_order(self) -> int:
         due = (self.worlds[w].pending[0].tick - self.ticks[w] for w in self.running if self.worlds[w].pending)
-        return min(due, default=c.FAR)
+        councils = (ticks_to_council(self.ticks[w]) for w in self.running if any(self.worlds[w].plan.generals))
+        return min((*due, *councils), default=c.FAR)
 
     def _passes(self, first: int, ticks: int) -> list[Pass]:
         regrid, self._grid_is_stale = REGRID if self._grid_is_stale else (), False
@@ -133,9 +139,10 @@ class Arena:
             history = self.worlds[w].history
             if (seconds := -(-self.ticks[w] // c.SECOND) - len(history)) > 0:
                 first = len(history) % c.HISTORY_SAMPLES
-                history.extend(samples[first : first + seconds, self._slots[w].herds].copy())
+                history.extend(samples[first : first + seconds, self.slots[w].herds].copy())
 
-    def _conclude(self) -> None:
+    def _conclude(self, before: Sequence[int]) -> None:
+        """`before` is each world's tick at the start of the batch."""
         now, reasons = (self._world_rows[column].tolist() for column in ("now", "reason"))
         halted = [w for w in self.running if now[w] == c.NONE]
         self._heed_conditions(halted)
@@ -146,6 +153,26 @@ class Arena:
         for w in decided:
             self.worlds[w].result = self.report(w)
         self._carry_out_due_orders()
+        arrived = (w for w in self.running if self.ticks[w] != before[w] and is_council(self.ticks[w]))
+        if commanded := [w for w in arrived if any(self.worlds[w].plan.generals)]:
+            self._hold_councils(commanded)
+
+    def _hold_councils(self, worlds: Sequence[int]) -> None:
+        view = self.view(worlds)
+        self._hold(worlds)
+        for w in worlds:
+            span = self.slots[w].herds
+            herds = self._mirror.read_later("herds", span)()
+            orders = hold_council(self.worlds[w].plan, view[span], herds, self.ticks[w])
+            self._mirror.write("herds", span.start, herds)
+            if orders:
+                self._grid_is_stale |= self._give(w, orders)
+
+    def view(self, worlds: Sequence[int] | None = None) -> Rows:
+        """A row of `VIEW` for every herd, as its men stand now. With `worlds`, only theirs are filled in."""
+        is_all = worlds is None or len(worlds) == len(self.worlds)
+        spans = [slice(0, self.slots[-1].herds.stop)] if is_all else [self.slots[w].herds for w in worlds or ()]
+        return view_herds(self._layouts, self.engine.look_at(VIEWED), spans)
 
     def _heed_conditions(self, halted: Sequence[int]) -> None:
         """The orders that they start hold off a stalemate, as all timed ones do."""
@@ -175,7 +202,7 @@ class Arena:
             self._set_worlds("busy", {0: max(self.tick, int(self._world_rows["busy"][0]))})
 
     def state(self, w: int) -> WorldState:
-        slot, plan = self._slots[w], self.worlds[w].plan
+        slot, plan = self.slots[w], self.worlds[w].plan
         layouts, troops = constants_of(plan).layouts, len(plan.troops)
         stored = {buffer: self._mirror.read_later(buffer, rows) for buffer, rows in self._rows_of(w).items()}
         records = {
@@ -216,7 +243,7 @@ class Arena:
 
     def _rows_of(self, w: int) -> dict[str, slice]:
         """Where a world's state is, in each buffer."""
-        slot = self._slots[w]
+        slot = self.slots[w]
         others = {"herds": slot.herds, "arrows": slot.arrows, "counters": slot.kills}
         return {buffer: others.get(buffer, slot.soldiers) for buffer in self._stores}
 
@@ -235,7 +262,7 @@ class Arena:
         self.ticks: list[int] = self._world_rows["ticks"].tolist()  # each world's own
 
     def _clauses_of(self, w: int) -> Rows:
-        return self._clause_words.view(self._dtypes["clause"])[self._slots[w].clauses]
+        return self._clause_words.view(self._dtypes["clause"])[self.slots[w].clauses]
 
     def _set_worlds(self, column: str, values: Mapping[int, int]) -> None:
         self._world_rows[column][list(values)] = list(values.values())
@@ -248,7 +275,7 @@ class Arena:
         return herds
 
     def _write_herds(self, w: int, herds: Rows) -> None:
-        self._mirror.write("herds", self._slots[w].herds.start, converted(herds, self._dtypes["herd"]))
+        self._mirror.write("herds", self.slots[w].herds.start, converted(herds, self._dtypes["herd"]))
 
     def _with_orders_due(self) -> list[int]:
         return [w for w in self.running if (pending := self.worlds[w].pending) and pending[0].tick <= self.ticks[w]]
@@ -260,20 +287,25 @@ class Arena:
         for w in worlds:
             pending = self.worlds[w].pending
             due = pending[: bisect.bisect_right(pending, self.ticks[w], key=lambda order: order.tick)]
-            waiting = is_waiting(constants_of(self.worlds[w].plan).herds, self._tallies[self._slots[w].herds])
+            waiting = is_waiting(constants_of(self.worlds[w].plan).herds, self._tallies[self.slots[w].herds])
             if not waiting[[order.herd for order in due]].any():
                 changed |= self._give(w, due)
             else:
                 self._bring_on(w, due)
                 self.engine.pace.start_again()
                 changed = True
+            if any(self.worlds[w].plan.generals):
+                herds = self._mirror.read_later("herds", self.slots[w].herds)()
+                ordered = [order.herd for order in due if not waiting[order.herd]]
+                note_others_orders(self.worlds[w].plan, herds, ordered, self.ticks[w])
+                self._mirror.write("herds", self.slots[w].herds.start, herds)
             del pending[: len(due)]
         self._grid_is_stale |= changed
         return changed
 
     def _give(self, w: int, orders: Sequence[OrderPlan]) -> bool:
         """Only the soldiers who get them are read back. Returns whether any was new."""
-        plan, slot, mirror = self.worlds[w].plan, self._slots[w], self._mirror
+        plan, slot, mirror = self.worlds[w].plan, self.slots[w], self._mirror
         offsets, arrivals = (plan.offsets + slot.soldiers.start).tolist(), self.worlds[w].arrivals()
         asked = {
             herd: [mirror.read_later(buffer, slice(*offsets[herd : herd + 2])) for buffer in ("bodies", "minds")]
@@ -293,7 +325,7 @@ class Arena:
         return changed
 
     def _bring_on(self, w: int, orders: Sequence[OrderPlan]) -> None:
-        slot, state = self._slots[w], self.state(w)
+        slot, state = self.slots[w], self.state(w)
         self.worlds[w].apply(orders, state)
         # Nobody foresaw the newcomers, so all must look about them until the next muster.
         state.bodies["scratch"] = put(state.bodies["scratch"], SCRATCH, calm=0, plain=0, likely=0)

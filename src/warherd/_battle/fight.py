@@ -8,6 +8,7 @@ from typing import Self
 
 from warherd._battle.arena import Arena
 from warherd._battle.checkpoint import Checkpoint, opening_of
+from warherd._battle.herds import Herds, herds_of
 from warherd._battle.result import Result
 from warherd._battle.soldiers import Soldiers, soldiers_of
 from warherd._gpu.adapters import Adapter, adapter_for_simulation
@@ -154,6 +155,9 @@ class Fight:
 
     def soldiers(self) -> Soldiers:
         return soldiers_of(self.arena.state(0), self.world.plan)
+
+    def herds(self) -> Herds:
+        return herds_of(self.world.plan, self.arena.view(), self.tick)
 
     def digest(self) -> str:
         return self.arena.state(0).digest()

@@ -116,6 +116,9 @@ class CpuEngine:
         copy = self.read(buffer, rows)
         return lambda: copy
 
+    def look_at(self, buffers: Sequence[str]) -> dict[str, NDArray[Any]]:
+        return {name: self._buffers[name] for name in buffers}
+
     def write(self, buffer: str, first_row: int, rows: NDArray[Any]) -> None:
         self._buffers[buffer][first_row : first_row + len(rows)].view(np.int32)[:] = rows.view(np.int32)
 

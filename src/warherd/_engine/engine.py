@@ -29,6 +29,9 @@ class Engine(Protocol):
     def read_later(self, buffer: str, rows: slice) -> Callable[[], NDArray[Any]]:
         """What `read` would give now, without waiting. The first call of any one waits for all, once."""
 
+    def look_at(self, buffers: Sequence[str]) -> dict[str, NDArray[Any]]:
+        """Whole buffers, not to be changed or kept: they are copies only if they have to be."""
+
     def write(self, buffer: str, first_row: int, rows: NDArray[Any]) -> None: ...
 
     def frame(self, tick: int, gpu: Gpu | None) -> Frame:

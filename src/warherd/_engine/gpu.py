@@ -130,6 +130,10 @@ class GpuEngine:
         (done,) = self._buffers.parts("counters", slice(WORKGROUPS_DONE, WORKGROUPS_DONE + DONE_WORDS))
         return self._reads.ask(part, dtype, done, self._workgroups_given)
 
+    def look_at(self, buffers: Sequence[str]) -> dict[str, NDArray[Any]]:
+        asked = {name: self.read_later(name, slice(0, self._extents[name][1])) for name in buffers}
+        return {name: rows() for name, rows in asked.items()}
+
     def write(self, buffer: str, first_row: int, rows: NDArray[Any]) -> None:
         self._buffers.write(buffer, first_row, converted(rows, self._extents[buffer][0]))
 

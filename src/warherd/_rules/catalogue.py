@@ -26,6 +26,7 @@ _MODULES = (
     "raising",
     "conditions",
     "manoeuvres",
+    "generals",
 )
 
 RULES: tuple[Rule, ...] = tuple(import_module(f"{__package__}.{name}").rule for name in _MODULES)

@@ -33,7 +33,7 @@ def _bonus_rows(plan: Plan) -> list[int]:
     return (np.cumsum(has_one) * has_one)[[herd.kind for herd in plan.herds]].tolist()
 
 
-def _bonus_against(bonus: dict[str, float], victim: Kind) -> int:
+def bonus_against(bonus: dict[str, float], victim: Kind) -> int:
     times = next((bonus[name] for name in victim.lineage if name in bonus), 1.0)
     for tag in sorted(victim.labels.difference(victim.lineage)):
         times *= bonus.get(tag, 1.0)
@@ -43,7 +43,7 @@ def _bonus_against(bonus: dict[str, float], victim: Kind) -> int:
 @kept
 def _bonuses(plan: Plan) -> list[int]:
     tables = ({folded(name): times for name, times in kind.stats.bonus.items()} for kind in plan.kinds)
-    return [_bonus_against(bonus, victim) for bonus in filter(None, tables) for victim in plan.kinds]
+    return [bonus_against(bonus, victim) for bonus in filter(None, tables) for victim in plan.kinds]
 
 
 def _is_pushing(_: Plan, rows: Herds) -> bool:

@@ -48,3 +48,19 @@ class Formation(IntEnum):
     SQUARE = 3
     CIRCLE = 4
     MOB = 5
+
+
+class Scheme(IntEnum):
+    """How a general means to win."""
+
+    NONE = 0
+    STAND = 1
+    ADVANCE = 2
+
+
+class Task(IntEnum):
+    """What a general has a herd do."""
+
+    NONE = 0
+    OBEY = 1
+    ATTACK = 2

@@ -1,0 +1,1 @@
+"""The computer's commander: from a view of the herds to orders, in integers."""
