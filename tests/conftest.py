@@ -12,6 +12,7 @@ from warherd._rules import layouts
 from warherd._state import quantise
 
 ACCEPTANCE = os.environ.get("WARHERD_ACCEPTANCE") == "1"
+PLAIN = {"base", "formations", "manoeuvres"}  # what every battle is compiled with
 
 
 def pytest_addoption(parser):
@@ -40,7 +41,7 @@ def few_mixes_of_rules():
 
     def plain_or_every(plan, herds):
         uses = layouts.uses_of(plan, herds)
-        return uses if ACCEPTANCE or {part.name for part in uses} <= {"base", "formations"} else layouts.EVERY_RULE.uses
+        return uses if ACCEPTANCE or {part.name for part in uses} <= PLAIN else layouts.EVERY_RULE.uses
 
     with mock.patch.object(quantise, "uses_of", plain_or_every):
         yield

@@ -55,7 +55,7 @@ def test_every_column_has_a_unit_and_a_meaning():
 def test_every_part_is_in_some_golden_battle_and_out_of_another(plans):
     uses = [constants_of(plan).layouts.uses for plan in plans.values()]
     assert [part.name for part in PARTS if not any(part in each for each in uses)] == []
-    assert [part.name for part in PARTS if all(part in each for each in uses)] == ["base", "formations"]
+    assert [part.name for part in PARTS if all(part in each for each in uses)] == ["base", "formations", "manoeuvres"]
 
 
 def test_the_columns_of_an_unused_rule_take_no_memory(plans):

@@ -20,6 +20,7 @@ from warherd._rules.base import FINE, FLAG
 from warherd._rules.core.grid import is_standing
 from warherd._rules.declaring import ANY, Facts, Rule, derived, of_herds, stored, stored_flag
 from warherd._rules.effects import hastened
+from warherd._rules.manoeuvres import RETIRING, RETIRING_PACE
 from warherd._rules.tables import herds, musters, soldiers, tallies
 from warherd._scenario.plan import OrderPlan, Plan
 from warherd._schema import limits
@@ -151,7 +152,7 @@ def heading_wanted(h: int, way: int, remaining: int) -> int:
     herd = herds[h]
     wanted = way
     if herd.order != c.ATTACK:
-        if remaining < 2 * herd.extent + 2 * c.CONTACT:
+        if remaining < 2 * herd.extent + 2 * c.CONTACT or herd.stance == RETIRING:
             return herd.goal_heading
         if abs(turn_between(way, herd.goal_heading)) > c.TURN // 4 + c.WHEEL_SLACK:
             wanted = way + c.TURN // 2
@@ -173,6 +174,8 @@ def march(h: int, tick: int) -> None:
         remaining = length_of(herd.goal_x - herd.anchor_x, herd.goal_y - herd.anchor_y)
     # The outermost man walks the wheel and the march together, and can go no faster than the rest.
     stride = hastened(herd.step, herd.haste) * (100 - herd.drag) // 100
+    if herd.stance == RETIRING:
+        stride = stride * RETIRING_PACE >> 3
     if stride == 0:
         return
     extent = max(herd.extent, 1)

@@ -37,6 +37,7 @@ from warherd._rules.core.squares import (
 from warherd._rules.core.wounds import against, herd_of, land_hit, note_action
 from warherd._rules.declaring import ANY, Facts, Herds, Rule, derived, of_herds, of_kind, stored, stored_flag
 from warherd._rules.formations import is_loose
+from warherd._rules.manoeuvres import is_evading, is_falling_back
 from warherd._rules.quantities import arrow_rows, beat_at, chance, extreme_factor, points, timer
 from warherd._rules.tables import arrows, herds, musters, neighbours, soldiers
 from warherd._rules.terrain import can_shoot, height_factor, in_forest
@@ -131,6 +132,14 @@ def mark_of(i: int) -> Vec:
 
 
 @kernel
+def take_mark(i: int, mark: Vec) -> None:
+    """Or give his up, if this is FAR."""
+    me = soldiers[i]
+    me.in_range = mark.x != c.FAR
+    me.mark = pair_of(divided(mark.x, c.NEAR_METRE), divided(mark.y, c.NEAR_METRE)) if mark.x != c.FAR else 0
+
+
+@kernel
 def is_in_range(h: int, spot: Vec, enemy: Vec) -> bool:
     dx = enemy.x - spot.x
     dy = enemy.y - spot.y
@@ -216,8 +225,7 @@ def choose_mark(i: int, h: int, foe: int, quarry: int, tick: int) -> None:
             if herds[h].focus == 0:
                 break
             weakest = vigour_of(i, h, found)
-    me.in_range = mark.x != c.FAR
-    me.mark = pair_of(divided(mark.x, c.NEAR_METRE), divided(mark.y, c.NEAR_METRE)) if mark.x != c.FAR else 0
+    take_mark(i, mark)
 
 
 @kernel
@@ -299,6 +307,12 @@ def release_shot(i: int, h: int, tick: int) -> bool:
 
 
 @kernel
+def halt_to_shoot(h: int) -> int:
+    """How long before his shot a man stops, who shoots as he falls back."""
+    return max(herds[h].shot_interval >> 2, herds[h].windup)
+
+
+@kernel
 def is_free_to_shoot(i: int, h: int) -> bool:
     herd = herds[h]
     if herd.shot_range == 0 or not soldiers[i].in_range:
@@ -306,6 +320,10 @@ def is_free_to_shoot(i: int, h: int) -> bool:
     order = herd.order
     standing = (soldiers[i].settled or soldiers[i].blocked) and (herd.marching == 0 or is_loose(i, h))
     seeking = order == c.ATTACK and is_loose(i, h)
+    if is_evading(i, h) or is_falling_back(h):
+        seeking = soldiers[i].timer <= halt_to_shoot(h)
+        # A shot leaves him settled, so that is no sign that he has nowhere to go.
+        standing = False
     willing = herd.routing == 0 and order != c.WITHDRAW and (order < c.ATTACK or standing or seeking)
     return willing and has_ammo(i, h)
 

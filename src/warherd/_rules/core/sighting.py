@@ -36,6 +36,8 @@ class Search(NamedTuple):
     ties: int
     first: int  # the ids that are wanted start here, and span so many
     span: int
+    only_threats: bool
+    world_first: int
 
 
 @kernel
@@ -50,9 +52,17 @@ def _with_slack(distance: int) -> int:
 
 
 @kernel
-def _search_for(h: int, quarry: int, tick: int) -> Search:
+def _search_for(h: int, quarry: int, only_threats: bool, tick: int) -> Search:
     first = 0 if quarry == c.NONE else herds[quarry].first - herds[h].world_first
-    return Search(grid_of(h), ties_at(h, tick), first, c.FAR if quarry == c.NONE else herds[quarry].count)
+    span = c.FAR if quarry == c.NONE else herds[quarry].count
+    return Search(grid_of(h), ties_at(h, tick), first, span, only_threats, herds[h].world_first)
+
+
+@kernel
+def is_threat(h: int) -> bool:
+    """Whether the men of a herd could come and strike."""
+    herd = herds[h]
+    return herd.damage != 0 and herd.step != 0 and herd.routing == 0 and herd.order != c.WITHDRAW
 
 
 @kernel
@@ -80,6 +90,8 @@ def _nearest_in(search: Search, spot: Vec, low: Vec, high: Vec, so_far: Found) -
             number = neighbours[other.n].id
             if distance > best.distance or number < search.first or number - search.first >= search.span:
                 continue
+            if search.only_threats and not is_threat(soldiers[search.world_first + number].herd):
+                continue
             tie = scramble(search.ties ^ number)
             if distance < best.distance or best.n == c.NONE or tie < best.tie:
                 best = Found(other.n, distance, tie)
@@ -87,8 +99,7 @@ def _nearest_in(search: Search, spot: Vec, low: Vec, high: Vec, so_far: Found) -
 
 
 @kernel
-def nearest_enemy(h: int, spot: Vec, within: int, quarry: int, tick: int) -> Found:
-    """The nearest who is at most so far off, and of herd `quarry` unless that is NONE."""
+def _nearest(h: int, spot: Vec, within: int, quarry: int, only_threats: bool, tick: int) -> Found:
     bits = enemy_teams(h)
     low = Vec(-c.FAR, -c.FAR)
     high = Vec(c.FAR, c.FAR)
@@ -99,7 +110,7 @@ def nearest_enemy(h: int, spot: Vec, within: int, quarry: int, tick: int) -> Fou
         high = Vec(hunted.east, hunted.north)
     best = Found(c.NONE, within, 0)
     origin = map_origin(h)
-    search = _search_for(h, quarry, tick)
+    search = _search_for(h, quarry, only_threats, tick)
     for top in nodes_about(h, spot, _with_slack(within)):
         node = top
         while node.level != c.NONE:
@@ -119,6 +130,17 @@ def nearest_enemy(h: int, spot: Vec, within: int, quarry: int, tick: int) -> Fou
             if is_square:
                 best = _nearest_in(search, spot, corner, far, best)
     return best
+
+
+@kernel
+def nearest_enemy(h: int, spot: Vec, within: int, quarry: int, tick: int) -> Found:
+    """The nearest who is at most so far off, and of herd `quarry` unless that is NONE."""
+    return _nearest(h, spot, within, quarry, False, tick)
+
+
+@kernel
+def nearest_threat(h: int, spot: Vec, within: int, tick: int) -> Found:
+    return _nearest(h, spot, within, c.NONE, True, tick)
 
 
 @kernel
@@ -190,7 +212,7 @@ def search_close(i: int, h: int, lonely: bool, plain: bool, tick: int) -> int:
         window = clamped(wary, c.CLOSE, 2 * c.CLOSE)
         # Whoever is fighting has an enemy much nearer, as a rule, and a small search finds the same man.
         span = c.CLOSE >> 1 if me.engaged else window
-        search = _search_for(h, c.NONE, tick)
+        search = _search_for(h, c.NONE, False, tick)
         while True:
             low = Vec(spot.x - span, spot.y - span)
             found = _nearest_in(search, spot, low, Vec(spot.x + span, spot.y + span), Found(c.NONE, span, 0))

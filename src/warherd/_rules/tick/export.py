@@ -5,6 +5,7 @@ from warherd._kernel.language import atomic_add, kernel, wrapping
 from warherd._rules import constants as c
 from warherd._rules.blasts import has_splash
 from warherd._rules.core.grid import is_standing
+from warherd._rules.manoeuvres import order_given
 from warherd._rules.ranged import arrows_of
 from warherd._rules.tables import (
     arrows,
@@ -33,7 +34,7 @@ def export_herd(h: int) -> None:
     row.heading = herd.heading
     row.alive = alive
     row.fighting = herd.fighting
-    row.order = herd.order
+    row.order = order_given(h)
     row.goal_x = herd.goal_x
     row.goal_y = herd.goal_y
     row.target = herd.quarry - 1

@@ -12,6 +12,7 @@ from warherd._kernel.language import kernel
 from warherd._rules import constants as c
 from warherd._rules.core.grid import spot_of
 from warherd._rules.formations import keeps_ranks, place_about, place_now
+from warherd._rules.manoeuvres import is_falling_back
 from warherd._rules.ranged import has_ammo
 from warherd._rules.tables import herds, soldiers
 from warherd._rules.terrain import can_walk, ground_of
@@ -59,7 +60,7 @@ def choose_goal(i: int, h: int, enemy: int, is_threatened: bool, tick: int) -> i
         centre = Vec(herd.goal_x, herd.goal_y)
         place = post_of(i) if holds else place_about(i, h, centre, direction_of(herd.goal_heading))
         goal = Vec(narrowed(place.x), narrowed(place.y))
-        if is_threatened and herd.order != c.WITHDRAW:
+        if is_threatened and herd.order != c.WITHDRAW and not is_falling_back(h):
             goal = guard(i, h, goal, tick)
         if holds and not me.loose:
             return STRAIGHT

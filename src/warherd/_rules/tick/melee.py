@@ -11,9 +11,11 @@ from warherd._rules.core.neighbours import ENEMIES, exposure_of, near, offset_to
 from warherd._rules.core.quirks import own_step, quirk_of
 from warherd._rules.core.sighting import widest_near
 from warherd._rules.core.wounds import against, herd_of, land_hit, note_action, set_state
+from warherd._rules.manoeuvres import gives_ground
 from warherd._rules.tables import herds, look, neighbours, soldiers
 from warherd._rules.terrain import can_hit
 from warherd._rules.tick.contact import outweighs, pressing_step
+from warherd._rules.tick.retiring import yielding_stride
 
 WALLED_OFF = 8  # enemies behind walls that he passes over
 
@@ -102,7 +104,7 @@ def fighting_stride(i: int, h: int, enemy: int) -> int:
     """An attacker follows a man who runs from him, and presses on one whom he outweighs."""
     herd = herds[h]
     if herd.order != c.ATTACK:
-        return 0
+        return yielding_stride(i, h) if gives_ground(i, h) else 0
     offset = offset_to(enemy, spot_of(i))
     stride = 0
     if outweighs(weight_of(i, h), neighbours[enemy].weight):

@@ -12,6 +12,7 @@ from warherd._rules.charges import is_staggering
 from warherd._rules.core.grid import count_in_cell, is_standing, write_neighbour
 from warherd._rules.core.sighting import is_out_of_reach
 from warherd._rules.core.wounds import JOSTLED, set_state, take_wounds, tick_of
+from warherd._rules.manoeuvres import is_evading
 from warherd._rules.ranged import draw_bow, is_free_to_shoot, shoot
 from warherd._rules.tables import MAIL_WITHOUT_WOUNDS, herds, inboxes, look, scratch, soldiers
 from warherd._rules.tick.melee import enemy_in_reach, face_enemy, fighting_stride, swing
@@ -96,6 +97,7 @@ def decide(i: int) -> int:
         or herd.damage == 0
         or herd.order == c.WITHDRAW
         or is_staggering(i, h)
+        or is_evading(i, h)
     ):
         return carry_on(i, h, word, tick)
     me.look = word

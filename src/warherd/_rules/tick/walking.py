@@ -24,12 +24,14 @@ from warherd._rules.core.grid import spot_of
 from warherd._rules.core.quirks import dragged_step, own_step
 from warherd._rules.core.wounds import set_state, tick_of
 from warherd._rules.formations import is_loose
+from warherd._rules.manoeuvres import gives_ground
 from warherd._rules.tables import herds, look, soldiers, wear
 from warherd._rules.terrain import is_narrow
 from warherd._rules.tick.advancing import advancing_step
 from warherd._rules.tick.contact import HEADWAY, Felt, Mover, feel
 from warherd._rules.tick.moving import allowed_of, limited, shift
 from warherd._rules.tick.posts import is_swinging, walking_to
+from warherd._rules.tick.retiring import backward_step
 
 STALL_TICKS = 3
 TURN_RATE = c.TURN // 16
@@ -97,10 +99,10 @@ def _own_step(i: int, felt: Felt, stride: int, ahead: int, is_waiting: bool, giv
 
 
 @kernel
-def _show_walk(i: int, way: int, stepped: int, is_onward: bool, may_stall: bool, tick: int) -> bool:
+def _show_walk(i: int, facing: int, stepped: int, is_onward: bool, may_stall: bool, tick: int) -> bool:
     """Returns whether he runs, if only on the spot."""
     me = soldiers[i]
-    word = turned(me.look, way)
+    word = turned(me.look, facing)
     stall = look.stall(word)
     runs = stepped != 0 or (may_stall and stall < STALL_TICKS)
     word = look.with_stall(word, int(not is_onward) if stepped != 0 else (stall + 1 if runs else STALL_TICKS))
@@ -116,6 +118,9 @@ def _wish_of(i: int, h: int, tick: int) -> Wish:
     me = soldiers[i]
     herd = herds[h]
     if me.motion != c.NONE:
+        if gives_ground(i, h) and me.engaged and me.motion != 0:
+            back = walking_to(i, h)
+            return Wish(False, bearing(back.x - me.x, back.y - me.y), me.motion, c.FAR)
         return Wish(False, me.push_heading << 8 if is_staggering(i, h) else me.heading, me.motion, c.FAR)
     if herd.order == c.ADVANCE and herd.routing == 0:
         return Wish(True, herd.heading, 0, c.FAR)
@@ -127,6 +132,8 @@ def _wish_of(i: int, h: int, tick: int) -> Wish:
         _stand(i, h, remaining, tick)
         return Wish(False, me.heading, 0, c.FAR)
     stride = min(remaining, own_step(i, h) if loose else dragged_step(i, h))
+    if gives_ground(i, h):
+        stride = min(remaining, backward_step(i, h))
     return Wish(True, bearing(goal.x - me.x, goal.y - me.y) if remaining != 0 else me.heading, stride, remaining >> 8)
 
 
@@ -189,7 +196,8 @@ def go(i: int) -> None:
     me.jostled = ((moves or is_foiled) and is_pushed) or (me.engaged and felt.nearest == 0)
     if walks:
         stepped = 0 if is_foiled else stepped
-        runs = _show_walk(i, wish.way, stepped, own.x != 0, may_stall, tick)
+        facing = heading_in_place(i, h) if gives_ground(i, h) else wish.way
+        runs = _show_walk(i, facing, stepped, own.x != 0, may_stall, tick)
         me.blocked = not advances and (gives_up or not runs)
         me.settled = gives_up
         if stepped != 0:
