@@ -1,4 +1,6 @@
+import json
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from lab.skirmish import SKIRMISH, read_rows
@@ -131,6 +133,17 @@ def test_two_sweeps_cannot_share_a_file(skirmish):
 
     wh.sweep(skirmish, **OPTIONS, progress=intrude)
     assert len(read_rows(TABLE)) == 8
+
+
+def test_rows_have_every_column_of_the_file_but_the_last_even_when_resumed(skirmish):
+    wh.sweep(skirmish, seeds=2, output=TABLE)
+    rows = wh.sweep(skirmish, seeds=4, output=TABLE).rows
+    stored = {line["seed"]: line for line in read_rows(TABLE)}
+    for row in rows:
+        cells = {key: "" if value is None else str(value) for key, value in row.items()}
+        assert cells | {"sweep": mock.ANY} == stored[cells["seed"]]
+        assert sum(kill[-1] for kill in json.loads(row["kills"])) == row["red.dead"] + row["blue.dead"]
+        assert row["red.strength"].split()[::24] == ["8", str(row["red.alive"])]
 
 
 def test_a_file_of_format_1_goes_on_in_format_1(skirmish):

@@ -20,7 +20,7 @@ class SweepResult:
 
     @cached_property
     def rows(self) -> list[dict[str, Any]]:
-        """By point and seed, with the CSV's columns but for the strengths, `kills` and `sweep`."""
+        """By point and seed, with the CSV's columns but for `sweep`. `kills` and the strengths are text, as there."""
         return [self._flat(row) for each in self._findings.outcomes for row in each.rows]
 
     @cached_property
@@ -49,7 +49,8 @@ class SweepResult:
     def _flat(self, row: Row) -> dict[str, Any]:
         outcome = {key: getattr(row, key) for key in ("seed", "winner", "reason", "ticks", "seconds", "digest")}
         counts = {f"{side}.{count}": n for side, tally in row.sides.items() for count, n in tally.counts.items()}
-        return {"point": row.point + 1} | self._findings.design.points[row.point].values | outcome | counts
+        texts = {f"{side}.strength": tally.strength for side, tally in row.sides.items()} | {"kills": row.kills}
+        return {"point": row.point + 1} | self._findings.design.points[row.point].values | outcome | counts | texts
 
     def _repr_html_(self) -> str:
         header, rows = self._findings.table()
