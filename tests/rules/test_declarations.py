@@ -53,7 +53,7 @@ def test_every_column_has_a_unit_and_a_meaning():
 
 
 def test_every_part_is_in_some_golden_battle_and_out_of_another(plans):
-    uses = [constants_of(plan).layouts.uses for plan in plans.values()]
+    uses = [constants_of(plan).layouts.uses for plan in (*plans.values(), plans["effects"].with_death_log)]
     assert [part.name for part in PARTS if not any(part in each for each in uses)] == []
     assert [part.name for part in PARTS if all(part in each for each in uses)] == ["base", "formations", "manoeuvres"]
 
@@ -128,7 +128,7 @@ def test_a_faulty_declaration_is_refused(declare, message):
     ("hook", "statement", "message"),
     [
         ("after_wounds", "soldiers[i].health += position_of(0).x", "neighbour.x_radius is being written"),
-        ("after_wounds", "wound(h, 0, 1, 0, tick)", "inbox.blows is being"),
+        ("after_wounds", "wound(h, 0, 1, 0, tick)", "inbox.place_high is being written"),
         ("after_wounds", "herds[h].gap += 1", "herd.gap is shared"),
         ("when_scouting", "tallies[h].dead += 1", "tally.dead is shared"),
         ("after_wounds", "soldiers[i].health = tallies[h].dead", "tally.dead is being added up"),

@@ -18,9 +18,15 @@ class Battle:
     """A scenario being fought. Its course depends only on the scenario, the seed and the orders given."""
 
     def __init__(
-        self, scenario: Scenario | str | os.PathLike[str], *, seed: int | None = None, device: str = "auto"
+        self,
+        scenario: Scenario | str | os.PathLike[str],
+        *,
+        seed: int | None = None,
+        device: str = "auto",
+        log_deaths: bool = False,
     ) -> None:
-        self._fight = Fight.begin(as_scenario(scenario), seed=seed, device=device)
+        """With `log_deaths`, its results say who killed whom. That changes nothing else."""
+        self._fight = Fight.begin(as_scenario(scenario), seed=seed, device=device, log_deaths=log_deaths)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], *, device: str = "auto") -> Self:
@@ -124,6 +130,12 @@ class Battle:
         from warherd._film.notebook import battle_png
 
         return battle_png(self._fight) if self._fight.is_open else None
+
+
+def battle_of(fight: Fight) -> Battle:
+    battle = Battle.__new__(Battle)
+    battle._fight = fight  # noqa: SLF001 - the one way to put this face on
+    return battle
 
 
 def fight_of(battle: Battle) -> Fight:

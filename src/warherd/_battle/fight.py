@@ -38,10 +38,10 @@ class Fight:
         self.go_to(checkpoint)
 
     @classmethod
-    def begin(cls, scenario: Scenario, *, seed: int | None = None, device: str) -> Self:
+    def begin(cls, scenario: Scenario, *, seed: int | None = None, device: str, log_deaths: bool = False) -> Self:
         seed = scenario.seed if seed is None else whole_number("the seed", seed, limits.MAX_SEED)
         adapter = adapter_for_simulation(device, compiled_of(scenario).plan.soldiers)
-        return cls(opening_of(scenario, seed), adapter)
+        return cls(opening_of(scenario, seed, log_deaths=log_deaths), adapter)
 
     @classmethod
     def resume(cls, checkpoint: Checkpoint, device: str) -> Self:

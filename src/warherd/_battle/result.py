@@ -16,7 +16,7 @@ FURTHER_COUNTS = ("raised", "friendly_fire", "healed")  # results from the first
 
 @dataclass(frozen=True, kw_only=True)
 class Result:
-    """The attributes are the keys of `warherd run --json`, with `times` and `strength` besides."""
+    """The attributes are the keys of `warherd run --json`, with `times`, `strength` and `deaths` besides."""
 
     winner: str | None  # a team, which is a side unless the scenario has allies
     reason: str | None  # None while undecided
@@ -28,6 +28,8 @@ class Result:
     herds: dict[str, dict[str, Any]]  # as `sides`, with each herd's side and kind
     kills: list[dict[str, Any]]  # side, kind, victim_side, victim_kind, count
     strength: dict[str, NDArray[np.int32]] = field(repr=False, compare=False)  # each herd's living at `times`
+    # seconds, victim, killer, x, y. None unless the battle was begun with `log_deaths=True`
+    deaths: NDArray[Any] | None = field(default=None, repr=False, compare=False)
 
     @property
     def seconds(self) -> float:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from warherd._battle.deaths import deaths_of
 from warherd._battle.result import COUNTS, FURTHER_COUNTS, REASONS, Result
 from warherd._scenario.plan import NEVER, OrderPlan, Plan
 from warherd._schema.angles import Integers
@@ -119,6 +120,7 @@ class World:
             herds=herds,
             kills=kills,
             strength=dict(zip(herds, strength.T, strict=True)),
+            deaths=deaths_of(state, plan),
         )
 
 

@@ -52,7 +52,7 @@ def _marks(plan: Plan, rows: Herds) -> Integers:
     for effect in set(rows["aura"].tolist()) - {0}:
         givers = (set(rows["troop"][_reaches(rows, team) == effect].tolist()) for team in range(len(plan.teams)))
         # A kill is somebody's, and which bearer a man finds first differs between devices.
-        is_contested = effect & rows["harmful"][0] and any(len(troops) > 1 for troops in givers)
+        is_contested = effect & rows["harmful"][0] and (plan.logs_deaths or any(len(troops) > 1 for troops in givers))
         if COMMON * int(rows["count"][rows["aura"] == effect].sum()) > plan.soldiers and not is_contested:
             marks[rows["aura"] == effect] = AURA_BIT
     return marks
@@ -92,7 +92,7 @@ def shed_aura(i: int, h: int) -> None:
     on_enemies = herd.aura_on_enemies != 0
     for other in near(grid_of(h), spot_of(i), herd.aura_radius, ENEMIES if on_enemies else EVERYONE):
         if on_enemies or manner.team(other.manner) == herd.team:
-            give_dose(h, neighbours[other.n].id, herd.aura, True)
+            give_dose(h, i - herd.world_first, neighbours[other.n].id, herd.aura, True)
 
 
 @kernel
@@ -105,7 +105,7 @@ def _seek_in(i: int, h: int, low: Vec, high: Vec, missing: int) -> int:
         his = herds[bearers]
         is_near = other.x * other.x + other.y * other.y <= his.aura_radius * his.aura_radius
         if his.aura & missing != 0 and is_near and (his.team != herd.team) == (his.aura_on_enemies != 0):
-            give_dose(bearers, i - herd.world_first, his.aura, True)
+            give_dose(bearers, neighbours[other.n].id, i - herd.world_first, his.aura, True)
             missing ^= his.aura
             if missing == 0:
                 return 0
@@ -139,6 +139,6 @@ def spread_auras(i: int, h: int, tick: int) -> None:
     if herd.aura != 0 and herd.aura_mark == 0:
         shed_aura(i, h)
     elif herd.aura != 0 and herd.aura_on_enemies == 0:
-        give_dose(h, i - herd.world_first, herd.aura, True)
+        give_dose(h, i - herd.world_first, i - herd.world_first, herd.aura, True)
     if herd.sought_auras != 0 and any_square_near(h, spot_of(i), herd.sought_teams, herd.sought_radius, tick):
         seek_auras(i, h, tick)

@@ -8,6 +8,7 @@ from warherd._rules import constants as c
 from warherd._rules import effect_tables as t
 from warherd._rules import hooks
 from warherd._rules.base import FLAG
+from warherd._rules.core.blame import id_at, keeps_log, place_of
 from warherd._rules.core.grid import is_standing
 from warherd._rules.core.wounds import by_weapon, die, heal, herd_of, note_action
 from warherd._rules.declaring import ANY, Column, Herds, Rule, derived, lookup, of_herds, of_kind, stored
@@ -41,6 +42,7 @@ def _timers(*words: int) -> dict[str, Column]:
 
 rule = Rule("effects", revision=1, in_use=lambda plan: bool(plan.effects), allows_rest=True)
 MANY = rule.part("many effects", lambda plan, _: len(plan.effects) > FEW)
+LOGGED = rule.part("logged effects", lambda plan, _: plan.effects and plan.logs_deaths)
 rule.columns(
     herds,
     effect_count=of_herds("effects", "In the world.", lambda plan, _: len(plan.effects)),
@@ -83,6 +85,7 @@ rule.columns(
     bathed_in=derived("bits", "The doses that auras gave him."),
     giver=derived("troop + 1", "The last of those who gave him a harmful one."),
 )
+LOGGED.columns(inboxes, doser=derived("place + 1", "The last soldier of that troop who did so."))
 rule.columns(arrows, dosed=stored("flag", "It will hit, and inflict an effect.", FLAG))
 rule.columns(musters, having=derived("soldiers", "Those who have each effect.", length=limits.MAX_EFFECTS))
 
@@ -139,8 +142,8 @@ def expose(damage: int, i: int, h: int) -> int:
 
 
 @kernel
-def give_dose(h: int, victim: int, effect: int, by_aura: bool) -> None:
-    """From herd h, to the soldier with this id, of the effect with this bit."""
+def give_dose(h: int, giver: int, victim: int, effect: int, by_aura: bool) -> None:
+    """Herd h's `giver` gives a soldier the effect with this bit. Both go by their ids in the world."""
     herd = herds[h]
     if effect & herds[herd_of(h, victim)].susceptible == 0:
         return
@@ -151,6 +154,8 @@ def give_dose(h: int, victim: int, effect: int, by_aura: bool) -> None:
         atomic_or(inbox.struck_with, effect)
     if effect & herd.harmful != 0:
         atomic_max(inbox.giver, herd.troop + 1)
+        if keeps_log(h):
+            atomic_max(inbox.doser, place_of(h, giver) + 1)
 
 
 @rule.runs(hooks.after_hit)
@@ -158,7 +163,7 @@ def inflict(i: int, h: int, victim: int, damage: int, weapon: int) -> None:
     herd = herds[h]
     effect = by_weapon(weapon, herd.blow_dose, herd.shot_dose, herd.death_dose)
     if effect != 0:
-        give_dose(h, victim, effect, False)
+        give_dose(h, i - herd.world_first, victim, effect, False)
 
 
 @kernel
@@ -179,6 +184,8 @@ def harm_and_heal(lives: bool, i: int, h: int, tick: int) -> bool:
     left = me.health - _part_of(me.harm, tick)
     gain = _part_of(me.balm, tick)
     if left + gain <= 0:
+        if keeps_log(h) and me.blame == 0:
+            me.blamed = i - herds[h].world_first + 1
         die(i, h, me.blame - 1, tick)
         return False
     me.health = left
@@ -268,6 +275,8 @@ def take_doses(i: int, h: int, tick: int) -> None:
     effects = _run_down_all(i, h, struck, bathed)
     giver = inboxes[i].giver
     me.blame = 0 if effects & herd.harmful == 0 else (giver if giver != 0 else me.blame)
+    if keeps_log(h) and giver != 0:
+        me.blamed = id_at(h, inboxes[i].doser - 1) + 1
     if effects != me.effects:
         me.effects = effects
         _sum_up_effects(i, h)

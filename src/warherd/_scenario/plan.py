@@ -1,6 +1,6 @@
 """A checked scenario with names resolved and decimals quantised. Positions are in 1/METRE m."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 
@@ -168,6 +168,12 @@ class Plan:
     effects: tuple[Effect, ...]  # those in use
     clauses: tuple[Clause, ...]
     objectives: tuple[Objective, ...]
+    logs_deaths: bool = False  # it is the caller's choice, not the scenario's, and changes no battle
+
+    @cached_property
+    def with_death_log(self) -> "Plan":
+        """One twin, since whatever is worked out from a plan is kept by its identity."""
+        return replace(self, logs_deaths=True)
 
     @property
     def listed_herds(self) -> tuple[HerdPlan, ...]:

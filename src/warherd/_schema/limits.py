@@ -1,6 +1,7 @@
 """The most that a scenario may ask for. Each bound keeps the integer arithmetic, or the memory, in range."""
 
 MAX_SOLDIERS = 10_000_000
+MAX_LOGGED_SOLDIERS = 4_000_000  # in a battle with a log of deaths, whose places have 22 bits
 MAX_HERDS = 4096
 MAX_SIDES = 16
 MAX_TROOPS = 1024  # pairs of side and kind in use

@@ -78,6 +78,7 @@ class StoredResult(Part):
     herds: dict[str, HerdCounts] = Field(min_length=1, max_length=limits.MAX_HERDS)
     kills: list[Kills]
     strength: str
+    deaths: str | None = None
 
 
 class StoredState(Part):
@@ -95,6 +96,7 @@ class StoredBattle(Part):
     seed: Seed
     orders: list[dict[str, Any]] = []
     rules: dict[str, int]
+    log_deaths: bool = False
 
 
 class SnapshotManifest(StoredBattle):

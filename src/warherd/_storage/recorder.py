@@ -78,7 +78,8 @@ def _record(
     with Interruption() as stop, writing(path, RECORDING) as archive:
         recorder = _Recorder(archive, battle, end, progress, stop)
         if from_the_start and (battle.tick or battle.world.live_orders):
-            with Replay(opening_of(battle.scenario, battle.seed), battle.world.live_orders, battle.device) as past:
+            opening = opening_of(battle.scenario, battle.seed, log_deaths=battle.world.plan.logs_deaths)
+            with Replay(opening, battle.world.live_orders, battle.device) as past:
                 recorder.take(past.battle)
                 while not stop.wanted and past.battle.tick < battle.tick:
                     recorder.follow(past.battle, past.advance, past.battle.tick + 1 if singly else battle.tick)
@@ -150,7 +151,7 @@ class _Recorder:
         self._close_chunk()
         self._digests[battle.tick] = battle.digest()
         outcome = {
-            "result": store_result(self._archive, "strength", battle.standing()),
+            "result": store_result(self._archive, "", battle.standing()),
             "frames": {"first": self._first, "last": battle.tick, "chunk": self._chunk_ticks, "arrows": self._rows[1]},
             "digests": [{"tick": tick, "digest": digest} for tick, digest in self._digests.items()],
         }

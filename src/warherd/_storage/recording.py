@@ -4,13 +4,16 @@ import os
 import threading
 from dataclasses import replace
 from functools import cached_property
+from numbers import Real
 from typing import Self
 
 from warherd._battle.checkpoint import Checkpoint, opening_of
 from warherd._battle.replay import Replay
 from warherd._battle.result import Result
+from warherd._battle.soldiers import Soldiers
+from warherd._scenario.plan import OrderPlan
 from warherd._scenario.scenario import Scenario, compiled_of
-from warherd._schema.errors import InputError
+from warherd._schema.errors import Error, InputError, shown
 from warherd._schema.frame import Frame
 from warherd._schema.scenery import Scenery
 from warherd._schema.units import TICKS_PER_SECOND
@@ -18,11 +21,12 @@ from warherd._storage.container import Reader
 from warherd._storage.frames import ChunkReader, largest_chunk, shows_the_same
 from warherd._storage.manifest import RecordingManifest, naming, parsed
 from warherd._storage.migrations import RECORDING
+from warherd._storage.shown_soldiers import shown_soldiers
 from warherd._storage.stored_scenario import check_scenery, restore_scenario, restore_scenery
 from warherd._storage.stored_state import restore_orders, restore_result, restore_state, revised_since
 from warherd._storage.timers import Timers
 from warherd._storage.verdict import Verdict
-from warherd._support.arguments import Progress, as_path
+from warherd._support.arguments import Progress, as_path, flag
 
 
 def chunk_member(number: int) -> str:
@@ -44,7 +48,7 @@ class RecordingFile:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self._path = as_path(path, "a recording")
         self._archive = Reader(self._path, RECORDING)
-        self._lock = threading.RLock()
+        self._lock, self._is_open = threading.RLock(), True
         self._chunk: tuple[int, ChunkReader] | None = None
         try:
             with naming(self._path):
@@ -53,7 +57,8 @@ class RecordingFile:
                 self._timers = Timers.restored(self._archive, manifest)
                 herds, sides = ([each.name for each in row] for row in (manifest.scenery.herds, manifest.scenery.sides))
                 teams = [side.team or side.name for side in manifest.scenery.sides]
-                self._result = restore_result(self._archive, manifest.result, herds, sides, teams)
+                rows = sum(herd.count for herd in manifest.scenery.herds)
+                self._result = restore_result(self._archive, manifest.result, herds, sides, teams, rows)
         except BaseException:
             self.close()
             raise
@@ -116,8 +121,13 @@ class RecordingFile:
             device=dict(replay.device),
         )
 
+    def check_open(self) -> None:
+        if not self._is_open:
+            raise Error("this recording is closed")
+
     def close(self) -> None:
         with self._lock:
+            self._is_open = False
             self._archive.close()
             self._chunk = None
 
@@ -151,28 +161,56 @@ class RecordingFile:
             self._chunk = number, reader
             return replace(reader.frame(), held_since=self._timers.at(tick))
 
-    def checkpoint_at(self, tick: int, device: str = "auto") -> Checkpoint:
+    def tick_at(self, seconds: float) -> int:
+        """The nearest."""
+        first, half = self.first_tick / TICKS_PER_SECOND, 0.5 / TICKS_PER_SECOND
+        if (
+            isinstance(seconds, bool)
+            or not isinstance(seconds, Real)
+            or not max(first - half, 0) <= seconds < self.seconds + half
+        ):
+            span = f"from {first:.10g} to {self.seconds:.10g}"
+            raise InputError(f"{self._path}: the time must be a number of seconds {span}, not {shown(seconds)}")
+        return min(max(round(float(seconds) * TICKS_PER_SECOND), self.first_tick), self.last_tick)
+
+    def soldiers(self, tick: int) -> Soldiers:
+        return shown_soldiers(self.frame(tick), self._manifest.scenery)
+
+    @cached_property
+    def orders(self) -> list[OrderPlan]:
+        """Those that were given live."""
+        plan = compiled_of(self.scenario).plan
+        with naming(self._path):
+            return restore_orders(self._manifest.orders, plan, self.last_tick)
+
+    def checkpoint_at(self, tick: int, device: str = "auto", *, log_deaths: bool = False) -> Checkpoint:
         """To take command from there. It is fought again, as far as the next digest."""
         self._check_tick(tick)
         check = next(check for check in self._manifest.digests if check.tick >= tick)
-        with self._replay(device) as replay:
+        with self._replay(device, log_deaths=log_deaths) as replay:
             replay.advance_to(tick)
             checkpoint = replay.battle.checkpoint()
             replay.advance_to(check.tick)
             if replay.battle.digest() != check.digest:
-                raise InputError(f"{self._path}: today's rules fight this battle otherwise, so it can only be watched")
+                revised = ", ".join(revised_since(self._manifest.rules))
+                cause = f"revised since: {revised}" if revised else "none has been revised: was the file altered?"
+                raise InputError(
+                    f"{self._path}: today's rules fight this battle otherwise, so it can only be watched ({cause})"
+                )
         return checkpoint
 
     def _check_tick(self, tick: int) -> None:
         if not self.first_tick <= tick <= self.last_tick:
             raise InputError(f"{self._path}: holds ticks {self.first_tick:,} to {self.last_tick:,}, and not {tick:,}")
 
-    def _replay(self, device: str) -> Replay:
-        manifest, scenario = self._manifest, self.scenario
+    def _replay(self, device: str, *, log_deaths: bool = False) -> Replay:
+        manifest, scenario, orders = self._manifest, self.scenario, self.orders
+        log_deaths = flag("log_deaths", log_deaths) or manifest.log_deaths
+        if manifest.start is None:
+            return Replay(opening_of(scenario, self.seed, log_deaths=log_deaths), orders, device)
         with self._lock, naming(self._path):
-            orders = restore_orders(manifest.orders, compiled_of(scenario).plan, self.last_tick)
-            start = manifest.start and restore_state(self._archive, manifest.start, scenario, self.seed, orders)
-        return Replay(start or opening_of(scenario, self.seed), orders, device)
+            start = restore_state(self._archive, manifest.start, scenario, self.seed, orders, log_deaths)
+        return Replay(start, orders, device)
 
     @property
     def _chunks(self) -> int:

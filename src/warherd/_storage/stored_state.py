@@ -8,13 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from warherd._battle.checkpoint import Checkpoint, opening_of
+from warherd._battle.deaths import STEPS, UNKNOWN, deaths_from, words_of
 from warherd._battle.result import Result, strength_table_of
 from warherd._battle.world import World
 from warherd._rules.catalogue import REVISIONS, revisions_in_use
 from warherd._scenario.checking import checked
 from warherd._scenario.compiler import Roster
 from warherd._scenario.plan import OrderPlan, Plan
-from warherd._scenario.scenario import Scenario, compiled_of
+from warherd._scenario.scenario import Scenario
 from warherd._scenario.spec import OrderSpec
 from warherd._schema.errors import InputError
 from warherd._schema.units import METRE, TICKS_PER_SECOND, TURN
@@ -32,9 +33,9 @@ def store_inputs(world: World) -> dict[str, Any]:
     return {
         "written_by": f"warherd {__version__}",
         "seed": world.seed,
-        "orders": [_stored_order(order, world.plan) for order in world.live_orders],
+        "orders": [{"tick": order.tick} | table_of(order, world.plan) for order in world.live_orders],
         "rules": revisions_in_use(world.plan, commanded=bool(world.live_orders)),
-    }
+    } | ({"log_deaths": True} if world.plan.logs_deaths else {})
 
 
 def revised_since(rules: Mapping[str, int]) -> dict[str, dict[str, int | None]]:
@@ -43,10 +44,9 @@ def revised_since(rules: Mapping[str, int]) -> dict[str, dict[str, int | None]]:
     return {rule: {"recorded": rules[rule], "current": REVISIONS.get(rule)} for rule in revised}
 
 
-def _stored_order(order: OrderPlan, plan: Plan) -> dict[str, Any]:
-    """As a scenario would write it. Steps are powers of two, so the decimals are exact."""
-    table = {
-        "tick": order.tick,
+def table_of(order: OrderPlan, plan: Plan) -> dict[str, Any]:
+    """As a scenario would write it, but for its time. Steps are powers of two, so the decimals are exact."""
+    table: dict[str, Any] = {
         "herd": plan.herds[order.herd].name,
         "order": order.order.name.lower(),
         "to": order.to and [steps / METRE for steps in order.to],
@@ -71,12 +71,14 @@ def restore_orders(tables: Sequence[Mapping[str, Any]], plan: Plan, last_tick: i
     return orders
 
 
-def store_result(archive: Writer, stem: str, result: Result) -> dict[str, Any]:
-    return result.to_dict() | {"strength": archive.add_words(stem, strength_table_of(result))}
+def store_result(archive: Writer, folder: str, result: Result) -> dict[str, Any]:
+    tables = {"strength": strength_table_of(result)}
+    tables |= {} if result.deaths is None else {"deaths": words_of(result.deaths)}
+    return result.to_dict() | {name: archive.add_words(folder + name, words) for name, words in tables.items()}
 
 
 def restore_result(
-    archive: Reader, stored: StoredResult, herds: Sequence[str], sides: Sequence[str], teams: Sequence[str]
+    archive: Reader, stored: StoredResult, herds: Sequence[str], sides: Sequence[str], teams: Sequence[str], rows: int
 ) -> Result:
     named = {herd.side for herd in stored.herds.values()}
     is_same = list(stored.herds) == list(herds) and list(stored.sides) == list(sides)
@@ -85,8 +87,20 @@ def restore_result(
     strength = _history(archive, stored.strength, _whole_seconds(stored.ticks) + 1, len(herds))
     keys = {"winner", "reason", "ticks", "seed", "digest", "device", "sides", "herds", "kills"}
     return Result(
-        **stored.model_dump(include=keys, exclude_unset=True), strength=dict(zip(herds, strength.T, strict=True))
+        **stored.model_dump(include=keys, exclude_unset=True),
+        strength=dict(zip(herds, strength.T, strict=True)),
+        deaths=_read_deaths(archive, stored, rows),
     )
+
+
+def _read_deaths(archive: Reader, stored: StoredResult, rows: int) -> NDArray[Any] | None:
+    if stored.deaths is None:
+        return None
+    dead = min(sum(side.dead for side in stored.sides.values()), rows)
+    words = archive.words(stored.deaths, dead * len(STEPS)).reshape(dead, len(STEPS))
+    if ((words[:, :3] < (0, 0, UNKNOWN)) | (words[:, :3] > (stored.ticks, rows - 1, rows - 1))).any():
+        raise InputError("is damaged: its log of deaths is of another battle")
+    return deaths_from(words)
 
 
 def store_state(archive: Writer, checkpoint: Checkpoint) -> dict[str, Any]:
@@ -98,15 +112,16 @@ def store_state(archive: Writer, checkpoint: Checkpoint) -> dict[str, Any]:
         "pending": len(world.pending),
         "columns": {name: archive.add_words(f"state/{name}", values) for name, values in state.columns()},
         "history": archive.add_words("state/history", np.array(world.history, np.int32)),
-        "result": world.result and store_result(archive, "state/strength", world.result),
+        "result": world.result and store_result(archive, "state/", world.result),
     }
 
 
 def restore_state(
-    archive: Reader, stored: StoredState, scenario: Scenario, seed: int, orders: Sequence[OrderPlan]
+    archive: Reader, stored: StoredState, scenario: Scenario, seed: int, orders: Sequence[OrderPlan], log_deaths: bool
 ) -> Checkpoint:
     """`orders` are those given live, of which the state may have had only the first."""
-    plan, world = compiled_of(scenario).plan, opening_of(scenario, seed).world
+    world = opening_of(scenario, seed, log_deaths=log_deaths).world
+    plan = world.plan
     state = _read_state(archive, stored, plan)
     world.live_orders = list(orders[: stored.given])
     world.take_note_of(state.clauses, stored.tick)
@@ -122,7 +137,7 @@ def restore_state(
         raise InputError("is damaged: its orders do not agree with its tick")
     world.history = list(_history(archive, stored.history, _whole_seconds(stored.tick), len(plan.herds)))
     if stored.result:
-        world.result = restore_result(archive, stored.result, scenario.herds, scenario.sides, plan.teams)
+        world.result = restore_result(archive, stored.result, scenario.herds, scenario.sides, plan.teams, plan.soldiers)
     if (stored.result.ticks > stored.tick) if stored.result else (stored.tick >= max(plan.time_limit, 1)):
         raise InputError("is damaged: its result does not agree with its tick")
     with damage_in("its state"):

@@ -16,6 +16,12 @@ def whole_number(name: str, value: object, most: int, *, least: int = 0) -> int:
     return int(value)
 
 
+def flag(name: str, value: object) -> bool:
+    if not isinstance(value, bool):
+        raise InputError(f"{name} must be True or False, not {shown(value)}")
+    return value
+
+
 def as_path(path: object, what: str) -> Path:
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"expected the path of {what}, not {type(path).__name__}")

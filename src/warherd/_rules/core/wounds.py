@@ -1,11 +1,11 @@
 """Damage: sent to the victim's inbox during a tick, and taken all together at its end."""
 
-from warherd._kernel.arithmetic import roll_of, scaled
+from warherd._kernel.arithmetic import scaled
 from warherd._kernel.language import atomic_add, atomic_max, atomic_or, kernel, wrapping
 from warherd._kernel.semantics import LEAST, MOST
 from warherd._rules import constants as c
 from warherd._rules import hooks
-from warherd._rules.base import STREAM_KILLER
+from warherd._rules.core.blame import blame_striker, claim_of, note_claim
 from warherd._rules.tables import counters, herds, inboxes, look, soldiers, tables, tallies, worlds
 
 # The bits of an inbox's `blows` on either side of the sum: it overflowed, and somebody pressed on him.
@@ -62,8 +62,9 @@ def wound(h: int, victim: int, damage: int, striker: int, tick: int) -> None:
     # Whoever carries the sum past MAX_DAMAGE then sets the bit above it, so the bit ends up set in any order.
     if ((wrapping(atomic_add(inbox.blows, damage << 1)) >> 1) & c.MAX_DAMAGE) > c.MAX_DAMAGE - damage:
         atomic_or(inbox.blows, OVERKILL)
-    claim = roll_of(herds[h].seed, tick, striker, STREAM_KILLER) >> 4
+    claim = claim_of(h, striker, tick)
     atomic_max(inbox.killer, ((claim + 1) << 10) | herds[h].troop)
+    note_claim(h, victim, striker, claim)
 
 
 @kernel
@@ -107,7 +108,9 @@ def take_wounds(i: int, h: int, tick: int) -> bool:
     if me.pain == 0:
         me.pain = c.SECOND
     if health == 0:
-        die(i, h, inboxes[i].killer & 1023, tick)
+        killer = inboxes[i].killer & 1023
+        blame_striker(i, h, killer, tick)
+        die(i, h, killer, tick)
     else:
         me.health = health
         set_state(i, me.look, me.state, tick)
