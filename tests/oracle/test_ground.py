@@ -12,7 +12,7 @@ from oracle.terrain import Ground
 from warherd._ground.plots import COST_SHIFT, MAP_HEADER, MAP_WORDS, PLOT, PLOT_INDEX_MASK, WAY_BITS
 from warherd._ground.survey import girth_of, survey_of
 from warherd._scenario.scenario import compiled_of
-from warherd._state.orders import _reachable
+from warherd._state.orders import reachable
 
 RADII = 0.3, 0.695, 0.7, 1.195, 1.2, 2.395, 2.4
 
@@ -86,7 +86,7 @@ def assert_same_goals(land, surveyed, dice):
     for _ in range(6):
         goal, *men = (tuple(dice.randint(-half, half) for half in land.half) for _ in range(dice.randint(2, 4)))
         x, y = np.array([widened(spot) for spot in men]).T
-        assert _reachable(widened(goal), x, y, surveyed) == land.reachable(widened(goal), men)
+        assert reachable(widened(goal), x, y, surveyed) == land.reachable(widened(goal), men)
 
 
 def assert_same_maps(ground, survey, radius, dice):
@@ -144,5 +144,5 @@ def test_men_under_an_obstacle_have_no_say_in_where_an_order_leads():
     for men, stays in ((in_the_wall, True), ([*in_the_wall, outside], False)):
         x, y = np.array([widened(spot) for spot in men]).T
         found = ground.first_map.reachable(goal, men)
-        assert _reachable(goal, x, y, survey.map(0)) == found
+        assert reachable(goal, x, y, survey.map(0)) == found
         assert (found == goal) == stays

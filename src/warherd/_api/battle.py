@@ -1,9 +1,9 @@
 """The public Battle."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from types import TracebackType
-from typing import Self
+from typing import Any, Self
 
 from warherd._battle.fight import Fight
 from warherd._battle.herds import Herds
@@ -101,6 +101,10 @@ class Battle:
     ) -> None:
         """Give an order now, as an `[[orders]]` table would at this tick."""
         self._fight.order(herd, order, to=to, facing=facing, target=target, formation=formation, width=width)
+
+    def orders(self, tables: Iterable[Mapping[str, Any]]) -> None:
+        """Give many orders now, in turn, each a table of the arguments of `order`. If one is wrong, none is given."""
+        self._fight.orders(tables)
 
     def soldiers(self) -> Soldiers:
         return self._fight.soldiers()

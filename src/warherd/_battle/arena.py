@@ -7,6 +7,7 @@ import numpy as np
 
 from warherd._battle.councils import hold_council, is_council, note_others_orders, ticks_to_council
 from warherd._battle.mirror import Later, Mirror
+from warherd._battle.ordering import Ordering
 from warherd._battle.result import Result
 from warherd._battle.world import World
 from warherd._engine.engine import open_engine
@@ -18,7 +19,7 @@ from warherd._scenario.plan import OrderPlan
 from warherd._schema.errors import DeviceError
 from warherd._schema.frame import FrameStrip
 from warherd._state.herd_view import VIEWED, view_herds
-from warherd._state.orders import give_order, is_standing_order
+from warherd._state.orders import rows_of_orders
 from warherd._state.packing import pack
 from warherd._state.quantise import constants_of
 from warherd._state.records import Rows, converted, copy_shared, is_waiting, put
@@ -55,6 +56,7 @@ class Arena:
         self._stores = {"herds", "counters"} | {*SOLDIER_RECORDS, "arrows"} & packed.buffers.keys()
         self.engine = open_engine(adapter, packed)
         self._mirror = Mirror(self.engine)
+        self._ordering = Ordering(self.engine, self._mirror, self.worlds)
         self._grid_is_stale = True
 
     def advance(self, most: int, strips: list[FrameStrip] | None = None) -> None:
@@ -149,7 +151,7 @@ class Arena:
         decided = {w for w in halted if reasons[w] != c.UNDECIDED and self.worlds[w].result is None}
         self._paused = [w for w in halted if w not in decided]
         self.running = [w for w in self.running if w not in decided]
-        self._hold(sorted([*decided, *self._with_orders_due()]))
+        self._hold(sorted([*decided, *self._with_orders_due(self.running)]))
         for w in decided:
             self.worlds[w].result = self.report(w)
         self._carry_out_due_orders()
@@ -160,13 +162,14 @@ class Arena:
     def _hold_councils(self, worlds: Sequence[int]) -> None:
         view = self.view(worlds)
         self._hold(worlds)
+        given = []
         for w in worlds:
             span = self.slots[w].herds
             herds = self._mirror.read_later("herds", span)()
             orders = hold_council(self.worlds[w].plan, view[span], herds, self.ticks[w])
             self._mirror.write("herds", span.start, herds)
-            if orders:
-                self._grid_is_stale |= self._give(w, orders)
+            given.append(rows_of_orders(orders, span.start))
+        self._give(np.concatenate(given), warns=False)
 
     def view(self, worlds: Sequence[int] | None = None) -> Rows:
         """A row of `VIEW` for every herd, as its men stand now. With `worlds`, only theirs are filled in."""
@@ -181,6 +184,7 @@ class Arena:
             world = self.worlds[w]
             if world.plan.clauses:
                 world.take_note_of(self._clauses_of(w), self.ticks[w])
+                self._ordering.giver.stations_of(w)["arrives"] = world.arrivals()
                 busy[w] = max(int(self._world_rows["busy"][w]), world.pending[-1].tick if world.pending else 0)
         if busy:
             self._set_worlds("busy", busy)
@@ -193,13 +197,34 @@ class Arena:
 
     def order(self, order: OrderPlan) -> None:
         """A live order to a single battle, now."""
-        world = self.worlds[0]
-        self.resume()
-        world.live_orders.append(order)
-        for timed in world.timed([order]):
+        self.order_many(0, [order])
+
+    def order_many(self, w: int, orders: Sequence[OrderPlan]) -> None:
+        """Live orders to a world, which keeps them in its log. A single decided battle goes on."""
+        world = self.worlds[w]
+        if len(self.worlds) == 1:
+            self.resume()
+        world.live_orders += orders
+        for timed in world.timed(orders):
             bisect.insort_right(world.pending, timed, key=lambda pending: pending.tick)
-        if self._carry_out_due_orders():
-            self._set_worlds("busy", {0: max(self.tick, int(self._world_rows["busy"][0]))})
+        self._note_busy(self._carry_out(self._with_orders_due([w])))
+        self._ordering.warn()
+
+    def give(self, orders: Rows) -> None:
+        """Carry out `ORDER`s now, as live ones, but with no log, check or warning. Absent herds do not get them."""
+        self._carry_out_due_orders()
+        self._note_busy(self._give(orders, warns=False))
+        if any(any(world.plan.generals) for world in self.worlds):
+            ordered = np.zeros(self.slots[-1].herds.stop, bool)
+            ordered[orders["herd"]] = True
+            for w, slot in enumerate(self.slots):
+                self._tell_generals(w, np.flatnonzero(ordered[slot.herds]).tolist())
+
+    def _note_busy(self, worlds: Sequence[int]) -> None:
+        """An order that is new holds off a stalemate."""
+        busy = self._world_rows["busy"]
+        if later := {w: self.ticks[w] for w in worlds if busy[w] < self.ticks[w]}:
+            self._set_worlds("busy", later)
 
     def state(self, w: int) -> WorldState:
         slot, plan = self.slots[w], self.worlds[w].plan
@@ -277,51 +302,47 @@ class Arena:
     def _write_herds(self, w: int, herds: Rows) -> None:
         self._mirror.write("herds", self.slots[w].herds.start, converted(herds, self._dtypes["herd"]))
 
-    def _with_orders_due(self) -> list[int]:
-        return [w for w in self.running if (pending := self.worlds[w].pending) and pending[0].tick <= self.ticks[w]]
+    def _with_orders_due(self, worlds: Sequence[int]) -> list[int]:
+        return [w for w in worlds if (pending := self.worlds[w].pending) and pending[0].tick <= self.ticks[w]]
 
-    def _carry_out_due_orders(self) -> bool:
-        """Whether any changed anything."""
-        changed, worlds = False, self._with_orders_due()
+    def _carry_out_due_orders(self) -> None:
+        self._carry_out(self._with_orders_due(self.running))
+        self._ordering.warn()
+
+    def _carry_out(self, worlds: Sequence[int]) -> list[int]:
+        """The orders that are due in these. Returns those in which any changed anything."""
         self._hold(worlds)
+        changed = []
         for w in worlds:
-            pending = self.worlds[w].pending
+            pending, span = self.worlds[w].pending, self.slots[w].herds
             due = pending[: bisect.bisect_right(pending, self.ticks[w], key=lambda order: order.tick)]
-            waiting = is_waiting(constants_of(self.worlds[w].plan).herds, self._tallies[self.slots[w].herds])
-            if not waiting[[order.herd for order in due]].any():
-                changed |= self._give(w, due)
+            waiting = is_waiting(constants_of(self.worlds[w].plan).herds, self._tallies[span]).tolist()
+            present = [order.herd for order in due if not waiting[order.herd]]
+            if len(present) == len(due):
+                changed += self._give(rows_of_orders(due, span.start), warns=True)
             else:
                 self._bring_on(w, due)
                 self.engine.pace.start_again()
-                changed = True
-            if any(self.worlds[w].plan.generals):
-                herds = self._mirror.read_later("herds", self.slots[w].herds)()
-                ordered = [order.herd for order in due if not waiting[order.herd]]
-                note_others_orders(self.worlds[w].plan, herds, ordered, self.ticks[w])
-                self._mirror.write("herds", self.slots[w].herds.start, herds)
+                self._grid_is_stale = True
+                changed.append(w)
+            self._tell_generals(w, present)
             del pending[: len(due)]
-        self._grid_is_stale |= changed
         return changed
 
-    def _give(self, w: int, orders: Sequence[OrderPlan]) -> bool:
-        """Only the soldiers who get them are read back. Returns whether any was new."""
-        plan, slot, mirror = self.worlds[w].plan, self.slots[w], self._mirror
-        offsets, arrivals = (plan.offsets + slot.soldiers.start).tolist(), self.worlds[w].arrivals()
-        asked = {
-            herd: [mirror.read_later(buffer, slice(*offsets[herd : herd + 2])) for buffer in ("bodies", "minds")]
-            for herd in {order.herd for order in orders}
-        }
-        herds, changed = self._with_constants(w, mirror.read_later("herds", slot.herds)()), False
-        soldiers = {herd: (bodies(), minds()) for herd, (bodies, minds) in asked.items()}
-        for order in orders:
-            bodies, minds = soldiers[order.herd]
-            if is_standing_order(order, plan, herds, bodies):
-                continue
-            changed = True
-            give_order(order, plan, arrivals, herds, bodies, minds)
-            mirror.write("bodies", offsets[order.herd], bodies)
-            mirror.write("minds", offsets[order.herd], minds)
-        self._write_herds(w, herds)
+    def _tell_generals(self, w: int, ordered: Sequence[int]) -> None:
+        plan, span = self.worlds[w].plan, self.slots[w].herds
+        if any(plan.generals) and any(plan.generals[plan.herds[herd].side] for herd in ordered):
+            herds = self._mirror.read_later("herds", span)()
+            note_others_orders(plan, herds, ordered, self.ticks[w])
+            self._mirror.write("herds", span.start, herds)
+
+    def _give(self, orders: Rows, *, warns: bool) -> list[int]:
+        """Returns the worlds in which any was new."""
+        # At a muster nobody rests, so the grid needs only what the orders changed. A halted world is not in it.
+        mends = self._ordering.is_in_place and not self._grid_is_stale and self.tick % c.MUSTER_TICKS == 0
+        rows, was_stale, self._grid_is_stale = self._world_rows, self._grid_is_stale, True  # in case it is cut short
+        changed = self._ordering.give(orders, rows["ticks"], mends and rows["now"] != c.NONE, warns=warns)
+        self._grid_is_stale = was_stale or (bool(changed) and not mends)
         return changed
 
     def _bring_on(self, w: int, orders: Sequence[OrderPlan]) -> None:

@@ -1,10 +1,10 @@
 """One battle on one device."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from types import TracebackType
-from typing import Self
+from typing import Any, Self
 
 from warherd._battle.arena import Arena
 from warherd._battle.checkpoint import Checkpoint, opening_of
@@ -13,10 +13,8 @@ from warherd._battle.result import Result
 from warherd._battle.soldiers import Soldiers, soldiers_of
 from warherd._gpu.adapters import Adapter, adapter_for_simulation
 from warherd._gpu.device import Gpu
-from warherd._scenario.checking import checked, plain_data
 from warherd._scenario.compiler import Roster
 from warherd._scenario.scenario import Scenario, compiled_of
-from warherd._scenario.spec import OrderSpec
 from warherd._schema import limits
 from warherd._schema.errors import Error
 from warherd._schema.frame import Frame, FrameStrip
@@ -150,8 +148,13 @@ class Fight:
     ) -> None:
         self._check_not_running()
         given = {"to": to, "facing": facing, "target": target, "formation": formation, "width": width}
-        spec = checked(OrderSpec, plain_data({"herd": herd, "order": order} | given))
-        self.arena.order(self._roster.plan_order(spec.model_copy(update={"time": self.seconds}), ""))
+        self.arena.order(self._roster.live_order({"herd": herd, "order": order} | given, self.tick))
+
+    def orders(self, tables: Iterable[Mapping[str, Any]]) -> None:
+        self._check_not_running()
+        arena = self.arena
+        if orders := self._roster.live_orders(tables, self.tick):
+            arena.order_many(0, orders)
 
     def soldiers(self) -> Soldiers:
         return soldiers_of(self.arena.state(0), self.world.plan)

@@ -2,7 +2,7 @@
 
 import copy
 import weakref
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -14,7 +14,7 @@ from warherd._scenario.plan import NEVER, OrderPlan, Plan
 from warherd._schema.angles import Integers
 from warherd._schema.units import HEALTH_POINT
 from warherd._state.arrivals import Arrivals
-from warherd._state.orders import give_order, is_standing_order
+from warherd._state.orders import Giver, rows_of_orders, warn_of
 from warherd._state.records import Rows, is_waiting
 from warherd._state.state import WorldState
 
@@ -82,17 +82,16 @@ class World:
             self.met = met
             self.pending = [order for order in self.timetable() if order.tick >= tick]
 
-    def apply(self, orders: Iterable[OrderPlan], state: WorldState) -> None:
+    def apply(self, orders: Sequence[OrderPlan], state: WorldState) -> None:
         """Carry out orders on the host's copy of the state, first bringing on any herd that is still waiting."""
-        arrivals, ticks = Arrivals(self.plan, state.bodies, state.tick), self.arrivals()
-        for order in orders:
-            is_first = is_waiting(state.herds[order.herd], state.tallies[order.herd])
-            if is_first:
-                arrivals.bring_on(order.herd)
-                state.tallies["alive"][order.herd] = self.plan.herds[order.herd].count
-            rows = slice(*self.plan.offsets[order.herd : order.herd + 2])
-            if is_first or not is_standing_order(order, self.plan, state.herds, state.bodies[rows]):
-                give_order(order, self.plan, ticks, state.herds, state.bodies[rows], state.minds[rows])
+        arrivals, giver = Arrivals(self.plan, state.bodies, state.tick), Giver([(self.plan, self.arrivals())])
+        waiting = is_waiting(state.herds, state.tallies)
+        for herd in dict.fromkeys(order.herd for order in orders if waiting[order.herd]):
+            arrivals.bring_on(herd)
+            state.tallies["alive"][herd] = self.plan.herds[herd].count
+        giver.stations["is_new"], giver.fronts["tick"] = waiting, state.tick
+        giver.use({"herds": state.herds, "bodies": state.bodies, "minds": state.minds})
+        warn_of(giver.give(rows_of_orders(orders), warns=True))
 
     def report(self, state: WorldState, reason: int, winner: int, device: dict[str, str | None]) -> Result:
         plan = self.plan

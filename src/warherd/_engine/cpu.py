@@ -1,7 +1,7 @@
 """The CPU engine."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any
 
@@ -49,6 +49,7 @@ class CpuEngine:
     def __init__(self, packed: Packed) -> None:
         self._buffers, self._layouts, self._totals = packed.buffers, packed.layouts, packed.totals
         self._frame_rows = packed.frame_rows
+        self.on_host: Mapping[str, NDArray[Any]] | None = self._buffers
         soldiers = self._totals["soldiers"]
         self.pace = Pace(_BATCH_SECONDS, max(1, _FIRST_BATCH // soldiers))
         self.threads = max(1, min(most_threads(), soldiers // _SOLDIERS_PER_THREAD))
@@ -129,5 +130,5 @@ class CpuEngine:
 
     def close(self) -> None:
         self._pool.shutdown()
-        self._buffers = {}
+        self._buffers = self.on_host = {}
         del self._run_passes  # it holds the buffers too

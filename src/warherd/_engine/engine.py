@@ -1,6 +1,6 @@
 """What the two engines have in common."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol
 
 from numpy.typing import NDArray
@@ -17,6 +17,7 @@ class Engine(Protocol):
     """Holds the buffers, and runs passes over them. It knows nothing of what they mean."""
 
     pace: Pace  # how many ticks to give `run` at once
+    on_host: Mapping[str, NDArray[Any]] | None  # the buffers themselves, if the host can change them between runs
 
     def run(self, passes: Sequence[Pass]) -> None: ...
 

@@ -39,6 +39,8 @@ def _gpu_for(adapter: Adapter, packed: Packed, paged: tuple[Pages, ...]) -> Gpu:
 
 
 class GpuEngine:
+    on_host: Mapping[str, NDArray[Any]] | None = None
+
     def __init__(self, adapter: Adapter, packed: Packed) -> None:
         self.pace = Pace(_BATCH_SECONDS)
         self._layouts, self._totals, self._frame_rows = packed.layouts, packed.totals, packed.frame_rows

@@ -186,6 +186,7 @@ class Survey:
         self.relief = None if ground.greys is None else _relief_words(ground, ground.greys)
         self._maps: dict[int, GroundMap] = {}
         self._atlases: dict[frozenset[int], Words] = {}
+        self._region_atlases: dict[frozenset[int], Words] = {}
 
     def map(self, girth: int) -> GroundMap:
         with _surveying:
@@ -205,6 +206,16 @@ class Survey:
                 start += len(each.words)
             self._atlases.setdefault(girths, words)
         return self._atlases[girths]
+
+    def region_atlas(self, girths: frozenset[int]) -> Words:
+        """For each of GIRTHS the first word of its map, and then the maps, whose plots hold their regions' labels."""
+        if girths not in self._region_atlases:
+            parts = [starts := np.zeros(len(GIRTHS), np.int32)]
+            for girth in sorted(girths):
+                starts[girth] = sum(map(len, parts))
+                parts += [self.map(girth).words[:MAP_WORDS], self.map(girth).regions.labels.ravel()]
+            self._region_atlases.setdefault(girths, np.concatenate(parts))
+        return self._region_atlases[girths]
 
 
 _surveys: OrderedDict[object, Survey] = OrderedDict()

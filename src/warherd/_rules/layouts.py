@@ -9,6 +9,7 @@ import numpy as np
 from warherd._ground import plots
 from warherd._kernel.language import Switch
 from warherd._kernel.target import Buffer, Field, Target, lay_out
+from warherd._rules import base
 from warherd._rules import constants as c
 from warherd._rules.catalogue import RULES
 from warherd._rules.declaring import Declared, Herds, Part
@@ -22,6 +23,7 @@ Uses = frozenset[Switch]  # the rules, and parts of rules, that are compiled
 
 COLUMNS = tuple(each for rule in RULES for each in rule.declared)
 PARTS: tuple[Part, ...] = tuple(part for rule in RULES for part in (rule, *rule.parts))
+_IN_EVERY_BATTLE: Uses = frozenset(rule for rule in RULES if rule.by_order or rule is base.rule)
 
 # WebGPU promises a shader only 8 buffers. These are a battle's; exporting a frame binds some of them and its own.
 BUFFERS = (
@@ -81,7 +83,8 @@ class Layouts:
         self.uses = uses
         self.columns = [each for each in COLUMNS if each.owner in uses]
         self._lengths: dict[str, dict[str, int]] = {record: {} for record in (*SOLDIER_RECORDS, *_BUFFER_OF)}
-        for each in self.columns:
+        # What every battle has comes first in a row, so that one program can find it there whatever the rules.
+        for each in sorted(self.columns, key=lambda each: each.owner not in _IN_EVERY_BATTLE):
             self._lengths[record_of(each)][each.word] = each.column.length
         self.dtypes = {
             record: np.dtype([(word, "<i4", (length,) * (length > 1)) for word, length in lengths.items()])
@@ -119,7 +122,7 @@ class Layouts:
 
 
 layouts_for = functools.cache(Layouts)
-EVERY_RULE = layouts_for(frozenset(PARTS))
+EVERY_RULE, COMMON = layouts_for(frozenset(PARTS)), layouts_for(_IN_EVERY_BATTLE)
 
 
 def uses_of(plan: Plan, herds: Herds) -> Uses:

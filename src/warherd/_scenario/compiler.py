@@ -1,12 +1,12 @@
 """From a scenario's tables to its plan: resolve names, fill defaults, quantise, and check the whole."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from warherd._scenario.checking import checked, dotted, find_name, folded
+from warherd._scenario.checking import checked, dotted, find_name, folded, plain_data
 from warherd._scenario.conditions import Conditions
 from warherd._scenario.effects import resolve_effects
 from warherd._scenario.facing import face_the_enemy
@@ -21,8 +21,8 @@ from warherd._scenario.spec import FieldSpec, HerdSpec, OrderSpec, ScenarioSpec
 from warherd._schema import limits
 from warherd._schema.angles import Integers, heading_of_degrees
 from warherd._schema.enums import Formation, Order
-from warherd._schema.errors import InputError
-from warherd._schema.units import METRE
+from warherd._schema.errors import InputError, shown
+from warherd._schema.units import METRE, TICKS_PER_SECOND
 
 _FIELD_MARGIN = 50 * METRE
 
@@ -110,7 +110,26 @@ class Roster:
             find_name(name, (herd.name for herd in self._herds), "herd", key)
         return self._numbers[folded(name)]
 
-    def plan_order(self, spec: OrderSpec, prefix: str, when: int | None = None) -> OrderPlan:
+    def live_order(self, table: object, tick: int, where: Sequence[object] = ()) -> OrderPlan:
+        """From a user's table, with the keys of `[[orders]]`. Errors name the key, after `where`."""
+        spec, prefix = checked(OrderSpec, plain_data(table, tuple(where)), where), "".join(f"{part}." for part in where)
+        if spec.when is not None:
+            raise InputError(f"{prefix}when: an order that is given now cannot wait for a condition")
+        if "time" in spec.model_fields_set and ticks(spec.time) != tick:
+            now = f"{tick / TICKS_PER_SECOND:g} s"
+            raise InputError(f"{prefix}time: the order is given now, at {now}, and not at {spec.time:g} s")
+        return self.plan_order(spec, prefix, tick=tick)
+
+    def live_orders(self, tables: object, tick: int) -> list[OrderPlan]:
+        """All are checked before any is returned. Errors count them from 1."""
+        if isinstance(tables, str | bytes | Mapping) or not isinstance(tables, Iterable):
+            example = "{'herd': ..., 'order': ...}"
+            given = "one table" if isinstance(tables, Mapping) else shown(tables)
+            raise InputError(f"orders: must be a list of tables such as {example}, not {given}")
+        return [self.live_order(table, tick, ("orders", number)) for number, table in enumerate(tables, 1)]
+
+    def plan_order(self, spec: OrderSpec, prefix: str, when: int | None = None, tick: int | None = None) -> OrderPlan:
+        """`tick` stands for its `time`."""
         herd = self.number(spec.herd, f"{prefix}herd")
         order = Order[spec.order.upper()]
         goes = order in (Order.MOVE, Order.WITHDRAW, Order.RETIRE)
@@ -135,7 +154,9 @@ class Roster:
                 raise InputError(f"{prefix}order: a herd cannot change its formation under 'advance'; use 'move'")
             shape = self._herds[herd].formation if formation is None else formation
             bounding_box(replace(self._herds[herd], formation=shape, width=spec.width), f"{prefix}width")
-        return OrderPlan(ticks(spec.time), herd, order, to, facing, target, formation, spec.width, when)
+        return OrderPlan(
+            ticks(spec.time) if tick is None else tick, herd, order, to, facing, target, formation, spec.width, when
+        )
 
 
 def _plan_herd(name: str, herd: HerdSpec, sides: Sides, kind_number: int, kind: Kind) -> HerdPlan:

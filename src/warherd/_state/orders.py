@@ -1,162 +1,227 @@
-"""Giving an order. It is rare, and needs a sort, so it is done once on the host for both engines."""
+"""Giving orders: any number in one call, on the host for both engines. What is rare is done here, round the kernel."""
 
-import math
+import functools
 import warnings
+import weakref
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from warherd._ground.survey import GroundMap, map_for
+from warherd._ground.survey import GroundMap, girth_of, map_for, survey_of
+from warherd._kernel.checker import Checker
+from warherd._kernel.native import Bound, Program
 from warherd._rules import constants as c
-from warherd._rules.layouts import FILE, GRIP, LOOK, ROUTE
-from warherd._rules.manoeuvres import PLAIN, RETIRING, STANCES
-from warherd._scenario.formations import Places, is_round, lay_out
 from warherd._scenario.plan import OrderPlan, Plan
-from warherd._schema.angles import Integers, bearing, rotate
+from warherd._schema.angles import Integers
 from warherd._schema.enums import Formation, Order
 from warherd._schema.errors import BattleWarning
-from warherd._state.records import Rows, is_standing, put
+from warherd._state.giving import tables as t
+from warherd._state.giving.giving import give_all
+from warherd._state.giving.places import WORK_WORDS, shape_of
+from warherd._state.giving.tables import ORDER as ORDER
+from warherd._state.quantise import constants_of
+from warherd._state.records import Rows, is_standing, words_of
+
+_GOING = (Order.MOVE, Order.WITHDRAW, Order.RETIRE)
+_KEPT_WORDS = 1 << 20  # of shapes and of working space, from one call to the next
+_NOTHING = np.zeros(0, np.int32)
 
 
-def is_standing_order(order: OrderPlan, plan: Plan, herds: Rows, bodies: Rows) -> bool:
-    """Whether the herd has this order already. What the order leaves unsaid does not make it another."""
-    herd, living = herds[order.herd], bodies[is_standing(bodies)]
-    word, stance = STANCES.get(order.order, (order.order, PLAIN))
-    is_same_width = order.width == herd["width"] or (
-        order.width is None and (order.formation is None or not herd["width"])
-    )
-    if (
-        not len(living)
-        or not is_same_width
-        or stance != herd["stance"]
-        or order.formation not in (None, herd["formation"])
-        or order.facing not in (None, herd["goal_heading"])
-        or herd["quarry"] != (0 if order.target is None else order.target + 1)
-    ):
-        return False
-    x, y = living["x"].astype(np.int64), living["y"].astype(np.int64)
-    goal = int(herd["goal_x"]), int(herd["goal_y"])
-    if order.order == Order.HOLD and (order.formation is not None or order.width is not None):
-        away = math.isqrt((goal[0] - _mean(x)) ** 2 + (goal[1] - _mean(y)) ** 2) >> 8
-        return bool(herd["order"] == Order.MOVE and away <= herd["extent"] // 2 + c.NEAR_METRE)
-    if word != herd["order"] or order.to is None or order.to == goal:
-        return bool(word == herd["order"])
-    return goal == _reachable(order.to, x, y, map_for(plan, order.herd))
-
-
-def give_order(order: OrderPlan, plan: Plan, arrivals: Integers, herds: Rows, bodies: Rows, minds: Rows) -> None:
-    """Change a herd's row among its world's `herds`, and its own `bodies` and `minds`, in place.
-
-    `arrivals` are the herds' ticks, as far as they are known.
-    """
-    herd, name, ground = herds[order.herd], plan.herds[order.herd].name, map_for(plan, order.herd)
-    living = np.flatnonzero(is_standing(bodies))
-    if not len(living):
-        return
-    x, y = bodies["x"][living].astype(np.int64), bodies["y"][living].astype(np.int64)
-    centre = _mean(x), _mean(y)
-    reshaped = order.formation is not None or order.width is not None
-    scattered = herd["loose"] or 2 * ROUTE.read(minds["route"][living], "loose").sum() > len(living)
-    if order.formation is not None:
-        herd["formation"], herd["width"] = order.formation, 0
-    herd["width"] = order.width or herd["width"]
-    word, herd["stance"] = STANCES.get(order.order, (order.order, PLAIN))
-    herd["order"] = Order.MOVE if reshaped and word == Order.HOLD else word
-    herd["quarry"] = 0 if order.target is None else order.target + 1
-    herd["halted"] = herd["drag"] = herd["marching"] = 0
-    herd["loose"] = herd["routing"] or (herd["order"] == Order.ATTACK and herd["formation"] == Formation.MOB)
-    bodies["look"][living] = put(bodies["look"][living], LOOK, blocked=0, settled=0, stall=0)
-    if not herd["routing"]:
-        minds["route"][living] = put(minds["route"][living], ROUTE, loose=0, via=0)
-        minds["grip"][living] = put(minds["grip"][living], GRIP, foe=0)
-    heading = int(herd["heading"])
-
-    if herd["order"] < Order.ATTACK:
-        herd["heading"] = herd["goal_heading"] = heading if order.facing is None else order.facing
-        if order.facing is not None:
-            bodies["look"][living] = put(bodies["look"][living], LOOK, heading=order.facing)
-        return
-    places = lay_out(Formation(herd["formation"]), len(living), int(herd["width"]) or None)
-    herd["extent"] = math.isqrt(int((places.forward**2 + places.left**2).max())) * int(herd["half_spacing"]) >> 8
-    balance = [_mean(axis * int(herd["half_spacing"])) for axis in (places.forward, places.left)]
-
-    def anchor_facing(facing: int) -> tuple[int, int]:
-        """A wedge's anchor is not at its men's mean."""
-        east, north = rotate(balance[0], balance[1], facing)
-        return centre[0] - int(east), centre[1] - int(north)
-
-    if herd["order"] == Order.ATTACK:
-        wanted = _toward_enemy(arrivals, herds, order, centre, heading) if order.facing is None else order.facing
-        herd["goal_heading"] = wanted
-        if ground and herd["step"] and not herd["shot_range"]:
-            _warn_if_cut_off(order, plan, herds, x, y, ground)
-        herd["course"] = herd["course"] if herd["routing"] else wanted
-    else:
-        start = centre if reshaped or scattered else anchor_facing(heading)
-        goal = _reachable(asked := order.to or centre, x, y, ground)
-        if goal != asked:
-            here, there = (f"{spot[0] / c.METRE:.1f}, {spot[1] / c.METRE:.1f}" for spot in (asked, goal))
-            warnings.warn(f"{name!r} cannot reach {here}; it goes to {there}, as near as it can", BattleWarning, 2)
-        herd["goal_x"], herd["goal_y"] = goal
-        distance = math.isqrt((goal[0] - start[0]) ** 2 + (goal[1] - start[1]) ** 2) >> 8
-        way = int(bearing(goal[0] - start[0], goal[1] - start[1])) if distance > c.NEAR_METRE else heading
-        usual = _toward_enemy(arrivals, herds, order, centre, heading) if herd["stance"] == RETIRING else way
-        wanted = herd["goal_heading"] = usual if order.facing is None else order.facing
-        if distance >= 2 * herd["extent"] + 2 * c.CONTACT and herd["stance"] != RETIRING:
-            wanted = _or_reverse(way, wanted)
-    # A block that is in order wheels, after facing about if that is shorter. Any other forms up afresh.
-    afresh = reshaped or scattered or is_round(herd["formation"], herd["width"])
-    herd["heading"] = wanted if afresh else _or_reverse(heading, wanted)
-    _take_places(herd, int(plan.offsets[order.herd]), minds, living, places, x - centre[0], y - centre[1])
-    herd["anchor_x"], herd["anchor_y"] = anchor_facing(int(herd["heading"]))
-    if not herd["routing"]:
-        minds["aim_x"][living], minds["aim_y"][living] = x, y
-
-
-def _mean(values: Integers) -> int:
-    return (2 * int(values.sum()) + len(values)) // (2 * len(values))
-
-
-def _or_reverse(heading: int, wanted: int) -> int:
-    turn = abs((wanted - heading + c.TURN // 2) % c.TURN - c.TURN // 2)
-    return heading if turn <= c.TURN // 4 + c.WHEEL_SLACK else (heading + c.TURN // 2) % c.TURN
-
-
-def _foes(herds: Rows, order: OrderPlan) -> Integers:
-    foes = (
-        np.flatnonzero(herds["team"] != herds[order.herd]["team"]) if order.target is None else np.array([order.target])
-    )
-    return np.asarray(foes[(herds["wiped_out"] | herds["risen"])[foes] == 0])
-
-
-def _warn_if_cut_off(order: OrderPlan, plan: Plan, herds: Rows, x: Integers, y: Integers, ground: GroundMap) -> None:
-    foes = _foes(herds, order)
-    theirs = ground.region_at(*(herds[axis][foes].astype(np.int64) for axis in ("centre_x", "centre_y")))
-    # A centre inside an obstacle says nothing of where the men are.
-    if len(foes) and theirs.all() and not np.isin(theirs, ground.region_at(x, y)).any():
-        whom = "the enemy" if order.target is None else repr(plan.herds[order.target].name)
-        cause = f"{plan.herds[order.herd].name!r} has no way to {whom}"
-        warnings.warn(
-            f"{cause}; a gap needs {ground.narrowest_gap:g} m to be sure to let men through", BattleWarning, 3
+def rows_of_orders(orders: Iterable[OrderPlan], first_herd: int = 0) -> Rows:
+    """As `ORDER`, for a world whose herds begin at `first_herd`."""
+    rows = [
+        (
+            first_herd + order.herd,
+            order.order,
+            *(order.to or (0, 0)),
+            c.NONE if order.facing is None else order.facing,
+            c.NONE if order.target is None else order.target,
+            c.NONE if order.formation is None else order.formation,
+            order.width or 0,
         )
+        for order in orders
+    ]
+    return np.array(rows, ORDER)
 
 
-def _toward_enemy(arrivals: Integers, herds: Rows, order: OrderPlan, centre: tuple[int, int], otherwise: int) -> int:
-    foes = _foes(herds, order)
-    foes = foes[arrivals[foes] <= order.tick]
-    if not len(foes):
-        return otherwise
-    dx, dy = (
-        (herds["centre_x"][foes].astype(np.int64) - centre[0]) >> 8,
-        (herds["centre_y"][foes].astype(np.int64) - centre[1]) >> 8,
-    )
-    nearest = np.argmin(dx * dx + dy * dy)
-    return int(bearing(dx[nearest], dy[nearest]))
+def orders_of_rows(rows: Rows, tick: int, first_herd: int = 0) -> list[OrderPlan]:
+    """The reverse of `rows_of_orders`."""
+    return [
+        OrderPlan(
+            tick,
+            herd - first_herd,
+            Order(order),
+            (x, y) if order in _GOING else None,
+            None if facing == c.NONE else facing,
+            None if target == c.NONE else target,
+            None if formation == c.NONE else Formation(formation),
+            width or None,
+        )
+        for herd, order, x, y, facing, target, formation, width in rows.tolist()
+    ]
 
 
-def _reachable(goal: tuple[int, int], x: Integers, y: Integers, ground: GroundMap | None) -> tuple[int, int]:
-    if ground is None:
-        return goal
+@functools.cache
+def _program(body_words: int, mind_words: int, checked: bool) -> Program:
+    return Program([give_all], Checker(t.target_for(body_words, mind_words)), checked=checked, by_recipe=True)
+
+
+_known = weakref.WeakKeyDictionary[Plan, tuple[Rows, NDArray[np.int32]]]()
+
+
+def _stations_of(plan: Plan) -> tuple[Rows, NDArray[np.int32]]:
+    """As if it were the only world; and its maps of regions."""
+    if plan not in _known:
+        herds, stations, maps = constants_of(plan).herds, np.zeros(len(plan.herds), t.STATION), _NOTHING
+        stations["first"] = stations["first_id"] = plan.offsets[:-1]
+        for column in ("count", "team", "risen"):
+            stations[column] = herds[column]
+        stations["walks_to_blows"] = (herds["step"] != 0) & (herds["shot_range"] == 0)
+        stations["regions"] = c.NONE
+        if plan.ground.key is not None:
+            girths = [girth_of(herd.radius) for herd in plan.herds]
+            maps = survey_of(plan.ground).region_atlas(frozenset(girths))
+            stations["regions"] = maps[girths]
+        _known[plan] = stations, maps
+    return _known[plan]
+
+
+class Giver:
+    """It gives orders to some worlds, whose herds and soldiers lie end to end."""
+
+    def __init__(self, worlds: Sequence[tuple[Plan, Integers]]) -> None:
+        """Each is a plan and the ticks of its herds' arrivals, as far as they are known."""
+        self._plans = [plan for plan, _ in worlds]
+        sizes = [len(plan.herds) for plan in self._plans]
+        self.fronts, self.stations = np.zeros(len(worlds), t.FRONT), np.zeros(sum(sizes), t.STATION)
+        self.fronts["herds"], self.fronts["first_herd"] = sizes, np.cumsum(sizes) - sizes
+        self._setting, self._query = np.zeros(1, t.SETTING), np.zeros(1, t.QUERY)
+        self._arrays: dict[str, NDArray[Any]] = {"station": self.stations, "front": self.fronts}
+        self._arrays |= {"setting": self._setting, "query": self._query, "tables": _NOTHING, "grid_words": _NOTHING}
+        self._kernel: Bound | None = None
+        self._maps: dict[int, tuple[int, NDArray[np.int32]]] = {}  # by identity: where each atlas of regions starts
+        self._most_men, first = 1, 0
+        for w, (plan, arrivals) in enumerate(worlds):
+            self.put(w, plan, arrivals, first)
+            first += plan.soldiers
+        self._forget_shapes()
+
+    def put(self, w: int, plan: Plan, arrivals: Integers, first_soldier: int) -> None:
+        """A world with as many herds as the one that it replaces."""
+        self._plans[w], (stations, maps) = plan, _stations_of(plan)
+        own = self.stations_of(w)
+        words_of(own)[:] = words_of(stations)
+        own["first"] += first_soldier
+        own["world"], own["arrives"] = w, arrivals
+        self._most_men = max(self._most_men, int(stations["count"].max()))
+        if len(maps):
+            own["regions"] += self._maps.setdefault(id(maps), (self._map_words(), maps))[0]
+
+    def _map_words(self) -> int:
+        start, maps = next(reversed(self._maps.values()), (0, _NOTHING))
+        return start + len(maps)
+
+    def stations_of(self, w: int) -> Rows:
+        first, herds, *_ = self.fronts[w].item()
+        return self.stations[first : first + herds]
+
+    def use(self, buffers: Mapping[str, Rows], first_herd: int = 0) -> None:
+        """The `herds`, `bodies` and `minds` to change, and `grid_words` if any front mends it."""
+        words: Mapping[str, Any] = buffers["herds"].dtype.fields or {}
+        self._setting[0] = first_herd, buffers["herds"].itemsize // 4, words.get("routing", (0, -4))[1] // 4, 0
+        if self._kernel is None:
+            program = _program(buffers["bodies"].itemsize // 4, buffers["minds"].itemsize // 4, Program.checked)
+            self._kernel = Bound(program, give_all).use(self._arrays)
+        self._use(**buffers)
+
+    def _use(self, **arrays: NDArray[Any]) -> None:
+        self._arrays |= arrays
+        if self._kernel:
+            self._kernel.use(arrays)
+
+    def give(self, orders: Rows, *, warns: bool) -> list[str]:
+        """Carry out `ORDER`s in turn, and mark the fronts that they change. Returns what to warn of."""
+        assert self._kernel is not None
+        self._make_room()
+        self._kernel.use({"order": orders})
+        self._setting["warns"], self._query["answered"] = warns, c.NONE
+        doubts, done = list[str](), 0
+        while (done := self._kernel(done, len(orders))) < len(orders):
+            reason, *shape, x, y = self._query[0].item()[:-3]
+            if reason == t.NEEDS_SHAPE:
+                self._shelve(shape_of(*shape))
+            elif reason == t.NEEDS_GOAL:
+                h = int(orders["herd"][done])
+                self._query[["answered", "goal_x", "goal_y"]] = done, *reachable((x, y), *self._men_and_ground(h))
+            else:
+                doubts += self._redirection(orders[done]) if reason == t.REDIRECTED else self._cut_off(orders[done])
+                done += 1
+        if self._shapes_end > _KEPT_WORDS or len(self._arrays["work"]) > _KEPT_WORDS:
+            self._forget_shapes()
+        return doubts
+
+    def _make_room(self) -> None:
+        if len(self._arrays["tables"]) < self._map_words():
+            atlases = [maps for _, maps in self._maps.values()]
+            self._use(tables=atlases[0] if len(atlases) == 1 else np.concatenate(atlases))
+        if len(self._arrays["work"]) < WORK_WORDS * self._most_men:
+            self._use(work=np.empty(WORK_WORDS * self._most_men, np.int32))
+
+    def _forget_shapes(self) -> None:
+        self._shapes_end = t.SHELVES
+        self._use(shapes=np.zeros(16 * t.SHELVES, np.int32), work=_NOTHING)
+
+    def _shelve(self, shape: NDArray[np.int32]) -> None:
+        shapes, start = self._arrays["shapes"], self._shapes_end
+        self._shapes_end = end = start + len(shape)
+        if end > len(shapes):
+            shapes = np.concatenate([shapes[:start], np.empty(max(start, len(shape)), np.int32)])
+            self._use(shapes=shapes)
+        shelf = shape[t.SHAPE.index("count")] % t.SHELVES
+        shapes[start:end] = shape
+        shapes[start], shapes[shelf] = shapes[shelf], start
+
+    def _find(self, h: int) -> tuple[Plan, int]:
+        """A herd's plan, and its number there."""
+        w = self.stations["world"][h]
+        return self._plans[w], h - int(self.fronts["first_herd"][w])
+
+    def _men_and_ground(self, h: int) -> tuple[Integers, Integers, GroundMap]:
+        first, count = self.stations[["first", "count"]][h].item()
+        bodies, ground = self._arrays["bodies"][first : first + count], map_for(*self._find(h))
+        assert ground is not None
+        x, y = (bodies[axis][is_standing(bodies)].astype(np.int64) for axis in "xy")
+        return x, y, ground
+
+    def _redirection(self, order: Any) -> list[str]:
+        (plan, herd), query = self._find(int(order["herd"])), self._query[0]
+        here, there = (f"{query[f'{key}x'] / c.METRE:.1f}, {query[f'{key}y'] / c.METRE:.1f}" for key in ("", "goal_"))
+        return [f"{plan.herds[herd].name!r} cannot reach {here}; it goes to {there}, as near as it can"]
+
+    def _cut_off(self, order: Any) -> list[str]:
+        h, target = int(order["herd"]), int(order["target"])
+        (plan, herd), (x, y, ground) = self._find(h), self._men_and_ground(h)
+        stations = self.stations_of(self.stations["world"][h])
+        herds = self._arrays["herds"][h - herd - self._setting["first_herd"][0] :][: len(stations)]
+        sought = stations["team"] != stations["team"][herd] if target == c.NONE else np.arange(len(herds)) == target
+        foes = sought & ((herds["wiped_out"] | stations["risen"]) == 0)
+        theirs = ground.region_at(*(herds[axis][foes].astype(np.int64) for axis in ("centre_x", "centre_y")))
+        if np.isin(theirs, ground.region_at(x, y)).any():
+            return []
+        whom = "the enemy" if target == c.NONE else repr(plan.herds[target].name)
+        cause = f"{plan.herds[herd].name!r} has no way to {whom}"
+        return [f"{cause}; a gap needs {ground.narrowest_gap:g} m to be sure to let men through"]
+
+
+def warn_of(doubts: Iterable[str]) -> None:
+    for doubt in doubts:
+        warnings.warn(doubt, BattleWarning, 2)
+
+
+def reachable(goal: tuple[int, int], x: Integers, y: Integers, ground: GroundMap) -> tuple[int, int]:
+    """The nearest place to a goal that men who stand at `x` and `y` can walk to."""
     # A snapshot from other rules can leave men in the edge of an obstacle, which is no region.
     held = ground.region_at(x, y)
     held = held[held != 0]
@@ -164,21 +229,3 @@ def _reachable(goal: tuple[int, int], x: Integers, y: Integers, ground: GroundMa
         return goal
     regions, counts = np.unique(held, return_counts=True)
     return ground.nearest_in_region(int(regions[counts.argmax()]), *goal)
-
-
-def _take_places(
-    herd: Any, first: int, minds: Rows, living: Integers, places: Places, x: Integers, y: Integers
-) -> None:
-    """Match men to places in order along the formation's length, then across it, so that few paths cross."""
-    forward, left = rotate(x, y, -int(herd["heading"]))
-    wide = np.ptp(places.left) >= np.ptp(places.forward)
-    along, across = (left, forward) if wide else (forward, left)
-    place_along, place_across = (places.left, places.forward) if wide else (places.forward, places.left)
-    by_place = np.lexsort((place_across, place_along))
-    men = np.argsort(along, kind="stable")
-    men = men[np.lexsort((across[men], place_along[by_place]))]
-    holder = np.empty(len(living), np.int64)
-    holder[by_place] = living[men]
-    ahead = places.men_ahead()
-    minds["place"][holder] = places.left << 16 | places.forward & 0xFFFF
-    minds["file"][holder] = put(minds["file"][holder], FILE, ahead=np.where(ahead < 0, 0, first + holder[ahead] + 1))
