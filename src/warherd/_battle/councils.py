@@ -23,9 +23,7 @@ def is_council(tick: int) -> bool:
 
 def hold_council(plan: Plan, view: Rows, herds: Rows, tick: int) -> list[OrderPlan]:
     """The orders of all a world's generals, who see the same view. Their memory in `herds` is changed."""
-    return [
-        order for side, skill in enumerate(plan.generals) if skill for order in command(plan, side, view, herds, tick)
-    ]
+    return command(plan, view, herds, tick)
 
 
 def note_others_orders(plan: Plan, herds: Rows, ordered: Iterable[int], tick: int) -> None:

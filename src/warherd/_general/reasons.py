@@ -2,4 +2,35 @@
 
 from warherd._schema.enums import Task
 
-REASONS = {Task.NONE: "", Task.OBEY: "obeys another's order", Task.ATTACK: "attacks"}
+REASONS = {
+    Task.NONE: "",
+    Task.OBEY: "obeys another's order",
+    Task.WAIT: "waits for an enemy",
+    Task.FORM_LINE: "forms the line",
+    Task.TAKE_HEIGHTS: "takes the high ground",
+    Task.HOLD_GAP: "holds the gap",
+    Task.ADVANCE: "advances in line",
+    Task.TAKE_OBJECTIVE: "goes for the objective",
+    Task.BRACE: "braces for the charge",
+    Task.ATTACK: "attacks",
+    Task.FIGHT: "fights on",
+    Task.HELP: "helps a friend",
+    Task.SCREEN: "screens the shooters",
+    Task.RESERVE: "waits in reserve",
+    Task.COMMIT: "reserve goes in",
+    Task.GIVE_GROUND: "gives ground",
+    Task.FOLLOW: "keeps with the line",
+    Task.SHOOT: "shoots the best target",
+    Task.SHELTER: "gets behind the line",
+    Task.SKIRMISH: "keeps out of reach",
+    Task.HOLD_FIRE: "would hit friends",
+    Task.GUARD_WING: "guards the wing",
+    Task.OUTFLANK: "goes round the flank",
+    Task.RIDE_DOWN: "runs down the shooters",
+    Task.CHARGE_REAR: "charges their rear",
+    Task.SHUN_SPEARS: "keeps off the spears",
+    Task.BREAK_OFF: "breaks off to charge again",
+    Task.PURSUE: "pursues",
+    Task.HUNT: "hunts the objective",
+    Task.KEEP_SAFE: "keeps out of harm's way",
+}

@@ -32,7 +32,7 @@ def shown_objectives(plan: Plan) -> tuple[SceneryObjective, ...]:
     labels, shown = _labels(plan), []
     for objective in plan.objectives:
         text = _sentence(plan, objective.side, plan.clauses[objective.clause], labels)
-        named = {plan.clauses[number].place for number in _within(plan, objective.clause)}
+        named = {plan.clauses[number].place for number in clauses_within(plan, objective.clause)}
         shown.append(
             SceneryObjective(
                 side=objective.side,
@@ -44,21 +44,21 @@ def shown_objectives(plan: Plan) -> tuple[SceneryObjective, ...]:
     return tuple(shown)
 
 
-def _within(plan: Plan, number: int) -> Iterator[int]:
+def clauses_within(plan: Plan, number: int) -> Iterator[int]:
     """A clause and its parts, in the order in which their seconds are spoken of."""
     for part in plan.clauses[number].parts:
-        yield from _within(plan, part)
+        yield from clauses_within(plan, part)
     yield number
 
 
 def _timed(plan: Plan, objective: Objective) -> list[int]:
-    timed = dict.fromkeys(number for number in _within(plan, objective.clause) if plan.clauses[number].ticks)
+    timed = dict.fromkeys(number for number in clauses_within(plan, objective.clause) if plan.clauses[number].ticks)
     return list(timed)[-MOST_TIMERS:]
 
 
 def _labels(plan: Plan) -> dict[Place, str]:
     """Places are numbered if there are several."""
-    clauses = (plan.clauses[number] for each in plan.objectives for number in _within(plan, each.clause))
+    clauses = (plan.clauses[number] for each in plan.objectives for number in clauses_within(plan, each.clause))
     places = dict.fromkeys(clause.place for clause in clauses if clause.place)
     return {place: str(number) if len(places) > 1 else "" for number, place in enumerate(places, 1)}
 

@@ -55,7 +55,10 @@ class Scheme(IntEnum):
 
     NONE = 0
     STAND = 1
-    ADVANCE = 2
+    HEIGHTS = 2
+    GAP = 3
+    ADVANCE = 4
+    OBJECTIVE = 5
 
 
 class Task(IntEnum):
@@ -63,4 +66,31 @@ class Task(IntEnum):
 
     NONE = 0
     OBEY = 1
-    ATTACK = 2
+    WAIT = 2
+    FORM_LINE = 3
+    TAKE_HEIGHTS = 4
+    HOLD_GAP = 5
+    ADVANCE = 6
+    TAKE_OBJECTIVE = 7
+    BRACE = 8
+    ATTACK = 9
+    FIGHT = 10
+    HELP = 11
+    SCREEN = 12
+    RESERVE = 13
+    COMMIT = 14
+    GIVE_GROUND = 15
+    FOLLOW = 16
+    SHOOT = 17
+    SHELTER = 18
+    SKIRMISH = 19
+    HOLD_FIRE = 20
+    GUARD_WING = 21
+    OUTFLANK = 22
+    RIDE_DOWN = 23
+    CHARGE_REAR = 24
+    SHUN_SPEARS = 25
+    BREAK_OFF = 26
+    PURSUE = 27
+    HUNT = 28
+    KEEP_SAFE = 29

@@ -1,0 +1,73 @@
+"""Orders for the line and the reserve."""
+
+from warherd._general.forces import EVEN, Unit
+from warherd._general.roles import Role
+from warherd._general.situation import Decision, Situation, is_coming
+from warherd._general.spots import M
+from warherd._schema.enums import Order, Task
+from warherd._schema.units import UNIT
+
+_FIGHTING = Task.ATTACK, Task.FIGHT, Task.HELP, Task.SCREEN, Task.COMMIT, Task.HUNT
+
+
+def appeal(now: Situation, unit: Unit, foe: Unit, gap: int) -> int:
+    """Of a fight with him: the odds, over the time that it takes to get there."""
+    t = now.talents
+    value = 1000 * (unit.arm.odds(foe.arm) ** t.oddpow * EVEN // EVEN**t.oddpow)
+    is_last = now.foe_of(unit) is foe
+    if foe.is_engaged:
+        value = value * t.help // EVEN
+    if foe.number in now.aims.quarries:
+        value *= 3
+    others = now.committed[foe] - (unit.worth if is_last and unit.order == Order.ATTACK else 0)
+    value = value * t.crowd * foe.worth // (t.crowd * foe.worth + EVEN * others + 1)
+    if is_last:
+        value = value * t.keen // EVEN
+    return value // (gap // max(unit.arm.speed, 1) + t.lag)
+
+
+def strike(now: Situation, unit: Unit, task: Task = Task.ATTACK) -> Decision:
+    if not now.talents.picks_fights:
+        return Decision(task, Order.ATTACK)
+    foe = max(unit.near, key=lambda each: appeal(now, unit, each[1], each[0]))[1]
+    now.commit(unit, foe)
+    if foe.number in now.aims.quarries:
+        task = Task.HUNT
+    elif task == Task.ATTACK and foe.is_engaged:
+        task = Task.SCREEN if foe.role == Role.FLANKERS and _is_among_shooters(now, foe) else Task.HELP
+    return Decision(task, Order.ATTACK, foe)
+
+
+def _is_among_shooters(now: Situation, foe: Unit) -> bool:
+    return any(unit.near[0][1] is foe and unit.gap < 10 * M for unit in now.having(Role.SHOOTERS))
+
+
+def fight_on(now: Situation, unit: Unit) -> Decision | None:
+    """For a herd that is at blows."""
+    if not unit.is_engaged or unit.gap > 15 * M:
+        return None
+    foe = now.foe_of(unit)
+    if not any(each is foe and gap < unit.gap + 5 * M for gap, each in unit.near):
+        foe = unit.near[0][1]
+    assert foe
+    now.commit(unit, foe)
+    return Decision(Task.FIGHT, Order.ATTACK, foe if now.talents.picks_fights > 1 else None)
+
+
+def lead_foot(now: Situation, unit: Unit, at_post: Decision) -> Decision:
+    t = now.talents
+    if decision := fight_on(now, unit):
+        return decision
+    gap, nearest = unit.near[0]
+    is_reserve = now.roles[unit] == Role.RESERVE
+    if t.braces and unit.arm.braces and nearest.arm.charges and nearest.role == Role.FLANKERS and not nearest.is_engaged:
+        faces_him = unit.at.toward(nearest.at).along(unit.front) > UNIT * 3 // 4
+        if gap < 5 * nearest.arm.speed and is_coming(nearest, unit.at):
+            return Decision(Task.BRACE, Order.HOLD, nearest, facing=None if faces_him else unit.at.toward(nearest.at))
+    slack = 20 * M if unit.task in _FIGHTING else 0
+    for gap, foe in unit.near:
+        is_busy = foe.is_engaged and gap < t.join * M + slack + 2 * unit.radius
+        is_near = gap < (t.sally * M + slack) // (1 + is_reserve) and foe.arm.speed <= 2 * unit.arm.speed
+        if is_busy or is_near or gap < 8 * M:
+            return strike(now, unit, Task.COMMIT if is_reserve else Task.ATTACK)
+    return at_post
