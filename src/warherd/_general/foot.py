@@ -26,10 +26,10 @@ def appeal(now: Situation, unit: Unit, foe: Unit, gap: int) -> int:
     return value // (gap // max(unit.arm.speed, 1) + t.lag)
 
 
-def strike(now: Situation, unit: Unit, task: Task = Task.ATTACK) -> Decision:
+def strike(now: Situation, unit: Unit, among: list[tuple[int, Unit]], task: Task = Task.ATTACK) -> Decision:
     if not now.talents.picks_fights:
         return Decision(task, Order.ATTACK)
-    foe = max(unit.near, key=lambda each: appeal(now, unit, each[1], each[0]))[1]
+    foe = max(among, key=lambda each: appeal(now, unit, each[1], each[0]))[1]
     now.commit(unit, foe)
     if foe.number in now.aims.quarries:
         task = Task.HUNT
@@ -65,9 +65,10 @@ def lead_foot(now: Situation, unit: Unit, at_post: Decision) -> Decision:
         if gap < 5 * nearest.arm.speed and is_coming(nearest, unit.at):
             return Decision(Task.BRACE, Order.HOLD, nearest, facing=None if faces_him else unit.at.toward(nearest.at))
     slack = 20 * M if unit.task in _FIGHTING else 0
-    for gap, foe in unit.near:
-        is_busy = foe.is_engaged and gap < t.join * M + slack + 2 * unit.radius
-        is_near = gap < (t.sally * M + slack) // (1 + is_reserve) and foe.arm.speed <= 2 * unit.arm.speed
-        if is_busy or is_near or gap < 8 * M:
-            return strike(now, unit, Task.COMMIT if is_reserve else Task.ATTACK)
-    return at_post
+    sally, join = (t.sally * M + slack) // (1 + is_reserve), t.join * M + slack + 2 * unit.radius
+    within = [
+        (gap, foe)
+        for gap, foe in unit.near
+        if gap < (join if foe.is_engaged else sally if foe.arm.speed <= 2 * unit.arm.speed else 8 * M)
+    ]
+    return strike(now, unit, within, Task.COMMIT if is_reserve else Task.ATTACK) if within else at_post

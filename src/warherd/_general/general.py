@@ -80,7 +80,7 @@ def _decide(now: Situation, staff: Rows) -> Iterator[tuple[Unit, Decision]]:
             decision = lead_foot(now, unit, at_post)
             is_cut_off = at_post.to and unit.at.distance(at_post.to) > unit.gap + 40 * M
             if decision is at_post and (is_cut_off or is_shot_at or is_joined):
-                decision = strike(now, unit, Task.COMMIT if role == Role.RESERVE else Task.ATTACK)
+                decision = strike(now, unit, unit.near, Task.COMMIT if role == Role.RESERVE else Task.ATTACK)
             yield unit, decision
 
 
