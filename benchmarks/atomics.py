@@ -11,7 +11,7 @@ from unittest import mock
 
 import numpy as np
 
-from warherd._battle import arena
+from warherd._battle import store
 from warherd._battle.fight import Fight
 from warherd._engine import gpu, gpu_dispatch, gpu_pipelines
 from warherd._engine.gpu_shapes import HARDWARE
@@ -71,7 +71,7 @@ def instrumented(words, shape):
         def name_of(self, function):
             return super().name_of(self._counter.function(function))
 
-    def pack_with_room(worlds, pack=arena.pack):
+    def pack_with_room(worlds, pack=store.pack):
         packed = pack(worlds)
         held = packed.buffers["counters"]
         if len(held) > words:
@@ -84,7 +84,7 @@ def instrumented(words, shape):
         (gpu_pipelines, "shaders_for", gpu_dispatch.shaders_for.__wrapped__),
         (gpu, "stages_for", functools.cache(gpu_pipelines.stages_for.__wrapped__)),
         (gpu, "shape_for", lambda *_: shape),
-        (arena, "pack", pack_with_room),
+        (store, "pack", pack_with_room),
     )
     with ExitStack() as stack:
         for patch in patches:

@@ -19,7 +19,10 @@ def _army(dice, budget):
         kinds = dice.choices(list(ODDS), list(ODDS.values()), k=dice.randint(3, 7))
     shares = [dice.uniform(1, 2) for _ in kinds]
     costs = [built_in_kinds()[kind]["cost"] for kind in kinds]
-    return [(kind, max(1, round(budget * share / sum(shares) / cost))) for kind, share, cost in zip(kinds, shares, costs, strict=True)]
+    return [
+        (kind, max(1, round(budget * share / sum(shares) / cost)))
+        for kind, share, cost in zip(kinds, shares, costs, strict=True)
+    ]
 
 
 def _drawn_up(dice, army):

@@ -31,7 +31,7 @@ from warherd._gpu.device import open_gpu
 from warherd._lab.bench.scenes import stage
 from warherd._lab.bench.timing import TimedBattle, take_turns
 from warherd._scenario.scenario import compiled_of
-from warherd._state.packing import world_bytes
+from warherd._state.arrangement import world_bytes
 
 ROUNDS = 11
 

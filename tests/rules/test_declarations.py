@@ -33,7 +33,8 @@ from warherd._rules.tables import inboxes, soldiers, tallies
 from warherd._rules.tick.export import FRAME_LOOK_MASK
 from warherd._scenario.scenario import compiled_of
 from warherd._schema import frame
-from warherd._state.packing import pack, world_bytes
+from warherd._state.arrangement import world_bytes
+from warherd._state.packing import pack
 from warherd._state.quantise import constants_of
 from warherd._state.state import WorldState
 

@@ -14,7 +14,7 @@ from warherd._rules.layouts import EVERY_RULE
 from warherd._scenario.plan import NEVER
 from warherd._scenario.scenario import Scenario, compiled_of
 from warherd._schema.units import TICKS_PER_SECOND
-from warherd._state.packing import world_bytes
+from warherd._state.arrangement import world_bytes
 from warherd._state.quantise import lookups_of
 
 _BUFFER_BYTES = 64 << 20  # in the largest buffer: within every adapter's limit

@@ -20,7 +20,7 @@ class Mirror:
         self._held: dict[str, tuple[slice, Later]] = {}
 
     def hold(self, buffer: str, rows: slice) -> None:
-        if self._engine.on_host is None and not self._holds(buffer, rows):
+        if not self._holds(buffer, rows):
             # An engine may make a new array at each call, and `write` must change the one that is read next.
             self._held[buffer] = rows, functools.cache(self._engine.read_later(buffer, rows))
 

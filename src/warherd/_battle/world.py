@@ -25,12 +25,13 @@ _LARGEST_KEPT_OPENING = 100_000
 @dataclass
 class World:
     plan: Plan
-    seed: int
+    seed: int  # whose dice it throws now
     pending: list[OrderPlan]  # by tick. A herd arrives with its first.
     live_orders: list[OrderPlan] = field(default_factory=list)  # as given, for recordings
     history: list[NDArray[np.int32]] = field(default_factory=list)  # each herd's living, at each whole second
     result: Result | None = None  # latched at the deciding tick
     met: dict[int, int] = field(default_factory=dict)  # the tick at which each condition was, by its clause
+    earlier_seeds: tuple[tuple[int, int], ...] = ()  # each with the tick up to which it was thrown
 
     @classmethod
     def opening(cls, plan: Plan, seed: int) -> tuple["World", WorldState]:
@@ -50,6 +51,22 @@ class World:
     def copy(self) -> "World":
         lists = {name: copy.copy(getattr(self, name)) for name in ("pending", "live_orders", "history", "met")}
         return replace(self, **lists)
+
+    @property
+    def first_seed(self) -> int:
+        return self.earlier_seeds[0][0] if self.earlier_seeds else self.seed
+
+    @property
+    def reseeds(self) -> list[tuple[int, int]]:
+        """Each tick at which it took another seed, and that seed."""
+        seeds = [*(seed for seed, _ in self.earlier_seeds), self.seed]
+        return [(tick, seed) for (_, tick), seed in zip(self.earlier_seeds, seeds[1:], strict=True)]
+
+    def reseed(self, tick: int, seed: int) -> None:
+        """A seed under which no tick was fought leaves no trace."""
+        if tick > (self.earlier_seeds[-1][1] if self.earlier_seeds else 0):
+            self.earlier_seeds += ((self.seed, tick),)
+        self.seed = seed
 
     def _tick_after(self, when: int | None, ticks: int) -> int:
         return ticks if when is None else min(self.met.get(when, NEVER) + ticks, NEVER)
@@ -89,7 +106,8 @@ class World:
         for herd in dict.fromkeys(order.herd for order in orders if waiting[order.herd]):
             arrivals.bring_on(herd)
             state.tallies["alive"][herd] = self.plan.herds[herd].count
-        giver.stations["is_new"], giver.fronts["tick"] = waiting, state.tick
+        giver.stations["is_new"] = waiting
+        giver.set_fronts([state.tick], [False])
         giver.use({"herds": state.herds, "bodies": state.bodies, "minds": state.minds})
         warn_of(giver.give(rows_of_orders(orders), warns=True))
 

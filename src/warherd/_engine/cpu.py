@@ -1,9 +1,10 @@
 """The CPU engine."""
 
+import copy
 import time
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,16 +48,13 @@ def _join_in(run_jobs: Callable[[int, int, int], int], thread: int, rows: int) -
 
 class CpuEngine:
     def __init__(self, packed: Packed) -> None:
-        self._buffers, self._layouts, self._totals = packed.buffers, packed.layouts, packed.totals
-        self._frame_rows = packed.frame_rows
-        self.on_host: Mapping[str, NDArray[Any]] | None = self._buffers
+        self._layouts, self._totals = packed.layouts, packed.arrangement.totals
+        self._frame_rows, self._squares = packed.arrangement.frame_rows, packed.arrangement.span("squares")
         soldiers = self._totals["soldiers"]
         self.pace = Pace(_BATCH_SECONDS, max(1, _FIRST_BATCH // soldiers))
         self.threads = max(1, min(most_threads(), soldiers // _SOLDIERS_PER_THREAD))
         self.is_wide = repays_vectors(soldiers, self._totals["herds"])
-        lists = {"lists": np.zeros(self.threads * THREAD_WORDS, np.int32)}
-        self._run_passes = runner_for(self._layouts, PASSES, wide=self.is_wide).use(self._buffers | lists)
-        self._pool = ThreadPoolExecutor(max(1, self.threads - 1), "warherd")
+        self._use(packed.buffers)
         claimed = int(np.clip(soldiers // (self.threads * _CLAIMS_PER_THREAD), *_SOLDIERS_PER_CLAIM))
         self._jobs = {}
         for number, each in (*enumerate(PASSES), *enumerate(EXPORT)):
@@ -66,6 +64,23 @@ class CpuEngine:
                 stretch = -(-items // (claim * min(self.threads, MOST_STRETCHES))) * claim
             items *= each.needs is None or each.needs in self._layouts.uses
             self._jobs[each] = np.array([number, items, claim, stretch, 0, *[0] * MOST_STRETCHES], np.int32).tobytes()
+
+    def _use(self, buffers: dict[str, NDArray[Any]]) -> None:
+        self._buffers = buffers
+        self.on_host: Mapping[str, NDArray[Any]] | None = buffers
+        lists = {"lists": np.zeros(self.threads * THREAD_WORDS, np.int32)}
+        self._run_passes = runner_for(self._layouts, PASSES, wide=self.is_wide).use(buffers | lists)
+        self._pool: ThreadPoolExecutor | None = None
+
+    def copy(self) -> Self:
+        buffers = {name: self.read(name, slice(None)) for name in self._buffers.keys() - {"tables", "counters"}}
+        # The coarse map may be far the largest part, and it and what follows are marked afresh at each muster.
+        counters, kept = np.zeros(len(self._buffers["counters"]), np.int32), slice(self._squares.start)
+        counters[kept] = self._buffers["counters"][kept]
+        twin = copy.copy(self)
+        twin.pace = copy.copy(self.pace)
+        twin._use(buffers | {"counters": counters, "tables": self._buffers["tables"]})  # noqa: SLF001
+        return twin
 
     def run(self, passes: Sequence[Pass]) -> None:
         self._run(self._run_passes, passes)
@@ -102,6 +117,7 @@ class CpuEngine:
         if threads < 2:
             _join_in(run_jobs, 0, end)
             return
+        self._pool = self._pool or ThreadPoolExecutor(self.threads - 1, "warherd")
         helpers = [self._pool.submit(_join_in, run_jobs, thread, end) for thread in range(1, threads)]
         try:
             _join_in(run_jobs, 0, end)
@@ -129,6 +145,7 @@ class CpuEngine:
         return Frame(tick, *rows.values())
 
     def close(self) -> None:
-        self._pool.shutdown()
+        if self._pool:
+            self._pool.shutdown()
         self._buffers = self.on_host = {}
         del self._run_passes  # it holds the buffers too

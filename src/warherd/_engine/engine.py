@@ -38,6 +38,9 @@ class Engine(Protocol):
     def frame(self, tick: int, gpu: Gpu | None) -> Frame:
         """The only world's frame. Its rows stay on the device if that is `gpu`."""
 
+    def copy(self) -> "Engine":
+        """Another on the same device, with buffers of its own."""
+
     def close(self) -> None: ...
 
 

@@ -1,7 +1,8 @@
 """The shader engine."""
 
+import copy
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,7 +35,7 @@ def _gpu_for(adapter: Adapter, packed: Packed, paged: tuple[Pages, ...]) -> Gpu:
     needed = sum(pages.get(name, 1) for name in packed.buffers)
     check_bindings(gpu, "this battle", needed)
     # A frame's shaders bind its own buffers, and not the grid.
-    for_frames = needed - pages.get("grid_words", 1) + sum(pages.get(name, 1) for name in packed.frame_rows)
+    for_frames = needed - pages.get("grid_words", 1) + sum(pages.get(name, 1) for name in packed.arrangement.frame_rows)
     return gpu if max(needed, for_frames) <= adapter.bindings else gpu.with_most_bindings
 
 
@@ -43,16 +44,16 @@ class GpuEngine:
 
     def __init__(self, adapter: Adapter, packed: Packed) -> None:
         self.pace = Pace(_BATCH_SECONDS)
-        self._layouts, self._totals, self._frame_rows = packed.layouts, packed.totals, packed.frame_rows
+        self._layouts, self._totals = packed.layouts, packed.arrangement.totals
+        self._frame_rows = packed.arrangement.frame_rows
         extents = {name: (rows.dtype, len(rows)) for name, rows in packed.buffers.items()}
-        extents |= {name: (layout.dtype, count) for name, (layout, count) in packed.frame_rows.items()}
+        extents |= {name: (layout.dtype, count) for name, (layout, count) in self._frame_rows.items()}
         self._dtypes = {name: dtype for name, (dtype, _) in extents.items()}
-        self._extents = extents | {"herds": (herd_row(packed.layouts), packed.totals["herds"])}
+        self._extents = extents | {"herds": (herd_row(packed.layouts), packed.arrangement.totals["herds"])}
         paged = pages_for(self._extents, open_gpu(adapter).max_binding)
         self._shape = shape_for(adapter.software, packed, paged)
         self._gpu = _gpu_for(adapter, packed, paged)
-        self._reads, self._buffers = Reads(self._gpu), Buffers(self._gpu, self._extents, paged)
-        self._groups: dict[Stage, Any] = {}
+        self._use(Buffers(self._gpu, self._extents, paged))
         # Not from 0, which is what a read that is itself dropped would show.
         self._workgroups_given = packed.buffers["counters"][WORKGROUPS_DONE] = 1
         try:
@@ -64,6 +65,17 @@ class GpuEngine:
         except BaseException:
             self.close()
             raise
+
+    def copy(self) -> Self:
+        """Nothing comes to the host."""
+        twin = copy.copy(self)
+        twin.pace = copy.copy(self.pace)
+        twin._use(self._buffers.copy(but=self._frame_rows))  # noqa: SLF001
+        return twin
+
+    def _use(self, buffers: Buffers) -> None:
+        self._reads, self._buffers = Reads(self._gpu), buffers
+        self._groups: dict[Stage, Any] = {}
 
     def _encode(self, encoder: Any, passes: Sequence[Pass], stages: Mapping[Pass, Sequence[Stage]]) -> int:
         """It returns how many workgroups that gives."""

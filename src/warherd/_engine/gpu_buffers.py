@@ -1,6 +1,6 @@
 """A battle's buffers on a device. One that is too large for a binding is held in pages."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -24,12 +24,30 @@ class Buffers:
         self._gpu, self._extents = gpu, extents
         self._paged = {each.buffer: each for each in paged}
         self.pages: dict[str, Any] = {}  # by the names that shaders know
+        self._made: dict[str, tuple[int, str]] = {}
 
     def make(self, name: str, least_bytes: int = 0, usage: str = "STORAGE") -> None:
         """Of zeros, unless it is made already."""
+        self._made.setdefault(name, (least_bytes, usage))
         for page, _, size in self._spans(name, slice(0, self._extents[name][1])):
             if page not in self.pages:
                 self.pages[page] = self._gpu.storage(f"the battle's {name}", max(size, least_bytes), usage)
+
+    def copy(self, but: Container[str]) -> "Buffers":
+        twin = Buffers(self._gpu, self._extents, tuple(self._paged.values()))
+        try:
+            for name, manner in self._made.items():
+                if name not in but:
+                    twin.make(name, *manner)
+            with self._gpu.guarded():
+                encoder = self._gpu.device.create_command_encoder()
+                for name, page in twin.pages.items():
+                    encoder.copy_buffer_to_buffer(self.pages[name], 0, page, 0, page.size)
+                self._gpu.queue.submit([encoder.finish()])
+        except BaseException:
+            twin.close()
+            raise
+        return twin
 
     def is_paged(self, name: str) -> bool:
         return name in self._paged

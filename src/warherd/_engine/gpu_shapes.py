@@ -37,9 +37,9 @@ SOFTWARE = Shape(lanes=64, turns=16, span=None, scanned=None, combines=False, un
 
 
 def shape_for(is_software: bool, packed: Packed, paged: tuple[Pages, ...]) -> Shape:
-    shape, layouts, herds = SOFTWARE if is_software else HARDWARE, packed.layouts, packed.totals["herds"]
+    shape, layouts, herds = SOFTWARE if is_software else HARDWARE, packed.layouts, packed.arrangement.totals["herds"]
     has_wide_auras = auras.rule in layouts.uses and packed.buffers["herds"]["aura_radius"].max() > _WIDE_AURA
-    if is_software and (packed.sightings > _MANY_SIGHTINGS or has_wide_auras):
+    if is_software and (packed.arrangement.sightings > _MANY_SIGHTINGS or has_wide_auras):
         shape = replace(shape, span=1)
     has_arrays = any(field.length > 1 for field in layouts.target.tables["herd"].values())
     fits = herds * herd_row(layouts).itemsize <= UNIFORM_BYTES and not has_arrays

@@ -60,7 +60,13 @@ def lead_foot(now: Situation, unit: Unit, at_post: Decision) -> Decision:
         return decision
     gap, nearest = unit.near[0]
     is_reserve = now.roles[unit] == Role.RESERVE
-    if t.braces and unit.arm.braces and nearest.arm.charges and nearest.role == Role.FLANKERS and not nearest.is_engaged:
+    if (
+        t.braces
+        and unit.arm.braces
+        and nearest.arm.charges
+        and nearest.role == Role.FLANKERS
+        and not nearest.is_engaged
+    ):
         faces_him = unit.at.toward(nearest.at).along(unit.front) > UNIT * 3 // 4
         if gap < 5 * nearest.arm.speed and is_coming(nearest, unit.at):
             return Decision(Task.BRACE, Order.HOLD, nearest, facing=None if faces_him else unit.at.toward(nearest.at))

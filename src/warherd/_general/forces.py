@@ -101,7 +101,9 @@ def units_of(plan: Plan, view: Rows) -> list[Unit]:
     columns = "alive", "health", "x", "y", "heading", "spirit", "order", "target", "goal_x", "goal_y", "routing"
     columns += "fighting", "shooting", "ammo", "task"
     for number, values in zip(present.tolist(), rows[list(columns)].tolist(), strict=True):
-        alive, health, x, y, heading, spirit, order, target, to_x, to_y, routing, fighting, shooting, ammo, task = values
+        alive, health, x, y, heading, spirit, order, target, to_x, to_y, routing, fighting, shooting, ammo, task = (
+            values
+        )
         herd = plan.herds[number]
         arm, spacing = arms[herd.kind], herd.half_spacing >> 7
         role = arm.role
@@ -112,7 +114,13 @@ def units_of(plan: Plan, view: Rows) -> list[Unit]:
             Unit(
                 *(number, herd.side, herd.team, arm, role, alive, spacing, math.isqrt(alive * spacing**2) // 2, worth),
                 *(Spot(x >> 8, y >> 8), direction(heading), spirit, order, target, Spot(to_x >> 8, to_y >> 8)),
-                *(routing != 0, 16 * fighting >= min(alive, 4 * math.isqrt(alive) + 12), shooting != 0, ammo != 0, task),
+                *(
+                    routing != 0,
+                    16 * fighting >= min(alive, 4 * math.isqrt(alive) + 12),
+                    shooting != 0,
+                    ammo != 0,
+                    task,
+                ),
             )
         )
     _find_neighbours(plan, units, rows)

@@ -38,7 +38,9 @@ class Outlook:
         self.distance = self.here.distance(self.there)
         self.pace = max(min(unit.arm.speed for unit in self.body), 1)
         self.their_pace = max(*(foe.arm.speed for foe in self.theirs), 1)
-        self.are_coming = 2 * worth_of([foe for foe in self.theirs if is_coming(foe, self.here)]) > worth_of(self.theirs)
+        self.are_coming = 2 * worth_of([foe for foe in self.theirs if is_coming(foe, self.here)]) > worth_of(
+            self.theirs
+        )
         self.fire = _fire([unit for unit in now.friends if unit.is_shooting], self.theirs)
         self.their_fire = _fire([foe for foe in now.enemies if foe.is_shooting], self.body)
         self.firepower = _fire([unit for unit in now.friends if unit.has_shots], self.theirs)
@@ -118,7 +120,9 @@ def _next_stride(now: Situation, outlook: Outlook, last: Stand) -> Spot:
 
 
 def _has_time_for(outlook: Outlook, spot: Spot) -> bool:
-    return outlook.here.distance(spot) // outlook.pace + 12 < (outlook.there.distance(spot) - 20 * M) // outlook.their_pace
+    return (
+        outlook.here.distance(spot) // outlook.pace + 12 < (outlook.there.distance(spot) - 20 * M) // outlook.their_pace
+    )
 
 
 def _best_heights(now: Situation, outlook: Outlook) -> tuple[int, Spot] | None:

@@ -33,7 +33,12 @@ class Situation:
         team = plan.team_of[side]
         if team not in _aims.setdefault(plan, {}):
             _aims[plan][team] = aims_of(plan, team)
-        self.talents, self.aims, self.land, self.tick = TALENTS[plan.generals[side]], _aims[plan][team], Land(plan), tick
+        self.talents, self.aims, self.land, self.tick = (
+            TALENTS[plan.generals[side]],
+            _aims[plan][team],
+            Land(plan),
+            tick,
+        )
         self._since, self._foes = memory["task_since"].tolist(), memory["task_foe"].tolist()
         self.by_number = {unit.number: unit for unit in units}
         self.friends = [unit for unit in units if unit.team == team and not unit.is_routing]

@@ -121,7 +121,9 @@ class Roster:
         return self.plan_order(spec, prefix, tick=tick)
 
     def live_orders(self, tables: object, tick: int) -> list[OrderPlan]:
-        """All are checked before any is returned. Errors count them from 1."""
+        """All are checked before any is returned. Errors count them from 1. None is no orders."""
+        if tables is None:
+            return []
         if isinstance(tables, str | bytes | Mapping) or not isinstance(tables, Iterable):
             example = "{'herd': ..., 'order': ...}"
             given = "one table" if isinstance(tables, Mapping) else shown(tables)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from warherd._ground.survey import GroundMap, girth_of, map_for, survey_of
+from warherd._ground.survey import GroundMap, map_for, survey_of
 from warherd._kernel.checker import Checker
 from warherd._kernel.native import Bound, Program
 from warherd._rules import constants as c
@@ -22,7 +22,7 @@ from warherd._state.giving.giving import give_all
 from warherd._state.giving.places import WORK_WORDS, shape_of
 from warherd._state.giving.tables import ORDER as ORDER
 from warherd._state.quantise import constants_of
-from warherd._state.records import Rows, is_standing, words_of
+from warherd._state.records import Rows, is_standing
 
 _GOING = (Order.MOVE, Order.WITHDRAW, Order.RETIRE)
 _KEPT_WORDS = 1 << 20  # of shapes and of working space, from one call to the next
@@ -68,23 +68,19 @@ def _program(body_words: int, mind_words: int, checked: bool) -> Program:
     return Program([give_all], Checker(t.target_for(body_words, mind_words)), checked=checked, by_recipe=True)
 
 
-_known = weakref.WeakKeyDictionary[Plan, tuple[Rows, NDArray[np.int32]]]()
+_known = weakref.WeakKeyDictionary[Plan, tuple[NDArray[np.int32], frozenset[int]]]()
 
 
-def _stations_of(plan: Plan) -> tuple[Rows, NDArray[np.int32]]:
-    """As if it were the only world; and its maps of regions."""
+def _stations_of(plan: Plan) -> tuple[NDArray[np.int32], frozenset[int]]:
+    """The words of those of a world by itself, with girths for their maps; and those girths, if it has any maps."""
     if plan not in _known:
-        herds, stations, maps = constants_of(plan).herds, np.zeros(len(plan.herds), t.STATION), _NOTHING
+        herds, stations = constants_of(plan).herds, np.zeros(len(plan.herds), t.STATION)
         stations["first"] = stations["first_id"] = plan.offsets[:-1]
         for column in ("count", "team", "risen"):
             stations[column] = herds[column]
         stations["walks_to_blows"] = (herds["step"] != 0) & (herds["shot_range"] == 0)
-        stations["regions"] = c.NONE
-        if plan.ground.key is not None:
-            girths = [girth_of(herd.radius) for herd in plan.herds]
-            maps = survey_of(plan.ground).region_atlas(frozenset(girths))
-            stations["regions"] = maps[girths]
-        _known[plan] = stations, maps
+        stations["regions"] = c.NONE if plan.ground.key is None else herds["girth"]
+        _known[plan] = stations.view(np.int32), frozenset(stations["regions"].tolist()) - {c.NONE}
     return _known[plan]
 
 
@@ -93,39 +89,45 @@ class Giver:
 
     def __init__(self, worlds: Sequence[tuple[Plan, Integers]]) -> None:
         """Each is a plan and the ticks of its herds' arrivals, as far as they are known."""
-        self._plans = [plan for plan, _ in worlds]
-        sizes = [len(plan.herds) for plan in self._plans]
-        self.fronts, self.stations = np.zeros(len(worlds), t.FRONT), np.zeros(sum(sizes), t.STATION)
-        self.fronts["herds"], self.fronts["first_herd"] = sizes, np.cumsum(sizes) - sizes
+        self._plans = plans = [plan for plan, _ in worlds]
+        self.stations = np.concatenate([_stations_of(plan)[0] for plan in plans]).view(t.STATION)
+        self._fronts, counts = np.zeros(len(plans), t.FRONT), self.stations["count"]
+        self._fronts["herds"] = sizes = np.array([len(plan.herds) for plan in plans])
+        self._fronts["first_herd"] = sizes.cumsum() - sizes
+        self.stations["first"] = counts.cumsum() - counts
+        self.stations["world"] = np.arange(len(plans)).repeat(sizes)
+        self.stations["arrives"] = np.concatenate([arrivals for _, arrivals in worlds])
+        self._work_words = WORK_WORDS * int(counts.max())
         self._setting, self._query = np.zeros(1, t.SETTING), np.zeros(1, t.QUERY)
-        self._arrays: dict[str, NDArray[Any]] = {"station": self.stations, "front": self.fronts}
-        self._arrays |= {"setting": self._setting, "query": self._query, "tables": _NOTHING, "grid_words": _NOTHING}
+        self._arrays: dict[str, NDArray[Any]] = {"station": self.stations, "front": self._fronts}
+        self._arrays |= {"setting": self._setting, "query": self._query, "tables": self._maps(), "grid_words": _NOTHING}
         self._kernel: Bound | None = None
-        self._maps: dict[int, tuple[int, NDArray[np.int32]]] = {}  # by identity: where each atlas of regions starts
-        self._most_men, first = 1, 0
-        for w, (plan, arrivals) in enumerate(worlds):
-            self.put(w, plan, arrivals, first)
-            first += plan.soldiers
         self._forget_shapes()
 
-    def put(self, w: int, plan: Plan, arrivals: Integers, first_soldier: int) -> None:
-        """A world with as many herds as the one that it replaces."""
-        self._plans[w], (stations, maps) = plan, _stations_of(plan)
-        own = self.stations_of(w)
-        words_of(own)[:] = words_of(stations)
-        own["first"] += first_soldier
-        own["world"], own["arrives"] = w, arrivals
-        self._most_men = max(self._most_men, int(stations["count"].max()))
-        if len(maps):
-            own["regions"] += self._maps.setdefault(id(maps), (self._map_words(), maps))[0]
+    def _maps(self) -> NDArray[np.int32]:
+        """The worlds' atlases of regions, at which it points the stations."""
+        starts, atlases, end = dict[int, int](), list[NDArray[np.int32]](), 0
+        for w, plan in enumerate(self._plans):
+            if girths := _stations_of(plan)[1]:
+                atlas, regions = survey_of(plan.ground).region_atlas(girths), self._stations_in(w)["regions"]
+                if starts.setdefault(id(atlas), end) == end:
+                    atlases.append(atlas)
+                    end += len(atlas)
+                regions[:] = starts[id(atlas)] + atlas[regions]
+        return atlases[0] if len(atlases) == 1 else np.concatenate([_NOTHING, *atlases])
 
-    def _map_words(self) -> int:
-        start, maps = next(reversed(self._maps.values()), (0, _NOTHING))
-        return start + len(maps)
-
-    def stations_of(self, w: int) -> Rows:
-        first, herds, *_ = self.fronts[w].item()
+    def _stations_in(self, w: int) -> Rows:
+        first, herds, *_ = self._fronts[w].item()
         return self.stations[first : first + herds]
+
+    def set_fronts(self, ticks: Sequence[int], mends_grid: Sequence[bool]) -> None:
+        """For each world: where it stands, and whether its part of `grid_words` is to follow the orders."""
+        self._fronts["tick"], self._fronts["mends_grid"], self._fronts["changed"] = ticks, mends_grid, 0
+
+    def changed(self) -> list[int]:
+        """The worlds in which an order has been new, since `set_fronts`."""
+        worlds: list[int] = self._fronts["changed"].nonzero()[0].tolist()
+        return worlds
 
     def use(self, buffers: Mapping[str, Rows], first_herd: int = 0) -> None:
         """The `herds`, `bodies` and `minds` to change, and `grid_words` if any front mends it."""
@@ -142,9 +144,10 @@ class Giver:
             self._kernel.use(arrays)
 
     def give(self, orders: Rows, *, warns: bool) -> list[str]:
-        """Carry out `ORDER`s in turn, and mark the fronts that they change. Returns what to warn of."""
+        """Carry out `ORDER`s in turn. Returns what to warn of."""
         assert self._kernel is not None
-        self._make_room()
+        if not len(self._arrays["work"]):
+            self._use(work=np.empty(self._work_words, np.int32))
         self._kernel.use({"order": orders})
         self._setting["warns"], self._query["answered"] = warns, c.NONE
         doubts, done = list[str](), 0
@@ -161,13 +164,6 @@ class Giver:
         if self._shapes_end > _KEPT_WORDS or len(self._arrays["work"]) > _KEPT_WORDS:
             self._forget_shapes()
         return doubts
-
-    def _make_room(self) -> None:
-        if len(self._arrays["tables"]) < self._map_words():
-            atlases = [maps for _, maps in self._maps.values()]
-            self._use(tables=atlases[0] if len(atlases) == 1 else np.concatenate(atlases))
-        if len(self._arrays["work"]) < WORK_WORDS * self._most_men:
-            self._use(work=np.empty(WORK_WORDS * self._most_men, np.int32))
 
     def _forget_shapes(self) -> None:
         self._shapes_end = t.SHELVES
@@ -186,7 +182,7 @@ class Giver:
     def _find(self, h: int) -> tuple[Plan, int]:
         """A herd's plan, and its number there."""
         w = self.stations["world"][h]
-        return self._plans[w], h - int(self.fronts["first_herd"][w])
+        return self._plans[w], h - int(self._fronts["first_herd"][w])
 
     def _men_and_ground(self, h: int) -> tuple[Integers, Integers, GroundMap]:
         first, count = self.stations[["first", "count"]][h].item()
@@ -203,7 +199,7 @@ class Giver:
     def _cut_off(self, order: Any) -> list[str]:
         h, target = int(order["herd"]), int(order["target"])
         (plan, herd), (x, y, ground) = self._find(h), self._men_and_ground(h)
-        stations = self.stations_of(self.stations["world"][h])
+        stations = self._stations_in(self.stations["world"][h])
         herds = self._arrays["herds"][h - herd - self._setting["first_herd"][0] :][: len(stations)]
         sought = stations["team"] != stations["team"][herd] if target == c.NONE else np.arange(len(herds)) == target
         foes = sought & ((herds["wiped_out"] | stations["risen"]) == 0)

@@ -1,188 +1,150 @@
-"""The world axis: many worlds laid end to end in one set of buffers."""
+"""Putting worlds' states into buffers, and moving them when their neighbours change."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from warherd._ground.survey import waypoints_in
-from warherd._rules import constants as c
-from warherd._rules.layouts import FRAME_BUFFERS, SOLDIER_RECORDS, Layouts, shared_by
+from warherd._rules.layouts import SOLDIER_RECORDS, Layouts, shared_by
 from warherd._scenario.plan import Plan
-from warherd._schema.layout import Layout
+from warherd._state.arrangement import Arrangement, sizes_of
 from warherd._state.quantise import constants_of, lookups_of
-from warherd._state.records import Rows, copy_shared
+from warherd._state.records import Rows, converted, words_of
 from warherd._state.state import WorldState
 
-
-@dataclass(frozen=True)
-class Slot:
-    """Where one world's rows are."""
-
-    soldiers: slice
-    herds: slice
-    arrows: slice
-    clauses: slice
-    kills: slice  # of `counters`
+Entrant = tuple[Plan, int, WorldState]  # with its seed
+Piece = tuple[str, int, Rows]  # a buffer, a first row of it, and what belongs there
+_QUICKLY_HASHED = 1024  # words
+_STORED = ("worlds", "tallies", "clauses", "kills")  # the other stretches of `counters` are worked out afresh
 
 
-@dataclass(frozen=True)
-class Packed:
-    layouts: Layouts
-    buffers: dict[str, NDArray[Any]]  # without those that have no columns
-    totals: dict[str, int]
-    frame_rows: dict[str, tuple[Layout, int]]  # for each buffer of a frame
-    slots: list[Slot]
-    # Of `counters`. The host reads the worlds, and the tallies and clauses that follow them, between batches of ticks.
-    worlds: slice
-    tallies: slice
-    clauses: slice
-    squares: slice
-    sightings: int  # the most that any world has: its waypoints times its teams
-
-
-def _counter_words(plan: Plan, layouts: Layouts) -> dict[str, int]:
-    """A world's share of each stretch of `counters`, in their order."""
-    return {
-        "inboxes": plan.soldiers * layouts.words("inbox"),
-        "counts": constants_of(plan).cells,
-        "worlds": layouts.words("world"),
-        "tallies": len(plan.herds) * layouts.words("tally"),
-        "clauses": len(plan.clauses) * layouts.words("clause"),
-        "musters": len(plan.herds) * layouts.words("muster"),
-        "kills": len(plan.troops) ** 2,
-        "squares": constants_of(plan).squares,
-        "sightings": waypoints_in(plan) * len(plan.teams),
-    }
-
-
-def world_bytes(plan: Plan, layouts: Layouts | None = None) -> dict[str, int]:
-    """What one world adds to each buffer, alone or among others that need these layouts; but for its lookups."""
-    constants = constants_of(plan)
-    layouts = layouts or constants.layouts
-    words = {record: plan.soldiers * layouts.words(record) for record in SOLDIER_RECORDS} | {
-        "arrows": constants.arrows * layouts.words("arrow"),
-        "herds": len(plan.herds) * layouts.words("herd"),
-        "grid_words": plan.soldiers * layouts.words("neighbour") + constants.cells + constants.cells // c.CHUNK,
-        "tables": 1,
-        "counters": sum(_counter_words(plan, layouts).values()),
-    }
-    return {name: 4 * count for name, count in words.items()}
-
-
-class _Tables:
+class Lookups:
     """The buffer `tables`, built by appending. Worlds share the words that they have in common."""
 
-    def __init__(self, first: NDArray[np.int32]) -> None:
-        self.parts, self._size = [first], len(first)
+    def __init__(self, header_words: int) -> None:
+        self.size = self.held = header_words  # `held` also counts copies, which are kept to be known again
+        self._parts: list[NDArray[np.int32]] = []
         self._by_identity: dict[int, tuple[int, object]] = {}  # with the array, so that no other gets its id
         self._by_content: dict[bytes, int] = {}
 
     def place(self, words: NDArray[np.int32]) -> int:
-        if id(words) not in self._by_identity:
-            start = self._by_content.setdefault(hashlib.sha256(words.data).digest(), self._size)
+        if id(words) in self._by_identity:
+            return self._by_identity[id(words)][0]
+        start = self._by_content.setdefault(hashlib.sha256(words.data).digest(), self.size)
+        if start == self.size or len(words) > _QUICKLY_HASHED:
             self._by_identity[id(words)] = start, words
-            if start == self._size:
-                self.parts.append(words)
-                self._size += len(words)
-        return self._by_identity[id(words)][0]
+            self.held += len(words)
+        if start == self.size:
+            self._parts.append(words)
+            self.size += len(words)
+        return start
+
+    def words(self, arrangement: Arrangement) -> NDArray[np.int32]:
+        return np.concatenate([np.array(arrangement.header(), np.int32), *self._parts])
 
 
-def _starts(first: int, sizes: list[int]) -> list[int]:
-    return [first, *(first + np.cumsum(sizes)).tolist()]
+@dataclass(frozen=True)
+class Packed:
+    arrangement: Arrangement
+    lookups: Lookups
+    buffers: dict[str, Rows]  # without those that have no columns. The grid is still to be built
+
+    @property
+    def layouts(self) -> Layouts:
+        return self.arrangement.layouts
 
 
-def pack(worlds: Sequence[tuple[Plan, int, WorldState]]) -> Packed:
-    """Buffers for worlds, each given as a plan, a seed and a state. The grid is still to be built."""
-    plans = [plan for plan, _, _ in worlds]
-    constants = list(map(constants_of, plans))
-    layouts = shared_by(each.layouts for each in constants)
-    soldiers = _starts(0, [plan.soldiers for plan in plans])
-    herd_rows = _starts(0, [len(plan.herds) for plan in plans])
-    arrows = _starts(0, [each.arrows for each in constants])
-    clause_rows = _starts(0, [len(plan.clauses) for plan in plans])
-    cells = _starts(0, [each.cells for each in constants])
-    shares, at, end = [_counter_words(plan, layouts) for plan in plans], {}, c.CURSOR_WORDS
-    for stretch in shares[0]:
-        at[stretch] = _starts(end, [share[stretch] for share in shares])
-        end = at[stretch][-1]
+def pack(worlds: Sequence[Entrant], also: Sequence[Layouts] = ()) -> Packed:
+    """With the columns that any of them needs, and those of `also`."""
+    layouts = shared_by([*also, *(constants_of(plan).layouts for plan, _, _ in worlds)])
+    arrangement = Arrangement(layouts, [sizes_of(plan, layouts) for plan, _, _ in worlds])
+    return _with_entrants(
+        arrangement, Lookups(len(arrangement.header())), arrangement.blank_buffers(), enumerate(worlds)
+    )
 
-    totals = {
-        "soldiers": soldiers[-1],
-        "herds": herd_rows[-1],
-        "worlds": len(worlds),
-        "chunks": cells[-1] // c.CHUNK,
-        "first_herds": layouts.words("total"),
-        "counts": at["counts"][0],
-        "starts": soldiers[-1] * layouts.words("neighbour"),
+
+def repack(old: Packed, entrants: Mapping[int, Entrant]) -> Packed:
+    """With other worlds in some slots, which need no more columns. The rest move up or down, many at a time."""
+    before, layouts, sizes = old.arrangement, old.layouts, list(old.arrangement.sizes)
+    for w, (plan, _, _) in entrants.items():
+        sizes[w] = sizes_of(plan, layouts)
+    after = Arrangement(layouts, sizes)
+    buffers, gaps = after.blank_buffers(), sorted(entrants)
+    parts = [(name, "soldiers" if name in SOLDIER_RECORDS else name) for name in (*SOLDIER_RECORDS, "arrows", "herds")]
+    parts = [part for part in parts if part[0] in buffers] + [("counters", stretch) for stretch in _STORED]
+    for first, end in zip([0, *(w + 1 for w in gaps)], [*gaps, len(sizes)], strict=True):
+        if first == end:
+            continue
+        for buffer, name in parts:
+            into, rows = after.span(name, first, end - 1), old.buffers[buffer][before.span(name, first, end - 1)]
+            words_of(buffers[buffer][into])[:] = words_of(rows)
+        was, now = before.offsets(first), after.offsets(first)
+        herds = buffers["herds"][after.span("herds", first, end - 1)]
+        for column in was.keys() & (herds.dtype.names or ()):
+            if now[column] != was[column]:
+                herds[column] += now[column] - was[column]
+        buffers["bodies"]["herd"][after.span("soldiers", first, end - 1)] += now["world_herd"] - was["world_herd"]
+    return _with_entrants(after, old.lookups, buffers, iter(entrants.items()))
+
+
+def _with_entrants(
+    arrangement: Arrangement, lookups: Lookups, buffers: dict[str, Rows], entrants: Iterator[tuple[int, Entrant]]
+) -> Packed:
+    for w, entrant in entrants:
+        for buffer, first, rows in pieces_of(entrant, arrangement, w, lookups):
+            words_of(buffers[buffer][first : first + len(rows)])[:] = words_of(rows)
+    return Packed(arrangement, lookups, buffers | {"tables": lookups.words(arrangement)})
+
+
+def pieces_of(entrant: Entrant, arrangement: Arrangement, w: int, lookups: Lookups) -> Iterator[Piece]:
+    """All that is stored of a world, for a slot."""
+    (plan, seed, state), dtypes, slot = entrant, arrangement.layouts.dtypes, arrangement.slots[w]
+    herds, numbers = np.empty_like(state.herds), np.arange(len(plan.herds))
+    words_of(herds)[:] = words_of(state.herds)
+    within = {
+        "first": plan.offsets[:-1],
+        "arrow_first": constants_of(plan).herds["arrow_first"],
+        "tally": arrangement.layouts.words("tally") * numbers,
+        "muster": arrangement.layouts.words("muster") * numbers,
     }
-    tables = _Tables(np.array([*map(totals.get, layouts.dtypes["total"].names or ()), *herd_rows[:-1]], np.int32))
-    counters = np.zeros(end, np.int32)
-    buffers: dict[str, Rows] = {
-        record: np.zeros(soldiers[-1], layouts.dtypes[record]) for record in SOLDIER_RECORDS
-    } | {
-        "arrows": np.zeros(arrows[-1], layouts.dtypes["arrow"]),
-        "herds": np.zeros(herd_rows[-1], layouts.dtypes["herd"]),
-        "grid_words": np.zeros(totals["starts"] + cells[-1] + totals["chunks"], np.int32),
-        "counters": counters,
-    }
-    spans = {stretch: slice(starts[0], starts[-1]) for stretch, starts in at.items()}
-    world_rows = counters[spans["worlds"]].view(layouts.dtypes["world"])
-    tallies = counters[spans["tallies"]].view(layouts.dtypes["tally"])
-    slots = []
-    for w, (plan, seed, state) in enumerate(worlds):
-        slot = Slot(*(slice(*starts[w : w + 2]) for starts in (soldiers, herd_rows, arrows, clause_rows, at["kills"])))
-        slots.append(slot)
-        for record in SOLDIER_RECORDS:
-            copy_shared(buffers[record][slot.soldiers], state.records[record])
-        buffers["bodies"]["herd"][slot.soldiers] += herd_rows[w]
-        copy_shared(buffers["arrows"][slot.arrows], state.records["arrow"])
-        copy_shared(tallies[slot.herds], state.tallies)
-        if plan.clauses:
-            copy_shared(counters[slice(*at["clauses"][w : w + 2])].view(layouts.dtypes["clause"]), state.clauses)
-        counters[slot.kills] = state.kills.ravel()
-        _fill_world(world_rows[w], state)
-        herds, numbers = state.herds.copy(), np.arange(len(plan.herds))
-        placed = {
-            "seed": _spread(seed),
-            "first": soldiers[w] + plan.offsets[:-1],
-            "world_first": soldiers[w],
-            "world_herd": herd_rows[w],
-            "counts": at["counts"][w],
-            "starts": totals["starts"] + cells[w] + cells[w] // c.CHUNK,
-            "arrow_first": arrows[w] + constants[w].herds["arrow_first"],
-            "world": at["worlds"][w],
-            "tally": at["tallies"][w] + layouts.words("tally") * numbers,
-            "muster": at["musters"][w] + layouts.words("muster") * numbers,
-            "kills": at["kills"][w],
-            "clauses": at["clauses"][w],
-            "squares": at["squares"][w],
-            "sightings": at["sightings"][w],
-        }
-        for field, value in (placed | {name: tables.place(words) for name, words in lookups_of(plan).items()}).items():
-            herds[field] = value
-        copy_shared(buffers["herds"][slot.herds], herds)
-    buffers = {name: rows for name, rows in buffers.items() if rows.itemsize} | {"tables": np.concatenate(tables.parts)}
-    counts = soldiers[-1], sum(each.frame_arrows for each in constants), herd_rows[-1]
-    frame_rows = {each.name: (FRAME_BUFFERS[each], count) for each, count in zip(FRAME_BUFFERS, counts, strict=True)}
-    stretches = spans["worlds"], spans["tallies"], spans["clauses"], spans["squares"]
-    return Packed(layouts, buffers, totals, frame_rows, slots, *stretches, max(share["sightings"] for share in shares))
+    for column, offset in arrangement.offsets(w).items():
+        herds[column] = offset + within.get(column, 0)
+    for column, words in lookups_of(plan).items():
+        herds[column] = lookups.place(words)
+    herds["seed"] = spread(seed)
+    yield "herds", slot.herds.start, converted(herds, dtypes["herd"])
+
+    for record in SOLDIER_RECORDS:
+        if dtypes[record].itemsize:
+            own = state.records[record]
+            rows = converted(own, dtypes[record]) if own.itemsize else np.zeros(plan.soldiers, dtypes[record])
+            if record == "bodies" and w:
+                rows = rows.view(np.int32).copy().view(rows.dtype)
+                rows["herd"] += slot.herds.start
+            yield record, slot.soldiers.start, rows
+    if dtypes["arrow"].itemsize and len(state.records["arrow"]):
+        yield "arrows", slot.arrows.start, converted(state.records["arrow"], dtypes["arrow"])
+    stored = {"worlds": _world_row(state, dtypes["world"]), "tallies": converted(state.tallies, dtypes["tally"])}
+    stored |= {"clauses": converted(state.clauses, dtypes["clause"])} if plan.clauses else {}
+    for stretch, rows in (stored | {"kills": state.kills.ravel()}).items():
+        yield "counters", arrangement.starts[stretch][w], rows.view(np.int32)
 
 
-def _spread(seed: int) -> int:
+def spread(seed: int) -> int:
     """One to one, and far apart for seeds that are close."""
     mixed = (seed ^ seed >> 16) * 0x45D9F3B % 2**32
     mixed = (mixed ^ mixed >> 16) * 0x45D9F3B % 2**32
     return (mixed ^ mixed >> 16) - 2**31
 
 
-def _fill_world(row: Rows, state: WorldState) -> None:
+def _world_row(state: WorldState, dtype: np.dtype[np.void]) -> Rows:
+    row = np.zeros(1, dtype)
     row["now"] = row["ticks"] = state.tick
     row["busy"] = state.busy
     left = state.herds["count"] - state.tallies["dead"] - state.tallies["fled"]
     if state.herds["risen"].any():
         left = np.where(state.herds["risen"], state.tallies["alive"] + state.tallies["rising"], left)
-    np.add.at(row["standing"], state.herds["team"], np.where(state.herds["routing"], 0, left))
+    np.add.at(row["standing"][0], state.herds["team"], np.where(state.herds["routing"], 0, left))
+    return row
