@@ -8,51 +8,34 @@ import sys
 
 import warherd as wh
 
-SCENARIO = wh.Scenario.from_dict(
-    {
-        "name": "Hammer and anvil",
-        "herds": [
-            {"name": "anvil", "side": "red", "kind": "swordsman", "count": 300, "at": [-30, 0], "order": "hold"},
-            {"name": "hammer", "side": "red", "kind": "cavalry", "count": 40, "at": [-50, 0], "order": "hold"},
-            {
-                "name": "enemy",
-                "side": "blue",
-                "kind": "swordsman",
-                "count": 430,
-                "at": [45, 0],
-                "width": 35,
-                "target": "anvil",
-            },
-        ],
-    }
-)
+HERDS = [
+    {"name": "anvil", "side": "red", "kind": "swordsman", "count": 300, "at": [-30, 0]},
+    {"name": "hammer", "side": "red", "kind": "cavalry", "count": 40, "at": [-50, 0]},
+    {"name": "enemy", "side": "blue", "kind": "swordsman", "count": 430, "at": [45, 0], "width": 35, "target": "anvil"},
+]
+SCENARIO = wh.Scenario.from_dict({"name": "Hammer and anvil", "herds": HERDS})
 
 
-def centre(battle, name):
-    soldiers = battle.soldiers()
-    return soldiers.position[(soldiers.herd == SCENARIO.herds.index(name)) & (soldiers.health > 0)].mean(axis=0)
-
-
-def wait_until(battle, condition):
-    while battle.result is None and not condition():
-        battle.step(10)
-
-
-def command(battle):
-    for to, facing in (((-45, 55), 0), ((25, 55), 0), ((30, 0), 180)):
-        battle.order("hammer", "move", to=to, facing=facing)
-        wait_until(battle, lambda to=to: math.dist(centre(battle, "hammer"), to) < 5)
-    battle.order("anvil", "attack")
-    wait_until(battle, lambda: (battle.soldiers().state == wh.State.ATTACK).any())
-    battle.order("hammer", "attack", target="enemy")
-    return battle.run()
+def hammer_and_anvil(view):
+    anvil, hammer, enemy = view
+    x, y = hammer.centre
+    if hammer.seconds == 0:
+        return [{"herd": "anvil", "order": "hold"}, {"herd": "hammer", "order": "move", "to": (-45, 55)}]
+    if hammer.order == "move" and y > 50:  # past the enemy's flank, and then in behind him
+        return [{"herd": "hammer", "order": "move", "to": (25, 55) if x < 20 else (30, 0)}]
+    if anvil.engaged and math.dist((x, y), (30, 0)) < 5:
+        return [{"herd": "anvil", "order": "attack"}, {"herd": "hammer", "order": "attack", "target": enemy.name}]
+    return []
 
 
 if __name__ == "__main__":
-    with wh.Battle(SCENARIO.with_values({"herds.anvil.order": "attack", "herds.hammer.order": "attack"})) as plain:
+    with wh.Battle(SCENARIO) as plain:
         print("All forward at once:", plain.run().winner, "wins;", plain.result.sides["red"]["dead"], "red dead")
-    with wh.Battle(SCENARIO) as commanded:
-        result = command(commanded)
-        print("Commanded:", result.winner, "wins;", result.sides["red"]["dead"], "red dead")
+    # For its odds over many seeds: wh.sweep(SCENARIO, commander={"red": hammer_and_anvil})
+    with wh.Battle(SCENARIO) as battle:
+        while battle.result is None:
+            battle.orders(hammer_and_anvil(battle.herds()))
+            battle.step(10)
+        print("Commanded:", battle.result.winner, "wins;", battle.result.sides["red"]["dead"], "red dead")
         if len(sys.argv) > 1:
-            wh.render(commanded, sys.argv[1], at=0)
+            wh.render(battle, sys.argv[1], at=0)

@@ -147,3 +147,17 @@ def test_only_a_cluster_needs_dask(cli, skirmish, monkeypatch):
     assert cli("sweep", skirmish, "--seeds", 1).status == 0
     outcome = cli("sweep", skirmish, "--scheduler", "unused")
     assert (outcome.status, "warherd[cluster]" in outcome.err) == (1, True)
+
+
+def test_commanders_go_to_the_workers_and_their_errors_come_back(skirmish):
+    lock = threading.Lock()
+    holding = {"red": lambda view: [{"herd": "left", "order": "hold" if view.alive[0] > 5 else "attack"}]}
+    with loopback_cluster(1) as cluster, distributed.Client(cluster, set_as_default=False) as client:
+        rows = wh.sweep(skirmish, seeds=3, commander=holding, client=client).rows
+        assert rows == wh.sweep(skirmish, seeds=3, commander=holding).rows != wh.sweep(skirmish, seeds=3).rows
+        with pytest.raises(IndexError, match=r"from the commander of 'red' \(seed 1, at 0 s\)"):
+            wh.sweep(skirmish, seeds=1, commander={"red": lambda view: view[9]}, client=client)
+        with pytest.raises(FileNotFoundError, match="from the commander of 'red'"):
+            wh.sweep(skirmish, seeds=1, commander={"red": lambda _: Path("weights").read_bytes()}, client=client)
+        with pytest.raises(wh.InputError, match="that of 'red' cannot be sent to a cluster"):
+            wh.sweep(skirmish, seeds=1, commander={"red": lambda _: lock.release()}, client=client)

@@ -38,5 +38,5 @@ def test_the_guide_leads_from_a_stat_sheet_to_the_film_of_the_upset(cli, tmp_pat
 
 
 def test_the_python_example_runs(capsys):
-    exec(*blocks("laboratory.md", "python"), {})
+    exec("".join(blocks("laboratory.md", "python")), {})
     assert capsys.readouterr().out.count("herds.left.count") == 3

@@ -2,9 +2,10 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from warherd._battle.arena import Arena
+from warherd._battle.commanders import Staff
 from warherd._battle.result import Result
 from warherd._battle.world import World
 from warherd._engine.pace import Pace
@@ -23,9 +24,16 @@ _LEG_SECONDS = 1.0
 _SMALL_ARENA = 50_000  # soldiers. Their legs do not go by the clock, so a slow device waits no more often
 _EARLY_LEG = 15 * TICKS_PER_SECOND
 
+Staffing = Callable[[int, World], Staff]
 
-def fight_many(battles: Sequence[tuple[Scenario, int]], *, device: str = "auto") -> Iterator[tuple[int, Result]]:
-    """Fight each scenario and seed to its end. Yields its index and its result, as each is decided."""
+
+def fight_many(
+    battles: Sequence[tuple[Scenario, int]], *, device: str = "auto", staffing: Staffing | None = None
+) -> Iterator[tuple[int, Result]]:
+    """Fight each scenario and seed to its end. Yields its index and its result, as each is decided.
+
+    `staffing` gives a battle its commanders, from its index and its world.
+    """
     adapter = adapter_for_simulation(device, sum(compiled_of(scenario).plan.soldiers for scenario, _ in battles))
     hardware = adapter is not None and not adapter.software
     # A CPU is fastest while a batch fits its cache; a GPU needs a large one to keep busy.
@@ -42,19 +50,20 @@ def fight_many(battles: Sequence[tuple[Scenario, int]], *, device: str = "auto")
         needs = Counter(world_bytes(plan, EVERY_RULE) | {"soldiers": plan.soldiers})
         grown = used + needs + Counter(tables=sum(lookups[key].nbytes for key in lookups.keys() - placed.keys()))
         if batch and (grown["soldiers"] > most_soldiers or max(grown.values()) > most_bytes):
-            yield from _fight_batch(battles, batch, adapter)
+            yield from _fight_batch(battles, batch, adapter, staffing)
             batch, placed, grown = [], {}, needs + Counter(tables=sum(words.nbytes for words in lookups.values()))
         batch.append(index)
         placed.update(lookups)
         used = grown
     if batch:
-        yield from _fight_batch(battles, batch, adapter)
+        yield from _fight_batch(battles, batch, adapter, staffing)
 
 
 def _fight_batch(
-    battles: Sequence[tuple[Scenario, int]], indices: list[int], adapter: Adapter | None
+    battles: Sequence[tuple[Scenario, int]], indices: list[int], adapter: Adapter | None, staffing: Staffing | None
 ) -> Iterator[tuple[int, Result]]:
     worlds = [World.opening(compiled_of(battles[index][0]).plan, battles[index][1]) for index in indices]
+    staffs = [staffing(index, world) for index, (world, _) in zip(indices, worlds, strict=True)] if staffing else []
     decided: list[tuple[int, int, Result]] = []  # a heap, by ticks and then by index
     while worlds:
         arena, legs = Arena(adapter, worlds), Pace(_LEG_SECONDS)
@@ -62,10 +71,11 @@ def _fight_batch(
             # Decided worlds cost little, but not nothing: once they are half, the rest move to a smaller arena.
             while 2 * len(arena.running) > len(worlds):
                 before = list(arena.running)
+                most = _take_turns(arena, staffs) if staffs else NEVER
                 if adapter:
-                    _run_leg(arena, legs)
+                    _run_leg(arena, legs, most)
                 else:
-                    arena.advance(arena.worlds[before[0]].plan.time_limit)
+                    arena.advance(min(most, arena.worlds[before[0]].plan.time_limit))
                 for w in before:
                     if result := arena.worlds[w].result:
                         heapq.heappush(decided, (result.ticks, indices[w], result))
@@ -75,13 +85,25 @@ def _fight_batch(
                     yield heapq.heappop(decided)[1:]
             worlds = arena.undecided()
             indices = [indices[w] for w in arena.running]
+            staffs = staffs and [staffs[w] for w in arena.running]
         finally:
             arena.engine.close()
 
 
-def _run_leg(arena: Arena, legs: Pace) -> None:
+def _take_turns(arena: Arena, staffs: Sequence[Staff]) -> int:
+    """Ask those whose turn it is. Returns the ticks until the next: worlds that have halted are behind the rest."""
+    if due := [w for w in arena.running if staffs[w].next_turn == arena.ticks[w]]:
+        view = arena.view(due)
+        for w in due:
+            if orders := staffs[w].orders(view[arena.slots[w].herds], arena.ticks[w]):
+                arena.order_many(w, orders)
+    return min(staffs[w].next_turn - arena.ticks[w] for w in arena.running)
+
+
+def _run_leg(arena: Arena, legs: Pace, most: int) -> None:
     """Ticks after the last world has halted are wasted, so a leg is at most half of what has gone before."""
     ticks = min(
+        most,
         max(_EARLY_LEG, arena.tick // 2),
         max(arena.worlds[w].plan.time_limit - arena.ticks[w] for w in arena.running),
         arena.ticks_to_next_order(),

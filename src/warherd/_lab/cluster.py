@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any
@@ -73,6 +73,7 @@ class Cluster:
         """Dask gives a lost worker's batches to another, and each batch's rows are taken once, whole."""
         if not fixtures:
             return
+        self._check_travels(points[0].commanders)
         running = self._distributed.as_completed(loop=self._client.loop)
         try:
             with self._failures_as_errors():
@@ -95,6 +96,15 @@ class Cluster:
         finally:
             running.clear()  # Dask drops the work whose futures nobody holds
 
+    def _check_travels(self, commanders: Mapping[str, object]) -> None:
+        import cloudpickle  # type: ignore[import-untyped]  # it is Dask's own
+
+        for side, function in commanders.items():
+            try:
+                cloudpickle.dumps(function)
+            except Exception as error:  # an object may refuse in any way
+                raise InputError(f"commander: that of {side!r} cannot be sent to a cluster: {error}") from None
+
     def _threads(self) -> int:
         return int(sum(self._client.nthreads().values()))
 
@@ -106,10 +116,14 @@ class Cluster:
             raise
         except self._distributed.KilledWorker:
             raise Error("one batch ended every worker that tried it; they may be short of memory") from None
-        except (CancelledError, OSError) as error:
-            raise Error(f"the connection to the scheduler was lost: {error}") from None
         except Exception as error:
-            hint = "the scheduler and every worker need this version of warherd installed"
+            from warherd._battle.commanders import is_a_commanders
+
+            if is_a_commanders(error):
+                raise
+            if isinstance(error, CancelledError | OSError):
+                raise Error(f"the connection to the scheduler was lost: {error}") from None
+            hint = "the scheduler and every worker need this version of warherd installed, and any commander's modules"
             raise Error(f"the cluster failed with {type(error).__name__}: {error} ({hint})") from error
 
 

@@ -1,8 +1,9 @@
 """The battles of a sweep that are worth filming."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from warherd._lab.notation import command, percent, printable, team_text
 from warherd._lab.points import Point, Subject
 from warherd._lab.rows import Row
 from warherd._lab.statistics import Outcomes
+from warherd._scenario.checking import folded
 
 TITLES = {"typical": "The typical battle", "closest": "The closest battle", "upset": "The biggest upset"}
 _DRAWS = {
@@ -26,7 +28,8 @@ UNSAVED_SCENARIO = "scenario.toml"  # the report offers it for download
 class Notable:
     row: Row
     story: str
-    command: str
+    command: str | None  # None if it has commanders, whom no command can call
+    recipe: Sequence[str]  # the command, or else lines of Python that does the same
 
 
 def most_contested(outcomes: Sequence[Outcomes]) -> int:
@@ -62,11 +65,30 @@ def notable_battles(subject: Subject, outcomes: Sequence[Outcomes]) -> dict[str,
                 wins = each.wins[str(row.winner)]
                 story += f" It won {wins:,} of {each.runs:,} such battles ({percent(wins / each.runs)})."
             settings = subject.settings_at(each.point.values)
-            film = command(
-                "render", subject.name or UNSAVED_SCENARIO, settings, "--seed", row.seed, "-o", f"{name}.mp4"
-            )
-            notables[name] = Notable(row, printable(story), film)
+            source, film = subject.name or UNSAVED_SCENARIO, f"{name}.mp4"
+            line = None if subject.commanders else command("render", source, settings, "--seed", row.seed, "-o", film)
+            recipe = [line] if line else _program(source, settings, row.seed, subject, each.point, film)
+            notables[name] = Notable(row, printable(story), line, recipe)
     return notables
+
+
+def _program(
+    source: str, settings: Mapping[str, Any], seed: int, subject: Subject, point: Point, film: str
+) -> list[str]:
+    """It needs `wh`, and the sweep's `commander`."""
+    keys = {folded(key): key for key in subject.commanders}
+    functions = (
+        f"commander[{keys[folded(side)]!r}]" + "()" * isinstance(each, type) for side, each in point.commanders.items()
+    )
+    return [
+        f"scenario = wh.Scenario.load({source!r}{f', values={dict(settings)!r}' if settings else ''})",
+        f"functions = [{', '.join(functions)}]",
+        f"with wh.Battle(scenario, seed={seed}) as battle:",
+        "    while battle.result is None:",
+        "        battle.orders([order for function in functions for order in function(battle.herds()) or ()])",
+        "        battle.step(10)",
+        f"    wh.render(battle, {film!r}, at=0)",
+    ]
 
 
 def _typical(outcomes: Outcomes) -> Row:

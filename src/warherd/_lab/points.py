@@ -7,19 +7,22 @@ import os
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
 
 from warherd._lab.axes import is_number
 from warherd._lab.notation import describe, key_text
 from warherd._rules.catalogue import revisions_in_use
-from warherd._scenario.checking import folded, plain_data
+from warherd._scenario.checking import find_name, folded, plain_data
 from warherd._scenario.compiled import Sources
 from warherd._scenario.plan import Plan
 from warherd._scenario.scenario import Scenario, as_scenario, compiled_of
 from warherd._scenario.settings import key_path
 from warherd._schema.errors import BattleWarning, InputError, shown
 from warherd._schema.scenery import lead_side
+
+if TYPE_CHECKING:
+    from warherd._battle.commanders import Commander
 
 _NO_BEARING = ("format", "name", "description", "seed", "sides", "kinds", "effects")
 
@@ -36,14 +39,18 @@ class Point:
     ground_bytes: int
     content: str  # a hash of all that bears on its battles, but for the seed and the rules
     revisions: dict[str, int]
+    commanders: "dict[str, Commander]"  # by side, in the scenario's order
 
     @classmethod
-    def of(cls, scenario: Scenario, values: Mapping[str, Any]) -> "Point":
+    def of(
+        cls, scenario: Scenario, values: Mapping[str, Any], commanders: "Mapping[str, Commander] | None" = None
+    ) -> "Point":
         from warherd._battle.checkpoint import opening_of  # refusing a sweep should not wait for it
 
         compiled = compiled_of(scenario)
         plan = compiled.plan
         opening_of(scenario, plan.seed)  # some faults show only when the armies are drawn up
+        led = _by_side(commanders or {}, plan)
         return cls(
             values=dict(values),
             sources=compiled.sources,
@@ -51,9 +58,11 @@ class Point:
             teams=teams_of(plan),
             soldiers=plan.soldiers,
             ground_bytes=0 if plan.ground.greys is None else plan.ground.greys.nbytes,
-            content=_content_of(scenario),
+            content=fingerprint([_content_of(scenario), list(led)]) if led else _content_of(scenario),
             # So that a stored sweep, fought on other ground, takes no more rows.
-            revisions=revisions_in_use(plan, commanded=False) | ({"heightmap": 2} if compiled.has_new_ground() else {}),
+            revisions=revisions_in_use(plan, commanded=bool(led))
+            | ({"heightmap": 2} if compiled.has_new_ground() else {}),
+            commanders=led,
         )
 
     @property
@@ -69,6 +78,7 @@ class Subject:
     name: str | None  # a file or a built-in scenario; None for one made in Python
     settings: dict[str, Any] = field(default_factory=dict)  # made before any point's
     warned: set[str] = field(default_factory=set)
+    commanders: "dict[str, Commander]" = field(default_factory=dict)
 
     @classmethod
     def of(cls, source: Scenario | str | os.PathLike[str], settings: Mapping[str, Any] | None = None) -> "Subject":
@@ -81,6 +91,19 @@ class Subject:
         # No `--set` unsets a key, so no command can lead from the file to such a scenario.
         return cls(scenario, None) if None in named.values() else cls(scenario, os.fspath(source), named, warned)
 
+    def led_by(self, commanders: object) -> "Subject":
+        if commanders is None:
+            return self
+        if not isinstance(commanders, Mapping):
+            raise InputError(f"commander must be a dict such as {{'red': function}}, not {shown(commanders)}")
+        for side, function in commanders.items():
+            if not isinstance(side, str):
+                raise InputError(f"commander: its keys are the names of sides, not {shown(side)}")
+            if not callable(function):
+                hint = f"; for a general, set {key_text(['sides', side, 'general'])}" * isinstance(function, str)
+                raise InputError(f"commander: {side!r} needs a function of the view, not {shown(function)}{hint}")
+        return replace(self, commanders=dict(commanders))
+
     def settings_at(self, values: Mapping[str, Any]) -> dict[str, Any]:
         """Every `--set` that leads from the file to a point, in order."""
         return {key: value for key, value in self.settings.items() if key not in values} | dict(values)
@@ -91,7 +114,7 @@ class Subject:
             if budget is not None:
                 values = {**values, **_counts_for(scenario, budget)}
                 scenario = self._changed(values)
-            return Point.of(scenario, values)
+            return Point.of(scenario, values, self.commanders)
         except InputError as error:
             raise InputError(f"at {describe(values)}: {error}" if values else str(error)) from None
 
@@ -114,6 +137,13 @@ def _each_warning_once(warned: set[str]) -> Iterator[None]:
         if str(warning.message) not in warned:
             warned.add(str(warning.message))
             warnings.warn(warning.message, stacklevel=1)
+
+
+def _by_side(commanders: "Mapping[str, Commander]", plan: Plan) -> "dict[str, Commander]":
+    named = {find_name(side, plan.sides, "side", "commander"): function for side, function in commanders.items()}
+    if len(named) < len(commanders):
+        raise InputError(f"commander: {', '.join(map(repr, commanders))} name one side twice")
+    return {side: named[side] for side in plan.sides if side in named}
 
 
 def teams_of(plan: Plan) -> dict[str, tuple[str, ...]]:
@@ -165,6 +195,8 @@ def _content_of(scenario: Scenario) -> str:
     tables = {key: value for key, value in sources.data.items() if key not in _NO_BEARING}
     if plan.teams != plan.sides:
         tables["teams"] = teams_of(plan)
+    if any(plan.generals):
+        tables["generals"] = dict(zip(plan.sides, map(int, plan.generals), strict=True))
     if plan.effects:
         tables["effects"] = [
             [each.name, each.spec.model_dump(exclude_defaults=True, exclude={"color"})] for each in plan.effects

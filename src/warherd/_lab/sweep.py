@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from warherd._battle.outputs import check_outputs_of
 from warherd._lab.cluster import open_venue
@@ -16,6 +16,9 @@ from warherd._schema.errors import InputError
 from warherd._support.arguments import Progress, check_progress
 from warherd._support.files import check_outputs
 
+if TYPE_CHECKING:
+    from warherd._battle.commanders import Commander
+
 
 def sweep(
     scenario: Scenario | str | os.PathLike[str],
@@ -26,6 +29,7 @@ def sweep(
     budget: float | None = None,
     seed: int | None = None,
     values: Mapping[str, Any] | None = None,
+    commander: "Mapping[str, Commander] | None" = None,
     device: str = "auto",
     output: str | os.PathLike[str] | None = None,
     report: str | os.PathLike[str] | None = None,
@@ -39,9 +43,13 @@ def sweep(
     hypercube of so many `samples`. With a `budget`, each side's herds are resized to cost that much. `output` is a CSV
     to append to and go on from, and `report` an HTML page. A Dask `scheduler` address or `client` takes the battles to
     a cluster. `values` changes keys at every point, as `--set` does.
+
+    `commander` gives sides a `function(view) -> orders`, asked twice a second. All battles share a function, by turns;
+    one that needs memory should be a class, of which each battle makes its own instance.
     """
     check_progress(progress)
-    design = design_sweep(Subject.of(scenario, values), vary, seeds=seeds, seed=seed, samples=samples, budget=budget)
+    subject = Subject.of(scenario, values).led_by(commander)
+    design = design_sweep(subject, vary, seeds=seeds, seed=seed, samples=samples, budget=budget)
     findings = run_sweep(
         design, device=device, output=output, report=report, scheduler=scheduler, client=client, progress=progress
     )

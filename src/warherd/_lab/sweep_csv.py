@@ -84,7 +84,13 @@ class SweepCsv:
                     self._file.truncate(end)  # it was being written when the sweep stopped
                 break
             if line.strip():
-                yield self._parse(line, number)
+                row = self._parse(line, number)
+                if self._points[row.point].commanders:
+                    raise InputError(
+                        f"{self._path}: already holds battles, and nothing shows whether their commander was this "
+                        f"one; {_WAY_OUT}. `seed` can start a sweep where another stopped"
+                    )
+                yield row
             last, end = line, end + len(line)
         if not last.endswith(b"\n") and not self.is_of_other_rules:
             self._file.write(b"\n")
@@ -117,8 +123,8 @@ class SweepCsv:
             raise InputError(f"{self._path}: is in format {int(theirs[1])}, from a newer warherd; upgrade warherd")
         if theirs[2] != ours[2]:
             raise InputError(
-                f"{self._path}: holds a different sweep: its scenario, kinds, heightmap, varied values or first seed "
-                f"are not these; {_WAY_OUT}"
+                f"{self._path}: holds a different sweep: its scenario, kinds, heightmap, commanded sides, varied "
+                f"values or first seed are not these; {_WAY_OUT}"
             )
         self._stored_identity = self._stored_identity or theirs[0].decode().strip()
 

@@ -10,7 +10,7 @@ import tomli_w
 from warherd._lab.drawing import ink_on, legible
 from warherd._lab.findings import Findings
 from warherd._lab.notable import TITLES, UNSAVED_SCENARIO, Notable, most_contested
-from warherd._lab.notation import describe, label_of, percent, team_text
+from warherd._lab.notation import describe, label_of, percent, printable, team_text
 from warherd._lab.points import Point
 from warherd._lab.report import battle_charts, win_charts
 from warherd._lab.report.headline import headline
@@ -128,7 +128,7 @@ def _notable(name: str, battle: Notable | None, design: Design, colors: Colors) 
         "article",
         tag("div", tag("h3", TITLES[name]), tag("p", battle.story), tag("p", where, class_="faint")),
         tag("ul", sides),
-        tag("pre", tag("code", battle.command)),
+        tag("pre", tag("code", [[Markup("\n")] * (n > 0) + [line] for n, line in enumerate(battle.recipe)])),
         class_="battle",
         style=f"border-left-color:{legible(point.team_colors[row.winner])}" if row.winner else None,
     )
@@ -220,7 +220,15 @@ def _sources(design: Design) -> Markup:
     )
     changes = tag("p", f"Set for the whole sweep: {describe(subject.settings)}.") if subject.settings else None
     made = f"Made by warherd {__version__}. A seed gives the same battle on every device."
-    return tag("footer", changes, tag("p", advice, links), tag("p", made))
+    led = ", ".join(
+        f"{side} by {getattr(each, '__name__', type(each).__name__)}" for side, each in subject.commanders.items()
+    )
+    python = (
+        tag("p", f"Commanded from Python: {printable(led)}. To film a battle, you need that `commander`.")
+        if led
+        else None
+    )
+    return tag("footer", changes, python, tag("p", advice, links), tag("p", made))
 
 
 def _share_bar(outcomes: Outcomes) -> Markup:
