@@ -1,0 +1,1 @@
+"""Battles as environments for reinforcement learning. Only `warherd.env` imports this package."""
