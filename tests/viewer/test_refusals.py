@@ -39,6 +39,10 @@ def test_a_display_that_refuses_points_to_render():
         (["clash", "--seed", "-1"], "seed"),
         (["clash", "--quality", "hihg"], "did you mean 'high'"),
         (["clash", "--device", "cpuu"], "did you mean 'cpu'"),
+        (["clash", "--play", "undaed"], "did you mean 'undead'"),
+        (["clash", "--play", "red", "--general", "hadr"], "did you mean 'hard'"),
+        (["clash", "--general", "hard"], "which side you `play`"),
+        (["--play", "bleu"], "did you mean 'blue'"),
     ],
 )
 def test_bad_input_is_refused_before_a_window_opens(cli, arguments, cause):
@@ -50,3 +54,8 @@ def test_bad_input_is_refused_before_a_window_opens(cli, arguments, cause):
 def test_a_battle_that_has_begun_keeps_its_seed():
     with wh.Battle("clash", device="cpu") as battle, pytest.raises(wh.InputError, match="keeps its own"):
         wh.view(battle, seed=3)
+
+
+def test_a_battle_that_has_begun_gains_no_general():
+    with wh.Battle("clash", device="cpu") as battle, pytest.raises(wh.InputError, match="here they lead no side"):
+        wh.view(battle, play="red")

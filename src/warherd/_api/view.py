@@ -17,15 +17,17 @@ from warherd._film.display import why_no_window
 from warherd._film.request import parse_size
 from warherd._gpu.adapters import adapter_for_drawing, check_device
 from warherd._gpu.device import open_gpu
-from warherd._scenario.scenario import Scenario
+from warherd._scenario.scenario import Scenario, compiled_of
 from warherd._schema import limits
 from warherd._schema.errors import DeviceError, Error, InputError
 from warherd._storage.recording import RecordingFile
+from warherd._storage.sources import Source
 from warherd._support.arguments import whole_number
+from warherd._viewer.match import Match, blank_field, check_goes_on, match_for
 
 
 def view(
-    source: Scenario | Battle | Recording | str | os.PathLike[str],
+    source: Scenario | Battle | Recording | str | os.PathLike[str] | None = None,
     *,
     seed: int | None = None,
     values: Mapping[str, Any] | None = None,
@@ -34,18 +36,29 @@ def view(
     quality: str | None = None,
     paused: bool = False,
     setup: bool = False,
+    play: str | None = None,
+    general: str | None = None,
 ) -> Result | None:
     """Open the window, and return when it closes: with the result, if the battle on show has one.
 
-    `source` may also name a built-in scenario, or a scenario, snapshot or recording file.
-    A `Battle` is fought on where it is, and left open at the tick last shown.
+    `source` may also name a built-in scenario, or a scenario, snapshot or recording file. With none, the field is
+    blank. A `Battle` is fought on where it is, and left open at the tick last shown, or the one that decided it.
+    `play` names your side. The others go to generals, whose skill is `general`: "easy", "normal" or "hard".
     """
     width, height = parse_size(size)
     if not (160 <= width <= 8192 and 90 <= height <= 8192):
         raise InputError(f"a window may be from 160x90 to 8192x8192, not {width}x{height}")
     with ExitStack() as stack:
-        loaded = fight_of(source) if isinstance(source, Battle) else stack.enter_context(opened_source(source, values))
+        loaded: Source | Fight
+        if source is None:
+            loaded = blank_field(values)
+            play = loaded.sides[0] if play is None else play
+        elif isinstance(source, Battle):
+            loaded = fight_of(source)
+        else:
+            loaded = stack.enter_context(opened_source(source, values))
         _check(loaded, seed, values, setup)
+        match = _match(loaded, play, general, setup)
         if quality is not None:
             quality_named(quality)
         check_device(device)
@@ -59,7 +72,22 @@ def view(
 
         from warherd._viewer.opening import show
 
-        return show(loaded, open_gpu(adapter), seed, device, (width, height), quality, paused=paused, setup=setup)
+        start = {"paused": paused, "setup": setup, "blank": source is None}
+        return show(loaded, open_gpu(adapter), seed, device, (width, height), quality, match, **start)
+
+
+def _match(source: Source | Fight, play: str | None, general: str | None, setup: bool) -> Match | None:
+    if play is None:
+        if general is not None:
+            raise InputError("general: is the skill of your opponent, so say which side you `play`")
+        return None
+    plan = compiled_of(source if isinstance(source, Scenario) else source.scenario).plan
+    match = match_for(plan, play, general)
+    if not isinstance(source, Scenario):
+        check_goes_on(match, plan)
+    elif len(plan.teams) == 1 and not plan.objectives and not setup:
+        raise InputError(f"play: {match.side!r} has no enemy; open it in set-up, and raise one")
+    return match
 
 
 def _check(source: object, seed: int | None, values: object, setup: bool) -> None:

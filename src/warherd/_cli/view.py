@@ -6,7 +6,18 @@ from warherd._cli import options
 
 
 def view(
-    source: Annotated[str, typer.Argument(metavar="SCENARIO|RECORDING", help="Or a built-in name, or a snapshot.")],
+    source: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[SCENARIO|RECORDING]", help="Or a built-in name, or a snapshot. With none, a blank field."
+        ),
+    ] = None,
+    play: Annotated[
+        str | None, typer.Option(metavar="SIDE", help="Command this side, and give the others to generals.")
+    ] = None,
+    general: Annotated[
+        str | None, typer.Option(metavar="SKILL", help="easy, normal or hard. Default: as the file says, or normal.")
+    ] = None,
     setup: Annotated[bool, typer.Option("--setup", help="Open in set-up mode, to arrange the armies.")] = False,
     paused: Annotated[bool, typer.Option("--paused", help="Wait at the first tick.")] = False,
     size: Annotated[str, typer.Option(metavar="WxH", help="Of the window.")] = "1280x720",
@@ -15,14 +26,23 @@ def view(
     device: options.Device = "auto",
     settings: options.Settings = None,
 ) -> None:
-    """Watch, command and rewind a battle in a window."""
+    """Watch, play and rewind a battle in a window."""
     from warherd._api.view import view
     from warherd._cli.run import show_result
     from warherd._scenario.settings import parse_settings
 
     values = parse_settings(settings)
     result = view(
-        source, setup=setup, paused=paused, size=size, quality=quality, seed=seed, values=values, device=device
+        source,
+        play=play,
+        general=general,
+        setup=setup,
+        paused=paused,
+        size=size,
+        quality=quality,
+        seed=seed,
+        values=values,
+        device=device,
     )
     if result:
         show_result(result)

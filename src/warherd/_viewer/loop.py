@@ -7,7 +7,7 @@ from imgui_bundle import imgui
 from warherd._schema.errors import Error
 from warherd._viewer.controls.keys import read_keys
 from warherd._viewer.controls.mouse import Mouse
-from warherd._viewer.hud import bar, card, dialogs, marks, minimap, muster, teams, top
+from warherd._viewer.hud import bar, card, dialogs, marks, minimap, muster, opponent, result, teams, top
 from warherd._viewer.lens import Lens
 from warherd._viewer.session import Session
 from warherd._viewer.theme import MARGIN
@@ -99,13 +99,17 @@ class Loop:
             if session.is_setting_up and session.draft:
                 muster.draw_muster(session, session.draft)
                 muster.draw_setup_bar(session, session.draft)
+                if session.match:
+                    opponent.draw_opponent(session, session.draft, session.match)
             else:
                 top.draw_casualties(session)
                 bar.draw_bar(session)
             card.draw_card(session, MARGIN + (top.SIDE_WIDTH + MARGIN) * session.is_setting_up)
-            result = session.moment.result
-            if result and result.reason and session.shows_result and not session.dialog:
-                dialogs.draw_result(session, result)
+            outcome = session.moment.result
+            if outcome and outcome.reason and session.shows_result and not session.dialog:
+                result.draw_result(session, outcome)
+            elif session.match and session.is_briefing:
+                opponent.draw_briefing(session, session.match)
         else:
             session.badges = {}
         self.save_dialog = (self.save_dialog or dialogs.SaveDialog(session)) if session.dialog == "save" else None

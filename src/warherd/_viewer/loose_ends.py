@@ -27,6 +27,9 @@ def without_loose_ends(data: Table, all_herds: Callable[[Table], Collection[str]
         key: {folded(herd[field]) for herd in data["herds"]} for key, field in (("herd", "name"), ("side", "side"))
     }
     _disband_teams(data["sides"], known["side"])
+    for name, side in data["sides"].items():
+        if folded(name) not in known["side"]:
+            side.pop("general", None)
     if herds_named_in(data) - known["herd"]:
         known["herd"] = set(map(folded, all_herds(_armies_alone(data))))
 

@@ -14,7 +14,9 @@ from warherd._schema.errors import BattleWarning
 from warherd._storage.recording import RecordingFile
 from warherd._storage.sources import Source
 from warherd._support.announcements import announcements
+from warherd._viewer.draft import Draft
 from warherd._viewer.loop import Loop
+from warherd._viewer.match import Match
 from warherd._viewer.playback.reel import Reel
 from warherd._viewer.playback.timeline import Timeline
 from warherd._viewer.screen import Screen, needs_opengl_window
@@ -30,9 +32,11 @@ def show(
     device: str,
     size: Size,
     quality: str | None,
+    match: Match | None,
     *,
     paused: bool,
     setup: bool,
+    blank: bool,
 ) -> Result | None:
     if isinstance(source, RecordingFile):
         scenery = source.scenery
@@ -41,6 +45,10 @@ def show(
     named: tuple[Any, ...] = (scenery, *scenery.sides, *scenery.kinds, *scenery.herds)
     names = "".join([*(each.name for each in named), *scenery.teams, *scenery.tint_names])
     names += "".join(each.text for each in scenery.objectives)
+    draft = None
+    if match and isinstance(source, Scenario):
+        draft = Draft(source, source.seed if seed is None else seed, blank=blank)
+        source = match.staged(draft.scenario or source)
     connect_to_display()
     with ExitStack() as stack:
 
@@ -60,12 +68,21 @@ def show(
         screen = stack.enter_context(closing(Screen(window, gpu)))
         stage = stack.enter_context(closing(Stage(window, screen, gpu, quality, names)))
         course = stage.work(open_course, "Mustering the armies")
-        session = stack.enter_context(closing(Session(stage, course, device)))
+        if isinstance(source, Fight) and isinstance(course, Timeline):
+            stack.callback(course.leave_the_pursuit)
+        session = stack.enter_context(closing(Session(stage, course, device, match, draft)))
         stack.callback(window.hide)  # the battle's thread may have a long compile to finish
         stack.enter_context(warnings.catch_warnings())
         _show_warnings_in(session)
-        if setup:
+        if draft and blank:
             session.enter_setup()
+            session.take_in_hand(next(iter(draft.kinds)))
+            session.tell("Click the field to buy your herds. Then raise an enemy, and fight", seconds=12)
+        elif setup:
+            session.enter_setup()
+        elif match and session.timeline:
+            if not session.is_briefing:
+                session.tell(f"You command {match.side}. Space goes on")
         else:
             session.transport.play(not paused)
             hint = "Click a herd, then right-click to command it" if session.timeline else "Drag the timeline to seek"

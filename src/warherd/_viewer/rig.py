@@ -58,6 +58,10 @@ class Rig:
         self._goal[_FACING] += facing
         self._goal[_PITCH] = np.clip(self._goal[_PITCH] + pitch, *_PITCHES)
 
+    def face(self, degrees: float) -> None:
+        """By the shorter way round."""
+        self.turn((degrees - self._goal[_FACING] + 180) % 360 - 180, 0)
+
     def zoom(self, factor: float, toward: ArrayLike | None = None) -> None:
         """Scale the distance. The place `toward` stays where it is in the picture."""
         distance = np.clip(self._goal[_DISTANCE] * factor, _NEAREST, 2.5 * max(*self.ground.size, 40))

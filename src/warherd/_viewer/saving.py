@@ -75,7 +75,8 @@ def _write_snapshot(session: Session, path: Path) -> None:
 
 def _write_scenario(session: Session, path: Path) -> None:
     assert session.timeline
-    write_scenario(path, session.timeline.battle.scenario, session.timeline.battle.seed)
+    battle, match, drafted = session.timeline.battle, session.match, session.draft and session.draft.scenario
+    write_scenario(path, match.written(drafted) if match and drafted else battle.scenario, battle.seed)
     if session.draft:
         session.draft.mark_saved()
         if set_aside := list(dict.fromkeys(session.draft.set_aside)):

@@ -14,14 +14,16 @@ from warherd._battle.fight import Fight
 from warherd._film.boundaries import Boundaries
 from warherd._film.keyframes import Keyframe
 from warherd._film.standings import Standings
+from warherd._scenario.plan import OrderPlan
 from warherd._scenario.scenario import Scenario
 from warherd._schema.enums import Formation
 from warherd._schema.errors import Error
 from warherd._schema.units import METRE, TURN
 from warherd._viewer import theme
-from warherd._viewer.blocks import Block
+from warherd._viewer.blocks import Block, bearing
 from warherd._viewer.draft import Draft, in_the_windows_words
 from warherd._viewer.lens import Floats, Lens
+from warherd._viewer.match import Match
 from warherd._viewer.playback.moment import Moment
 from warherd._viewer.playback.reel import Reel
 from warherd._viewer.playback.timeline import Timeline
@@ -32,6 +34,7 @@ from warherd._viewer.widgets import Box
 
 Dialog = Literal["help", "save", "quit"]
 _MOST_NOTICES = 4
+_OWN_GROUND = np.array([[-0.15, -0.24], [0.15, -0.24], [0, -0.04]])  # in shares of an empty field
 
 
 @dataclass(frozen=True)
@@ -59,16 +62,19 @@ class Session:
     _empty_field: Moment | None  # shown in its place while the draft has no herds
     lens: Lens  # of the frame being drawn
 
-    def __init__(self, stage: Stage, course: Timeline | Reel, device: str) -> None:
+    def __init__(
+        self, stage: Stage, course: Timeline | Reel, device: str, match: Match | None, draft: Draft | None
+    ) -> None:
         self.stage, self.fonts = stage, stage.fonts
         self.selected: list[int] = []
         self.hovered: int | None = None
-        self.draft: Draft | None = None
+        self.match, self.draft = match, draft
         self.brush = Brush("", None)
         self.is_setting_up = False
         self.dialog: Dialog | None = None
         self.shows_panels = True
         self.shows_result = True
+        self.shows_reasons = False
         self.is_closing = False
         self.keyframes: list[Keyframe] = []
         self.notices: deque[Notice] = deque(maxlen=_MOST_NOTICES)
@@ -83,6 +89,7 @@ class Session:
         self._own_battle: Fight | None = None
         self._begin(course, "Surveying the field")
         self.rig = Rig(stage.renderer.ground)
+        self.stand_behind_own()
         self.show_armies()
         self.rig.snap()
         stage.rehearse(self.moment, self.rig.camera, "Surveying the field")
@@ -102,12 +109,32 @@ class Session:
     def takes_orders(self) -> bool:
         return self.timeline is not None and self.moment.result is None and not self.is_setting_up
 
+    @property
+    def is_briefing(self) -> bool:
+        """A match waits at its start, where its generals can still be changed."""
+        return (
+            bool(self.match and self.draft) and self.takes_orders and not (self.moment.tick or self.transport.playing)
+        )
+
+    @property
+    def is_own(self) -> NDArray[np.bool_]:
+        """Which herds the user may command."""
+        sides = [self.match is None or self.match.is_own(side.name) for side in self.scenery.sides]
+        return np.asarray(np.array(sides)[self.side_of])
+
+    @property
+    def commanded(self) -> list[int]:
+        """Those of the selected who take the user's orders."""
+        is_own = self.is_own
+        return [herd for herd in self.selected if is_own[herd]]
+
     def latest(self) -> Moment:
         return self._empty_field or self.transport.moment
 
     def refresh(self) -> None:
         """Settle on the moment that this frame's panels speak of."""
         if self.moment is not self.latest():
+            self._announce_arrivals(self.moment, self.latest())
             self.moment, self.stage.window.status = self.latest(), None
         self.shows_result |= self.moment.result is None
         if not self.is_setting_up:
@@ -118,9 +145,15 @@ class Session:
             else:
                 self.rig.following = None
 
-    def tell(self, text: object, *, is_trouble: bool = False) -> None:
+    def _announce_arrivals(self, before: Moment, now: Moment) -> None:
+        """A player's reinforcements hold, and would be forgotten."""
+        if self.match and self.takes_orders and self.transport.playing and now.tick > before.tick:
+            for herd in np.flatnonzero((now.alive > 0) & (before.alive == 0) & self.is_own & ~self.is_risen):
+                self.tell(f"{self.scenery.herds[herd].name} has arrived, and waits for your orders")
+
+    def tell(self, text: object, *, is_trouble: bool = False, seconds: float = 3.5) -> None:
         """Any thread may call it."""
-        self.notices.append(Notice(str(text), is_trouble, time.perf_counter() + (7 if is_trouble else 3.5)))
+        self.notices.append(Notice(str(text), is_trouble, time.perf_counter() + seconds * (1 + is_trouble)))
 
     def tell_if_refused(self, future: Future[Any]) -> None:
         def check(done: Future[Any]) -> None:
@@ -160,15 +193,15 @@ class Session:
         self.selected = list(dict.fromkeys([*(self.selected if adding else ()), *herds]))
 
     def select_next(self, step: int) -> None:
-        """Go round the herds on the field, and look at each."""
-        living = np.flatnonzero(self.moment.alive).tolist()
+        """Go round the user's herds on the field, and look at each."""
+        living = np.flatnonzero(self.moment.alive * (self.is_own | self.is_setting_up)).tolist()
         if living:
             is_in_round = self.selected and self.selected[0] in living
             self.selected = [living[(living.index(self.selected[0]) + step) % len(living) if is_in_round else 0]]
             self.rig.look_at(self.centre(self.selected[0]))
 
     def select_side(self) -> None:
-        side = self.side_of[self.selected[0]] if self.selected else 0
+        side = self.side_of[self.selected[0]] if self.selected else self.side_of[self.is_own.argmax()]
         self.select(np.flatnonzero((self.side_of == side) & (self.moment.alive > 0)).tolist())
 
     def toggle_follow(self) -> None:
@@ -177,9 +210,19 @@ class Session:
         else:
             self.rig.following = None
 
+    def stand_behind_own(self) -> None:
+        """In a match, look at the enemy over the player's army."""
+        alive, centres, teams = self.moment.alive, self.moment.centres, np.array(self.scenery.herd_teams)
+        own, foes = alive * self.is_own, alive * ~np.isin(teams, teams[self.is_own])
+        if self.match and own.any() and foes.any():
+            way = foes @ centres / foes.sum() - own @ centres / own.sum()
+            self.rig.face(15 * round(bearing(way) / 15))
+
     def show_armies(self) -> None:
         if len(self.moment.crowd.herd):
-            self.rig.show(self.moment.crowd.position, self.stage.renderer.size, 30)
+            self.rig.show(self.moment.crowd.position, self.stage.renderer.size, 40 if self.match else 30)
+        elif self.match:
+            self.rig.show(_OWN_GROUND * self.scenery.size, self.stage.renderer.size, 40)
         else:
             self.rig.show_field(self.stage.renderer.size)
 
@@ -193,7 +236,7 @@ class Session:
             self.is_closing = True
 
     def toggle_play(self) -> None:
-        if self.moment.result is not None:
+        if self.moment.is_end:
             self.restart()
             self.transport.play()
         else:
@@ -201,6 +244,29 @@ class Session:
 
     def restart(self) -> None:
         self.transport.seek(0)
+
+    def try_again(self) -> None:
+        assert self.timeline
+        self.transport.play(False)
+        self.transport.submit(self.timeline.start_afresh)
+        self.selected = []
+
+    def toggle_reasons(self) -> None:
+        if self.moment.reasons:
+            self.shows_reasons = not self.shows_reasons
+        else:
+            self.tell("No side has a general" if self.timeline else "A recording holds no reasons: take command")
+
+    def set_match(self, match: Match | None) -> None:
+        """Before the first tick. The orders that the player has given so far stand."""
+
+        def chore() -> None:
+            assert self.timeline and self.draft
+            given = self.stage.wait_for(self.transport.submit(self.timeline.orders_given), "Mustering")
+            self.match = match
+            self._show_draft(() if self.is_setting_up else given)
+
+        self.chores.append(chore)
 
     def take_command(self) -> None:
         """Turn a recording into a live battle, from the tick on show."""
@@ -218,15 +284,26 @@ class Session:
             return
         if self.draft is None:
             self.draft = Draft(self.timeline.battle.scenario, self.timeline.battle.seed)
-            self.brush = Brush(next(iter(self.draft.sides)), None)
+        if not self.brush.side:
+            self.brush = Brush(self.match.side if self.match else next(iter(self.draft.sides)), None)
         self.selected, self.is_setting_up = [], True
         self._show_draft()
 
+    def take_in_hand(self, kind: str | None) -> None:
+        """Under a budget, the number changes with the kind: 200 giants are not 200 men."""
+        self.brush.kind, self.selected = kind, []
+        if kind and self.draft and self.draft.budget:
+            self.brush.count = self.draft.usual_count(self.brush.side, kind)
+
     def fight(self) -> None:
         has_armies = self.draft and self.draft.scenario
-        if has_armies and (len(self.scenery.teams) > 1 or self.scenery.objectives):
+        if self.match and not (has_armies and self.is_own.any()):
+            self.tell(f"You have no army yet: choose a kind, and place a herd for {self.match.side}", is_trouble=True)
+        elif has_armies and (len(self.scenery.teams) > 1 or self.scenery.objectives):
             self.selected, self.is_setting_up = [], False
-            self.transport.play()
+            self.transport.play(self.match is None)
+        elif self.match:
+            self.tell("You have no enemy yet: raise one, or place herds of another side", is_trouble=True)
         elif has_armies and len(self.scenery.sides) > 1:
             self.tell("These sides are allies: place a herd of another", is_trouble=True)
         else:
@@ -251,18 +328,19 @@ class Session:
 
         self.chores.append(chore)
 
-    def _show_draft(self) -> None:
+    def _show_draft(self, orders: Sequence[OrderPlan] = ()) -> None:
         assert self.draft
         scenario: Scenario | None = self.draft.scenario
         if scenario:
-            self._go_live(lambda: Fight.begin(scenario, device=self.device), "Mustering")
+            staged = self.match.staged(scenario) if self.match else scenario
+            self._go_live(lambda: Fight.begin(staged, device=self.device), "Mustering", orders)
         else:
             self._empty_field = self.moment = self.transport.moment.emptied()
             self.hovered, self.badges = None, {}
 
-    def _go_live(self, open_battle: Callable[[], Fight], title: str) -> None:
+    def _go_live(self, open_battle: Callable[[], Fight], title: str, orders: Sequence[OrderPlan] = ()) -> None:
         self.transport.play(False)
-        timeline = self.stage.work(lambda: Timeline(open_battle()), title)
+        timeline = self.stage.work(lambda: Timeline(open_battle()).with_orders(orders), title)
         old_transport, old_battle = self.transport, self._own_battle
         try:
             self._begin(timeline, title)

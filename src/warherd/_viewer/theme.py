@@ -21,6 +21,7 @@ FADED: Rgb = (158, 160, 162)
 BRASS: Rgb = (226, 184, 98)
 BLOOD: Rgb = (240, 96, 80)
 FROST: Rgb = (140, 200, 240)
+AMBER: Rgb = (255, 160, 50)
 WHITE: Rgb = (255, 255, 255)
 
 MARGIN = 12  # points between a panel and the window's edge, or the next panel
@@ -50,6 +51,10 @@ class Icon(StrEnum):
     HOLD = "\uf256"
     ADVANCE = "\uf102"
     ATTACK = "\uf6de"
+    SKIRMISH = "\uf70c"
+    RETIRE = "\uf103"
+    REASONS = "\uf4ad"
+    DICE = "\uf522"
     SHIELD = "\uf3ed"
     SPEAR = "\uf176"
     BOW = "\uf05b"

@@ -21,6 +21,7 @@ class Gesture:
     place: Floats | None  # on the ground, where it started
     herd: int | None  # under the pointer, where it started
     shift: bool
+    ctrl: bool
     is_drag: bool = False
 
     def move_to(self, spot: Spot) -> None:
@@ -46,11 +47,12 @@ def on_field(session: Session, place: Floats) -> Floats:
 
 
 def finish_selecting(session: Session, gesture: Gesture) -> None:
-    """A click takes the herd under it. In battle, a box takes one side: the one with most herds in it."""
+    """A click takes the herd under it. In battle, a box takes one side: the player's, or the one with most in it."""
     if gesture.is_drag:
         herds = session.lens.herds_in(gesture.start, gesture.spot, session.moment.crowd)
         if herds and not session.is_setting_up:
             voters = session.selected if gesture.shift and session.selected else herds
+            voters = np.compress(session.is_own[voters], voters).tolist() or voters
             side = np.bincount(session.side_of[voters]).argmax()
             herds = [herd for herd in herds if session.side_of[herd] == side]
         session.select(herds, adding=gesture.shift)

@@ -102,9 +102,12 @@ def _in_battle(session: Session) -> Bindings:
         Key.r: session.restart,
         Key.k: partial(saving.add_keyframe, session),
         Key.f2: partial(session.chores.append, session.enter_setup),
-        Key.h: partial(commanding.give_plain, session, Order.HOLD),
-        Key.v: partial(commanding.give_plain, session, Order.ADVANCE),
-        Key.c: partial(commanding.give_plain, session, Order.ATTACK),
+        Key.h: partial(commanding.give, session, Order.HOLD),
+        Key.v: partial(commanding.give, session, Order.ADVANCE),
+        Key.c: partial(commanding.give, session, Order.ATTACK),
+        Key.n: partial(commanding.give, session, Order.SKIRMISH),
+        Key.b: partial(commanding.give, session, Order.RETIRE),
+        Key.g: session.toggle_reasons,
     }
     return bindings | _formations(partial(commanding.form, session))
 

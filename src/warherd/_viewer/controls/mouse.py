@@ -38,8 +38,10 @@ class Mouse:
         io = imgui.get_io()
         for button in (LEFT, RIGHT, MIDDLE):
             if self.gesture is None and imgui.is_mouse_clicked(button):
-                self.gesture = Gesture(button, spot, spot, session.lens.under(spot), session.hovered, io.key_shift)
-                has_no_orders = not session.selected or session.timeline is None
+                place = session.lens.under(spot)
+                self.gesture = Gesture(button, spot, spot, place, session.hovered, io.key_shift, io.key_ctrl)
+                in_hand = session.selected if session.is_setting_up else session.commanded
+                has_no_orders = not in_hand or session.timeline is None
                 self._orbits = button == MIDDLE or io.key_alt or (button == RIGHT and has_no_orders)
 
     def _hold(self, session: Session, gesture: Gesture, spot: Spot) -> None:

@@ -1,5 +1,6 @@
 """Set-up mode: placing, moving, turning and removing herds."""
 
+import random
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -46,6 +47,19 @@ def finish(session: Session, gesture: Gesture) -> None:
 def remove(session: Session, herds: Sequence[int]) -> None:
     if herds:
         session.edit(lambda draft: draft.remove(herds))
+
+
+def raise_enemy(session: Session) -> None:
+    """For the side in hand, if it is an enemy's."""
+    draft, match = session.draft, session.match
+    assert draft and match
+    is_foe = folded(session.brush.side) not in draft.allies_of(match.side)
+    side = session.brush.side if is_foe else draft.opponent_of(match.side)
+    if side is None:
+        session.tell("Every side is your ally", is_trouble=True)
+        return
+    session.edit(lambda draft: draft.recruit(side, match.side, random.getrandbits(32)))
+    session.chores += (session.stand_behind_own, session.show_armies)
 
 
 def turn(session: Session, degrees: float) -> None:
@@ -114,6 +128,9 @@ def _natural_facing(session: Session, place: Floats) -> float:
     is_friend = np.array([folded(side.name) in allies for side in session.scenery.sides])[session.side_of]
     foes, friends = alive * ~is_friend, np.flatnonzero(alive * is_friend)
     way = (foes @ centres / foes.sum() if foes.any() else 0) - place
+    if session.match and not foes.any():
+        # The enemy is yet to be raised, and wants room to the north or the south.
+        way = np.array([0, session.scenery.size[1] / 4 - place[1]])
     if len(friends):
         facing = session.block(int(friends[np.hypot(*(centres[friends] - place).T).argmin()])).facing
         if direction(facing) @ way > 0:
@@ -123,4 +140,6 @@ def _natural_facing(session: Session, place: Floats) -> float:
 
 def _show_new(session: Session, block: Block) -> None:
     assert session.draft
-    session.ghosts = [(block, theme.rgb_of(session.draft.sides[session.brush.side]))]
+    brush = session.brush
+    is_too_dear = brush.kind and block.count > session.draft.affordable(brush.side, brush.kind)
+    session.ghosts = [(block, theme.INK if is_too_dear else theme.rgb_of(session.draft.sides[brush.side]))]

@@ -15,11 +15,13 @@ from warherd._viewer.theme import BAR_HEIGHT, MARGIN, Icon
 from warherd._viewer.widgets import CENTRE, RIGHT, Box, Widgets, panel
 
 _WIDTH = 330
-_DOINGS = ("Holding", "Advancing", "Attacking", "Marching", "Withdrawing")
+_DOINGS = ("Holding", "Advancing", "Attacking", "Marching", "Withdrawing", "Skirmishing", "Retiring")
 _ORDERS = (
     (Order.HOLD, Icon.HOLD, "Stand, and strike what comes (H)"),
     (Order.ADVANCE, Icon.ADVANCE, "March straight ahead (V)"),
     (Order.ATTACK, Icon.ATTACK, "Seek the nearest enemy (C)"),
+    (Order.SKIRMISH, Icon.SKIRMISH, "Shoot, and keep out of reach (N). Ctrl+right-click names the enemy"),
+    (Order.RETIRE, Icon.RETIRE, "Give ground, facing the enemy and fighting (B). Ctrl+right-click names the place"),
 )
 _PICTURED = {Formation.LINE: (14, 7), Formation.COLUMN: (10, 2), Formation.SQUARE: (16, 4), Formation.MOB: (13, None)}
 _PICTOGRAMS = {
@@ -30,20 +32,24 @@ _PICTOGRAMS = {
 def draw_card(session: Session, left: float) -> None:
     if not session.selected:
         return
-    is_live = session.timeline is not None
-    height = 106 + 34 * is_live + 72 * session.takes_orders + 38 * session.is_setting_up
+    is_live, takes_orders = session.timeline is not None, session.takes_orders and bool(session.commanded)
+    height = 106 + 34 * is_live + 80 * takes_orders + 38 * session.is_setting_up
     box = (left, session.lens.size[1] - 2 * MARGIN - BAR_HEIGHT - height, _WIDTH, height)
     with panel(session.fonts, "card", box) as widgets:
         _draw_heading(session, widgets)
         _draw_meters(session, widgets)
         if is_live:
             _draw_stats(session, widgets, 112)
-        if session.takes_orders:
+        if takes_orders:
             _draw_orders(session, widgets, 138)
         elif session.is_setting_up:
             _draw_edits(session, widgets, 138)
+    top = box[1] - 36
+    if reason := _reason(session):
+        _draw_reason(session, *reason, (left, top, _WIDTH, 30))
+        top -= 36
     if effects := _effects(session):
-        _draw_effects(session, effects, (left, box[1] - 36, _WIDTH, 30))
+        _draw_effects(session, effects, (left, top, _WIDTH, 30))
 
 
 def formation_buttons(widgets: Widgets, y: float, width: float, chosen: Collection[Formation]) -> Formation | None:
@@ -85,10 +91,26 @@ def _doing(session: Session) -> tuple[str, theme.Rgb]:
         return f"{fighting:,} fighting", theme.BLOOD
     if len(set(rows["order"].tolist())) > 1:
         return "Various orders", theme.PARCHMENT
-    if rows["order"][0] == Order.ATTACK and len(set(rows["target"].tolist())) == 1 and rows["target"][0] >= 0:
-        return f"Attacking {session.scenery.herds[rows['target'][0]].name}", theme.PARCHMENT
+    order, target = int(rows["order"][0]), int(rows["target"][0])
+    if order in (Order.ATTACK, Order.SKIRMISH) and target >= 0 and (rows["target"] == target).all():
+        doing = "Attacking" if order == Order.ATTACK else "Skirmishing with"
+        return f"{doing} {session.scenery.herds[target].name}", theme.PARCHMENT
     is_there = np.hypot(rows["goal_x"] - rows["x"], rows["goal_y"] - rows["y"]).max() < 2 * METRE
-    return "In position" if rows["order"][0] >= Order.MOVE and is_there else _DOINGS[rows["order"][0]], theme.PARCHMENT
+    return "In position" if order in commanding.MARCH_COLORS and is_there else _DOINGS[order], theme.PARCHMENT
+
+
+def _reason(session: Session) -> tuple[str, str] | None:
+    """The role and the reason that the selected herds share."""
+    reasons = session.moment.reasons
+    shared = {reasons[herd] for herd in session.selected} if reasons else set()
+    return next((each for each in shared if each[1] and len(shared) == 1), None)
+
+
+def _draw_reason(session: Session, role: str, reason: str, box: Box) -> None:
+    with panel(session.fonts, "reason", box) as widgets:
+        widgets.icon(20, 15, Icon.REASONS, theme.BRASS, 13)
+        widgets.caption(_WIDTH - 14, 15, role, RIGHT)
+        widgets.text(34, 15, reason[:1].upper() + reason[1:], room=_WIDTH - 112)
 
 
 def _draw_meters(session: Session, widgets: Widgets) -> None:
@@ -155,14 +177,18 @@ def _draw_stats(session: Session, widgets: Widgets, y: float) -> None:
 
 
 def _draw_orders(session: Session, widgets: Widgets, y: float) -> None:
-    given = set(session.moment.frame.herds["order"][session.selected].tolist())
+    given = set(session.moment.frame.herds["order"][session.commanded].tolist())
     for index, (order, icon, tip) in enumerate(_ORDERS):
-        name, box = order.name.lower(), (12 + 310 / 3 * index, y, 310 / 3 - 4, 30)
-        if widgets.button(name, box, icon=icon, label=name.capitalize(), tip=tip, chosen=given == {order}):
-            commanding.give_plain(session, order)
+        name, x, is_chosen = order.name.lower(), 12 + 62 * index, given == {order}
+        is_offered = order != Order.SKIRMISH or bool(commanding.shooters(session))
+        if widgets.button(name, (x, y, 58, 38), tip=tip, chosen=is_chosen, enabled=is_offered):
+            commanding.give(session, order)
+        ink, alpha = theme.INK if is_chosen and is_offered else theme.PARCHMENT, 1 if is_offered else 0.35
+        widgets.icon(x + 29, y + 12, icon, ink, 13, alpha)
+        widgets.text(x + 29, y + 28, name.capitalize(), ink, 13, align=CENTRE, alpha=alpha)
     assert session.moment.herd_rows is not None
-    formations = set(map(Formation, session.moment.herd_rows["formation"][session.selected].tolist()))
-    if (formation := formation_buttons(widgets, y + 34, _WIDTH, formations)) is not None:
+    formations = set(map(Formation, session.moment.herd_rows["formation"][session.commanded].tolist()))
+    if (formation := formation_buttons(widgets, y + 42, _WIDTH, formations)) is not None:
         commanding.form(session, formation)
 
 

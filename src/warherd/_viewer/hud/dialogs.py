@@ -1,20 +1,16 @@
-"""What stands in the middle of the window: help, the result, saving, and leaving."""
+"""What stands in the middle of the window: help, saving, and leaving."""
 
 import os
 from pathlib import Path
 
 from imgui_bundle import imgui
 
-from warherd._battle.result import Result
-from warherd._film.standings import team_color
 from warherd._schema.errors import InputError, WriteError
-from warherd._schema.scenery import Scenery
 from warherd._support.files import check_output
 from warherd._viewer import saving, theme
-from warherd._viewer.hud.top import clock
 from warherd._viewer.session import Session
 from warherd._viewer.theme import Icon
-from warherd._viewer.widgets import CENTRE, RIGHT, Box, Widgets, panel
+from warherd._viewer.widgets import CENTRE, Box, Widgets, panel
 
 CONTROLS = {
     "Camera": (
@@ -37,8 +33,12 @@ CONTROLS = {
         ("Right-click", "Move, or attack"),
         ("Right-drag", "Draw the front, left to right"),
         ("Shift", "With either: withdraw"),
+        ("Ctrl", "With either: retire"),
+        ("Ctrl", "On an enemy: skirmish"),
         ("H V C", "Hold, advance, attack"),
+        ("N B", "Skirmish, retire"),
         ("1\u20136", "Formations"),
+        ("G", "The generals' reasons"),
         ("Esc", "Let go"),
     ),
     "Time": (
@@ -64,8 +64,6 @@ CONTROLS = {
     ),
 }
 _HELP_COLUMNS = (("Camera", "Time"), ("Command",), ("Set-up", "Window"))
-_MOST_RESULT_ROWS = 8
-_LONGEST_REASON = 36  # letters
 
 
 def draw_help(session: Session) -> None:
@@ -80,57 +78,6 @@ def draw_help(session: Session) -> None:
                     _draw_keys(widgets, x, y, keys)
                     widgets.text(x + 100, y, meaning)
                 y += 38
-
-
-def draw_result(session: Session, result: Result) -> None:
-    scenery = session.scenery
-    teams = sorted(
-        ((team, [scenery.sides[number] for number in numbers]) for team, numbers in scenery.teams.items()),
-        key=lambda team: (team[0] != result.winner, -sum(result.sides[side.name]["alive"] for side in team[1])),
-    )
-    sides = [(side, index == 0) for _, own in teams for index, side in enumerate(own)][:_MOST_RESULT_ROWS]
-    height = 206 + 26 * len(sides)
-    with panel(session.fonts, "result", _middle(session, 440, height), in_front=True) as widgets:
-        color = theme.BRASS if result.winner is None else theme.legible(team_color(scenery, result.winner))
-        widgets.icon(220, 30, Icon.FLAG if result.winner is None else Icon.CROWN, color, 22)
-        headline = "No winner" if result.winner is None else f"{result.winner[:1].upper()}{result.winner[1:]} wins"
-        widgets.text(220, 65, headline, size=30, face="heading", align=CENTRE, room=400)
-        widgets.text(
-            220, 94, f"{_reason(scenery, result)}, after {clock(result.ticks)}", theme.FADED, 15, align=CENTRE, room=410
-        )
-        columns = {"start": 224, "alive": 288, "dead": 352, "fled": 416}
-        if any(counts.get("raised") for counts in result.sides.values()):
-            columns = {"start": 188, "raised": 245, "alive": 302, "dead": 359, "fled": 416}
-        for key, x in columns.items():
-            widgets.caption(x, 125, key, RIGHT)
-        for index, (side, leads_team) in enumerate(sides):
-            y = 150 + 26 * index
-            if leads_team:
-                widgets.fill((24, y - 13, 392, 1), theme.WHITE, 0.08)
-            else:
-                widgets.fill((29, y - 20, 2, 14), theme.FADED, 0.6)
-            widgets.dot(30, y, 5, theme.legible(side.color))
-            widgets.text(42, y, side.name, face="bold", room=columns["start"] - 108)
-            for key, x in columns.items():
-                widgets.text(x, y, f"{result.sides[side.name].get(key, 0):,}", align=RIGHT)
-        y = height - 52
-        if widgets.button("watch again", (24, y, 126, 32), icon=Icon.RESTART, label="Watch again", chosen=True):
-            session.toggle_play()
-        if widgets.button(
-            "keep", (157, y, 126, 32), icon=Icon.SAVE, label="Save", enabled=session.timeline is not None
-        ):
-            session.dialog = "save"
-        if widgets.button("look round", (290, y, 126, 32), icon=Icon.FOLLOW, label="Look round"):
-            session.shows_result = False
-
-
-def _reason(scenery: Scenery, result: Result) -> str:
-    if result.winner is None:
-        return "objectives met together" if result.reason == "objective" else (result.reason or "").replace("_", " ")
-    own = [each.text for each in scenery.objectives if each.side in scenery.teams[result.winner]]
-    if result.reason == "objective" and len(set(own)) == 1 and len(own[0]) <= _LONGEST_REASON:
-        return f"by objective ({own[0]})"
-    return f"by {(result.reason or '').replace('_', ' ')}"
 
 
 def draw_quit(session: Session) -> None:

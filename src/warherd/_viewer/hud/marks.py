@@ -12,7 +12,9 @@ from warherd._schema.enums import Order
 from warherd._schema.units import METRE, TURN
 from warherd._viewer import theme
 from warherd._viewer.blocks import Block, bearing, direction, outline
+from warherd._viewer.controls.commanding import MARCH_COLORS
 from warherd._viewer.controls.placing import handle
+from warherd._viewer.hud.reasons import draw_reasons
 from warherd._viewer.lens import Floats, Lens
 from warherd._viewer.session import Session
 from warherd._viewer.theme import Icon, Rgb
@@ -25,6 +27,7 @@ _LINE_LIFT = 0.4  # metres
 _CORNERS = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
 _BADGE = (24, 24)
 _BADGE_LIFT = 4.5  # metres, to clear the banner
+_ATTACK_COLORS = {Order.ATTACK: theme.BLOOD, Order.SKIRMISH: theme.AMBER}
 
 
 def draw_marks(session: Session, widgets: Widgets) -> None:
@@ -33,7 +36,7 @@ def draw_marks(session: Session, widgets: Widgets) -> None:
     _draw_places(session, widgets)
     hovered = session.hovered
     if hovered is not None and hovered not in session.selected:
-        is_foe = session.takes_orders and any(session.are_enemies(herd, hovered) for herd in session.selected)
+        is_foe = session.takes_orders and any(session.are_enemies(herd, hovered) for herd in session.commanded)
         _encircle(session, widgets, hovered, theme.BLOOD if is_foe else theme.WHITE, 0.75)
     for herd in session.selected[:_MOST_MARKED]:
         _encircle(session, widgets, herd, theme.BRASS, 1)
@@ -46,6 +49,7 @@ def draw_marks(session: Session, widgets: Widgets) -> None:
             session.lens, widgets, block, theme.mixed(color, theme.WHITE, 0.3), has_dots=len(session.ghosts) <= 4
         )
     _draw_badges(session, widgets)
+    draw_reasons(session, widgets)
     if session.box:
         widgets.fill(session.box, theme.BRASS, 0.12)
         widgets.border(session.box, theme.BRASS, 0.9, thickness=1.5)
@@ -87,21 +91,22 @@ def _draw_order(session: Session, widgets: Widgets, herd: int) -> None:
     row, centre = moment.frame.herds[herd], moment.centres[herd]
     if row["routing"]:
         return
-    if row["order"] in (Order.MOVE, Order.WITHDRAW):
+    order = Order(row["order"])
+    if order in MARCH_COLORS:
         goal = np.array([row["goal_x"], row["goal_y"]]) / METRE
-        color = theme.FROST if row["order"] == Order.WITHDRAW else theme.WHITE
+        color = MARCH_COLORS[order]
         if np.linalg.norm(goal - centre) > 2:
             _arrow(lens, widgets, centre, goal, color)
             if moment.herd_rows is not None:
                 facing = int(moment.herd_rows["goal_heading"][herd]) * 360 / TURN
                 _draw_block(lens, widgets, replace(session.block(herd), at=goal, facing=facing), color, has_dots=False)
-    elif row["order"] == Order.ATTACK and row["target"] >= 0 and moment.alive[row["target"]]:
-        _arrow(lens, widgets, centre, moment.centres[row["target"]], theme.BLOOD)
-        _encircle(session, widgets, int(row["target"]), theme.BLOOD, 0.9)
-    elif row["order"] != Order.HOLD and len(points := moment.crowd.of(herd)):
+    elif order in _ATTACK_COLORS and row["target"] >= 0 and moment.alive[row["target"]]:
+        _arrow(lens, widgets, centre, moment.centres[row["target"]], _ATTACK_COLORS[order])
+        _encircle(session, widgets, int(row["target"]), _ATTACK_COLORS[order], 0.9)
+    elif order != Order.HOLD and len(points := moment.crowd.of(herd)):
         ahead = direction(int(row["heading"]) * 360 / TURN)
         front = centre + ahead * (((points - centre) @ ahead).max() + session.gaps[herd])
-        _pointer(lens, widgets, front, ahead, theme.BLOOD if row["order"] == Order.ATTACK else theme.WHITE)
+        _pointer(lens, widgets, front, ahead, _ATTACK_COLORS.get(order, theme.WHITE))
 
 
 def _draw_block(lens: Lens, widgets: Widgets, block: Block, color: Rgb, *, has_dots: bool) -> None:

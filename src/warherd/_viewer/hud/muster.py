@@ -5,10 +5,11 @@ from imgui_bundle import imgui
 from warherd._schema.limits import MAX_SOLDIERS
 from warherd._viewer import theme
 from warherd._viewer.controls import placing
-from warherd._viewer.draft import Draft
+from warherd._viewer.draft import Draft, money
 from warherd._viewer.hud.bar import bar_box
 from warherd._viewer.hud.card import formation_buttons
 from warherd._viewer.hud.top import MENU_HEIGHT, SIDE_WIDTH
+from warherd._viewer.match import Match
 from warherd._viewer.session import Brush, Session
 from warherd._viewer.theme import MARGIN, Icon
 from warherd._viewer.widgets import RIGHT, Widgets, panel
@@ -28,7 +29,7 @@ def draw_muster(session: Session, draft: Draft) -> None:
         y = 46 + 34 * side_rows
         _draw_kinds(session, draft, widgets, y)
         y += 28 + 34 * kind_rows
-        _draw_count(session.brush, widgets, y)
+        _draw_count(session.brush, draft, widgets, y)
         widgets.caption(14, y + 58, "formation")
         formations = {draft.block(herd).formation for herd in session.selected} or {session.brush.formation}
         if (formation := formation_buttons(widgets, y + 70, SIDE_WIDTH, formations)) is not None:
@@ -50,7 +51,13 @@ def draw_setup_bar(session: Session, draft: Draft) -> None:
             hint = "Click to place, or drag to draw the front rank. Shift+wheel turns. Right-click a herd to remove it."
         else:
             hint = "Choose a kind to place, or click a herd to change it."
-        widgets.text(238, 28, hint, theme.FADED, room=box[2] - 500)
+        tip = "Command the side in hand, and give the others to generals"
+        if not session.match and widgets.button(
+            "play a side", (224, 13, 116, 30), icon=Icon.FLAG, label="Play a side", tip=tip
+        ):
+            session.set_match(Match(session.brush.side))
+        left = 238 if session.match else 358
+        widgets.text(left, 28, hint, theme.FADED, room=box[2] - 262 - left)
         if widgets.button("save scenario", (box[2] - 250, 13, 104, 30), icon=Icon.SAVE, label="Save", tip="Ctrl+S"):
             session.dialog = "save"
         if widgets.button(
@@ -84,12 +91,20 @@ def _draw_kinds(session: Session, draft: Draft, widgets: Widgets, y: float) -> N
         box = (12 + _INNER / 2 * (index % 2), y + 12 + 34 * (index // 2), _INNER / 2 - 4, 30)
         tip = f"Health {stats.health:g}, damage {stats.damage:g}, speed {stats.speed:g}, cost {stats.cost:g}"
         if widgets.button(f"kind {index}", box, icon=icon, label=kind.name, tip=tip, chosen=is_chosen):
-            brush.kind = None if is_chosen else kind.name
-            session.select([])
+            session.take_in_hand(None if is_chosen else kind.name)
 
 
-def _draw_count(brush: Brush, widgets: Widgets, y: float) -> None:
+def _draw_count(brush: Brush, draft: Draft, widgets: Widgets, y: float) -> None:
     widgets.caption(14, y, "soldiers")
+    if brush.kind:
+        cost, most = draft.kinds[brush.kind].stats.cost, draft.affordable(brush.side, brush.kind)
+        if brush.count <= most:
+            price = f"{money(cost * brush.count)}, at {money(cost)} each"
+            widgets.text(SIDE_WIDTH - 14, y, price, size=13, align=RIGHT, room=170)
+        elif not most:
+            widgets.text(SIDE_WIDTH - 14, y, "nothing left for one", theme.BLOOD, 13, align=RIGHT)
+        elif widgets.button("afford", (SIDE_WIDTH - 182, y - 11, 170, 20), label=f"Too dear: make it {most:,}"):
+            brush.count = most
     if widgets.button("fewer", (12, y + 12, 46, 29), icon=Icon.MINUS):
         brush.count = max((count for count in _COUNTS if count < brush.count), default=1)
     if widgets.button("more", (SIDE_WIDTH - 58, y + 12, 46, 29), icon=Icon.PLUS):

@@ -27,7 +27,8 @@ def draw_menu(session: Session) -> None:
         widgets.text(14, 23, session.scenery.name, size=19, face="heading", room=165)
         mode = "set-up" if session.is_setting_up else "battle" if session.timeline else "recording"
         widgets.caption(SIDE_WIDTH - 14, 24, mode, RIGHT)
-        first = (12, 43, 110, 30)
+        has_reasons = bool(session.moment.reasons) and not session.is_setting_up
+        first = (12, 43, 110 - 34 * has_reasons, 30)
         if session.timeline is None:
             if widgets.button("take command", first, label="Take command", tip="Fight on from here, live"):
                 session.chores.append(session.take_command)
@@ -38,6 +39,11 @@ def draw_menu(session: Session) -> None:
             "set up", first, icon=Icon.SET_UP, label="Set up", tip="Reset, and arrange the armies (F2)"
         ):
             session.chores.append(session.enter_setup)
+        tip = "The generals' reasons, on the field (G)"
+        if has_reasons and widgets.button(
+            "reasons", (92, 43, 30, 30), icon=Icon.REASONS, tip=tip, chosen=session.shows_reasons
+        ):
+            session.toggle_reasons()
         if widgets.button("save", (126, 43, 30, 30), icon=Icon.SAVE, tip="Save (Ctrl+S)"):
             session.dialog = "save"
         if widgets.button("screenshot", (160, 43, 30, 30), icon=Icon.CAMERA, tip="Screenshot (P)"):

@@ -14,13 +14,17 @@ from warherd._schema.frame import FRAME_ARROW, FRAME_SOLDIER, Frame
 from warherd._schema.units import METRE
 from warherd._viewer.playback.crowd import Crowd
 
+Reasons = Sequence[tuple[str, str]]  # each herd's role, and why its general gave it its order
+
 
 @dataclass(frozen=True, eq=False)
 class Moment:
     frame: Frame
     crowd: Crowd
     herd_rows: NDArray[Any] | None  # the rules' own; None in a recording
+    reasons: Reasons  # empty in a recording, and where no side has a general
     result: Result | None
+    is_end: bool  # nothing more can be played
     last: int  # the timeline's last tick
     orders: Sequence[OrderPlan]  # given by hand, anywhere on the timeline
     strength: Sequence[NDArray[np.int32]]  # each herd's living, at each second of the timeline

@@ -5,6 +5,7 @@ from warherd._gpu.device import Gpu
 from warherd._scenario.plan import OrderPlan
 from warherd._schema.frame import Frame
 from warherd._storage.recording import RecordingFile
+from warherd._viewer.playback.moment import Reasons
 
 
 class Reel:
@@ -18,7 +19,7 @@ class Reel:
 
     @property
     def result(self) -> Result | None:
-        return self.recording.result if self.at_end else None
+        return self.recording.result if self.tick >= self.recording.result.ticks else None
 
     @property
     def at_end(self) -> bool:
@@ -29,6 +30,9 @@ class Reel:
 
     def herd_rows(self) -> None:
         return None
+
+    def reasons(self, herd_rows: object, shown: object) -> Reasons:
+        return []
 
     def advance(self, ticks: int) -> None:
         self.tick = min(self.tick + ticks, self.last)

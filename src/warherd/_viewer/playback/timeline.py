@@ -1,8 +1,8 @@
 """A live battle that can be wound back, in bounded memory."""
 
 import bisect
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterable, Mapping
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,12 +11,15 @@ from warherd._battle.checkpoint import Checkpoint
 from warherd._battle.fight import Fight
 from warherd._battle.result import Result
 from warherd._gpu.device import Gpu
+from warherd._scenario.plan import NEVER, OrderPlan
 from warherd._scenario.scenario import compiled_of
 from warherd._schema.frame import Frame
 from warherd._schema.units import TICKS_PER_SECOND
+from warherd._viewer.playback.moment import Reasons
 
 CHECKPOINT_BYTES = 512 << 20
 MOST_CHECKPOINTS = 256
+_PURSUIT_SECONDS = {"rout": 30, "annihilation": 3, "objective": 3}  # for which a decided battle is seen to go on
 
 
 class Timeline:
@@ -36,6 +39,7 @@ class Timeline:
         size = sum(rows.nbytes for rows in vars(self.checkpoints[0].state).values() if isinstance(rows, np.ndarray))
         self._room = min(MOST_CHECKPOINTS, max(1, memory // size))
         self._interval = TICKS_PER_SECOND
+        self._explained: tuple[bytes, Reasons] = b"", []
 
     @property
     def tick(self) -> int:
@@ -47,7 +51,12 @@ class Timeline:
 
     @property
     def at_end(self) -> bool:
-        return self.result is not None
+        return self.tick >= self._end
+
+    @property
+    def _end(self) -> int:
+        result = self.result
+        return result.ticks + _PURSUIT_SECONDS.get(result.reason or "", 0) * TICKS_PER_SECOND if result else NEVER
 
     def frame(self, gpu: Gpu | None) -> Frame:
         return self.battle.frame(gpu)
@@ -56,15 +65,30 @@ class Timeline:
         """The rules' own rows, for what a frame leaves out: formation, width and the facing ordered."""
         return self.battle.arena.engine.read("herds", slice(0, len(self.scenery.herds)))
 
+    def reasons(self, herd_rows: NDArray[Any] | None, shown: NDArray[Any]) -> Reasons:
+        """They come with a view of every soldier, which is too dear for each frame, so only when a task has changed."""
+        if herd_rows is None or not any(self.battle.world.plan.generals):
+            return []
+        obeys = (shown["alive"] > 0) & (shown["routing"] == 0)
+        tasks = np.stack([herd_rows["task"], herd_rows["task_foe"], obeys]).tobytes()
+        if tasks != self._explained[0]:
+            herds = self.battle.herds()
+            self._explained = (
+                tasks,
+                list(zip(herds["role"].tolist(), np.where(obeys, herds["reason"], "").tolist(), strict=True)),
+            )
+        return self._explained[1]
+
     def advance(self, ticks: int) -> None:
-        """Go on, giving again the orders that lie ahead. It stops on the deciding tick."""
+        """Go on, giving again the orders that lie ahead. It stops when the pursuit is over."""
         battle, end = self.battle, self.tick + ticks
         while self.tick < end and not self.at_end:
             ahead = self.orders[len(battle.world.live_orders) :]
             while ahead and ahead[0].tick == self.tick:
                 battle.arena.order(ahead.pop(0))
             stop = min(end, (self.tick // self._interval + 1) * self._interval, ahead[0].tick if ahead else end)
-            battle.advance(stop - self.tick)
+            battle.arena.resume()
+            battle.advance(min(stop, self._end) - self.tick)
             self.last = max(self.last, self.tick)
             self.strength += battle.world.history[len(self.strength) :]
             self._keep_checkpoint()
@@ -80,6 +104,30 @@ class Timeline:
     def order(self, herd: str, order: str, options: Mapping[str, Any]) -> None:
         """Give a new order. Whatever was to come after this tick is forgotten."""
         self.battle.order(herd, order, **options)
+        self._forget_the_future()
+
+    def orders_given(self) -> list[OrderPlan]:
+        return list(self.battle.world.live_orders)
+
+    def with_orders(self, orders: Iterable[OrderPlan]) -> Self:
+        """Give those that a timeline of the same herds had by this tick."""
+        for order in orders:
+            self.battle.arena.order(order)
+        self._forget_the_future()
+        return self
+
+    def start_afresh(self) -> None:
+        """Go back to the start, and forget the orders that were given since."""
+        self.battle.go_to(self.checkpoints[0])
+        self._forget_the_future()
+
+    def leave_the_pursuit(self) -> None:
+        """Go back to the deciding tick, where whoever lent the battle expects it."""
+        if self.battle.is_open and self.result and self.tick > (tick := max(self.result.ticks, self.first)):
+            self.jump_toward(tick)
+            self.advance(tick - self.tick)
+
+    def _forget_the_future(self) -> None:
         world = self.battle.world
         self.orders, self.strength, self.last = list(world.live_orders), list(world.history), self.tick
         self.checkpoints = [each for each in self.checkpoints if _tick_of(each) <= self.tick]

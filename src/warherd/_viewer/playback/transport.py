@@ -190,13 +190,16 @@ class Transport:
         with self._turn():
             frame = course.frame(self._gpu)
             crowd, herd_rows = self.sampler.take(frame), course.herd_rows()
+            reasons = course.reasons(herd_rows, frame.herds)
             # All is read by now. Rows that stay on the device must not change under a picture of the last moment.
             with self._gpu.guarded() if self._shares_device else nullcontext():
                 self.moment = Moment(
                     frame=self._on_show.replaced_by(frame),
                     crowd=crowd,
                     herd_rows=herd_rows,
+                    reasons=reasons,
                     result=course.result,
+                    is_end=course.at_end,
                     last=course.last,
                     orders=course.orders,
                     strength=course.strength,
