@@ -131,7 +131,7 @@ def fight(policy, seeds, recording=None):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--blind", action="store_true", help="let the policy see only the clock")
-    parser.add_argument("--rounds", type=int, default=10, help="of about 700 battles each")
+    parser.add_argument("--rounds", type=int, default=8, help="of about 600 battles each")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--output", type=Path, help="a folder; by default training, or training-blind")
     given = parser.parse_args()

@@ -112,3 +112,14 @@ def test_threads_change_nothing(monkeypatch):
         return [envs.step(np.full((7, 3), action)) for action in (7, 2, 0, 15)]
 
     assert data_equivalence(play("1"), play("3"), exact=True)
+
+
+def test_a_world_that_starts_as_the_last_one_ends_takes_whole_steps():
+    pool = iter([brawl().with_values({"time_limit": limit}) for limit in (0.5, 0.65, 9, 9)])
+    envs = vector_env(brawl(), 2, vary=lambda rng: next(pool))
+    envs.reset(seed=1)
+    seconds = []
+    for _ in range(4):
+        envs.step(np.zeros((2, 3), int))
+        seconds.append([envs.herds(w).seconds[0] for w in range(2)])
+    assert seconds == [[0.5, 0.5], [0, 0.65], [0.5, 0], [1, 0.5]]

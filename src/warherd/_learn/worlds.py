@@ -98,9 +98,10 @@ class Worlds:
             arena.give(orders)
         for _ in range(self.game.step_ticks // c.MUSTER_TICKS):
             # A condition can halt a world at a muster, so none may be asked to go past one.
-            end = arena.tick + c.MUSTER_TICKS
-            while arena.running and arena.tick < end:
-                arena.advance(end - arena.tick)
+            left = c.MUSTER_TICKS
+            while arena.running and left:
+                arena.advance(left)
+                left = -arena.ticks[arena.running[0]] % c.MUSTER_TICKS if arena.running else 0
         decided = sorted({*running} - {*arena.running}) if len(running) != len(arena.running) else []
         self._sites["is_over"][decided] = 1
         self._look(None)
