@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from archive.battles import command, members_of, repack
+from archive.battles import command, members_of, repack, with_column
 from staging import standing
 
 import warherd as wh
@@ -147,3 +147,19 @@ def test_a_log_that_names_nobody_is_refused(logged, tmp_path):
     words[2] = 10**6
     with pytest.raises(wh.InputError, match="is damaged: its log of deaths"):
         wh.Recording.load(repack(logged[0], tmp_path / "a", members={"deaths.i32": words.tobytes()}))
+
+
+def test_a_recording_that_starts_late_knows_no_killer_from_before(tmp_path):
+    with wh.Battle(all_together(), device="cpu") as battle:
+        battle.step(160)
+        battle.save(tmp_path / "a")
+    altered = with_column(tmp_path / "a", tmp_path / "b", "soldier.odometer", lambda words: words.put(0, 1))
+    with wh.Battle.load(altered, device="cpu") as battle, pytest.warns(wh.BattleWarning, match="from 8 s on"):
+        battle.run(record=tmp_path / "late")
+    with wh.Recording.load(tmp_path / "late") as recording:
+        with pytest.raises(wh.InputError, match="seconds from 8 to"):
+            recording.soldiers(7.9)
+        with recording.battle(recording.seconds, device="cpu", log_deaths=True) as battle:
+            deaths = battle.result.deaths
+    before, after = (deaths["killer"][(deaths["seconds"] <= 8) == is_early] for is_early in (True, False))
+    assert set(before) == {-1} and (after >= 0).sum() > 5

@@ -14,7 +14,7 @@ from warherd._rules.core.blame import DEATHS, HALF
 from warherd._rules.layouts import uses_of
 from warherd._scenario.scenario import compiled_of
 from warherd._schema import limits
-from warherd._state.packing import _spread
+from warherd._state.packing import spread
 from warherd._state.quantise import constants_of
 
 FRAIL = {"health": 10}
@@ -121,7 +121,7 @@ def seed_of_a_tie(first, second, tick):
         return bits ^ bits >> 15
 
     for start in range(0, 1 << 24, 1 << 18):
-        mixed = np.array(_spread(np.arange(start, start + (1 << 18))), np.int64).astype(np.uint32)
+        mixed = np.array(spread(np.arange(start, start + (1 << 18))), np.int64).astype(np.uint32)
         key = scrambled(scrambled(mixed ^ STREAM_KILLER << 24) ^ tick)
         if len(ties := np.flatnonzero((scrambled(key ^ first) ^ scrambled(key ^ second)) & 0xFFFFF0 == 0)):
             return start + int(ties[0])
