@@ -20,7 +20,7 @@ def take_aim(battle, man, enemies):
         aim_from_post(battle, man, enemies)
     elif herd.order in ("move", "withdraw"):
         goal = narrowed(place_about(man, herd.goal, herd.facing))
-        if herd.order == "move":
+        if herd.order == "move" and not herd.is_falling_back:
             goal = rouse(battle, man, goal, enemies)
         man.aim = widened(find_way(battle, man, goal))
         break_ranks(battle, man)

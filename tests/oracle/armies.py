@@ -42,6 +42,7 @@ class Herd:
     bodies: list["Man"] | None = None  # in a herd of the raised, whose each row is
     when: object = None  # the condition that it waits for
     order: str | None = None  # until it arrives
+    stance: str | None = None  # `skirmish` or `retire`, whose order is then `attack` or `move`
     target: "Herd | None" = None
     goal: tuple[int, int] | None = None
     anchor: tuple[int, int] | None = None
@@ -78,6 +79,10 @@ class Herd:
     @property
     def is_gone_for_good(self):
         return all(man.has_arrived for man in self.men) and not self.living()
+
+    @property
+    def is_falling_back(self):
+        return self.stance == "retire" and not self.loose and self.anchor != self.goal
 
     def living(self):
         return [man for man in self.men if man.is_on_field]
@@ -122,6 +127,7 @@ class Man:
     cut_off: bool = False
     mark: tuple[int, int] | None = None  # while he is in range
     shooting: bool = False
+    evaded: bool = False  # at the last muster
     shots: int = 0
     momentum: int = 0
     stagger: int = 0
@@ -201,7 +207,25 @@ class Man:
 
     @property
     def swings(self):
-        return self.is_loose if self.order == "attack" else self.order is not None and self.foe is not None
+        if self.order == "attack":
+            return self.is_loose and not self.evades
+        return self.order is not None and self.foe is not None
+
+    @property
+    def evades(self):
+        return self.evaded and self.herd.stance == "skirmish"
+
+    @property
+    def gives_ground(self):
+        return self.herd.stance == "retire" and not self.herd.routing and self.foe is None
+
+    @property
+    def backward_step(self):
+        return self.dragged_step * (4 if self.is_loose else 6) >> 3
+
+    @property
+    def halt(self):
+        return max(self.kind.bow.interval >> 2, self.kind.wind_up)
 
     @property
     def will_rise(self):

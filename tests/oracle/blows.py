@@ -15,7 +15,7 @@ def quarter_hit(attacker, victim):
 
 def victims_of(battle, man, others):
     herd, kind = man.herd, man.herd.kind
-    if not kind.damage or herd.order == "withdraw" or herd.routing or man.stagger:
+    if not kind.damage or herd.order == "withdraw" or herd.routing or man.stagger or man.evades:
         return []
     in_reach = [
         (squared(offset), battle.dice.tie(battle.tick, other.id), other)

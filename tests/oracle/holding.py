@@ -55,7 +55,7 @@ def mind_place(battle, man):
 
 
 def minds_place(man):
-    if man.order in (None, "advance") or man.engaged or man.swings or man.waypoint is not None:
+    if man.order in (None, "advance") or man.engaged or man.swings or man.evades or man.waypoint is not None:
         return False
     return man.loose if man.order == "hold" else man.is_loose or not man.herd.moved
 

@@ -91,6 +91,8 @@ def enemy_by_square(man, enemies, lot):
 def is_free_to_shoot(man):
     if man.mark is None or not man.has_shots or man.stagger or man.order in (None, "withdraw"):
         return False
+    if man.evades or man.herd.is_falling_back:
+        return man.timer <= man.halt
     if man.order in ("hold", "advance") or (man.order == "attack" and man.is_loose):
         return True
     return (man.settled or man.blocked) and (man.is_loose or not man.herd.moved)

@@ -22,11 +22,12 @@ STAGGER = 9830
 WHOLE = 256
 
 
-def shuffle(battle, man, others, stride=0):
+def shuffle(battle, man, others, stride=0, way=None):
     """The move of one who does not walk."""
+    way = man.heading if way is None else way
     if man.jostled or stride:
-        feeling = Feeling(battle, man, others, man.heading, rounded_up(stride))
-        move(battle, man, others, feeling, man.heading, stride, (kept_within(feeling.room << 8, 0, stride), 0))
+        feeling = Feeling(battle, man, others, way, rounded_up(stride))
+        move(battle, man, others, feeling, way, stride, (kept_within(feeling.room << 8, 0, stride), 0))
 
 
 def stagger(battle, man, others):

@@ -6,6 +6,7 @@ from oracle.armies import CLOSE
 from oracle.effects import weigh_effects
 from oracle.foes import choose_foe
 from oracle.holding import mind_place
+from oracle.manoeuvres import evade
 from oracle.missiles import take_mark
 from oracle.morale import count_beset
 from oracle.ranks import close_up, place_now
@@ -30,7 +31,9 @@ def muster(battle, herd):
         man.backing = backing_of(battle, man)
         battle.events["drag"] += man.drag > 0
         battle.events["backing"] += man.backing > 0
-        take_aim(battle, man, enemies)
+        man.evaded = evade(battle, man, enemies)
+        if not man.evaded:
+            take_aim(battle, man, enemies)
         mind_place(battle, man)
     if herd.order == "attack" or herd.kind.morale:
         set_course(battle, herd, men)

@@ -17,6 +17,8 @@ from oracle.arithmetic import (
 )
 from oracle.armies import hastened
 
+STANCES = {"skirmish": "attack", "retire": "move"}
+
 
 def lay_out(formation, count, width):
     if formation == "wedge":
@@ -46,7 +48,7 @@ def is_far(herd, distance):
 
 
 def has_order(herd, order, facing, to, target):
-    is_same = (order, target) == (herd.order, herd.target)
+    is_same = (order, target) == (herd.stance or herd.order, herd.target)
     return is_same and to in (None, herd.goal) and facing in (None, herd.facing)
 
 
@@ -54,6 +56,7 @@ def give_order(herd, foes, order, facing, to, target):
     """`foes` are the herds that it might turn to attack."""
     men = herd.living()
     scattered = herd.loose or 2 * sum(man.loose for man in men) > len(men)
+    herd.stance, order = order if order in STANCES else None, STANCES.get(order, order)
     herd.order, herd.target, herd.goal = order, target, to
     herd.loose = herd.routing or (order == "attack" and herd.formation == "mob")
     herd.halted, herd.moved, herd.pace = False, False, 100
@@ -84,6 +87,8 @@ def give_order(herd, foes, order, facing, to, target):
         way = bearing(*journey) if distance > NARROW_METRE else herd.heading
         herd.facing = way if facing is None else facing
         wanted = facing_about(way, herd.facing) if is_far(herd, distance) else herd.facing
+        if herd.stance == "retire":
+            wanted = herd.facing = toward_foe(herd, centre, foes) if facing is None else facing
     herd.heading = wanted if scattered else facing_about(herd.heading, wanted)
     match_places(herd, men, places, centre)
     herd.anchor = minus(centre, rotate(*middle, herd.heading))
@@ -133,7 +138,7 @@ def close_up(battle, man):
 
 def march(herd):
     herd.moved = False
-    stride = hastened(herd.kind.step, herd.speed_factor) * herd.pace // 100
+    stride = hastened(herd.kind.step, herd.speed_factor) * herd.pace // 100 >> (herd.stance == "retire")
     if herd.order in ("hold", "advance") or herd.loose or herd.halted or not herd.living() or not stride:
         return
     if herd.order == "attack":
@@ -143,7 +148,7 @@ def march(herd):
         way, remaining = bearing(*minus(herd.goal, herd.anchor)), length(*minus(herd.goal, herd.anchor))
         wanted = facing_about(way, herd.facing)
     angle = turn(herd.heading, wanted)
-    if herd.order != "attack" and not is_far(herd, remaining >> 8):
+    if herd.stance == "retire" or (herd.order != "attack" and not is_far(herd, remaining >> 8)):
         angle = turn(herd.heading, herd.facing)
     elif abs(angle) < 1024 or 2 * ((abs(angle) >> 6) * (herd.extent >> 2) // 41) > remaining >> 8:
         angle = 0

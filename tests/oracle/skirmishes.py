@@ -42,13 +42,15 @@ def bounding_radius(herd, radius):
 
 @st.composite
 def orders_for(draw, herd, herds, centre, words):
-    allowed = {"circle": ("hold", "advance"), "mob": ("hold", "advance", "attack")}.get(herd["formation"], words)
+    allowed = {"circle": ("hold", "advance"), "mob": ("hold", "advance", "attack", "skirmish")}.get(
+        herd["formation"], words
+    )
     order = {"order": draw(st.sampled_from([word for word in words if word in allowed] or allowed))}
-    if order["order"] in ("move", "withdraw"):
+    if order["order"] in ("move", "withdraw", "retire"):
         start, share = draw(st.sampled_from(herds))["at"], draw(decimals(0, 1))
         order["to"] = [round(near + (far - near) * share, 3) for near, far in zip(start, centre, strict=True)]
     foes = [other["name"] for other in herds if other["side"] != herd["side"]]
-    if order["order"] == "attack" and draw(st.integers(0, 3)) == 3:
+    if order["order"] in ("attack", "skirmish") and draw(st.integers(0, 3)) == 3:
         order["target"] = draw(st.sampled_from(foes))
     return order
 

@@ -4,6 +4,7 @@ from oracle.advancing import advance
 from oracle.arithmetic import mix
 from oracle.armies import ATTACK, IDLE, RUN
 from oracle.blows import attack, stride_in_a_fight, victims_of
+from oracle.manoeuvres import step_back_in_a_fight
 from oracle.missiles import is_free_to_shoot, shoot
 from oracle.moving import shuffle, stagger
 from oracle.walking import walk
@@ -27,11 +28,15 @@ def decide(battle, man, others):
     if victims := victims_of(battle, man, others):
         fell_due = attack(battle, man, victims)
         man.engaged = True
-        if not fell_due:
+        if not fell_due and man.gives_ground:
+            shuffle(battle, man, others, *step_back_in_a_fight(battle, man))
+        elif not fell_due:
             shuffle(battle, man, others, stride_in_a_fight(battle, man, victims[0]))
         return ATTACK
     man.engaged = False
     if is_free_to_shoot(man):
+        battle.events["halting to shoot"] += man.evades
+        battle.events["shooting in retreat"] += man.herd.is_falling_back
         if not shoot(battle, man, others):
             shuffle(battle, man, others)
         return ATTACK

@@ -26,6 +26,7 @@ FIGHTING = {"hit", "miss", "death"}
 CROWDING = {"blocked", "queuing", "step aside", "change of side", "push", "jostle", "core", "backing", "press"}
 EVERY_ORDER = ("attack", "move", "advance", "withdraw", "hold")
 ANY_SHAPE = (*BLOCKS, "mob", "circle")
+NEARBY = {"fars": (0, 30), "margins": (10, 25)}  # so that the ground is quick to survey
 
 
 def mixed(apart, **more):
@@ -66,7 +67,7 @@ ARMED_FAMILIES = {
     "morale": (armed(mixed((0, 8)), MORALE), {"rout", "panic", "fled", "refuge ahead"}),
     "regeneration": (armed(mixed((0, 8)), REGENERATION | MORALE), {"healing", "healed", "death"}),
     "every rule": (
-        on_ground(armed(mixed((8, 16), fars=(0, 30), margins=(10, 25)), MISSILES | CHARGES | MORALE)),
+        on_ground(armed(mixed((8, 16), **NEARBY), MISSILES | CHARGES | MORALE)),
         {"drag", "shot from a height", "blow from a height", "shot stopped by a wall", "impassable", "waypoint"},
     ),
 }
@@ -100,7 +101,7 @@ OWN_FAMILIES = {
         | {"held long enough", "order on a condition", "arrival on a condition", "objective"},
     ),
     "every rule of one's own": (
-        on_ground(with_own_rules(with_conditions(armed(mixed((4, 10), fars=(0, 30), margins=(10, 25)), EVERY_KEY)))),
+        on_ground(with_own_rules(with_conditions(armed(mixed((4, 10), **NEARBY), EVERY_KEY)))),
         {"risen", "blast walled off", "dose by hit", "life stolen", "order on a condition"},
     ),
 }
@@ -138,3 +139,13 @@ def test_the_engines_follow_users_own_rules(family, sized):
     scenarios, expected_events = OWN_FAMILIES[family]
     found = events_in(scenarios, sized(8, 100), sized(60, TICKS), sized(8, 1))
     assert (expected_events - sized(RARE, set())) | set(ENGINES) <= found
+
+
+@pytest.mark.filterwarnings("ignore::warherd.BattleWarning")
+def test_the_engines_follow_the_manoeuvres(sized):
+    words = ("skirmish", "retire", "attack", "skirmish", "retire", "hold")
+    herds = skirmishes(words=words, formations=(*BLOCKS, "mob"), apart=(2, 10), eventful=True, most=8, **NEARBY)
+    scenarios = sized(armed(herds, MISSILES | MORALE), on_ground(with_own_rules(armed(herds, EVERY_KEY))))
+    expected_events = {"evading", "keeping his course", "turning aside", "halting to shoot", "caught"}
+    expected_events |= {"backing in ranks", "giving ground in a fight", "shooting in retreat"}
+    assert expected_events <= events_in(scenarios, sized(6, 100), sized(60, TICKS), sized(8, 1))

@@ -22,6 +22,9 @@ def walk(battle, man, others):
         return IDLE
 
     stride = min(remaining, man.own_step if man.is_loose else man.dragged_step)
+    if man.gives_ground:
+        stride = min(remaining, man.backward_step)
+        battle.events["backing loose" if man.is_loose else "backing in ranks"] += 1
     was_waiting, has_given_up = man.is_waiting, man.has_given_up
     ahead = max(rounded_up(stride), min(64, remaining >> 8) if was_waiting else 0)
     headway = isqrt(12 * stride) if man.is_loose and man.herd.map.is_narrow_place(man.spot) else 0
@@ -35,7 +38,7 @@ def walk(battle, man, others):
         battle.events["step aside"] += aside != 0
     else:
         state = stall(battle, man, runs_on=man.is_running)
-    turn_toward(man, way)
+    turn_toward(man, heading_at_rest(man) if man.gives_ground else way)
     man.settled, man.blocked = has_given_up, has_given_up or state == IDLE
     battle.events["blocked"] += man.blocked
     if feeling.wedged and man.herd.order != "hold":

@@ -98,4 +98,14 @@ def by_rule(folder: Path) -> dict[str, Scenario]:
             advancing("red", -5, 0), advancing("blue", 5, 180), advancing("red", 0, 0, arrives=4.35), kinds=KINDS
         ),
         "regeneration": pair("troll", "brawler"),
+        "manoeuvres": scenario(
+            herd("red", "brawler", 24, (0, -18), order="hold", facing=0),
+            herd("red", "outrider", 16, (-12, 14), order="skirmish"),
+            herd("red", "outrider", 6, (-8, -30), order="retire", to=[-30, -24]),
+            herd("blue", "brawler", 24, (9, -18)),
+            herd("blue", "brawler", 12, (8, 16)),
+            kinds=KINDS | {"outrider": {"speed": 5, "ranged": {"range": 30, "interval": 1.7, "hit_chance": 0.5}}},
+            orders=[{"time": 5, "herd": "red-1", "order": "retire", "to": [-14, -16]}],
+            size=[90, 80],
+        ),
     } | own_rules.by_rule()

@@ -20,7 +20,11 @@ fn phase_of(soldier: FrameSoldier, herd: Herd, action: i32, clip: Clip, timing: 
             return fract(seconds_in_state(soldier) / clip.seconds * (0.9 + 0.2 * fract(timing * 17.0)) + timing);
         }
         case RUN: {
-            let walked = f32(beat_odometer(soldier.beat)) / ODOMETER_METRE - length(step_to_come(soldier));
+            let step = step_to_come(soldier);
+            let heading = f32(look_heading(soldier.look)) / TURN * TAU;
+            // The odometer of a man who backs away runs down.
+            let way = select(1.0, -1.0, dot(step, vec2f(cos(heading), sin(heading))) < 0.0);
+            let walked = f32(beat_odometer(soldier.beat)) / ODOMETER_METRE - way * length(step);
             return fract(walked / clip.stride + timing);
         }
         case ATTACK, SHOOT: {

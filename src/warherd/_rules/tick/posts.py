@@ -6,6 +6,7 @@ from warherd._rules import constants as c
 from warherd._rules.core.grid import grid_of, spot_of, weight_of
 from warherd._rules.core.neighbours import ENEMIES, EVERYONE, near, position_of, tie_of, ties_at
 from warherd._rules.formations import is_loose, place_now
+from warherd._rules.manoeuvres import is_evading
 from warherd._rules.tables import herds, manner, neighbours, soldiers
 from warherd._rules.terrain import can_walk
 from warherd._rules.tick.contact import goes_first
@@ -29,7 +30,8 @@ def leave_post(i: int, h: int) -> None:
 def is_swinging(i: int, h: int) -> bool:
     """Whether he goes for an enemy, and not for a place."""
     herd = herds[h]
-    return herd.routing == 0 and (is_loose(i, h) if herd.order == c.ATTACK else soldiers[i].foe != 0)
+    seeks = is_loose(i, h) and not is_evading(i, h)
+    return herd.routing == 0 and (seeks if herd.order == c.ATTACK else soldiers[i].foe != 0)
 
 
 @kernel
@@ -70,6 +72,7 @@ def mind_his_place(i: int, h: int) -> None:
         me.loose if herd.order == c.HOLD else (herd.order >= c.ATTACK and (is_loose(i, h) or herd.marching == 0))
     )
     has_place = has_place and herd.routing == 0 and me.via == 0 and not me.engaged and not is_swinging(i, h)
+    has_place = has_place and not is_evading(i, h)
     if has_place and _is_place_taken(i, h):
         me.settled = True
         me.blocked = True

@@ -1,6 +1,6 @@
 """The order `retire`: the steps of a man who backs away, and goes on fighting."""
 
-from warherd._kernel.arithmetic import length_of
+from warherd._kernel.arithmetic import Vec, bearing, clamped, length_of, turn_between
 from warherd._kernel.language import kernel
 from warherd._rules import constants as c
 from warherd._rules.core.quirks import dragged_step
@@ -17,8 +17,15 @@ def backward_step(i: int, h: int) -> int:
 
 
 @kernel
-def yielding_stride(i: int, h: int) -> int:
-    """Of one who is at blows."""
+def way_back(i: int, h: int) -> Vec:
     goal = walking_to(i, h)
-    remaining = length_of(goal.x - soldiers[i].x, goal.y - soldiers[i].y)
-    return min(max(remaining - c.NEAR_ENOUGH, 0), backward_step(i, h))
+    return Vec(goal.x - soldiers[i].x, goal.y - soldiers[i].y)
+
+
+@kernel
+def yielding_stride(i: int, h: int) -> int:
+    """Of one who is at blows. He does not push on into the enemy, or this would be the best way to attack."""
+    back = way_back(i, h)
+    if abs(turn_between(soldiers[i].heading, bearing(back.x, back.y))) <= c.FRONT_ARC:
+        return 0
+    return clamped(length_of(back.x, back.y) - c.NEAR_ENOUGH, 0, backward_step(i, h))

@@ -16,10 +16,11 @@ from warherd._rules.tick.foes import nearest_by_walking
 from warherd._rules.ways import walking_distance
 
 NOTICE = 96 * c.NEAR_METRE
-WARNING_TICKS, LAST_TICKS = 10 * c.SECOND, c.SECOND
+WARNING_TICKS = 10 * c.SECOND
 MARGIN = c.NEAR_METRE
 WAYS, PROBES = 16, 5
 FIRST_PROBE = 6 * c.NEAR_METRE
+MOST_CHASE = 192  # in 256ths. If a faster threat counted in full, no way would be open
 
 
 class Danger(NamedTuple):
@@ -38,18 +39,18 @@ class Run(NamedTuple):
 
 @kernel
 def _danger_from(h: int, theirs: int, step: int) -> Danger:
+    """All are within his range, or he would pace to and fro and never shoot."""
     herd = herds[h]
     arm = herd.radius + herds[theirs].radius + herds[theirs].reach + MARGIN
-    pressed = arm + (step * (min(halt_to_shoot(h) // c.TIMER_TICK, WARNING_TICKS) + LAST_TICKS) >> 8)
+    pressed = arm + (step * (min(halt_to_shoot(h) // c.TIMER_TICK, WARNING_TICKS) + c.SECOND) >> 8)
     near = max(min(pressed + (step * WARNING_TICKS >> 8), 5 * herd.shot_range >> 3), herd.min_range + MARGIN)
-    return Danger(
-        arm, min(pressed, herd.shot_range >> 1), near, max(min(3 * near >> 1, 7 * herd.shot_range >> 3), near)
-    )
+    safe = max(min(3 * near >> 1, 7 * herd.shot_range >> 3), near)
+    return Danger(arm, min(pressed, herd.shot_range >> 1), near, safe)
 
 
 @kernel
-def _open_probes(h: int, spot: Vec, heading: int, arm: int, lead: int, tick: int) -> int:
-    """How many spots in a row he would get to before any threat, who covers `lead` 256ths of what he does."""
+def _open_probes(h: int, spot: Vec, heading: int, arm: int, chase: int, tick: int) -> int:
+    """How many spots in a row he would get to before any threat, who covers `chase` 256ths of what he does."""
     herd = herds[h]
     for probe in range(PROBES):
         distance = FIRST_PROBE << probe
@@ -57,31 +58,40 @@ def _open_probes(h: int, spot: Vec, heading: int, arm: int, lead: int, tick: int
         there = Vec(spot.x + ahead.x, spot.y + ahead.y)
         if abs(there.x) > herd.half_x >> 8 or abs(there.y) > herd.half_y >> 8 or not can_walk(h, spot, there):
             return probe
-        if nearest_threat(h, there, arm + (distance * lead >> 8), tick).n != c.NONE:
+        if nearest_threat(h, there, arm + (distance * chase >> 8), tick).n != c.NONE:
             return probe
     return PROBES
 
 
 @kernel
-def _best_run(i: int, h: int, threat: Vec, arm: int, lead: int, tick: int) -> Run:
-    """The longest, so he turns along an edge before he is against it, and leaves a dead end alone."""
+def _first_choice(i: int, h: int, threat: Vec) -> int:
+    """Once he runs he keeps his course, or he would be drawn into a file between two threats."""
     me = soldiers[i]
-    spot = spot_of(i)
-    away = bearing(spot.x - threat.x, spot.y - threat.y)
+    if me.evading != 0:
+        return bearing(me.aim_x - me.x, me.aim_y - me.y)
+    away = bearing(spot_of(i).x - threat.x, spot_of(i).y - threat.y)
     together = herds[h].course + c.TURN // 2
-    if abs(turn_between(away, together)) < c.TURN // 8:
-        away = together
-    # He keeps to the side that he has taken, and at first takes that of the field's middle.
-    side = Vec(me.aim_x - me.x, me.aim_y - me.y) if me.evading != 0 else Vec(-me.x, -me.y)
-    favoured = signed_like(c.TURN // WAYS, turn_between(away, bearing(side.x, side.y)))
-    best = Run(away, 0)
-    for way in range(WAYS):
-        heading = away + favoured * ((way + 1) >> 1 if (way & 1) != 0 else -(way >> 1))
-        probes = _open_probes(h, spot, heading, arm, lead, tick)
+    return together if abs(turn_between(away, together)) < c.TURN // 8 else away
+
+
+@kernel
+def _best_run(i: int, h: int, start: int, arm: int, chase: int, tick: int) -> Run:
+    """The longest, so he turns along an edge before he is against it, and leaves a dead end alone."""
+    inward = bearing(-herds[h].centre_x, -herds[h].centre_y)
+    favoured = signed_like(c.TURN // WAYS, turn_between(start, inward))
+    best = Run(start, 0)
+    way = 0
+    while way < WAYS:
+        heading = start + favoured * ((way + 1) >> 1 if (way & 1) != 0 else -(way >> 1))
+        probes = _open_probes(h, spot_of(i), heading, arm, chase, tick)
+        if best.probes == PROBES:
+            return Run(heading, probes) if probes == PROBES else best
         if probes > best.probes:
             best = Run(heading, probes)
-        if probes == PROBES:
+        if probes == PROBES and way == 0:
             break
+        # The first open way only just clears the danger, so he also tries the next on that side.
+        way += 2 if probes == PROBES else 1
     return best
 
 
@@ -105,14 +115,15 @@ def evade(i: int, h: int, tick: int) -> bool:
     theirs = soldiers[threat].herd
     step = hooks.his_step(herds[theirs].step, threat)
     danger = _danger_from(h, theirs, step)
+    # One who bars the way to his target is shot at instead.
     if not me.in_range and distance <= danger.safe + c.CLOSE and is_in_range(h, spot, spot_of(threat)):
         take_mark(i, spot_of(threat))
     is_pressed = distance <= danger.pressed
-    if distance > (danger.safe if me.evading != 0 else danger.near) or (
-        is_pressed and (8 * own_step <= 9 * step or me.blocked)
-    ):
+    is_caught = is_pressed and (8 * own_step <= 9 * step or me.blocked)
+    if is_caught or distance > (danger.safe if me.evading != 0 else danger.near):
         return False
-    run = _best_run(i, h, spot_of(threat), danger.arm, min((step << 8) // own_step, 192), tick)
+    chase = min((step << 8) // own_step, MOST_CHASE)
+    run = _best_run(i, h, _first_choice(i, h, spot_of(threat)), danger.arm, chase, tick)
     if run.probes == 0:
         return False
     ahead = polar(FIRST_PROBE << (run.probes - 1), run.heading)

@@ -31,7 +31,7 @@ from warherd._rules.tick.advancing import advancing_step
 from warherd._rules.tick.contact import HEADWAY, Felt, Mover, feel
 from warherd._rules.tick.moving import allowed_of, limited, shift
 from warherd._rules.tick.posts import is_swinging, walking_to
-from warherd._rules.tick.retiring import backward_step
+from warherd._rules.tick.retiring import backward_step, way_back
 
 STALL_TICKS = 3
 TURN_RATE = c.TURN // 16
@@ -99,16 +99,21 @@ def _own_step(i: int, felt: Felt, stride: int, ahead: int, is_waiting: bool, giv
 
 
 @kernel
-def _show_walk(i: int, facing: int, stepped: int, is_onward: bool, may_stall: bool, tick: int) -> bool:
+def _show_walk(i: int, h: int, way: int, stepped: int, is_onward: bool, may_stall: bool, tick: int) -> bool:
     """Returns whether he runs, if only on the spot."""
     me = soldiers[i]
+    facing = way
+    walked = narrowed(stepped)
+    if gives_ground(i, h):
+        facing = heading_in_place(i, h)
+        walked = -walked if abs(turn_between(facing, way)) > c.TURN // 4 else walked  # so his legs are drawn in reverse
     word = turned(me.look, facing)
     stall = look.stall(word)
     runs = stepped != 0 or (may_stall and stall < STALL_TICKS)
     word = look.with_stall(word, int(not is_onward) if stepped != 0 else (stall + 1 if runs else STALL_TICKS))
     set_state(i, word, c.RUN if runs else c.IDLE, tick)
     worn = me.wear
-    me.wear = wear.with_odometer(worn, (wear.odometer(worn) + narrowed(stepped)) & 0xFFFF)
+    me.wear = wear.with_odometer(worn, (wear.odometer(worn) + walked) & 0xFFFF)
     return runs
 
 
@@ -119,8 +124,8 @@ def _wish_of(i: int, h: int, tick: int) -> Wish:
     herd = herds[h]
     if me.motion != c.NONE:
         if gives_ground(i, h) and me.engaged and me.motion != 0:
-            back = walking_to(i, h)
-            return Wish(False, bearing(back.x - me.x, back.y - me.y), me.motion, c.FAR)
+            back = way_back(i, h)
+            return Wish(False, bearing(back.x, back.y), me.motion, c.FAR)
         return Wish(False, me.push_heading << 8 if is_staggering(i, h) else me.heading, me.motion, c.FAR)
     if herd.order == c.ADVANCE and herd.routing == 0:
         return Wish(True, herd.heading, 0, c.FAR)
@@ -196,8 +201,7 @@ def go(i: int) -> None:
     me.jostled = ((moves or is_foiled) and is_pushed) or (me.engaged and felt.nearest == 0)
     if walks:
         stepped = 0 if is_foiled else stepped
-        facing = heading_in_place(i, h) if gives_ground(i, h) else wish.way
-        runs = _show_walk(i, facing, stepped, own.x != 0, may_stall, tick)
+        runs = _show_walk(i, h, wish.way, stepped, own.x != 0, may_stall, tick)
         me.blocked = not advances and (gives_up or not runs)
         me.settled = gives_up
         if stepped != 0:
