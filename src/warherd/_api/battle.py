@@ -43,6 +43,10 @@ class Battle:
 
         write_snapshot(path, self._fight)
 
+    def copy(self, seed: int | None = None) -> "Battle":
+        """An independent battle from here, on the same device. With a seed, it throws other dice from now on."""
+        return battle_of(self._fight.copy(seed))
+
     @property
     def scenario(self) -> Scenario:
         return self._fight.scenario
@@ -102,7 +106,7 @@ class Battle:
         """Give an order now, as an `[[orders]]` table would at this tick."""
         self._fight.order(herd, order, to=to, facing=facing, target=target, formation=formation, width=width)
 
-    def orders(self, tables: Iterable[Mapping[str, Any]]) -> None:
+    def orders(self, tables: Iterable[Mapping[str, Any]] | None) -> None:
         """Give many orders now, in turn, each a table of the arguments of `order`. If one is wrong, none is given."""
         self._fight.orders(tables)
 

@@ -1,5 +1,6 @@
 """One battle on one device."""
 
+import copy
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -128,6 +129,14 @@ class Fight:
     def checkpoint(self) -> Checkpoint:
         return Checkpoint(self.scenario, self.world.copy(), self.arena.state(0))
 
+    def copy(self, seed: int | None = None) -> Self:
+        seed = None if seed is None else whole_number("the seed", seed, limits.MAX_SEED)
+        twin, arena = copy.copy(self), self.arena.copy()
+        twin._opened, twin._is_running, twin.world = arena, False, arena.worlds[0]  # noqa: SLF001
+        if seed is not None:
+            arena.reseed(0, seed)
+        return twin
+
     def go_to(self, checkpoint: Checkpoint) -> None:
         """Drop the present, and stand where the checkpoint was taken."""
         self.close()
@@ -150,7 +159,7 @@ class Fight:
         given = {"to": to, "facing": facing, "target": target, "formation": formation, "width": width}
         self.arena.order(self._roster.live_order({"herd": herd, "order": order} | given, self.tick))
 
-    def orders(self, tables: Iterable[Mapping[str, Any]]) -> None:
+    def orders(self, tables: Iterable[Mapping[str, Any]] | None) -> None:
         self._check_not_running()
         arena = self.arena
         if orders := self._roster.live_orders(tables, self.tick):

@@ -18,6 +18,8 @@ from warherd._state.orders import Giver, rows_of_orders, warn_of
 from warherd._state.records import Rows, is_waiting
 from warherd._state.state import WorldState
 
+Seeds = tuple[tuple[int, int], ...]  # each is the tick from which it was thrown, and a seed
+
 _openings: weakref.WeakKeyDictionary[Plan, WorldState] = weakref.WeakKeyDictionary()
 _LARGEST_KEPT_OPENING = 100_000
 
@@ -31,7 +33,7 @@ class World:
     history: list[NDArray[np.int32]] = field(default_factory=list)  # each herd's living, at each whole second
     result: Result | None = None  # latched at the deciding tick
     met: dict[int, int] = field(default_factory=dict)  # the tick at which each condition was, by its clause
-    earlier_seeds: tuple[tuple[int, int], ...] = ()  # each with the tick up to which it was thrown
+    seeds: Seeds = ()  # if it has had more than one
 
     @classmethod
     def opening(cls, plan: Plan, seed: int) -> tuple["World", WorldState]:
@@ -52,21 +54,10 @@ class World:
         lists = {name: copy.copy(getattr(self, name)) for name in ("pending", "live_orders", "history", "met")}
         return replace(self, **lists)
 
-    @property
-    def first_seed(self) -> int:
-        return self.earlier_seeds[0][0] if self.earlier_seeds else self.seed
-
-    @property
-    def reseeds(self) -> list[tuple[int, int]]:
-        """Each tick at which it took another seed, and that seed."""
-        seeds = [*(seed for seed, _ in self.earlier_seeds), self.seed]
-        return [(tick, seed) for (_, tick), seed in zip(self.earlier_seeds, seeds[1:], strict=True)]
-
     def reseed(self, tick: int, seed: int) -> None:
         """A seed under which no tick was fought leaves no trace."""
-        if tick > (self.earlier_seeds[-1][1] if self.earlier_seeds else 0):
-            self.earlier_seeds += ((self.seed, tick),)
-        self.seed = seed
+        earlier = [each for each in self.seeds or [(0, self.seed)] if each[0] < tick]
+        self.seed, self.seeds = seed, (*earlier, (tick, seed)) if earlier else ()
 
     def _tick_after(self, when: int | None, ticks: int) -> int:
         return ticks if when is None else min(self.met.get(when, NEVER) + ticks, NEVER)

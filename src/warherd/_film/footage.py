@@ -76,7 +76,8 @@ class LiveFootage:
     def _at(self, tick: int) -> Replay:
         if self._replay is None or tick < self._replay.battle.tick:
             self.close()
-            self._replay = Replay(self._start, self._present.world.live_orders, self._device)
+            world = self._present.world
+            self._replay = Replay(self._start, world.live_orders, world.seeds, self._device)
         present = self._present.state
         if self._must_pass and self._replay.battle.tick < present.tick <= tick:
             self._replay.advance_to(present.tick)

@@ -91,9 +91,15 @@ class StoredState(Part):
     result: StoredResult | None = None
 
 
+class StoredSeed(Part):
+    tick: Tick
+    seed: Seed
+
+
 class StoredBattle(Part):
     scenario: StoredScenario
     seed: Seed
+    seeds: list[StoredSeed] = []
     orders: list[dict[str, Any]] = []
     rules: dict[str, int]
     log_deaths: bool = False

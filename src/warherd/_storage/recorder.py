@@ -79,7 +79,7 @@ def _record(
         recorder = _Recorder(archive, battle, end, progress, stop)
         if from_the_start and (battle.tick or battle.world.live_orders):
             opening = opening_of(battle.scenario, battle.seed, log_deaths=battle.world.plan.logs_deaths)
-            with Replay(opening, battle.world.live_orders, battle.device) as past:
+            with Replay(opening, battle.world.live_orders, battle.world.seeds, battle.device) as past:
                 recorder.take(past.battle)
                 while not stop.wanted and past.battle.tick < battle.tick:
                     recorder.follow(past.battle, past.advance, past.battle.tick + 1 if singly else battle.tick)

@@ -23,7 +23,7 @@ from warherd._storage.manifest import RecordingManifest, naming, parsed
 from warherd._storage.migrations import RECORDING
 from warherd._storage.shown_soldiers import shown_soldiers
 from warherd._storage.stored_scenario import check_scenery, restore_scenario, restore_scenery
-from warherd._storage.stored_state import restore_orders, restore_result, restore_state, revised_since
+from warherd._storage.stored_state import restore_orders, restore_result, restore_seeds, restore_state, revised_since
 from warherd._storage.timers import Timers
 from warherd._storage.verdict import Verdict
 from warherd._support.arguments import Progress, as_path, flag
@@ -54,6 +54,7 @@ class RecordingFile:
             with naming(self._path):
                 self._manifest = manifest = parsed(RecordingManifest, self._archive.manifest)
                 self._check_contents()
+                self._seeds = restore_seeds(manifest, self.last_tick)
                 self._timers = Timers.restored(self._archive, manifest)
                 herds, sides = ([each.name for each in row] for row in (manifest.scenery.herds, manifest.scenery.sides))
                 teams = [side.team or side.name for side in manifest.scenery.sides]
@@ -207,10 +208,10 @@ class RecordingFile:
         manifest, scenario, orders = self._manifest, self.scenario, self.orders
         log_deaths = flag("log_deaths", log_deaths) or manifest.log_deaths
         if manifest.start is None:
-            return Replay(opening_of(scenario, self.seed, log_deaths=log_deaths), orders, device)
+            return Replay(opening_of(scenario, self.seed, log_deaths=log_deaths), orders, self._seeds, device)
         with self._lock, naming(self._path):
-            start = restore_state(self._archive, manifest.start, scenario, self.seed, orders, log_deaths)
-        return Replay(start, orders, device)
+            start = restore_state(self._archive, manifest.start, scenario, manifest, orders, log_deaths)
+        return Replay(start, orders, self._seeds, device)
 
     @property
     def _chunks(self) -> int:

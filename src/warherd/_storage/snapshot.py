@@ -31,7 +31,7 @@ def read_snapshot(path: str | os.PathLike[str]) -> Checkpoint:
         manifest = parsed(SnapshotManifest, archive.manifest)
         scenario = restore_scenario(archive, manifest.scenario, str(path))
         orders = restore_orders(manifest.orders, compiled_of(scenario).plan, manifest.state.tick)
-        checkpoint = restore_state(archive, manifest.state, scenario, manifest.seed, orders, manifest.log_deaths)
+        checkpoint = restore_state(archive, manifest.state, scenario, manifest, orders, manifest.log_deaths)
     if revised := revised_since(manifest.rules):
         message = f"{file}: saved under other rules for {', '.join(revised)}; it goes on under today's"
         warnings.warn(message, BattleWarning, stacklevel=3)

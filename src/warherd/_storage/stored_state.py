@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from warherd._battle.checkpoint import Checkpoint, opening_of
 from warherd._battle.deaths import STEPS, UNKNOWN, deaths_from, words_of
 from warherd._battle.result import Result, strength_table_of
-from warherd._battle.world import World
+from warherd._battle.world import Seeds, World
 from warherd._rules.catalogue import REVISIONS, revisions_in_use
 from warherd._scenario.checking import checked
 from warherd._scenario.compiler import Roster
@@ -22,7 +22,7 @@ from warherd._schema.units import METRE, TICKS_PER_SECOND, TURN
 from warherd._schema.version import __version__
 from warherd._state.state import EVERY_COLUMN, WorldState, stored_columns
 from warherd._storage.container import Reader, Writer
-from warherd._storage.manifest import StoredResult, StoredState, damage_in
+from warherd._storage.manifest import StoredBattle, StoredResult, StoredState, damage_in
 from warherd._storage.migrations import RETIRED_COLUMNS
 from warherd._storage.plausibility import check_state
 from warherd._support.arguments import whole_number
@@ -30,9 +30,11 @@ from warherd._support.arguments import whole_number
 
 def store_inputs(world: World) -> dict[str, Any]:
     """With the scenario, all that decides a battle's course."""
+    seeds = {"seeds": [{"tick": tick, "seed": seed} for tick, seed in world.seeds]} if world.seeds else {}
     return {
         "written_by": f"warherd {__version__}",
         "seed": world.seed,
+        **seeds,
         "orders": [{"tick": order.tick} | table_of(order, world.plan) for order in world.live_orders],
         "rules": revisions_in_use(world.plan, commanded=bool(world.live_orders)),
     } | ({"log_deaths": True} if world.plan.logs_deaths else {})
@@ -69,6 +71,13 @@ def restore_orders(tables: Sequence[Mapping[str, Any]], plan: Plan, last_tick: i
             spec = checked(OrderSpec, {key: value for key, value in table.items() if key != "tick"})
             orders.append(replace(roster.plan_order(spec, ""), tick=tick))
     return orders
+
+
+def restore_seeds(manifest: StoredBattle, last_tick: int) -> Seeds:
+    ticks = [each.tick for each in manifest.seeds]
+    if ticks and (ticks != sorted({0, *ticks}) or ticks[-1] > last_tick or manifest.seeds[-1].seed != manifest.seed):
+        raise InputError("is damaged: its seeds do not agree with its length and its last seed")
+    return tuple((each.tick, each.seed) for each in manifest.seeds)
 
 
 def store_result(archive: Writer, folder: str, result: Result) -> dict[str, Any]:
@@ -117,10 +126,16 @@ def store_state(archive: Writer, checkpoint: Checkpoint) -> dict[str, Any]:
 
 
 def restore_state(
-    archive: Reader, stored: StoredState, scenario: Scenario, seed: int, orders: Sequence[OrderPlan], log_deaths: bool
+    archive: Reader,
+    stored: StoredState,
+    scenario: Scenario,
+    manifest: StoredBattle,
+    orders: Sequence[OrderPlan],
+    log_deaths: bool,
 ) -> Checkpoint:
     """`orders` are those given live, of which the state may have had only the first."""
-    world = opening_of(scenario, seed, log_deaths=log_deaths).world
+    world = opening_of(scenario, manifest.seed, log_deaths=log_deaths).world
+    world.seeds = restore_seeds(manifest, stored.tick)
     plan = world.plan
     state = _read_state(archive, stored, plan)
     world.live_orders = list(orders[: stored.given])
