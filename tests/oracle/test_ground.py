@@ -8,11 +8,11 @@ import pytest
 from oracle.arithmetic import METRE, widened
 from oracle.lockstep import scenario_of
 from oracle.terrain import Ground
+from rules.reaching import reachable
 
 from warherd._ground.plots import COST_SHIFT, MAP_HEADER, MAP_WORDS, PLOT, PLOT_INDEX_MASK, WAY_BITS
 from warherd._ground.survey import girth_of, survey_of
 from warherd._scenario.scenario import compiled_of
-from warherd._state.orders import reachable
 
 RADII = 0.3, 0.695, 0.7, 1.195, 1.2, 2.395, 2.4
 
@@ -82,11 +82,11 @@ def assert_same_ways(land, count, words):
     assert {pair: ways[pair] >> WAY_BITS << COST_SHIFT for pair in joined} == land.ways[1]
 
 
-def assert_same_goals(land, surveyed, dice):
+def assert_same_goals(land, survey, girth, dice):
     for _ in range(6):
         goal, *men = (tuple(dice.randint(-half, half) for half in land.half) for _ in range(dice.randint(2, 4)))
-        x, y = np.array([widened(spot) for spot in men]).T
-        assert reachable(widened(goal), x, y, surveyed) == land.reachable(widened(goal), men)
+        found = reachable(widened(goal), list(map(widened, men)), widened(land.half), survey, girth)
+        assert found == land.reachable(widened(goal), men)
 
 
 def assert_same_maps(ground, survey, radius, dice):
@@ -97,7 +97,7 @@ def assert_same_maps(ground, survey, radius, dice):
     if land is ground.first_map:
         np.testing.assert_array_equal(PLOT.read(plots, "sky"), land.room_for_blows)
     assert_same_ways(land, header["waypoints"], rest)
-    assert_same_goals(land, surveyed, dice)
+    assert_same_goals(land, survey, girth_of(round(radius * METRE)), dice)
 
 
 def assert_same_heights(heights, relief):
@@ -142,7 +142,6 @@ def test_men_under_an_obstacle_have_no_say_in_where_an_order_leads():
     ground, survey = both_grounds({"size": [30, 30], "features": pen(-5, -5, 4)})
     in_the_wall, outside, goal = [(-1250, -1250), (-1250, -800)], (2000, 0), widened((-700, -700))
     for men, stays in ((in_the_wall, True), ([*in_the_wall, outside], False)):
-        x, y = np.array([widened(spot) for spot in men]).T
         found = ground.first_map.reachable(goal, men)
-        assert reachable(goal, x, y, survey.map(0)) == found
+        assert reachable(goal, list(map(widened, men)), widened(ground.first_map.half), survey, 0) == found
         assert (found == goal) == stays

@@ -2,13 +2,14 @@
 
 import numpy as np
 import pytest
+from rules.reaching import nearest_in_region, reachable
 from staging import herd, scenario
 
 from warherd._ground import routes
 from warherd._ground.links import links_between
 from warherd._ground.plots import COST_SHIFT, MAP_HEADER, NO_WAY, PLOT, TRACE_STEPS, WAY_BITS
 from warherd._ground.regions import Regions
-from warherd._ground.survey import map_for
+from warherd._ground.survey import map_for, survey_of
 from warherd._kernel.native import Bound
 from warherd._scenario.scenario import compiled_of
 
@@ -70,19 +71,22 @@ def test_a_line_that_takes_too_many_strides_one_way_is_no_link(way):
 
 def test_the_nearest_plot_of_a_region_is_the_first_in_map_order():
     dice = np.random.default_rng(1)
-    regions = Regions(dice.random((17, 23)) < 0.45, 6)
+    regions = Regions(dice.random((17, 23)) < 0.45)
+    header = dict.fromkeys(MAP_HEADER, 0) | {"shift": 6, "columns": 23, "rows": 17}
+    words = np.concatenate([list(header.values()), *regions.words()]).astype(np.int32)
     for region in np.unique(regions.labels)[1:]:
         ys, xs = np.argwhere(regions.labels == region).T * 64 + 32
         for x, y in dice.integers(-9, 55, (12, 2)) * 32 + dice.integers(-1, 2, (12, 2)):
             nearest = np.argmin((xs - x) ** 2 + (ys - y) ** 2)
-            assert regions.nearest(region, x, y) == (xs[nearest], ys[nearest])
+            assert nearest_in_region(words, region, x, y) == (xs[nearest], ys[nearest])
 
 
 def test_an_order_across_a_river_looks_at_one_run_for_each_row_and_not_at_every_plot():
     staged = scenario(
         herd("red", "man", 1, (-9, 0)), size=[60, 60], features=[{"type": "water", "rect": [-2, -30, 2, 30]}]
     )
-    ground = map_for(compiled_of(staged).plan, 0)
-    west_bank = int(ground.region_at(np.array(-9 << 16), np.array(0)))
-    assert ground.regions.runs_of(west_bank).shape == (3, len(ground.solid))
-    assert ground.nearest_in_region(west_bank, 9 << 16, 1 << 13) == (round(-2.375 * 65_536), 1 << 13)
+    plan = compiled_of(staged).plan
+    ground = map_for(plan, 0)
+    assert len(ground.regions.runs) == 2 * len(ground.solid)
+    found = reachable((9 << 16, 1 << 13), [(-9 << 16, 0)], plan.ground.half_size, survey_of(plan.ground), 0)
+    assert found == (round(-2.375 * 65_536), 1 << 13)

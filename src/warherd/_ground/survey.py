@@ -148,19 +148,11 @@ class GroundMap:
 
     @cached_property
     def regions(self) -> Regions:
-        return Regions(self.solid, self.shift)
+        return Regions(self.solid)
 
     def region_at(self, x: Integers, y: Integers) -> Words:
         """For fine positions, a label shared by all that can be walked between. Zero in an obstacle."""
         return self.regions.labels[self._plots((x + 128) >> 8, (y + 128) >> 8)]
-
-    def nearest_in_region(self, region: int, x: int, y: int) -> tuple[int, int]:
-        """The fine position in a region that is nearest to another."""
-        west, south = self.origin.tolist()
-        # It is offsets from the position that round down, so the position rounds up.
-        nearest = self.regions.nearest(region, -(-x >> 8) - west, -(-y >> 8) - south)
-        x, y = (np.clip(self.origin + nearest, -self._half_field, self._half_field) << 8).tolist()
-        return x, y
 
 
 def _relief_words(ground: GroundPlan, greys: NDArray[np.uint16]) -> Words:
@@ -208,12 +200,12 @@ class Survey:
         return self._atlases[girths]
 
     def region_atlas(self, girths: frozenset[int]) -> Words:
-        """For each of GIRTHS the first word of its map, and then the maps, whose plots hold their regions' labels."""
+        """For each of GIRTHS the first word of its map, and then the maps: each a header and its regions."""
         if girths not in self._region_atlases:
             parts = [starts := np.zeros(len(GIRTHS), np.int32)]
             for girth in sorted(girths):
                 starts[girth] = sum(map(len, parts))
-                parts += [self.map(girth).words[:MAP_WORDS], self.map(girth).regions.labels.ravel()]
+                parts += [self.map(girth).words[:MAP_WORDS], *self.map(girth).regions.words()]
             self._region_atlases.setdefault(girths, np.concatenate(parts))
         return self._region_atlases[girths]
 

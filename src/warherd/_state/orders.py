@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from warherd._ground.survey import GroundMap, map_for, survey_of
+from warherd._ground.survey import map_for, survey_of
 from warherd._kernel.checker import Checker
 from warherd._kernel.native import Bound, Program
 from warherd._rules import constants as c
@@ -149,18 +149,16 @@ class Giver:
         if not len(self._arrays["work"]):
             self._use(work=np.empty(self._work_words, np.int32))
         self._kernel.use({"order": orders})
-        self._setting["warns"], self._query["answered"] = warns, c.NONE
+        self._setting["warns"] = warns
         doubts, done = list[str](), 0
         while (done := self._kernel(done, len(orders))) < len(orders):
-            reason, *shape, x, y = self._query[0].item()[:-3]
+            reason, *details = self._query[0].item()
             if reason == t.NEEDS_SHAPE:
-                self._shelve(shape_of(*shape))
-            elif reason == t.NEEDS_GOAL:
-                h = int(orders["herd"][done])
-                self._query[["answered", "goal_x", "goal_y"]] = done, *reachable((x, y), *self._men_and_ground(h))
-            else:
-                doubts += self._redirection(orders[done]) if reason == t.REDIRECTED else self._cut_off(orders[done])
-                done += 1
+                self._shelve(shape_of(*details[:4]))
+                continue
+            h, target = orders[["herd", "target"]][done].item()
+            doubts += [self._redirection(h, details[4:])] if reason == t.REDIRECTED else self._cut_off(h, target)
+            done += 1
         if self._shapes_end > _KEPT_WORDS or len(self._arrays["work"]) > _KEPT_WORDS:
             self._forget_shapes()
         return doubts
@@ -184,21 +182,16 @@ class Giver:
         w = self.stations["world"][h]
         return self._plans[w], h - int(self._fronts["first_herd"][w])
 
-    def _men_and_ground(self, h: int) -> tuple[Integers, Integers, GroundMap]:
-        first, count = self.stations[["first", "count"]][h].item()
-        bodies, ground = self._arrays["bodies"][first : first + count], map_for(*self._find(h))
+    def _redirection(self, h: int, steps: Sequence[int]) -> str:
+        plan, herd = self._find(h)
+        here, there = (f"{x / c.METRE:.1f}, {y / c.METRE:.1f}" for x, y in (steps[:2], steps[2:]))
+        return f"{plan.herds[herd].name!r} cannot reach {here}; it goes to {there}, as near as it can"
+
+    def _cut_off(self, h: int, target: int) -> list[str]:
+        (plan, herd), (first, count) = self._find(h), self.stations[["first", "count"]][h].item()
+        bodies, ground = self._arrays["bodies"][first : first + count], map_for(plan, herd)
         assert ground is not None
         x, y = (bodies[axis][is_standing(bodies)].astype(np.int64) for axis in "xy")
-        return x, y, ground
-
-    def _redirection(self, order: Any) -> list[str]:
-        (plan, herd), query = self._find(int(order["herd"])), self._query[0]
-        here, there = (f"{query[f'{key}x'] / c.METRE:.1f}, {query[f'{key}y'] / c.METRE:.1f}" for key in ("", "goal_"))
-        return [f"{plan.herds[herd].name!r} cannot reach {here}; it goes to {there}, as near as it can"]
-
-    def _cut_off(self, order: Any) -> list[str]:
-        h, target = int(order["herd"]), int(order["target"])
-        (plan, herd), (x, y, ground) = self._find(h), self._men_and_ground(h)
         stations = self._stations_in(self.stations["world"][h])
         herds = self._arrays["herds"][h - herd - self._setting["first_herd"][0] :][: len(stations)]
         sought = stations["team"] != stations["team"][herd] if target == c.NONE else np.arange(len(herds)) == target
@@ -214,14 +207,3 @@ class Giver:
 def warn_of(doubts: Iterable[str]) -> None:
     for doubt in doubts:
         warnings.warn(doubt, BattleWarning, 2)
-
-
-def reachable(goal: tuple[int, int], x: Integers, y: Integers, ground: GroundMap) -> tuple[int, int]:
-    """The nearest place to a goal that men who stand at `x` and `y` can walk to."""
-    # A snapshot from other rules can leave men in the edge of an obstacle, which is no region.
-    held = ground.region_at(x, y)
-    held = held[held != 0]
-    if not len(held) or ground.region_at(np.array(goal[0]), np.array(goal[1])) in held:
-        return goal
-    regions, counts = np.unique(held, return_counts=True)
-    return ground.nearest_in_region(int(regions[counts.argmax()]), *goal)

@@ -2,10 +2,8 @@
 
 from typing import NamedTuple
 
-from warherd._ground.plots import plot_at
-from warherd._kernel.arithmetic import Vec, bearing, direction_of, narrowed, turn_between
+from warherd._kernel.arithmetic import Vec, bearing, direction_of, turn_between
 from warherd._kernel.language import kernel
-from warherd._kernel.semantics import LEAST
 from warherd._rules import constants as c
 from warherd._rules.core.grid import is_standing, write_neighbour
 from warherd._rules.manoeuvres import PLAIN, RETIRING, SKIRMISHING
@@ -13,10 +11,10 @@ from warherd._rules.tables import herds, look, soldiers
 from warherd._schema.enums import Formation
 from warherd._state.giving.exact import Sum, is_shorter, is_under, mean_of, plus
 from warherd._state.giving.places import find_shape, rotated, take_places
+from warherd._state.giving.reach import reachable, region_at
 from warherd._state.giving.tables import (
     DONE,
     MAY_BE_CUT_OFF,
-    NEEDS_GOAL,
     NEEDS_SHAPE,
     REDIRECTED,
     fronts,
@@ -29,7 +27,6 @@ from warherd._state.giving.tables import (
 )
 
 _MOB = int(Formation.MOB)
-_UNKNOWN = LEAST  # as the x of a goal
 
 
 class Men(NamedTuple):
@@ -77,29 +74,6 @@ def _stance_of(order: int) -> int:
 @kernel
 def _reshapes(n: int) -> bool:
     return orders[n].formation != c.NONE or orders[n].width != 0
-
-
-@kernel
-def _region_at(h: int, x: int, y: int) -> int:
-    return plot_at(stations[h].regions, Vec(narrowed(x), narrowed(y)))
-
-
-@kernel
-def _reachable(n: int, goal: Vec) -> Vec:
-    """The goal itself if any man can walk there. Otherwise the host finds the nearest that most can."""
-    h = orders[n].herd
-    query = queries[0]
-    if stations[h].regions == c.NONE:
-        return goal
-    if query.answered == n:
-        return Vec(query.goal_x, query.goal_y)
-    wanted = _region_at(h, goal.x, goal.y)
-    for i in range(stations[h].first, stations[h].first + stations[h].count):
-        if wanted != 0 and is_standing(soldiers[i].look) and _region_at(h, soldiers[i].x, soldiers[i].y) == wanted:
-            return goal
-    query.x = goal.x
-    query.y = goal.y
-    return Vec(_UNKNOWN, 0)
 
 
 @kernel
@@ -160,11 +134,11 @@ def _may_be_cut_off(n: int, leader: int) -> bool:
     h = orders[n].herd
     if settings[0].warns == 0 or stations[h].regions == c.NONE or stations[h].walks_to_blows == 0:
         return False
-    own = _region_at(h, soldiers[leader].x, soldiers[leader].y)
+    own = region_at(h, soldiers[leader].x, soldiers[leader].y)
     has_foes = False
     for other in range(_first_foe(n), _foes_end(n)):
         if _is_foe(h, other):
-            theirs = _region_at(h, herds[_row_of(other)].centre_x, herds[_row_of(other)].centre_y)
+            theirs = region_at(h, herds[_row_of(other)].centre_x, herds[_row_of(other)].centre_y)
             if theirs == 0 or theirs == own:
                 return False
             has_foes = True
@@ -252,8 +226,20 @@ def _tell_men(n: int, row: int, is_routing: bool) -> None:
 
 
 @kernel
+def _note_redirection(asked: Vec, goal: Vec) -> int:
+    if settings[0].warns == 0 or (goal.x == asked.x and goal.y == asked.y):
+        return DONE
+    query = queries[0]
+    query.asked_x = asked.x
+    query.asked_y = asked.y
+    query.goal_x = goal.x
+    query.goal_y = goal.y
+    return REDIRECTED
+
+
+@kernel
 def _give(n: int) -> int:
-    """Nothing is changed until all that it needs of the host is there."""
+    """Nothing is changed until the host has laid out the shape that it needs."""
     order = orders[n]
     station = stations[order.herd]
     row = _row_of(order.herd)
@@ -264,11 +250,9 @@ def _give(n: int) -> int:
         return DONE
     word = c.MOVE if order.order == c.HOLD and _reshapes(n) else _word_of(order.order)
     asked = men.centre if order.order == c.HOLD else Vec(order.x, order.y)
-    goal = _reachable(n, asked) if word > c.ATTACK else asked
+    goal = reachable(order.herd, asked, Vec(herd.half_x, herd.half_y)) if word > c.ATTACK else asked
     if station.is_new == 0 and _has_already(n, row, men, goal):
         return DONE
-    if word > c.ATTACK and goal.x == _UNKNOWN:
-        return NEEDS_GOAL
     formation = herd.formation if order.formation == c.NONE else order.formation
     width = order.width if _reshapes(n) else herd.width
     shape = find_shape(formation, men.alive, width, herd.half_spacing) if word >= c.ATTACK else c.NONE
@@ -300,7 +284,7 @@ def _give(n: int) -> int:
     _form_up(n, row, men, shape, goal, is_afresh, is_routing)
     if word == c.ATTACK:
         return MAY_BE_CUT_OFF if _may_be_cut_off(n, men.leader) else DONE
-    return REDIRECTED if settings[0].warns != 0 and (goal.x != asked.x or goal.y != asked.y) else DONE
+    return _note_redirection(asked, goal)
 
 
 @kernel

@@ -99,7 +99,7 @@ def _merge(first: int, middle: int, end: int, spare: int) -> None:
 
 
 @kernel
-def _sort(first: int, end: int, spare: int) -> None:
+def sort_pairs(first: int, end: int, spare: int) -> None:
     """Pairs of `work`, by their keys. Equals keep their order. Those from `spare` on are overwritten."""
     start = first
     while start < end:
@@ -137,12 +137,12 @@ def _line_up(h: int, shape: int, centre: Vec, heading: int) -> None:
             work[2 * count] = _offset_of(i, centre, way, is_wide)
             work[2 * count + 1] = i
             count += 1
-    _sort(0, count, count)
+    sort_pairs(0, count, count)
     first = 0
     for turn in range(count):
         work[2 * turn] = _offset_of(work[2 * turn + 1], centre, way, not is_wide)
         if turn + 1 == count or _along(shape, turn + 1) != _along(shape, turn):
-            _sort(first, turn + 1, count)
+            sort_pairs(first, turn + 1, count)
             first = turn + 1
 
 

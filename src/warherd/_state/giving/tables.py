@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from warherd._ground import plots
+from warherd._ground.regions import RUN
 from warherd._kernel.language import Table, Words
 from warherd._kernel.target import Buffer, Target, lay_out
 from warherd._rules.layouts import COMMON, EVERY_RULE
@@ -48,21 +49,21 @@ _COLUMNS = {
         "routing",  # that column's word of a herd's row, or NONE
         "warns",
     ),
-    # One row: why the kernel stopped at an order, and what the host said to that.
-    "query": ("reason", "formation", "count", "width", "half_spacing", "x", "y", "answered", "goal_x", "goal_y"),
+    # One row: why the kernel stopped at an order, with the shape that it needs or the goal that it took.
+    "query": ("reason", "formation", "count", "width", "half_spacing", "asked_x", "asked_y", "goal_x", "goal_y"),
 }
 ORDER, STATION, FRONT, SETTING, QUERY = (np.dtype([(name, "<i4") for name in row]) for row in _COLUMNS.values())
 orders, stations, fronts, settings, queries = map(Table, _COLUMNS)
 
-# The reasons. The first two leave the order still to be given.
-DONE, NEEDS_SHAPE, NEEDS_GOAL, REDIRECTED, MAY_BE_CUT_OFF = range(5)
+# The reasons. The first leaves the order still to be given.
+NEEDS_SHAPE, DONE, REDIRECTED, MAY_BE_CUT_OFF = range(4)
 
 # A shape is a formation laid out for so many men. The buffer starts with the first shape on each shelf, or 0.
 SHAPE = ("next", "formation", "count", "width", "half_spacing", "extent", "balance_ahead", "balance_left", "is_wide")
 SHAPE_WORDS, SHELVES = len(SHAPE), 256
 shapes, shape_words = Table("shape"), Words("shapes")
 
-herd_words, work = Words("herds"), Words("work")
+herd_words, work, runs = Words("herds"), Words("work"), Table("run")
 
 
 def target_for(body_words: int, mind_words: int) -> Target:
@@ -70,6 +71,7 @@ def target_for(body_words: int, mind_words: int) -> Target:
     buffers = {name: Buffer(name) for name in ("herds", "shapes", "work", *_COLUMNS)}
     tables = {name: lay_out(name, buffers[name], columns) for name, columns in _COLUMNS.items()}
     tables["shape"] = lay_out("shape", buffers["shapes"], SHAPE, by_word=True)
+    tables["run"] = lay_out("run", plots.TABLES, RUN, by_word=True)
     tables["herd"] = lay_out("herd", buffers["herds"], COMMON.dtypes["herd"].names or (), by_word=True)
     tables["neighbour"] = dict(COMMON.target.tables["neighbour"])
     strides = {"bodies": body_words, "minds": mind_words}
