@@ -142,6 +142,19 @@ def test_deaths_are_kept_in_snapshots_before_and_after_the_end(tmp_path):
             assert np.array_equal(again.run().deaths, deaths)
 
 
+def test_deaths_go_with_a_copy_even_under_other_dice(tmp_path):
+    with wh.Battle(all_together(), device="cpu", log_deaths=True) as battle:
+        battle.step(160)
+        with battle.copy() as twin, battle.copy(seed=9) as other:
+            same, reseeded = twin.run().deaths, other.run(record=tmp_path / "a").deaths
+        deaths = battle.run().deaths
+    so_far = (deaths["seconds"] <= 8).sum()
+    assert np.array_equal(same, deaths) and not np.array_equal(reseeded, deaths)
+    assert so_far > 5 and np.array_equal(reseeded[:so_far], deaths[:so_far])
+    with wh.Recording.load(tmp_path / "a") as recording, recording.battle(recording.seconds, device="cpu") as again:
+        assert np.array_equal(again.result.deaths, reseeded)
+
+
 def test_a_log_that_names_nobody_is_refused(logged, tmp_path):
     words = np.frombuffer(members_of(logged[0])["deaths.i32"], "<i4").copy()
     words[2] = 10**6
