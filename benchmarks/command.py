@@ -40,12 +40,12 @@ def seconds_an_order():
         battle.step(1)
         extra = 0
         for n in range(orders):
-            start = time.perf_counter()
+            start = time.process_time()
             battle.order("red", "move", to=(-side / 4 + n % 7, 100 - 200 * (n % 2)))
             battle.step(1)
-            middle = time.perf_counter()
+            middle = time.process_time()
             battle.step(1)
-            extra += 2 * middle - start - time.perf_counter()
+            extra += 2 * middle - start - time.process_time()
             battle.step(1)  # so that each tick between musters has its turn
         return extra / orders
 seconds_an_order()
