@@ -74,7 +74,7 @@ def against_first_release(measure, arguments, rounds, least):
 
 def order(_):
     for has_terrain, ground in enumerate(("bare ground", "terrain")):
-        against_first_release(f"a herd of 100 on {ground}", (100, 50, has_terrain), ROUNDS, 10)
+        against_first_release(f"a herd of 100 on {ground}", (100, 100, has_terrain), ROUNDS, 10)
 
 
 def large_order(_):

@@ -78,8 +78,8 @@ class Arena:
             raise IndexError(f"there is no slot {strays[0]} among {len(self.worlds)}")
         before = self.engine, *((self.worlds[w].plan, self.worlds[w].met) for w in worlds)
         self._store.replace(worlds)
-        if before != (self.engine, *((world.plan, world.met) for world, _ in worlds.values())):
-            self._ordering.forget()
+        after = self.engine, *((world.plan, world.met) for world, _ in worlds.values())
+        self._ordering.forget(only_arrivals=before == after)
         self._enter(list(worlds))
 
     def copy(self) -> Self:
@@ -130,6 +130,8 @@ class Arena:
             tallied = [(words(), length) for words, length in stretches]
         for words, length in tallied:
             self._note(words, length)
+        if self.engine.on_host:
+            self._store.take_tallies(self._store.read_tallies())  # the rows themselves, which orders change in place
         self._conclude(before)
 
     def _set_out(self, most: int) -> int:
@@ -216,7 +218,7 @@ class Arena:
             orders = hold_council(self.worlds[w].plan, view[span], herds, self.ticks[w])
             mirror.write("herds", span.start, herds)
             given.append(rows_of_orders(orders, span.start))
-        self._ordering.give(np.concatenate(given), warns=False)
+        self._ordering.give(np.concatenate(given))
 
     def view(self, worlds: Sequence[int] | None = None) -> Rows:
         """A row of `VIEW` for every herd, as its men stand now. With `worlds`, only theirs are filled in."""

@@ -71,7 +71,10 @@ class Store:
         for w, value in values.items():
             rows[w] = value
         if values:
-            self.engine.write("counters", self.tallied.start, self.world_rows.view(np.int32))
+            self.write_worlds()
+
+    def write_worlds(self) -> None:
+        self.engine.write("counters", self.tallied.start, self.world_rows.view(np.int32))
 
     def clear(self, stretch: str, w: int) -> None:
         span = self.arrangement.span(stretch, w, w)

@@ -10,10 +10,12 @@ from numpy.typing import NDArray
 
 from warherd._battle.deaths import deaths_of
 from warherd._battle.result import COUNTS, FURTHER_COUNTS, REASONS, Result
+from warherd._rules.layouts import COMMON
 from warherd._scenario.plan import NEVER, OrderPlan, Plan
 from warherd._schema.angles import Integers
 from warherd._schema.units import HEALTH_POINT
 from warherd._state.arrivals import Arrivals
+from warherd._state.giving.tables import WARNS
 from warherd._state.orders import Giver, rows_of_orders, warn_of
 from warherd._state.records import Rows, is_waiting
 from warherd._state.state import WorldState
@@ -98,9 +100,11 @@ class World:
             arrivals.bring_on(herd)
             state.tallies["alive"][herd] = self.plan.herds[herd].count
         giver.stations["is_new"] = waiting
-        giver.set_fronts([state.tick], [False])
-        giver.use({"herds": state.herds, "bodies": state.bodies, "minds": state.minds})
-        warn_of(giver.give(rows_of_orders(orders), warns=True))
+        row, doubts = np.zeros(1, COMMON.dtypes["world"]), list[str]()
+        row["ticks"] = state.tick
+        giver.use({"worlds": row, "herds": state.herds, "bodies": state.bodies, "minds": state.minds})
+        giver.give(rows_of_orders(orders), WARNS, doubts)
+        warn_of(doubts)
 
     def report(self, state: WorldState, reason: int, winner: int, device: dict[str, str | None]) -> Result:
         plan = self.plan

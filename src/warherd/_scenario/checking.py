@@ -33,6 +33,7 @@ _TYPE_NAMES = {
 }
 _TABLE_OR_OTHER = {spec.__name__: "a table or false" for spec in (RangedSpec, AuraSpec, DeathSpec, RaisesSpec)}
 _TABLE_OR_OTHER[ModelFileSpec.__name__] = "text in quotes or a table"
+_PLAIN_TYPES = {str, int, float, bool}
 _BOUNDS = {"ge": "at least", "gt": "more than", "le": "at most", "lt": "less than"}
 
 
@@ -73,6 +74,8 @@ def plain_data(value: Any, path: tuple[object, ...] = ()) -> Any:
         if "when" in path:
             raise too_deep(dotted(path[: path.index("when") + 1]))
         raise InputError(f"{dotted(path[:3])}: tables and lists may be nested at most {MAX_NESTING} deep")
+    if type(value) in _PLAIN_TYPES:
+        return value
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, Mapping):

@@ -25,6 +25,8 @@ from warherd._schema.errors import InputError, shown
 from warherd._schema.units import METRE, TICKS_PER_SECOND
 
 _FIELD_MARGIN = 50 * METRE
+_ORDERS = {each.name.lower(): each for each in Order}
+_GOING = (Order.MOVE, Order.WITHDRAW, Order.RETIRE)
 
 
 def compile_scenario(data: dict[str, Any], built_in: dict[str, Any], relief: Relief | None, default_name: str) -> Plan:
@@ -104,15 +106,16 @@ class Roster:
         self._herds = herds
         self._ground = ground
         self._numbers = {folded(herd.name): number for number, herd in enumerate(herds)}
+        self._fitting: set[tuple[int, Formation, int | None]] = set()  # the shapes that are known to fit a field
 
     def number(self, name: str, key: str) -> int:
-        if folded(name) not in self._numbers:
+        if (known := folded(name)) not in self._numbers:
             find_name(name, (herd.name for herd in self._herds), "herd", key)
-        return self._numbers[folded(name)]
+        return self._numbers[known]
 
     def live_order(self, table: object, tick: int, where: Sequence[object] = ()) -> OrderPlan:
         """From a user's table, with the keys of `[[orders]]`. Errors name the key, after `where`."""
-        spec, prefix = checked(OrderSpec, plain_data(table, tuple(where)), where), "".join(f"{part}." for part in where)
+        spec, prefix = checked(OrderSpec, plain_data(table, tuple(where)), where), f"{dotted(where)}." if where else ""
         if spec.when is not None:
             raise InputError(f"{prefix}when: an order that is given now cannot wait for a condition")
         if "time" in spec.model_fields_set and ticks(spec.time) != tick:
@@ -133,8 +136,8 @@ class Roster:
     def plan_order(self, spec: OrderSpec, prefix: str, when: int | None = None, tick: int | None = None) -> OrderPlan:
         """`tick` stands for its `time`."""
         herd = self.number(spec.herd, f"{prefix}herd")
-        order = Order[spec.order.upper()]
-        goes = order in (Order.MOVE, Order.WITHDRAW, Order.RETIRE)
+        order = _ORDERS[spec.order]
+        goes = order in _GOING
         if goes and spec.to is None:
             raise InputError(f"{prefix}to: is required, since {spec.order!r} needs somewhere to go")
         if spec.to is not None and not goes:
@@ -155,7 +158,9 @@ class Roster:
             if order == Order.ADVANCE:
                 raise InputError(f"{prefix}order: a herd cannot change its formation under 'advance'; use 'move'")
             shape = self._herds[herd].formation if formation is None else formation
-            bounding_box(replace(self._herds[herd], formation=shape, width=spec.width), f"{prefix}width")
+            if (herd, shape, spec.width) not in self._fitting:
+                bounding_box(replace(self._herds[herd], formation=shape, width=spec.width), f"{prefix}width")
+                self._fitting.add((herd, shape, spec.width))
         return OrderPlan(
             ticks(spec.time) if tick is None else tick, herd, order, to, facing, target, formation, spec.width, when
         )

@@ -52,7 +52,7 @@ def _no_default(schema: dict[str, Any]) -> None:
 
 def _name(value: str) -> str:
     name = unicodedata.normalize("NFC", value.strip())
-    if any(unicodedata.category(letter) == "Cs" for letter in name):
+    if not name.isascii() and any(unicodedata.category(letter) == "Cs" for letter in name):
         raise ValueError("a name must be valid Unicode; is the terminal set to UTF-8?")
     if not 0 < len(name) <= limits.MAX_NAME_LENGTH:
         raise ValueError(f"a name needs 1 to {limits.MAX_NAME_LENGTH} characters")

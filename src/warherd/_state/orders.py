@@ -101,6 +101,8 @@ class Giver:
         self._setting, self._query = np.zeros(1, t.SETTING), np.zeros(1, t.QUERY)
         self._arrays: dict[str, NDArray[Any]] = {"station": self.stations, "front": self._fronts}
         self._arrays |= {"setting": self._setting, "query": self._query, "tables": self._maps(), "grid_words": _NOTHING}
+        self._order_bytes = memoryview(b"")
+        self._arrays["order"], self._effects = _NOTHING, self._setting["effects"]
         self._kernel: Bound | None = None
         self._forget_shapes()
 
@@ -120,22 +122,14 @@ class Giver:
         first, herds, *_ = self._fronts[w].item()
         return self.stations[first : first + herds]
 
-    def set_fronts(self, ticks: Sequence[int], mends_grid: Sequence[bool]) -> None:
-        """For each world: where it stands, and whether its part of `grid_words` is to follow the orders."""
-        self._fronts["tick"], self._fronts["mends_grid"], self._fronts["changed"] = ticks, mends_grid, 0
-
-    def changed(self) -> list[int]:
-        """The worlds in which an order has been new, since `set_fronts`."""
-        worlds: list[int] = self._fronts["changed"].nonzero()[0].tolist()
-        return worlds
-
     def use(self, buffers: Mapping[str, Rows], first_herd: int = 0) -> None:
-        """The `herds`, `bodies` and `minds` to change, and `grid_words` if any front mends it."""
-        words: Mapping[str, Any] = buffers["herds"].dtype.fields or {}
-        self._setting[0] = first_herd, buffers["herds"].itemsize // 4, words.get("routing", (0, -4))[1] // 4, 0
+        """The `worlds`, `herds`, `bodies` and `minds` to change, and perhaps `grid_words`."""
+        words = {name: rows.itemsize // 4 for name, rows in buffers.items()}
+        columns: Mapping[str, Any] = buffers["herds"].dtype.fields or {}
+        routing = columns["routing"][1] // 4 if "routing" in columns else c.NONE
+        self._setting[0] = first_herd, words["herds"], routing, words["worlds"], 0, 0
         if self._kernel is None:
-            program = _program(buffers["bodies"].itemsize // 4, buffers["minds"].itemsize // 4, Program.checked)
-            self._kernel = Bound(program, give_all).use(self._arrays)
+            self._kernel = Bound(_program(words["bodies"], words["minds"], Program.checked), give_all).use(self._arrays)
         self._use(**buffers)
 
     def _use(self, **arrays: NDArray[Any]) -> None:
@@ -143,15 +137,17 @@ class Giver:
         if self._kernel:
             self._kernel.use(arrays)
 
-    def give(self, orders: Rows, *, warns: bool) -> list[str]:
-        """Carry out `ORDER`s in turn. Returns what to warn of."""
+    def give(self, orders: Rows, manner: int, doubts: list[str]) -> int:
+        """Carry out `ORDER`s in turn, and return their `effects`. `doubts` gains what there is to warn of."""
         assert self._kernel is not None
         if not len(self._arrays["work"]):
             self._use(work=np.empty(self._work_words, np.int32))
-        self._kernel.use({"order": orders})
-        self._setting["warns"] = warns
-        doubts, done = list[str](), 0
-        while (done := self._kernel(done, len(orders))) < len(orders):
+        if len(orders) > len(self._arrays["order"]):
+            self._use(order=np.empty(len(orders), ORDER))
+            self._order_bytes = self._arrays["order"].view(np.uint8).data
+        self._order_bytes[: orders.nbytes] = orders.tobytes()  # which costs less than binding them
+        self._effects[0] = done = 0
+        while (done := self._kernel(done, len(orders), manner)) < len(orders):
             reason, *details = self._query[0].item()
             if reason == t.NEEDS_SHAPE:
                 self._shelve(shape_of(*details[:4]))
@@ -159,9 +155,10 @@ class Giver:
             h, target = orders[["herd", "target"]][done].item()
             doubts += [self._redirection(h, details[4:])] if reason == t.REDIRECTED else self._cut_off(h, target)
             done += 1
-        if self._shapes_end > _KEPT_WORDS or len(self._arrays["work"]) > _KEPT_WORDS:
+        if self._shapes_end > _KEPT_WORDS or self._work_words > _KEPT_WORDS:
             self._forget_shapes()
-        return doubts
+        effects: int = self._effects.item()
+        return effects
 
     def _forget_shapes(self) -> None:
         self._shapes_end = t.SHELVES

@@ -13,10 +13,15 @@ from warherd._state.giving.exact import Sum, is_shorter, is_under, mean_of, plus
 from warherd._state.giving.places import find_shape, rotated, take_places
 from warherd._state.giving.reach import reachable, region_at
 from warherd._state.giving.tables import (
+    CHANGED,
     DONE,
+    HAS_GRID,
+    IS_LIVE,
     MAY_BE_CUT_OFF,
     NEEDS_SHAPE,
     REDIRECTED,
+    SPOILT_GRID,
+    WARNS,
     fronts,
     herd_words,
     orders,
@@ -24,6 +29,7 @@ from warherd._state.giving.tables import (
     settings,
     shapes,
     stations,
+    worlds,
 )
 
 _MOB = int(Formation.MOB)
@@ -41,6 +47,31 @@ class Men(NamedTuple):
 @kernel
 def _row_of(h: int) -> int:
     return (h - settings[0].first_herd) * settings[0].herd_words
+
+
+@kernel
+def _world_of(h: int) -> int:
+    return stations[h].world * settings[0].world_words
+
+
+@kernel
+def _is(manner: int) -> bool:
+    return (settings[0].manner & manner) != 0
+
+
+@kernel
+def _mends_grid(h: int) -> bool:
+    """At a muster nobody rests, so the grid needs only what an order changes. A halted world is not in it."""
+    now = worlds[_world_of(h)].now
+    return _is(HAS_GRID) and now != c.NONE and now % c.MUSTER_TICKS == 0
+
+
+@kernel
+def _note_change(h: int, spoils_grid: bool) -> None:
+    world = worlds[_world_of(h)]
+    if _is(IS_LIVE):
+        world.busy = max(world.busy, world.ticks)
+    settings[0].effects |= CHANGED | (SPOILT_GRID if spoils_grid else 0)
 
 
 @kernel
@@ -117,7 +148,7 @@ def _is_foe(h: int, other: int) -> bool:
 @kernel
 def _toward_enemy(n: int, centre: Vec, otherwise: int) -> int:
     h = orders[n].herd
-    tick = fronts[stations[h].world].tick
+    tick = worlds[_world_of(h)].ticks
     nearest = Vec(c.FAR, 0)
     for other in range(_first_foe(n), _foes_end(n)):
         if stations[other].arrives <= tick and _is_foe(h, other):
@@ -132,7 +163,7 @@ def _toward_enemy(n: int, centre: Vec, otherwise: int) -> int:
 def _may_be_cut_off(n: int, leader: int) -> bool:
     """It goes by one man. If he has no way to a foe, the host looks at the rest."""
     h = orders[n].herd
-    if settings[0].warns == 0 or stations[h].regions == c.NONE or stations[h].walks_to_blows == 0:
+    if not _is(WARNS) or stations[h].regions == c.NONE or stations[h].walks_to_blows == 0:
         return False
     own = region_at(h, soldiers[leader].x, soldiers[leader].y)
     has_foes = False
@@ -205,7 +236,7 @@ def _tell_men(n: int, row: int, is_routing: bool) -> None:
     station = stations[orders[n].herd]
     takes_places = herds[row].order >= c.ATTACK
     facing = c.NONE if takes_places else orders[n].facing
-    mends_grid = fronts[station.world].mends_grid != 0
+    mends_grid = _mends_grid(orders[n].herd)
     for i in range(station.first, station.first + station.count):
         me = soldiers[i]
         if not is_standing(me.look):
@@ -227,7 +258,7 @@ def _tell_men(n: int, row: int, is_routing: bool) -> None:
 
 @kernel
 def _note_redirection(asked: Vec, goal: Vec) -> int:
-    if settings[0].warns == 0 or (goal.x == asked.x and goal.y == asked.y):
+    if not _is(WARNS) or (goal.x == asked.x and goal.y == asked.y):
         return DONE
     query = queries[0]
     query.asked_x = asked.x
@@ -246,7 +277,7 @@ def _give(n: int) -> int:
     herd = herds[row]
     men = _men_of(order.herd)
     if men.alive == 0:
-        fronts[station.world].changed = 1
+        _note_change(order.herd, False)
         return DONE
     word = c.MOVE if order.order == c.HOLD and _reshapes(n) else _word_of(order.order)
     asked = men.centre if order.order == c.HOLD else Vec(order.x, order.y)
@@ -265,7 +296,7 @@ def _give(n: int) -> int:
 
     is_routing = settings[0].routing != c.NONE and herd_words[row + settings[0].routing] != 0
     is_afresh = _reshapes(n) or herd.loose != 0 or 2 * men.loose > men.alive
-    fronts[station.world].changed = 1
+    _note_change(order.herd, not _mends_grid(order.herd))
     station.is_new = 0
     herd.formation = formation
     herd.width = width
@@ -288,8 +319,9 @@ def _give(n: int) -> int:
 
 
 @kernel
-def give_all(first: int, end: int) -> int:
+def give_all(first: int, end: int, manner: int) -> int:
     """Returns the order at which the host is needed, or else `end`."""
+    settings[0].manner = manner
     for n in range(first, end):
         reason = _give(n)
         if reason != DONE:

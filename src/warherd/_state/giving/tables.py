@@ -35,19 +35,15 @@ _COLUMNS = {
         "is_new",  # it has just been brought on, and so cannot have its next order already
     ),
     # One for each world.
-    "front": (
-        "first_herd",
-        "herds",
-        "tick",
-        "mends_grid",  # the neighbour records of those who get an order are to be written afresh
-        "changed",  # set by an order that a herd did not have already
-    ),
+    "front": ("first_herd", "herds"),
     # One row.
     "setting": (
         "first_herd",  # the one with the first row of the herds given
         "herd_words",
         "routing",  # that column's word of a herd's row, or NONE
-        "warns",
+        "world_words",
+        "manner",
+        "effects",
     ),
     # One row: why the kernel stopped at an order, with the shape that it needs or the goal that it took.
     "query": ("reason", "formation", "count", "width", "half_spacing", "asked_x", "asked_y", "goal_x", "goal_y"),
@@ -55,6 +51,10 @@ _COLUMNS = {
 ORDER, STATION, FRONT, SETTING, QUERY = (np.dtype([(name, "<i4") for name in row]) for row in _COLUMNS.values())
 orders, stations, fronts, settings, queries = map(Table, _COLUMNS)
 
+# The bits of `manner`: orders warn; they hold off a stalemate; `grid_words` is given, and is as the last tick left it.
+WARNS, IS_LIVE, HAS_GRID = 1, 2, 4
+# The bits of `effects`: some herd did not have its order already; the grid must be rebuilt for it.
+CHANGED, SPOILT_GRID = 1, 2
 # The reasons. The first leaves the order still to be given.
 NEEDS_SHAPE, DONE, REDIRECTED, MAY_BE_CUT_OFF = range(4)
 
@@ -63,16 +63,17 @@ SHAPE = ("next", "formation", "count", "width", "half_spacing", "extent", "balan
 SHAPE_WORDS, SHELVES = len(SHAPE), 256
 shapes, shape_words = Table("shape"), Words("shapes")
 
-herd_words, work, runs = Words("herds"), Words("work"), Table("run")
+herd_words, work, runs, worlds = Words("herds"), Words("work"), Table("run"), Table("world")
 
 
 def target_for(body_words: int, mind_words: int) -> Target:
-    """`herds` goes by a row's first word here, and has only the columns that lie in the same place in every battle."""
-    buffers = {name: Buffer(name) for name in ("herds", "shapes", "work", *_COLUMNS)}
+    """Herds and worlds go by a row's first word here, and have only the columns that every battle has."""
+    buffers = {name: Buffer(name) for name in ("herds", "worlds", "shapes", "work", *_COLUMNS)}
     tables = {name: lay_out(name, buffers[name], columns) for name, columns in _COLUMNS.items()}
     tables["shape"] = lay_out("shape", buffers["shapes"], SHAPE, by_word=True)
     tables["run"] = lay_out("run", plots.TABLES, RUN, by_word=True)
-    tables["herd"] = lay_out("herd", buffers["herds"], COMMON.dtypes["herd"].names or (), by_word=True)
+    for table in ("herd", "world"):
+        tables[table] = lay_out(table, buffers[f"{table}s"], COMMON.dtypes[table].names or (), by_word=True)
     tables["neighbour"] = dict(COMMON.target.tables["neighbour"])
     strides = {"bodies": body_words, "minds": mind_words}
     tables["soldier"] = {
