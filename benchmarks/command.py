@@ -100,9 +100,9 @@ def many_orders(_):
             orders["x"], orders["y"] = dice.integers(-40 * METRE, 40 * METRE, (2, len(orders)))
             enemies = dice.integers(81, size=len(orders)) + 81 * (orders["herd"] % 162 < 81)
             orders["target"] = np.where(orders["order"] == Order.ATTACK, enemies, -1)
-            start = time.perf_counter()
+            start = time.thread_time()
             arena.give(orders)
-            seconds.append(time.perf_counter() - start)
+            seconds.append(time.thread_time() - start)
             arena.advance(10)
             while arena.tick % 10:
                 arena.advance(10 - arena.tick % 10)

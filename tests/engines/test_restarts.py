@@ -9,7 +9,9 @@ from warherd._battle import store
 from warherd._battle.arena import Arena
 from warherd._battle.result import strength_table_of
 from warherd._battle.world import World
+from warherd._engine import cpu
 from warherd._gpu.adapters import adapter_for_simulation
+from warherd._rules import constants as c
 from warherd._scenario.plan import OrderPlan
 from warherd._scenario.scenario import compiled_of
 from warherd._schema.enums import Order
@@ -121,3 +123,28 @@ def test_the_lookups_of_battles_that_have_gone_do_not_pile_up(monkeypatch):
 def test_a_slot_that_is_not_there_is_refused():
     with pytest.raises(IndexError, match="no slot -1 among 1"):
         arena_of("cpu", [plan := plan_of(1, 1)]).restart({-1: World.opening(plan, 1)})
+
+
+def test_a_battle_that_enters_late_is_the_same_after_its_coarse_maps_stamps_start_again():
+    period = c.STAMPS * c.MUSTER_TICKS
+    herds = [
+        {"side": side, "kind": "man", "count": 3, "at": [x, 0], "order": "hold"} for side, x in (("a", -9), ("b", 9))
+    ]
+    plan = plan_of(herds=herds, seconds=1100, orders=[{"time": period / c.SECOND, "herd": "a-1", "order": "attack"}])
+    arena = arena_of("cpu", [plan] * 2)
+    run(arena, 500)
+    arena.restart({1: World.opening(plan, 11)})
+    finish(arena)
+    assert all(period < world.result.ticks < plan.time_limit for world in arena.worlds)
+    assert_as_alone(arena)
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_threads_that_each_take_whole_worlds_fight_the_same_battles(monkeypatch, threads):
+    monkeypatch.setenv("WARHERD_THREADS", str(threads))
+    monkeypatch.setattr(cpu, "_SOLDIERS_PER_THREAD", 8)
+    monkeypatch.setattr(cpu, "_BLOCK_BYTES", 8000)
+    arena = arena_of("cpu", [plan_of(20 + number, 25, gap=3, seconds=2 + number % 3) for number in range(20)])
+    assert arena.engine.threads == threads and len(arena.engine._blocks) > 20
+    finish(arena)
+    assert_as_alone(arena)

@@ -9,12 +9,13 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from warherd._engine.cpu_dispatch import MOST_STRETCHES, runner_for
+from warherd._engine.cpu_dispatch import MOST_STRETCHES, OVER, runner_for
 from warherd._engine.cpu_stages import THREAD_WORDS
 from warherd._engine.pace import Pace
 from warherd._engine.threads import most_threads
 from warherd._gpu.device import Gpu
 from warherd._kernel.native import Bound
+from warherd._rules import constants as c
 from warherd._rules.schedule import EXPORT, PASSES, Pass
 from warherd._schema.frame import Frame, FrameStrip
 from warherd._state.packing import Packed
@@ -25,6 +26,8 @@ _SOLDIERS_PER_THREAD = 2048  # fewer do not repay it
 _PASSES_PER_WAKING = 15  # nor does less than so many passes over them
 _SOLDIERS_PER_CLAIM = 512, 4096  # small claims end a pass evenly, and large ones stream through memory
 _CLAIMS_PER_THREAD = 32
+_BLOCK_BYTES = 1 << 18  # of soldiers and herds, which should stay in a core's own cache
+_BLOCKS_PER_THREAD = 4  # so that all end together
 _PATIENCE = 150_000  # spins at the end of a pass, which last about as long as a small claim
 _RESTS = 50e-6, 2e-3  # seconds: the first, and the longest
 
@@ -32,6 +35,21 @@ _RESTS = 50e-6, 2e-3  # seconds: the first, and the longest
 def repays_vectors(soldiers: int, herds: int) -> bool:
     """A vector holds men of one herd, so tiny herds go faster man by man. A few do not repay compiling that too."""
     return soldiers >= 5 * herds or herds < 256
+
+
+def _blocks_of(packed: Packed, threads: int) -> NDArray[np.int32] | None:
+    """The buffer `blocks`, unless a world is too large a part of the whole for a thread to have it alone."""
+    starts, buffers = packed.arrangement.starts, packed.buffers
+    if len(starts["soldiers"]) <= 2:
+        return None
+    soldiers, cells, herds = (np.array(starts[name]) for name in ("soldiers", "counts", "herds"))
+    sizes = soldiers * (buffers["bodies"].itemsize + buffers["minds"].itemsize) + herds * buffers["herds"].itemsize
+    share = sizes[-1] // (_BLOCKS_PER_THREAD * threads)
+    if threads > 1 and np.diff(sizes).max() > share:
+        return None
+    firsts = np.append(np.unique(sizes[:-1] // min(_BLOCK_BYTES, share), return_index=True)[1], len(sizes) - 1)
+    bounds = np.stack([soldiers[firsts], (cells[firsts] - cells[0]) // c.CHUNK, herds[firsts], firsts], axis=1)
+    return np.append(0, bounds).astype(np.int32)
 
 
 def _join_in(run_jobs: Callable[[int, int, int], int], thread: int, rows: int) -> None:
@@ -54,6 +72,7 @@ class CpuEngine:
         self.pace = Pace(_BATCH_SECONDS, max(1, _FIRST_BATCH // soldiers))
         self.threads = max(1, min(most_threads(), soldiers // _SOLDIERS_PER_THREAD))
         self.is_wide = repays_vectors(soldiers, self._totals["herds"])
+        self._blocks = _blocks_of(packed, self.threads)
         self._use(packed.buffers)
         claimed = int(np.clip(soldiers // (self.threads * _CLAIMS_PER_THREAD), *_SOLDIERS_PER_CLAIM))
         self._jobs = {}
@@ -63,13 +82,17 @@ class CpuEngine:
                 claim = max(1, items * claimed // soldiers)
                 stretch = -(-items // (claim * min(self.threads, MOST_STRETCHES))) * claim
             items *= each.needs is None or each.needs in self._layouts.uses
-            self._jobs[each] = np.array([number, items, claim, stretch, 0, *[0] * MOST_STRETCHES], np.int32).tobytes()
+            job = [number, items, claim, stretch, 0, OVER.index(each.over), *[0] * MOST_STRETCHES]
+            self._jobs[each] = np.array(job, np.int32).tobytes()
 
     def _use(self, buffers: dict[str, NDArray[Any]]) -> None:
         self._buffers = buffers
         self.on_host: Mapping[str, NDArray[Any]] | None = buffers
         lists = {"lists": np.zeros(self.threads * THREAD_WORDS, np.int32)}
         self._run_passes = runner_for(self._layouts, PASSES, wide=self.is_wide).use(buffers | lists)
+        self._run_blocks: Bound | None = None
+        if self._blocks is not None:
+            self._run_blocks = runner_for(self._layouts, PASSES, wide=self.is_wide, by_blocks=True).use(buffers | lists)
         self._pool: ThreadPoolExecutor | None = None
 
     def copy(self) -> Self:
@@ -83,7 +106,12 @@ class CpuEngine:
         return twin
 
     def run(self, passes: Sequence[Pass]) -> None:
-        self._run(self._run_passes, passes)
+        if self._run_blocks is None or self._blocks is None:
+            self._run(self._run_passes, passes)
+            return
+        run = self._run_blocks.use({"jobs": self._jobs_for(passes), "blocks": self._blocks.copy()})
+        count = len(self._blocks) // len(OVER) - 1
+        self._share(lambda thread: run(thread, len(passes), count), len(passes))
 
     def run_filmed(self, ticks: Sequence[Sequence[Pass]]) -> FrameStrip:
         """A small battle's tick takes microseconds, so all that can be made ready is, before the first."""
@@ -113,14 +141,18 @@ class CpuEngine:
 
         Threads stay in compiled code from pass to pass, since waking one can take longer than a pass does.
         """
+        self._share(lambda thread: _join_in(run_jobs, thread, end), passes)
+
+    def _share(self, work: Callable[[int], object], passes: int) -> None:
+        """Among as many threads as so many passes repay. Any one of them would do it all."""
         threads = min(self.threads, self._totals["soldiers"] * passes // (_SOLDIERS_PER_THREAD * _PASSES_PER_WAKING))
         if threads < 2:
-            _join_in(run_jobs, 0, end)
+            work(0)
             return
         self._pool = self._pool or ThreadPoolExecutor(self.threads - 1, "warherd")
-        helpers = [self._pool.submit(_join_in, run_jobs, thread, end) for thread in range(1, threads)]
+        helpers = [self._pool.submit(work, thread) for thread in range(1, threads)]
         try:
-            _join_in(run_jobs, 0, end)
+            work(0)
         finally:
             # A helper that has not started by now has nothing left to do.
             wait([helper for helper in helpers if not helper.cancel()])
@@ -148,4 +180,4 @@ class CpuEngine:
         if self._pool:
             self._pool.shutdown()
         self._buffers = self.on_host = {}
-        del self._run_passes  # it holds the buffers too
+        del self._run_passes, self._run_blocks  # they hold the buffers too

@@ -99,24 +99,39 @@ def count_in_cell(i: int, h: int) -> None:
 
 
 @kernel
-def scan(chunk: int) -> None:
-    """Turn a chunk's counts into starts. Chunks claim room in any order, so one pass does it, with no barrier."""
+def total_of(chunk: int) -> int:
     counts = totals[0].counts + chunk * c.CHUNK
-    first = totals[0].starts + chunk * (c.CHUNK + 1)
     total = 0
     for cell in range(c.CHUNK):
         total += counters[counts + cell] & COUNT_MASK
-    if total == 0:
+    return total
+
+
+@kernel
+def set_starts(chunk: int, start: int, is_empty: bool) -> None:
+    """Turn a chunk's counts into starts."""
+    counts = totals[0].counts + chunk * c.CHUNK
+    first = totals[0].starts + chunk * (c.CHUNK + 1)
+    if is_empty:
         for cell in range(c.CHUNK + 1):
             grid_words[first + cell] = 0
         return
-    start = atomic_add(counters[c.CURSOR], total)
     for cell in range(c.CHUNK):
         grid_words[first + cell] = start
         count = counters[counts + cell]
         start = wrapping(start + ((count & COUNT_MASK) | (count >> 20 << 24)))
         counters[counts + cell] = 0
     grid_words[first + c.CHUNK] = start
+
+
+@kernel
+def scan(chunk: int) -> None:
+    """Chunks claim room for their neighbours in any order, so one pass does it, with no barrier."""
+    total = total_of(chunk)
+    start = 0
+    if total != 0:
+        start = atomic_add(counters[c.CURSOR], total)
+    set_starts(chunk, start, total == 0)
 
 
 @kernel
