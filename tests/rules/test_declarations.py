@@ -68,7 +68,7 @@ def test_the_columns_of_an_unused_rule_take_no_memory(plans):
         assert sizes.items() <= world_bytes(plan).items()
     plain = plans["melee 1001"]
     assert pack([(plain, 1, WorldState.waiting(plain))]).buffers.keys().isdisjoint({"extras", "arrows"})
-    assert world_bytes(plans["ranged"])["extras"] == 4 * plans["ranged"].soldiers
+    assert world_bytes(plans["ranged"])["extras"] == 8 * plans["ranged"].soldiers
 
 
 def test_the_kernels_of_an_unused_rule_are_not_compiled(plans):

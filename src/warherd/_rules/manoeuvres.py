@@ -2,8 +2,7 @@
 
 from warherd._kernel.language import kernel
 from warherd._rules import constants as c
-from warherd._rules.base import FLAG
-from warherd._rules.declaring import Rule, stored
+from warherd._rules.declaring import Rule, derived, stored, stored_flag
 from warherd._rules.tables import herds, soldiers
 from warherd._scenario.plan import Plan
 from warherd._schema.enums import Order
@@ -24,7 +23,12 @@ rule = Rule("manoeuvres", revision=1, in_use=_is_used, by_order=True, allows_res
 rule.columns(herds, stance=stored("stance", "Whether its attack is a skirmish, or its move a retreat.", (0, RETIRING)))
 
 EVASION = rule.part("evasion", lambda _, rows: rows["shot_range"].any())
-EVASION.columns(soldiers, evading=stored("flag", "He runs from a threat, between his shots.", FLAG))
+EVASION.columns(
+    soldiers,
+    evading=stored_flag("evasion", "He runs from a threat, between his shots."),
+    pressed=derived("flag", "At this muster, he has no time for a shot.").within("evasion", 1),
+    menace=derived("id + 1", "At this muster, a threat whom he could shoot at, or 0.").within("evasion", 24),
+)
 
 
 @kernel
@@ -35,7 +39,7 @@ def order_given(h: int) -> int:
 
 @kernel
 def is_evading(i: int, h: int) -> bool:
-    return herds[h].stance == SKIRMISHING and soldiers[i].evading != 0
+    return herds[h].stance == SKIRMISHING and soldiers[i].evading
 
 
 @kernel

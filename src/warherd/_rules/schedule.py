@@ -4,10 +4,21 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from warherd._kernel.language import Switch, name_of
-from warherd._rules import blasts, conditions, raising
+from warherd._rules import blasts, conditions, manoeuvres, raising
 from warherd._rules import constants as c
 from warherd._rules.core import grid
-from warherd._rules.tick import bursting, export, export_marks, muster, outcome, resting, scouting, soldier, watching
+from warherd._rules.tick import (
+    bursting,
+    export,
+    export_marks,
+    muster,
+    outcome,
+    resting,
+    scouting,
+    skirmishing,
+    soldier,
+    watching,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +46,7 @@ MUSTER = (
     Pass(muster.start_muster, "herds"),
     Pass(muster.count_herds, "soldiers", c.COUNT_GROUP, muster.count_span),
     Pass(muster.sum_up, "herds"),
+    Pass(skirmishing.mind_threats, "soldiers", needs=manoeuvres.EVASION),
     SCOUT,
     Pass(muster.command, "herds"),
 )

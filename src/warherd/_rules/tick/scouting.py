@@ -10,7 +10,7 @@ from warherd._rules.core.grid import is_standing, spot_of
 from warherd._rules.core.neighbours import position_of
 from warherd._rules.core.sighting import hunted_herd, is_lonely, is_plain_about, search_close
 from warherd._rules.core.wounds import tick_of
-from warherd._rules.manoeuvres import EVASION, SKIRMISHING
+from warherd._rules.manoeuvres import SKIRMISHING, is_evading
 from warherd._rules.ranged import choose_mark
 from warherd._rules.tables import herds, musters, neighbours, soldiers, totals
 from warherd._rules.terrain import can_walk
@@ -18,7 +18,7 @@ from warherd._rules.tick.contact import feel_backing
 from warherd._rules.tick.foes import foe_of, is_time_to_look, look_for_foe, needs_foe
 from warherd._rules.tick.goals import choose_goal
 from warherd._rules.tick.posts import mind_his_place
-from warherd._rules.tick.skirmishing import evade
+from warherd._rules.tick.skirmishing import heed_threat
 from warherd._rules.ways import CUT_OFF, STRAIGHT
 
 
@@ -55,11 +55,9 @@ def scout_soldier(i: int, h: int, hint: int, tick: int) -> Vec:
     if enemy != c.NONE:
         offset = Vec(spot_of(enemy).x - spot.x, spot_of(enemy).y - spot.y)
     feel_backing(i, h, is_within(offset.x, offset.y, c.CONTACT))
-    evades = False
-    if EVASION and herd.shot_range != 0:
-        evades = herd.stance == SKIRMISHING and herd.routing == 0 and evade(i, h, tick)
-        me.evading = int(evades)
-    way = STRAIGHT if evades else choose_goal(i, h, enemy, not lonely, tick)
+    if herd.shot_range != 0 and herd.stance == SKIRMISHING:
+        heed_threat(i, h)
+    way = STRAIGHT if is_evading(i, h) else choose_goal(i, h, enemy, not lonely, tick)
     if herd.routing != 0:
         me.loose = False
     mind_his_place(i, h)

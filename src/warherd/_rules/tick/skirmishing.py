@@ -4,11 +4,13 @@ from typing import NamedTuple
 
 from warherd._ground.plots import NO_WAY
 from warherd._kernel.arithmetic import Vec, bearing, polar, signed_like, turn_between
-from warherd._kernel.language import kernel, seldom
+from warherd._kernel.language import kernel
 from warherd._rules import constants as c
 from warherd._rules import hooks
-from warherd._rules.core.grid import spot_of
+from warherd._rules.core.grid import is_standing, spot_of
 from warherd._rules.core.sighting import is_threat, nearest_threat
+from warherd._rules.core.wounds import tick_of
+from warherd._rules.manoeuvres import EVASION, SKIRMISHING
 from warherd._rules.ranged import halt_to_shoot, has_ammo, is_in_range, take_mark
 from warherd._rules.tables import herds, neighbours, soldiers
 from warherd._rules.terrain import can_walk
@@ -67,7 +69,7 @@ def _open_probes(h: int, spot: Vec, heading: int, arm: int, chase: int, tick: in
 def _first_choice(i: int, h: int, threat: Vec) -> int:
     """Once he runs he keeps his course, or he would be drawn into a file between two threats."""
     me = soldiers[i]
-    if me.evading != 0:
+    if me.evading:
         return bearing(me.aim_x - me.x, me.aim_y - me.y)
     away = bearing(spot_of(i).x - threat.x, spot_of(i).y - threat.y)
     together = herds[h].course + c.TURN // 2
@@ -95,8 +97,8 @@ def _best_run(i: int, h: int, start: int, arm: int, chase: int, tick: int) -> Ru
     return best
 
 
-@seldom
-def evade(i: int, h: int, tick: int) -> bool:
+@kernel
+def _evades(i: int, h: int, tick: int) -> bool:
     """Whether he runs until the next muster. If so, he has taken aim."""
     me = soldiers[i]
     herd = herds[h]
@@ -115,12 +117,11 @@ def evade(i: int, h: int, tick: int) -> bool:
     theirs = soldiers[threat].herd
     step = hooks.his_step(herds[theirs].step, threat)
     danger = _danger_from(h, theirs, step)
-    # One who bars the way to his target is shot at instead.
-    if not me.in_range and distance <= danger.safe + c.CLOSE and is_in_range(h, spot, spot_of(threat)):
-        take_mark(i, spot_of(threat))
+    if distance <= danger.safe + c.CLOSE and is_in_range(h, spot, spot_of(threat)):
+        me.menace = threat - herd.world_first + 1
     is_pressed = distance <= danger.pressed
     is_caught = is_pressed and (8 * own_step <= 9 * step or me.blocked)
-    if is_caught or distance > (danger.safe if me.evading != 0 else danger.near):
+    if is_caught or distance > (danger.safe if me.evading else danger.near):
         return False
     chase = min((step << 8) // own_step, MOST_CHASE)
     run = _best_run(i, h, _first_choice(i, h, spot_of(threat)), danger.arm, chase, tick)
@@ -129,7 +130,29 @@ def evade(i: int, h: int, tick: int) -> bool:
     ahead = polar(FIRST_PROBE << (run.probes - 1), run.heading)
     me.aim_x = (spot.x + ahead.x) << 8
     me.aim_y = (spot.y + ahead.y) << 8
-    me.via = 0
-    me.loose = True
-    me.in_range = me.in_range and not is_pressed
+    me.pressed = is_pressed
     return True
+
+
+@kernel
+def mind_threats(i: int) -> None:
+    """A pass of its own, before `scout`. As a part of that, it took llvmpipe several times as long to compile."""
+    if EVASION:
+        me = soldiers[i]
+        h = me.herd
+        tick = tick_of(h)
+        if herds[h].shot_range != 0 and tick != c.NONE and is_standing(me.look):
+            me.menace = 0
+            me.evading = herds[h].stance == SKIRMISHING and herds[h].routing == 0 and _evades(i, h, tick)
+
+
+@kernel
+def heed_threat(i: int, h: int) -> None:
+    """Once he has taken his mark. He shoots at one who bars the way to his target, rather than walk up to him."""
+    me = soldiers[i]
+    if me.menace != 0 and not me.in_range:
+        take_mark(i, spot_of(herds[h].world_first + me.menace - 1))
+    if me.evading:
+        me.via = 0
+        me.loose = True
+        me.in_range = me.in_range and not me.pressed
