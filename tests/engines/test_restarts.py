@@ -135,7 +135,7 @@ def test_a_battle_that_enters_late_is_the_same_after_its_coarse_maps_stamps_star
     run(arena, 500)
     arena.restart({1: World.opening(plan, 11)})
     finish(arena)
-    assert all(period < world.result.ticks < plan.time_limit for world in arena.worlds)
+    assert all(world.result.ticks > period and world.result.winner for world in arena.worlds)
     assert_as_alone(arena)
 
 
