@@ -4,6 +4,7 @@ It only looks. Everything that a test does to the window goes through the X serv
 """
 
 import json
+import os
 import queue
 import sys
 import threading
@@ -12,6 +13,8 @@ import numpy as np
 from imgui_bundle import imgui
 
 from warherd._cli import main
+from warherd._rules.layouts import EVERY_RULE
+from warherd._state import quantise
 from warherd._viewer.controls.placing import handle
 from warherd._viewer.loop import Loop
 
@@ -55,6 +58,8 @@ def turn_and_answer(loop):
 
 if __name__ == "__main__":
     Loop.turn, imgui.new_frame, imgui.invisible_button = turn_and_answer, note_frame, note_widget
+    if os.environ.get("PROBE_EVERY_RULE") and not os.environ.get("WARHERD_ACCEPTANCE"):
+        quantise.uses_of = lambda *_: EVERY_RULE.uses  # as in the other tests, which have compiled it
     threading.Thread(target=listen, daemon=True).start()
     try:
         main(sys.argv[1:])

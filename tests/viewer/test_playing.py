@@ -11,6 +11,7 @@ import warherd as wh
 from warherd._schema.enums import Order
 
 ROOMY = ("--size", "960x540", "--quality", "low", "--device", "cpu")  # so that no panel hides another
+ONE_MIX = {"PROBE_EVERY_RULE": "1"}
 BOWS = {"kind": "archer", "count": 20, "order": "advance"}
 DUEL = SKIRMISH | {
     "herds": [SKIRMISH["herds"][0], SKIRMISH["herds"][1] | BOWS, SKIRMISH["herds"][2]],
@@ -20,7 +21,7 @@ DUEL = SKIRMISH | {
 
 def test_a_side_is_played_against_the_general_and_verified(display, cli, tmp_path):
     (tmp_path / "duel.toml").write_text(tomli_w.dumps(DUEL))
-    with User(display, tmp_path, "duel.toml", "--play", "RED", *ROOMY) as user:
+    with User(display, tmp_path, "duel.toml", "--play", "RED", *ROOMY, environment=ONE_MIX) as user:
         orders = "moment.frame.herds['order'][:2]"
         assert user.ask(f"[transport.playing, moment.tick, {orders}]") == [False, 0, [Order.HOLD] * 2]
         user.click(user.herd(FOE))
@@ -63,7 +64,7 @@ def test_a_side_is_played_against_the_general_and_verified(display, cli, tmp_pat
 
 
 def test_an_army_is_bought_on_a_blank_field_and_met(display, cli, tmp_path):
-    with User(display, tmp_path, "--general", "easy", *ROOMY) as user:
+    with User(display, tmp_path, "--general", "easy", *ROOMY, environment=ONE_MIX) as user:
         user.press("Return")
         assert "no army yet" in user.ask("session.notices[-1].text")
         user.click((880, 72))

@@ -82,6 +82,12 @@ def test_it_counters():
     assert (bought := shares(met(army(ARMIES["zombies"], **own), 1)))["slayer"] > 0.2 and "mule" not in bought
 
 
+def test_a_kind_with_no_price_is_bought_only_against_its_like():
+    own = {"kinds": {"hero": {"health": 900}}}
+    assert "hero" not in shares(met(army(ARMIES["swords"], **own), 1))
+    assert "hero" in shares(met(army([("hero", 100)], **own), 1))
+
+
 def test_it_faces_you_out_of_bowshot_with_shooters_behind_and_horse_on_the_wings():
     herds = blues(met(army(ARMIES["all arms"]), 2))
     bows, horse = (np.array([herd["at"] for herd in herds if herd["kind"] == kind]) for kind in ("archer", "cavalry"))

@@ -16,6 +16,7 @@ Floats = NDArray[np.float64]
 _HERDS = 4  # in an army's front
 _STEP, _LONGEST = 2, 400  # seconds
 _CHARGE_EVERY = 2  # seconds: those who are thrown back are ridden at again
+_SKIRMISH_PACE, _SKIRMISH_SECONDS = 0.75, 90
 _EXPOSED = 0.03  # of shooters, while they have a line before them
 
 
@@ -24,7 +25,12 @@ def _blows(kind: Kind, foe: Kind) -> float:
     impact = mine.charge * mine.mass * mine.speed * (not his.brace) + mine.brace * his.charge * his.mass * his.speed
     # Among smaller men, a blow finds all that it can cleave.
     crowding = mine.cleave / ((mine.cleave + 1) // 2) if his.radius < mine.radius else 1
-    return crowding * blow_rate(kind, foe) / HEALTH_POINT + min(impact, his.health) / _CHARGE_EVERY
+    blows = crowding * blow_rate(kind, foe) / HEALTH_POINT + min(impact, his.health) / _CHARGE_EVERY
+    return blows * (his.flank if role_of(kind) == Role.FLANKERS and not his.brace else 1)
+
+
+def _shares(weights: Floats) -> Floats:
+    return np.asarray(weights / weights.sum(axis=1, keepdims=True))
 
 
 class _Armies:
@@ -52,33 +58,35 @@ class _Armies:
         # Wounds are spread over those who fight, and nobody is the weaker for them.
         slack = np.minimum(np.sqrt(_HERDS / self.men), 0.5)
         self.standing = self.men * np.minimum((1 - self.lost) / (1 - slack), 1) * (self.left > 0) + 1e-12
-        ground = self.standing * self.radius**2 * self.exposure
-        self.front = ground / ground.sum(axis=1, keepdims=True)  # each kind's share of it
-        self.frontage = 6 * np.sqrt(_HERDS * (self.standing * self.radius**2).sum(axis=1, keepdims=True))
+        ground = self.standing * self.radius**2
+        # Each kind's share of the front, and of the shots that come.
+        self.front = _shares(ground * self.exposure)
+        self.marks = _shares(self.standing * self.radius)
+        self.frontage = 6 * np.sqrt(_HERDS * ground.sum(axis=1, keepdims=True))
         self.strength = (self.left * self.men) @ self.cost
 
-    def pace(self, gap: Floats) -> Floats:
-        return np.asarray(
-            (self.front * self.speed * ((gap > self.range) | (self.ammo <= 0))).sum(axis=1, keepdims=True)
-        )
+    def pace(self, gap: Floats, seconds: int) -> Floats:
+        """Toward the foe. Shooters with no line before them give ground, for as long as a field lets them."""
+        ways = np.where((gap > self.range) | (self.ammo <= 0), 1, -_SKIRMISH_PACE * (seconds < _SKIRMISH_SECONDS))
+        return np.asarray((self.front * self.speed * np.where(gap > 0, ways, 0)).sum(axis=1, keepdims=True))
 
     def strike(self, foes: "_Armies", gap: Floats) -> None:
         contact = np.minimum(self.frontage, foes.frontage) * (gap <= 0)
         # Men to a metre: more round a larger foe, and more if they reach past each other.
-        room = np.sqrt((foes.front @ foes.radius)[:, None] / self.radius * self.ranks) / (2 * self.radius)
+        room = ((foes.front @ foes.radius)[:, None] / self.radius) ** 0.25 * np.sqrt(self.ranks) / (2 * self.radius)
         fighting = np.minimum(self.standing, contact * self.front * room)
         is_shooting = (gap <= self.range) & (self.ammo > 0)
         self.ammo -= _STEP * is_shooting
-        harm = fighting @ self.blows + ((self.standing - fighting) * is_shooting) @ self.shots
-        foes.lost = np.minimum(foes.lost + _STEP * harm * foes.front / (foes.men * foes.health), 1)
+        harm = fighting @ self.blows * foes.front + (self.standing - fighting) * is_shooting @ self.shots * foes.marks
+        foes.lost = np.minimum(foes.lost + _STEP * harm / (foes.men * foes.health), 1)
 
 
 def forecast(kinds: Sequence[Kind], worths: Floats, foes: Sequence[Kind], their_worths: Floats) -> Floats:
     """For each row of `worths`, what is spent on each kind: from 1, if that army wins unhurt, to -1."""
     ours, theirs = _Armies(kinds, worths, foes), _Armies(foes, np.tile(their_worths, (len(worths), 1)), kinds)
     gap = np.full((len(worths), 1), max(ours.range.max(), theirs.range.max()), float)
-    for _ in range(0, _LONGEST, _STEP):
-        gap -= _STEP * (ours.pace(gap) + theirs.pace(gap))
+    for seconds in range(0, _LONGEST, _STEP):
+        gap -= _STEP * (ours.pace(gap, seconds) + theirs.pace(gap, seconds))
         ours.strike(theirs, gap)
         theirs.strike(ours, gap)
         ours.take_stock()

@@ -15,13 +15,14 @@ from warherd._scenario.plan import HerdPlan, Plan
 from warherd._schema.errors import InputError
 from warherd._schema.limits import MAX_SOLDIERS
 
-_SHARES = {Role.LINE: (0.35, 0.7), Role.SHOOTERS: (0.1, 0.45), Role.FLANKERS: (0.1, 0.35)}  # from least to most
+_SHARES = {Role.LINE: (0.25, 0.7), Role.SHOOTERS: (0.08, 0.45), Role.FLANKERS: (0.08, 0.6)}  # from least to most
 _LARGEST_SHARE = 0.55  # of one kind
 _SHORTLIST = 4  # kinds of each role
-_DRAWS = 60
+_DRAWS = 100
 _WHIM = 0.08  # his liking for a kind, against a forecast's 1, so that each army is another
 _BATCH, _MOST_FOES = 64, 16  # kinds in one forecast
 _FEWEST_HERDS, _MOST_HERDS = 7, 16
+_SMALLEST_HERD = 4
 
 Mix = Sequence[tuple[Kind, float]]  # each kind's share of an army's worth
 
@@ -36,24 +37,31 @@ def raise_army(
     worths = [(plan.kinds[kind], count * plan.kinds[kind].stats.cost) for kind, count in spent.items()]
     worths = sorted(worths, key=lambda each: -each[1])[:_MOST_FOES]
     mix = [(kind, its / sum(each for _, each in worths)) for kind, its in worths]
-    shares = _choose(_on_offer(kinds, worth), mix, worth, dice)
+    shares = _choose(_on_offer(kinds, mix, worth), mix, worth, dice)
     herd_worth = worth / min(max(len(foes), _FEWEST_HERDS + dice.randrange(3)), _MOST_HERDS)
     herds = []
     for kind, count in _buy(shares, worth):
         fewest = 2 if role_of(kind) == Role.FLANKERS else 1  # one for each wing
-        parts = min(count, max(fewest, round(count * kind.stats.cost / herd_worth)))
+        parts = min(-(-count // _SMALLEST_HERD), max(fewest, round(count * kind.stats.cost / herd_worth)))
         herds += [(kind, (count + part) // parts) for part in range(parts)]
     if sum(count for _, count in herds) + sum(herd.count for herd in staying) > MAX_SOLDIERS:
         raise InputError(f"an army of that worth would pass the limit of {MAX_SOLDIERS:,} soldiers")
     return draw_up(plan, herds, foes, staying, dice)
 
 
-def _on_offer(kinds: Sequence[Kind], worth: float) -> list[Kind]:
+def _on_offer(kinds: Sequence[Kind], foes: Mix, worth: float) -> list[Kind]:
     """Those who can come to a fight. One man should not take most of the purse, unless all would."""
+    # A kind that nobody has priced costs 1, which is no fair price against those that have one.
+    if sum(share for kind, share in foes if _is_priced(kind)) >= 0.5:
+        kinds = [kind for kind in kinds if _is_priced(kind)]
     able = [kind for kind in kinds if role_of(kind) != Role.GUARDED and kind.stats.speed and kind.stats.cost <= worth]
     if not able:
         raise InputError(f"no kind that can fight costs as little as {worth:g}; place more herds first")
     return [kind for kind in able if kind.stats.cost <= worth / 4] or able
+
+
+def _is_priced(kind: Kind) -> bool:
+    return "cost" in kind.stats.model_fields_set
 
 
 def _choose(kinds: Sequence[Kind], foes: Mix, worth: float, dice: random.Random) -> Mix:

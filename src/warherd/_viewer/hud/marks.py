@@ -18,7 +18,7 @@ from warherd._viewer.hud.reasons import draw_reasons
 from warherd._viewer.lens import Floats, Lens
 from warherd._viewer.session import Session
 from warherd._viewer.theme import Icon, Rgb
-from warherd._viewer.widgets import CENTRE, Widgets
+from warherd._viewer.widgets import CENTRE, Box, Widgets
 
 _MOST_BADGES = 48
 _MOST_MARKED = 40
@@ -49,7 +49,7 @@ def draw_marks(session: Session, widgets: Widgets) -> None:
             session.lens, widgets, block, theme.mixed(color, theme.WHITE, 0.3), has_dots=len(session.ghosts) <= 4
         )
     _draw_badges(session, widgets)
-    draw_reasons(session, widgets)
+    draw_reasons(session, widgets, _draw_name(session, widgets))
     if session.box:
         widgets.fill(session.box, theme.BRASS, 0.12)
         widgets.border(session.box, theme.BRASS, 0.9, thickness=1.5)
@@ -196,8 +196,17 @@ def _draw_badges(session: Session, widgets: Widgets) -> None:
         widgets.icon(x, bottom - 14, Icon.FLAG if is_routing else theme.kind_icon(scenery.kinds[about.kind]), ink, 12)
         widgets.fill((x - 9, bottom - 6, 18, 3), theme.INK, 0.35)
         widgets.fill((x - 9, bottom - 6, 18 * alive[herd] / full[herd], 3), ink)
-        if herd == session.hovered:
-            text = f"{about.name}  \u00b7  {alive[herd]:,}"
-            room = min(widgets.measure(text, 13).x, 240)
-            widgets.fill((x - room / 2 - 8, bottom - height - 26, room + 16, 21), theme.INK, 0.85, 5)
-            widgets.text(x, bottom - height - 15.5, text, size=13, align=CENTRE, room=240)
+
+
+def _draw_name(session: Session, widgets: Widgets) -> Box | None:
+    """Of the hovered herd, over its badge."""
+    herd = session.hovered
+    if herd is None or herd not in session.badges:
+        return None
+    left, top, width, _ = session.badges[herd]
+    alive = session.full_strength() if session.is_setting_up else session.moment.alive
+    text, x = f"{session.scenery.herds[herd].name}  \u00b7  {alive[herd]:,}", left + width / 2
+    room = min(widgets.measure(text, 13).x, 240)
+    widgets.fill(box := (x - room / 2 - 8, top - 26, room + 16, 21), theme.INK, 0.85, 5)
+    widgets.text(x, top - 15.5, text, size=13, align=CENTRE, room=240)
+    return box

@@ -8,13 +8,13 @@ _SIZE, _HEIGHT, _LONGEST = 13, 19, 200
 _EARSHOT = 130  # points, within which a side's neighbours do not say the same thing twice
 
 
-def draw_reasons(session: Session, widgets: Widgets) -> None:
-    """The hovered herd's always. No label covers a badge or another label, and the nearest herds come first."""
+def draw_reasons(session: Session, widgets: Widgets, name: Box | None) -> None:
+    """The hovered herd's always. No label covers a badge, its `name` or another, and the nearest come first."""
     reasons, badges = session.moment.reasons, session.badges
     if not reasons:
         return
     wanted = [session.hovered, *((*session.selected, *reversed(badges)) if session.shows_reasons else ())]
-    taken = list(badges.values())
+    taken = [*badges.values(), *filter(None, [name])]
     said: list[tuple[int, str, float, float]] = []
     for herd in dict.fromkeys(wanted):
         if herd is None or herd not in badges or not (reason := reasons[herd][1]):
@@ -24,8 +24,7 @@ def draw_reasons(session: Session, widgets: Widgets) -> None:
             continue
         length, level = min(widgets.measure(reason, _SIZE).x, _LONGEST) + 14, y + (height - _HEIGHT) / 2
         places = [(x + width + 3, level), (x - 3 - length, level), (x + (width - length) / 2, y - 3 - _HEIGHT)]
-        # The hovered herd's name is over its badge.
-        boxes = [(left, top, length, _HEIGHT) for left, top in places[: 2 if herd == session.hovered else 3]]
+        boxes = [(left, top, length, _HEIGHT) for left, top in places]
         box = next((box for box in boxes if not any(_overlap(box, other) for other in taken)), None)
         if box := box or (boxes[0] if herd == session.hovered else None):
             taken.append(box)
