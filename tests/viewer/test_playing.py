@@ -19,6 +19,11 @@ DUEL = SKIRMISH | {
 }
 
 
+def notice(user):
+    """The last. All are cleared, since the window draws for as long as one shows."""
+    return user.ask("[session.notices[-1].text, session.notices.clear()]")[0]
+
+
 def test_a_side_is_played_against_the_general_and_verified(display, cli, tmp_path):
     (tmp_path / "duel.toml").write_text(tomli_w.dumps(DUEL))
     with User(display, tmp_path, "duel.toml", "--play", "RED", *ROOMY, environment=ONE_MIX) as user:
@@ -26,7 +31,7 @@ def test_a_side_is_played_against_the_general_and_verified(display, cli, tmp_pat
         assert user.ask(f"[transport.playing, moment.tick, {orders}]") == [False, 0, [Order.HOLD] * 2]
         user.click(user.herd(FOE))
         user.press("c")
-        assert "you command red" in user.ask("session.notices[-1].text")
+        assert "you command red" in notice(user)
         assert user.ask("[len(moment.orders), 'hold' in widgets]") == [0, False]
 
         user.press("Escape", "ctrl+a", "b", "n")
@@ -53,6 +58,7 @@ def test_a_side_is_played_against_the_general_and_verified(display, cli, tmp_pat
         assert user.ask("moment.tick > moment.result.ticks")
         assert user.widget("keep", 1)[0] < 960 / 3, "the result stands at the side"
         save(user, "Recording", "played")
+        assert "Saved" in notice(user)
         digest = user.ask("moment.result.digest")
         user.push("try again")
         assert user.ask("[moment.tick, len(moment.orders), 'begin' in widgets]") == [0, 0, True]
@@ -65,14 +71,15 @@ def test_a_side_is_played_against_the_general_and_verified(display, cli, tmp_pat
 
 def test_an_army_is_bought_on_a_blank_field_and_met(display, cli, tmp_path):
     with User(display, tmp_path, "--general", "easy", *ROOMY, environment=ONE_MIX) as user:
+        user.ask("session.notices.clear()")
         user.press("Return")
-        assert "no army yet" in user.ask("session.notices[-1].text")
+        assert "no army yet" in notice(user)
         user.click((880, 72))
         user.type("250")
         user.press("Return")
         assert user.ask("[session.draft.budget, session.is_setting_up]") == [250, True]
         user.click(user.pixel_of(0, -70))
-        assert "Over budget" in user.ask("session.notices[-1].text")
+        assert "Over budget" in notice(user)
         user.push("afford")
         user.click(user.pixel_of(0, -70))
         assert user.ask("session.counts") == [25]
@@ -86,6 +93,7 @@ def test_an_army_is_bought_on_a_blank_field_and_met(display, cli, tmp_path):
         user.press("ctrl+z")
         assert user.ask(armies) == first
         save(user, "Scenario", "bought")
+        assert "Saved" in notice(user)
 
         user.push("fight")
         user.press("ctrl+a", "c", *FASTEST)
