@@ -113,3 +113,10 @@ def test_reasons_follow_a_rewind():
             reasons = timeline.reasons(timeline.herd_rows(), timeline.frame(None).herds)
             assert reasons == seen.setdefault(tick, reasons) == battle.herds()[["role", "reason"]].tolist()
         assert [bool(reason) for _, reason in seen[0] + seen[30]] == [False] * 5 + [True]
+
+
+def test_a_battle_opens_with_nobody_on_the_field():
+    with wh.Battle(blank_field(None), device="cpu") as battle:
+        assert not battle.herds().alive.any()
+        battle.step(21)
+        assert battle.herds().alive.all()

@@ -101,7 +101,7 @@ class Giver:
         self._setting, self._query = np.zeros(1, t.SETTING), np.zeros(1, t.QUERY)
         self._arrays: dict[str, NDArray[Any]] = {"station": self.stations, "front": self._fronts}
         self._arrays |= {"setting": self._setting, "query": self._query, "tables": self._maps(), "grid_words": _NOTHING}
-        self._order_bytes = memoryview(b"")
+        self._order_bytes = memoryview(bytearray())
         self._arrays["order"], self._effects = _NOTHING, self._setting["effects"]
         self._kernel: Bound | None = None
         self._forget_shapes()
