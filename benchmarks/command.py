@@ -112,21 +112,21 @@ def many_orders(_):
 
 
 def copy(gpu):
-    """Against one call of `step(10)`, which is the cheapest way to ten ticks. The copy is closed within its time."""
+    """Against one call of `step(10)`, which is the cheapest way to ten ticks. It counts the processor's time."""
     for device in ("cpu", gpu):
         for soldiers in (200, 1000, 10_000, 100_000):
             with wh.Battle(stage("engaged", soldiers), device=device) as battle:
                 battle.step(20)
                 pairs = []
                 for _ in range(ROUNDS):
-                    start = time.perf_counter()
+                    start = time.process_time()
                     with battle.copy() as twin:
-                        copied = time.perf_counter()
+                        copied = time.process_time()
                         twin.step(10)  # a device may put the copying off until now
-                        stepped = time.perf_counter()
+                        stepped = time.process_time()
                         twin.step(10)
-                        again = time.perf_counter()
-                    ticks, closing = again - stepped, time.perf_counter() - again
+                        again = time.process_time()
+                    ticks, closing = again - stepped, time.process_time() - again
                     pairs.append((copied - start + max(stepped - copied - ticks, 0) + closing, ticks))
             copying, ticks = map(statistics.median, zip(*pairs, strict=True))
             verdict(
