@@ -74,7 +74,7 @@ BAD = [
     (GOOD + "[kinds.zombie]\nmodel = 'gone.glb'", "there is no file .*gone.glb"),
     (GOOD + "[kinds.zombie]\nranged = { range = 2000, speed = 1, interval = 0.05 }", "shots in the air"),
     (order("herd = 'lfet'", "order = 'hold'"), r"orders\.1\.herd: .*did you mean 'left'"),
-    (order("herd = 'left'", "order = 'hold'", "to = [0, 0]"), "only 'move' and 'withdraw'"),
+    (order("herd = 'left'", "order = 'hold'", "to = [0, 0]"), "only 'move', 'withdraw' and 'retire'"),
     (order("herd = 'left'", "order = 'attack'", "target = 'left'"), "same side"),
     (order("herd = 'left'", "order = 'move'", "to = [900, 0]", "[field]", "size = [99, 99]"), "off the field"),
     (many_herds(2, 5_000_001), "10,000,002 soldiers is more than the limit of 10,000,000"),
