@@ -3,14 +3,13 @@
 import json
 
 import tomli_w
-from viewer.desktop import RIGHT, User
+from viewer.desktop import RIGHT
 from viewer.skirmish import FOE, LEFT_WING, RIGHT_WING, SKIRMISH
 from viewer.test_window import FASTEST, save
 
 import warherd as wh
 from warherd._schema.enums import Order
 
-ROOMY = ("--size", "960x540", "--quality", "low", "--device", "cpu")  # so that no panel hides another
 ONE_MIX = {"PROBE_EVERY_RULE": "1"}
 BOWS = {"kind": "archer", "count": 20, "order": "advance"}
 DUEL = SKIRMISH | {
@@ -24,9 +23,9 @@ def notice(user):
     return user.ask("[session.notices[-1].text, session.notices.clear()]")[0]
 
 
-def test_a_side_is_played_against_the_general_and_verified(display, cli, tmp_path):
+def test_a_side_is_played_against_the_general_and_verified(open_window, cli, tmp_path):
     (tmp_path / "duel.toml").write_text(tomli_w.dumps(DUEL))
-    with User(display, tmp_path, "duel.toml", "--play", "RED", *ROOMY, environment=ONE_MIX) as user:
+    with open_window("duel.toml", "--play", "RED", "--device", "cpu", environment=ONE_MIX) as user:
         orders = "moment.frame.herds['order'][:2]"
         assert user.ask(f"[transport.playing, moment.tick, {orders}]") == [False, 0, [Order.HOLD] * 2]
         user.click(user.herd(FOE))
@@ -56,7 +55,7 @@ def test_a_side_is_played_against_the_general_and_verified(display, cli, tmp_pat
         user.press(*FASTEST, "space")
         user.until("moment.is_end")
         assert user.ask("moment.tick > moment.result.ticks")
-        assert user.widget("keep", 1)[0] < 960 / 3, "the result stands at the side"
+        assert user.widget("keep", 1)[0] < 640 / 3, "the result stands at the side"
         save(user, "Recording", "played")
         assert "Saved" in notice(user)
         digest = user.ask("moment.result.digest")
@@ -69,12 +68,12 @@ def test_a_side_is_played_against_the_general_and_verified(display, cli, tmp_pat
     assert cli("verify", tmp_path / "played.recording", "--device", "gpu").status == 0
 
 
-def test_an_army_is_bought_on_a_blank_field_and_met(display, cli, tmp_path):
-    with User(display, tmp_path, "--general", "easy", *ROOMY, environment=ONE_MIX) as user:
+def test_an_army_is_bought_on_a_blank_field_and_met(open_window, cli, tmp_path):
+    with open_window("--general", "easy", "--device", "cpu", environment=ONE_MIX) as user:
         user.ask("session.notices.clear()")
         user.press("Return")
         assert "no army yet" in notice(user)
-        user.click((880, 72))
+        user.click(user.widget("no match", -1.5, 1.9))  # the budget, under it
         user.type("250")
         user.press("Return")
         assert user.ask("[session.draft.budget, session.is_setting_up]") == [250, True]
