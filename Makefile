@@ -4,17 +4,21 @@ BIN := .venv/bin
 DRIVERS := mesa-vulkan-drivers libvulkan1 libegl1 libgl1-mesa-dri
 TEST_TOOLS := xvfb xdotool libxkbcommon-x11-0 libxcursor1 libxinerama1 libxi6 libxrandr2
 WINE := wine wine64 binutils-mingw-w64-x86-64 xvfb
-# The workers fill the cores, so an engine's further threads would only wait for each other.
-PYTEST := WARHERD_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 8 --dist loadfile
+# The workers fill the cores, so further threads of an engine, of llvmpipe or of NumPy would only wait for each other.
+# Tests start many interpreters, so bytecode is kept whatever the environment says.
+PYTEST := WARHERD_THREADS=1 LP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= \
+	$(BIN)/pytest -n auto --maxprocesses 8 --dist loadfile
 
-.PHONY: demo test lint acceptance portability bench golden shaders reference pictures drivers test-tools
+.PHONY: demo test pytest lint acceptance portability bench golden shaders reference pictures drivers test-tools
 
 demo: .venv/installed drivers
 	$(BIN)/warherd demo
 
-# Python's packages and the system's are fetched side by side.
+# Python's packages and the system's are fetched side by side, and then the linters run beside the tests.
 test:
-	@$(MAKE) --no-print-directory -j2 lint test-tools
+	@$(MAKE) --no-print-directory -j2 lint pytest
+
+pytest: .venv/installed-dev test-tools
 	$(PYTEST)
 
 lint: .venv/installed-dev
@@ -58,7 +62,7 @@ $(BIN)/python:
 	touch $@
 
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/python -m pip install --quiet -c constraints.txt -e '.[dev]'
+	$(BIN)/python -m pip install --quiet --no-compile -c constraints.txt -e '.[dev]'
 	touch $@ .venv/installed
 
 drivers:

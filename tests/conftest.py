@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 from dataclasses import dataclass
@@ -21,6 +22,12 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     Program.checked = config.getoption("--checked")
+
+
+def pytest_collection_finish():
+    """Modules and tests last for the whole run, so the collector need not search them again and again."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")
