@@ -9,16 +9,19 @@ from warherd._engine.gpu_phases import Work
 from warherd._engine.gpu_shapes import HARDWARE, UNIFORM_BYTES, Shape, device_target, herd_row
 from warherd._kernel import tree
 from warherd._kernel.checker import Checker
+from warherd._kernel.language import name_of
 from warherd._kernel.own_rows import OwnRows
 from warherd._kernel.paging import Pager
 from warherd._kernel.rewriting import Substituter, changed_words
 from warherd._kernel.target import Buffer
 from warherd._kernel.tree import Function
 from warherd._kernel.wgsl import Binding, Shader, Variable
+from warherd._rules import terrain
 from warherd._rules.core.wounds import note_action
 from warherd._rules.layouts import Layouts
 from warherd._rules.races import check_races
-from warherd._rules.schedule import ACT, EXPORT, MUSTER, REGRID, SCAN, SETTLE, TICK, Pass
+from warherd._rules.schedule import ACT, EXPORT, MUSTER, REGRID, SCAN, SCOUT, SETTLE, TICK, Pass
+from warherd._rules.tick.scouting import SPANS_IN_TURN
 
 ENTRY_POINT = "run"
 _ENTRY = """
@@ -57,15 +60,15 @@ class Shaders:
 
 @functools.cache
 def shaders_for(layouts: Layouts, passes: Sequence[Pass], shape: Shape = HARDWARE) -> Shaders:
-    works = {each: _work_of(each, layouts, shape) for each in passes}
-    variables = [variable for work in works.values() for variable in work.variables]
+    works = [(each, work) for each in passes for work in _works_of(each, layouts, shape)]
+    variables = [variable for _, work in works for variable in work.variables]
     target = device_target(layouts)
     checker = Checker(replace(target, buffers=[*target.buffers, *variables, *gpu_combining.VARIABLES]))
     check_races(checker, passes)
     noting = gpu_phases.for_each_item("take_notes", gpu_notes.take_notes, "herds", layouts, shape.lanes)
     take_notes = _dispatch(noting, list(map(checker.check, noting.phases)), checker, layouts, shape)
     dispatches: dict[Pass, list[Dispatch]] = {each: [] for each in passes}
-    for each, work in works.items():
+    for each, work in works:
         phases = list(map(checker.check, work.phases))
         if not any(phase.writes for phase in phases):
             continue
@@ -83,6 +86,14 @@ def shaders_for(layouts: Layouts, passes: Sequence[Pass], shape: Shape = HARDWAR
             )
         dispatches[each].append(_dispatch(work, phases, checker, layouts, shape))
     return Shaders(dispatches)
+
+
+def _works_of(each: Pass, layouts: Layouts, shape: Shape) -> list[Work]:
+    """llvmpipe's compile grows as the square of a shader, and with terrain `scout` is by far the largest."""
+    if each is SCOUT and shape.splits and terrain.rule in layouts.uses:
+        parts = {name_of(span): replace(each, span=span) for span in SPANS_IN_TURN}
+        return [replace(_work_of(part, layouts, shape), name=name) for name, part in parts.items()]
+    return [_work_of(each, layouts, shape)]
 
 
 def _work_of(each: Pass, layouts: Layouts, shape: Shape) -> Work:

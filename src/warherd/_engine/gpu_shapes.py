@@ -27,13 +27,14 @@ class Shape:
     scanned: int | None  # cells to a lane in `scan`, if not a whole chunk
     combines: bool  # atomics on shared totals
     uniform_herds: bool  # where they are only read
+    splits: bool  # the largest pass into several shaders
     paged: tuple[Pages, ...] = ()
 
 
 # A GPU wants many short threads, and few atomics on any one word.
-HARDWARE = Shape(lanes=256, turns=1, span=2, scanned=4, combines=True, uniform_herds=False)
+HARDWARE = Shape(lanes=256, turns=1, span=2, scanned=4, combines=True, uniform_herds=False, splits=False)
 # llvmpipe runs a stage even for lanes that find its queue empty, and loads a uniform ten times faster than storage.
-SOFTWARE = Shape(lanes=64, turns=16, span=None, scanned=None, combines=False, uniform_herds=True)
+SOFTWARE = Shape(lanes=64, turns=16, span=None, scanned=None, combines=False, uniform_herds=True, splits=True)
 
 
 def shape_for(is_software: bool, packed: Packed, paged: tuple[Pages, ...]) -> Shape:

@@ -1,9 +1,10 @@
 """Twice a second each soldier looks about him: for the enemy, and for a way there."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from warherd._kernel.arithmetic import Vec, divided, is_within, length_of
-from warherd._kernel.language import atomic_add, atomic_max, kernel
+from warherd._kernel.language import atomic_add, atomic_max, entry, kernel
 from warherd._rules import constants as c
 from warherd._rules import hooks
 from warherd._rules.core.grid import is_standing, spot_of
@@ -21,6 +22,9 @@ from warherd._rules.tick.posts import mind_his_place
 from warherd._rules.tick.skirmishing import heed_threat
 from warherd._rules.ways import CUT_OFF, STRAIGHT
 
+# The parts of a man's scouting. None reads what another man's writes, so they may also be passes in turn.
+FOES, MARKS, AIMS, WHOLE = 1, 2, 4, 7
+
 
 class Sightings(NamedTuple):
     way: Vec
@@ -31,14 +35,11 @@ class Sightings(NamedTuple):
 
 
 @kernel
-def scout_soldier(i: int, h: int, hint: int, tick: int) -> Vec:
-    """Returns the offset to his foe, or zero if he has none that he can get at."""
+def _choose_foe(i: int, h: int, hint: int, plain: bool, lonely: bool, tick: int) -> int:
     me = soldiers[i]
     herd = herds[h]
     spot = spot_of(i)
     quarry = hunted_herd(h)
-    plain = is_plain_about(h, spot, tick)
-    lonely = is_lonely(h, spot, plain, tick)
     close = search_close(i, h, lonely, plain, tick)
     enemy = c.NONE
     if needs_foe(i, h):
@@ -48,9 +49,22 @@ def scout_soldier(i: int, h: int, hint: int, tick: int) -> Vec:
         elif is_time_to_look(i, h, tick):
             enemy = look_for_foe(i, h, quarry, hint, tick)
     me.foe = enemy - herd.world_first + 1 if enemy != c.NONE else 0
-    if herd.shot_range != 0:
-        choose_mark(i, h, enemy, quarry, tick)
+    return enemy
+
+
+@kernel
+def _take_stock(i: int, h: int, enemy: int, tick: int) -> None:
+    if herds[h].shot_range != 0:
+        choose_mark(i, h, enemy, hunted_herd(h), tick)
     hooks.when_scouting(i, h, tick)
+
+
+@kernel
+def _take_aim(i: int, h: int, enemy: int, lonely: bool, tick: int) -> Vec:
+    """Returns the offset to his foe, or zero if he has none that he can get at."""
+    me = soldiers[i]
+    herd = herds[h]
+    spot = spot_of(i)
     offset = Vec(0, 0)
     if enemy != c.NONE:
         offset = Vec(spot_of(enemy).x - spot.x, spot_of(enemy).y - spot.y)
@@ -65,10 +79,20 @@ def scout_soldier(i: int, h: int, hint: int, tick: int) -> Vec:
 
 
 @kernel
-def _with_his(so_far: Sightings, i: int, h: int, hint: int, tick: int) -> Sightings:
-    offset = scout_soldier(i, h, hint, tick)
+def scout_soldier(i: int, h: int, hint: int, parts: int, tick: int) -> Vec:
+    plain = is_plain_about(h, spot_of(i), tick)
+    lonely = is_lonely(h, spot_of(i), plain, tick)
+    enemy = _choose_foe(i, h, hint, plain, lonely, tick) if (parts & FOES) != 0 else foe_of(i, h)
+    if (parts & MARKS) != 0:
+        _take_stock(i, h, enemy, tick)
+    return _take_aim(i, h, enemy, lonely, tick) if (parts & AIMS) != 0 else Vec(0, 0)
+
+
+@kernel
+def _with_his(so_far: Sightings, i: int, h: int, hint: int, parts: int, tick: int) -> Sightings:
+    offset = scout_soldier(i, h, hint, parts, tick)
     distance = length_of(offset.x, offset.y)
-    in_range = so_far.in_range + int(soldiers[i].in_range)
+    in_range = so_far.in_range + int(soldiers[i].in_range and (parts & AIMS) != 0)
     if distance == 0:
         return Sightings(so_far.way, so_far.gap, so_far.sighted, so_far.roundabout, in_range)
     x = so_far.way.x + divided(offset.x * c.WAY_UNIT, distance)
@@ -101,7 +125,7 @@ def scout_alone(i: int) -> None:
     h = soldiers[i].herd
     tick = tick_of(h)
     if tick != c.NONE and is_standing(soldiers[i].look):
-        _report(h, _with_his(_none_yet(), i, h, c.NONE, tick))
+        _report(h, _with_his(_none_yet(), i, h, c.NONE, WHOLE, tick))
 
 
 @kernel
@@ -113,7 +137,7 @@ def _next_living(i: int, end: int) -> int:
 
 
 @kernel
-def scout_span(first: int, end: int) -> None:
+def _scout_some(first: int, end: int, parts: int) -> None:
     """A few soldiers at a time: they make one report, and each one's foe bounds the next one's search."""
     h = c.NONE
     hint = c.NONE
@@ -131,10 +155,22 @@ def scout_span(first: int, end: int) -> None:
             hint = c.NONE
             seen = _none_yet()
         h = me.herd
-        seen = _with_his(seen, i, h, hint, tick)
+        seen = _with_his(seen, i, h, hint, parts, tick)
         hint = foe_of(i, h) if me.foe != 0 else hint
     if h != c.NONE:
         _report(h, seen)
+
+
+def _span_of(name: str, parts: int) -> Callable[[int, int], None]:
+    @entry(name)
+    def span(first: int, end: int) -> None:
+        _scout_some(first, end, parts)
+
+    return span
+
+
+scout_span = _span_of("scout_span", WHOLE)
+SPANS_IN_TURN = _span_of("choose_foes", FOES), _span_of("take_marks", MARKS), _span_of("take_aims", AIMS)
 
 
 @kernel
