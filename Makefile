@@ -4,9 +4,9 @@ BIN := .venv/bin
 DRIVERS := mesa-vulkan-drivers libvulkan1 libegl1 libgl1-mesa-dri
 TEST_TOOLS := xvfb xdotool libxkbcommon-x11-0 libxcursor1 libxinerama1 libxi6 libxrandr2
 WINE := wine wine64 binutils-mingw-w64-x86-64 xvfb
-# The workers fill the cores, so further threads of an engine, of llvmpipe or of NumPy would only wait for each other.
+# The workers fill the cores, so further threads of an engine or of NumPy would only wait for each other.
 # Tests start many interpreters, so bytecode is kept whatever the environment says.
-PYTEST := WARHERD_THREADS=1 LP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= \
+PYTEST := WARHERD_THREADS=1 OPENBLAS_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= \
 	$(BIN)/pytest -n auto --maxprocesses 8 --dist loadfile
 
 .PHONY: demo test pytest lint acceptance portability bench golden shaders reference pictures drivers test-tools
@@ -18,8 +18,9 @@ demo: .venv/installed drivers
 test:
 	@$(MAKE) --no-print-directory -j2 lint pytest
 
+# llvmpipe also keeps to one thread: waking more is most of a small battle's cost.
 pytest: .venv/installed-dev test-tools
-	$(PYTEST)
+	LP_NUM_THREADS=1 $(PYTEST)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -89,12 +89,13 @@ def test_more_herds_than_a_uniform_holds_give_the_same_battles():
 
 
 @pytest.mark.parametrize("backend", ["vulkan", "opengl"])
-@pytest.mark.parametrize("threads", ["1", "2"])
-def test_the_adapters_threads_give_the_same_battle(backend, threads):
-    program = f"from engines import battles, golden; print(golden.entry(battles.melee(1001), 'gpu:{backend}'))"
+@pytest.mark.parametrize(("threads", "size"), [("1", 1001), ("2", 8191)])
+def test_the_adapters_threads_give_the_same_battle(backend, threads, size):
+    """`make test` gives llvmpipe one thread, so here is where its workgroups race."""
+    program = f"from engines import battles, golden; print(golden.entry(battles.melee({size}), 'gpu:{backend}'))"
     environment = os.environ | {"LP_NUM_THREADS": threads, "PYTHONPATH": os.pathsep.join(sys.path)}
     done = subprocess.run([sys.executable, "-c", program], env=environment, capture_output=True, text=True, check=True)
-    assert done.stdout.strip() == str(golden.entry(battles.melee(1001), "cpu"))
+    assert done.stdout.strip() == str(golden.entry(battles.melee(size), "cpu"))
 
 
 @pytest.mark.parametrize("device", DEVICES[:2])
