@@ -21,6 +21,8 @@ def appeal(now: Situation, unit: Unit, foe: Unit, gap: int) -> int:
         value *= 3
     others = now.committed[foe] - (unit.worth if is_last and unit.order == Order.ATTACK else 0)
     value = value * t.crowd * foe.worth // (t.crowd * foe.worth + EVEN * others + 1)
+    if t.waver and foe.spirit < 2000:
+        value = value * 3 // 2
     if is_last:
         value = value * t.keen // EVEN
     return value // (gap // max(unit.arm.speed, 1) + t.lag)
@@ -50,8 +52,22 @@ def fight_on(now: Situation, unit: Unit) -> Decision | None:
     if not any(each is foe and gap < unit.gap + 5 * M for gap, each in unit.near):
         foe = unit.near[0][1]
     assert foe
+    if now.talents.ground and unit.role == Role.LINE and unit.arm.speed:
+        if unit.task == Task.GIVE_GROUND and now.seconds_at_task(unit) < 8:
+            return Decision(Task.GIVE_GROUND, Order.RETIRE, foe, unit.goal)
+        against = sum(each.worth for gap, each in unit.near if gap < 6 * M)
+        free = [each for each in now.having(Role.LINE, Role.RESERVE) if not each.is_engaged]
+        near = sum(each.worth for each in now.friends if each.is_engaged and each.at.distance(unit.at) < 15 * M)
+        if free and unit.task != Task.FIGHT and unit.task != Task.GIVE_GROUND and 2 * against > 3 * near:
+            spot = now.land.standing_room(unit.at, unit.at.step(foe.at.toward(unit.at), 12 * M))
+            return Decision(Task.GIVE_GROUND, Order.RETIRE, foe, spot)
     now.commit(unit, foe)
     return Decision(Task.FIGHT, Order.ATTACK, foe if now.talents.picks_fights > 1 else None)
+
+
+def is_bound_for(foe: Unit, unit: Unit) -> bool:
+    offset = foe.at.to(unit.at)
+    return offset.along(foe.front) > 0 and abs(offset.across(foe.front)) < 2 * (unit.radius + foe.radius)
 
 
 def lead_foot(now: Situation, unit: Unit, at_post: Decision) -> Decision:
@@ -68,7 +84,7 @@ def lead_foot(now: Situation, unit: Unit, at_post: Decision) -> Decision:
         and not nearest.is_engaged
     ):
         faces_him = unit.at.toward(nearest.at).along(unit.front) > UNIT * 3 // 4
-        if gap < 5 * nearest.arm.speed and is_coming(nearest, unit.at):
+        if gap < 4 * nearest.arm.speed and is_coming(nearest, unit.at) and is_bound_for(nearest, unit):
             return Decision(Task.BRACE, Order.HOLD, nearest, facing=None if faces_him else unit.at.toward(nearest.at))
     slack = 20 * M if unit.task in _FIGHTING else 0
     sally, join = (t.sally * M + slack) // (1 + is_reserve), t.join * M + slack + 2 * unit.radius

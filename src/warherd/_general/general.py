@@ -24,6 +24,7 @@ _LINE_TASKS = {
     Scheme.HEIGHTS: Task.TAKE_HEIGHTS,
     Scheme.GAP: Task.HOLD_GAP,
     Scheme.ADVANCE: Task.ADVANCE,
+    Scheme.ASSAULT: Task.ADVANCE,
     Scheme.OBJECTIVE: Task.TAKE_OBJECTIVE,
 }
 _OTHER_TASKS = {
@@ -63,8 +64,6 @@ def _decide(now: Situation, staff: Rows) -> Iterator[tuple[Unit, Decision]]:
     hold_back_a_reserve(now, stand)
     posts = posts_for(now, stand)
     has_line = bool(now.having(Role.LINE))
-    is_joined = any(unit.is_engaged and unit.near[0][1].role == Role.LINE for unit in outlook.body)
-    is_shot_at = outlook.their_fire > outlook.fire and stand.scheme == Scheme.ADVANCE
     for unit in sorted(now.army, key=lambda unit: unit.gap):
         role = now.roles[unit]
         at_post = _at_post(unit, role, posts.get(unit), stand)
@@ -79,7 +78,8 @@ def _decide(now: Situation, staff: Rows) -> Iterator[tuple[Unit, Decision]]:
         else:
             decision = lead_foot(now, unit, at_post)
             is_cut_off = at_post.to and unit.at.distance(at_post.to) > unit.gap + 40 * M
-            if decision is at_post and (is_cut_off or is_shot_at or is_joined):
+            is_assault = stand.scheme == Scheme.ASSAULT and (role != Role.RESERVE or outlook.is_joined)
+            if decision is at_post and (is_cut_off or is_assault):
                 decision = strike(now, unit, unit.near, Task.COMMIT if role == Role.RESERVE else Task.ATTACK)
             yield unit, decision
 

@@ -52,9 +52,12 @@ def _way_round(now: Situation, unit: Unit, goal: Spot, bars: list[Unit]) -> Spot
 
 
 def _value(now: Situation, unit: Unit, foe: Unit, gap: int) -> int:
-    if _is_danger(unit, foe) and not (foe.role == Role.FLANKERS and gap < 25 * M):
+    if _is_danger(unit, foe) and not (foe.role == Role.FLANKERS and gap < now.talents.screen * M):
         return 0
-    if not foe.is_engaged and gap > 25 * M:
+    if not foe.is_engaged and gap > (now.talents.screen if foe.role == Role.FLANKERS else 25) * M:
+        is_bar = any(_is_danger(unit, each) and near < gap for near, each in unit.near)
+        if now.talents.raid and is_bar and not any(each.is_engaged for each in now.having(Role.LINE)):
+            return 0
         # He must not get there before the rest of the enemy are busy, or they would all turn on him.
         guards = [each for _, each in unit.near if _is_danger(unit, each) and each is not foe]
         if any(each.at.distance(foe.at) < each.radius + foe.radius + 8 * each.arm.speed for each in guards):
@@ -76,6 +79,12 @@ def lead_flankers(now: Situation, unit: Unit, at_post: Decision) -> Decision:
             return Decision(Task.BREAK_OFF, Order.WITHDRAW, nearest, spot, spot.toward(nearest.at))
         return decision
     value, gap, foe = max(((_value(now, unit, foe, gap), gap, foe) for gap, foe in unit.near), key=lambda each: each[0])
+    if t.chase:
+        runners = [each for each in now.routers if each.spirit > -1000 and 2 * each.arm.speed < unit.arm.speed]
+        if runners and not value:
+            prey = min(runners, key=lambda each: each.at.distance(unit.at))
+            if prey.at.distance(unit.at) < 60 * M:
+                return Decision(Task.PURSUE, Order.ATTACK, prey)
     if not value:
         gap, nearest = unit.near[0]
         if gap < 20 * M and nearest.arm.speed < unit.arm.speed and is_coming(nearest, unit.at):

@@ -24,7 +24,7 @@ def _files(now: Situation, unit: Unit) -> int:
 
 
 def _frontage(now: Situation, unit: Unit) -> int:
-    return (_files(now, unit) + min(_files(now, unit) // 3, 2)) * unit.spacing
+    return (_files(now, unit) + min(_files(now, unit) // 3, 2 + now.talents.loose)) * unit.spacing
 
 
 def _depth(now: Situation, units: list[Unit]) -> int:
@@ -64,13 +64,13 @@ def posts_for(now: Situation, stand: Stand) -> dict[Unit, Post]:
     if not line:
         line, wings = wings, []
     back, widest = 0, 0
-    for group in line, now.having(Role.SHOOTERS), now.having(Role.RESERVE), now.having(Role.GUARDED):
+    for group in line, now.having(Role.SHOOTERS, Role.RESERVE), now.having(Role.GUARDED):
         for row in _rows(now, sorted(group, key=lambda unit: -unit.at.along(stand.front))):
             depth = _depth(now, row)
             back += depth // 2 if posts else 0
             widest = max(widest, draw_up(row, back))
             back += depth // 2 + 4 * M
-    setback = _depth(now, line) + 10 * M
+    setback = _depth(now, line) + now.talents.setback * M
     left = [unit for unit in wings if aside(unit) > 0]
     right = [unit for unit in wings if aside(unit) <= 0]
     draw_up(left, setback, widest // 2 + 4 * M)

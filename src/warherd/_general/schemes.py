@@ -41,6 +41,11 @@ class Outlook:
         self.are_coming = 2 * worth_of([foe for foe in self.theirs if is_coming(foe, self.here)]) > worth_of(
             self.theirs
         )
+        self.gap = min(
+            (gap for unit in self.body for gap, foe in unit.near if foe in self.theirs), default=self.distance
+        )
+        self.is_joined = any(unit.is_engaged and unit.near[0][1].role == Role.LINE for unit in self.body)
+        self.their_range = max(foe.arm.range * foe.has_shots for foe in now.enemies)
         self.fire = _fire([unit for unit in now.friends if unit.is_shooting], self.theirs)
         self.their_fire = _fire([foe for foe in now.enemies if foe.is_shooting], self.body)
         self.firepower = _fire([unit for unit in now.friends if unit.has_shots], self.theirs)
@@ -69,10 +74,17 @@ def _options(now: Situation, outlook: Outlook, last: Stand) -> Iterator[tuple[in
         return Stand(scheme, now.tick, spot, spot.toward(next(_beyond(now, spot, outlook.there), outlook.there)))
 
     yield 50, at(Scheme.ADVANCE, _next_stride(now, outlook, last))
+    if last.scheme == Scheme.ASSAULT:
+        yield (
+            200 if outlook.is_joined or outlook.their_fire or outlook.gap < 40 * M else 0,
+            at(last.scheme, outlook.here),
+        )
+    elif outlook.is_joined or outlook.gap < now.talents.together * M or _is_outshot(outlook, last):
+        yield 200, at(Scheme.ASSAULT, outlook.here)
     prizes = [prize for prize in now.aims.prizes if now.land.is_joined(outlook.here, prize.at)]
     if prizes:
         prize = min(prizes, key=lambda prize: (not prize.is_ours, prize.at.distance(outlook.there)))
-        yield 200, at(Scheme.OBJECTIVE, prize.at)
+        yield 300, at(Scheme.OBJECTIVE, prize.at)
     if (defence := _worth_of_waiting(now, outlook, last)) <= 0:
         return
     if last.scheme in _DEFENCES:
@@ -85,6 +97,10 @@ def _options(now: Situation, outlook: Outlook, last: Stand) -> Iterator[tuple[in
                 yield defence + found[0], at(scheme, found[1])
 
 
+def _is_outshot(outlook: Outlook, last: Stand) -> bool:
+    return last.scheme == Scheme.ADVANCE and outlook.their_fire > outlook.firepower
+
+
 def _beyond(now: Situation, start: Spot, end: Spot) -> Iterator[Spot]:
     return (spot for spot in now.land.way(start, end) if spot.distance(start) > 10 * M)
 
@@ -94,7 +110,7 @@ def _worth_of_waiting(now: Situation, outlook: Outlook, last: Stand) -> int:
         return 0
     if now.aims.gains_by_waiting:
         return 100
-    if last.scheme == Scheme.ADVANCE:
+    if last.scheme in (Scheme.ADVANCE, Scheme.ASSAULT):
         return 0  # or two generals would take turns to wait for each other
     waited = (now.tick - last.since) // TICKS_PER_SECOND if last.scheme else 0
     if outlook.are_coming:
@@ -111,18 +127,23 @@ def _next_stride(now: Situation, outlook: Outlook, last: Stand) -> Spot:
         is_stuck = now.tick % (10 * TICKS_PER_SECOND) < 2 * TICKS_PER_SECOND and behind > 2 * _STRIDE
         if (behind > _STRIDE // 3 and not is_stuck) or (is_winning_the_shooting and not now.aims.loses_by_waiting):
             return last.at
-    spot, left = outlook.here, min(_STRIDE, outlook.distance)
-    for corner in now.land.way(outlook.here, outlook.there):
+    spot, left, there = outlook.here, min(_STRIDE, outlook.distance), outlook.there
+    if now.talents.lean and len(outlook.theirs) > 1:
+        way = spot.toward(there)
+        ends = (each(outlook.theirs, key=lambda foe: spot.to(foe.at).across(way)) for each in (min, max))
+        end = min(ends, key=lambda foe: foe.at.distance(last.at if last.scheme else spot))
+        there = end.at.step(there.toward(end.at), end.radius)
+    for corner in now.land.way(outlook.here, there):
         if (length := spot.distance(corner)) >= left:
             return spot.step(spot.toward(corner), left)
         spot, left = corner, left - length
-    return spot.step(spot.toward(outlook.there), left)
+    return spot.step(spot.toward(there), left)
 
 
 def _has_time_for(outlook: Outlook, spot: Spot) -> bool:
-    return (
-        outlook.here.distance(spot) // outlook.pace + 12 < (outlook.there.distance(spot) - 20 * M) // outlook.their_pace
-    )
+    """To get there and form up, before the enemy can strike or shoot."""
+    theirs = outlook.there.distance(spot) - max(20 * M, outlook.their_range * 3 // 4)
+    return outlook.here.distance(spot) * 5 // (4 * outlook.pace) + 8 < theirs // outlook.their_pace
 
 
 def _best_heights(now: Situation, outlook: Outlook) -> tuple[int, Spot] | None:
@@ -138,7 +159,7 @@ def _best_heights(now: Situation, outlook: Outlook) -> tuple[int, Spot] | None:
         return None
     spots = (
         land.on_field(outlook.here.step(direction(turn * TURN // 8), metres * M))
-        for metres in (15, 30, 50, 75)
+        for metres in (12, 24, 40, 60)
         for turn in range(8)
     )
     open_spots = [spot for spot in spots if _has_time_for(outlook, spot) and land.is_clear(outlook.here, spot)]

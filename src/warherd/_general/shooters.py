@@ -42,6 +42,8 @@ def _mark_value(now: Situation, unit: Unit, foe: Unit) -> int:
         value = value * EVEN // max(EVEN - foe.arm.shield, 10)
     if foe.number in now.aims.quarries:
         value *= 3
+    if now.talents.focus:
+        value = value * (3 if foe.role == Role.SHOOTERS else 2) // 2
     return value * 3 // 2 if now.foe_of(unit) is foe else value
 
 
@@ -58,6 +60,16 @@ def lead_shooters(now: Situation, unit: Unit, at_post: Decision) -> Decision:
         return Decision(Task.SKIRMISH, Order.SKIRMISH)
     reach = unit.arm.range + (t.ahead * M if unit.arm.speed else 0)
     marks = [foe for gap, foe in unit.near if unit.arm.min_range <= gap + foe.radius and gap + unit.radius < reach]
+    is_left_behind = at_post.to and unit.at.distance(at_post.to) > 12 * M + unit.radius
+    if (
+        t.sticks
+        and is_left_behind
+        and at_post.to
+        and at_post.facing
+        and unit.at.to(at_post.to).along(at_post.facing) < -8 * M
+    ):
+        if _threat_to(now, unit, 15):
+            return at_post
     if safe := [foe for foe in marks if _is_safe_to_shoot(unit, foe)]:
         foe = max(safe, key=lambda foe: _mark_value(now, unit, foe))
         is_choosy = t.picks_marks or unit.arm.hurts_friends

@@ -33,6 +33,14 @@ class Talents:
     bomb: int = 1
     ride: int = 250
     skirm: int = 0
+    focus: int = 0
+    screen: int = 25
+    raid: int = 0
+    waver: int = 0
+    together: int = 0
+    loose: int = 0
+    setback: int = 10
+    sticks: int = 1
 
 
 TALENTS = {Skill.EASY: Talents(), Skill.NORMAL: Talents(), Skill.HARD: Talents()}

@@ -59,6 +59,7 @@ class Scheme(IntEnum):
     GAP = 3
     ADVANCE = 4
     OBJECTIVE = 5
+    ASSAULT = 6
 
 
 class Task(IntEnum):
