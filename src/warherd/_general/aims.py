@@ -1,6 +1,6 @@
 """What a scenario's objectives ask of a team: places to hold, enemies to kill, and friends to keep."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from warherd._general.spots import M, Spot, middle
 from warherd._scenario.aims import clauses_within
@@ -15,6 +15,7 @@ class Prize:
     radius: int
     is_ours: bool  # or else it need only be denied to the enemy
     herd: int | None  # the one that must be in it, if any
+    after: frozenset[int] = frozenset()  # enemy herds that must be beaten too
 
 
 @dataclass
@@ -30,10 +31,19 @@ def aims_of(plan: Plan, team: int) -> Aims:
     aims = Aims()
     for objective in plan.objectives:
         is_ours = plan.team_of[objective.side] == team
-        for number in clauses_within(plan, objective.clause):
-            _take_in(aims, plan, team, plan.clauses[number], is_ours)
-    aims.prizes.sort(key=lambda prize: not prize.is_ours)
+        clauses, known = [plan.clauses[number] for number in clauses_within(plan, objective.clause)], len(aims.prizes)
+        for clause in clauses:
+            _take_in(aims, plan, team, clause, is_ours)
+        if is_ours and clauses[-1].test == Test.ALL:
+            after = frozenset(h for each in clauses if not each.place for h in _enemies_named(plan, team, each))
+            aims.prizes[known:] = [replace(prize, after=after) for prize in aims.prizes[known:]]
     return aims
+
+
+def _enemies_named(plan: Plan, team: int, clause: Clause) -> list[int]:
+    return [
+        h for h, herd in enumerate(plan.herds) if herd.team != team and (h == clause.herd or herd.side == clause.side)
+    ]
 
 
 def _take_in(aims: Aims, plan: Plan, team: int, clause: Clause, is_ours: bool) -> None:

@@ -1,96 +1,90 @@
 """Orders for the line and the reserve."""
 
-from warherd._general.forces import EVEN, Unit
+from warherd._general.forces import Unit
 from warherd._general.roles import Role
-from warherd._general.situation import Decision, Situation, is_coming
+from warherd._general.situation import Decision, Situation, is_before, is_coming, worth_of
 from warherd._general.spots import M
 from warherd._schema.enums import Order, Task
-from warherd._schema.units import UNIT
 
 _FIGHTING = Task.ATTACK, Task.FIGHT, Task.HELP, Task.SCREEN, Task.COMMIT, Task.HUNT
+# How near an enemy must be for a herd to leave its post: one who is free, one who is too quick to be met, and one who
+# is at blows. Once it has left, it goes further.
+_SALLY, _QUICK, _BUSY, _FURTHER = 25 * M, 8 * M, 45 * M, 20 * M
 
 
 def appeal(now: Situation, unit: Unit, foe: Unit, gap: int) -> int:
-    """Of a fight with him: the odds, over the time that it takes to get there."""
-    t = now.talents
-    value = 1000 * (unit.arm.odds(foe.arm) ** t.oddpow * EVEN // EVEN**t.oddpow)
-    is_last = now.foe_of(unit) is foe
+    """Of a fight with him: the odds, less for those who go for him already, over the time that it takes to get there."""
+    value = 1000 * unit.arm.odds(foe.arm)
     if foe.is_engaged:
-        value = value * t.help // EVEN
+        value = value * 3 // 2
     if foe.number in now.aims.quarries:
         value *= 3
-    others = now.committed[foe] - (unit.worth if is_last and unit.order == Order.ATTACK else 0)
-    value = value * t.crowd * foe.worth // (t.crowd * foe.worth + EVEN * others + 1)
-    if t.waver and foe.spirit < 2000:
-        value = value * 3 // 2
-    if is_last:
-        value = value * t.keen // EVEN
-    return value // (gap // max(unit.arm.speed, 1) + t.lag)
+    if now.foe_of(unit) is foe:
+        value = value * 4 // 3
+    value = value * foe.worth // (foe.worth + now.others_sent(unit, foe) + 1)
+    return value // (gap // max(unit.arm.speed, 1) + 5)
 
 
-def strike(now: Situation, unit: Unit, among: list[tuple[int, Unit]], task: Task = Task.ATTACK) -> Decision:
-    if not now.talents.picks_fights:
+def strike(now: Situation, unit: Unit, among: list[tuple[int, Unit]]) -> Decision:
+    task = Task.COMMIT if now.roles[unit] == Role.RESERVE else Task.ATTACK
+    if not now.talents.picks_targets:
         return Decision(task, Order.ATTACK)
-    foe = max(among, key=lambda each: appeal(now, unit, each[1], each[0]))[1]
-    now.commit(unit, foe)
+    _, foe = max(among, key=lambda each: appeal(now, unit, each[1], each[0]))
+    now.send(unit, foe)
     if foe.number in now.aims.quarries:
         task = Task.HUNT
     elif task == Task.ATTACK and foe.is_engaged:
-        task = Task.SCREEN if foe.role == Role.FLANKERS and _is_among_shooters(now, foe) else Task.HELP
+        shooters = (friend for _, friend in unit.near_friends if friend.role == Role.SHOOTERS and friend.is_engaged)
+        task = Task.SCREEN if any(friend.near and friend.nearest is foe for friend in shooters) else Task.HELP
     return Decision(task, Order.ATTACK, foe)
 
 
-def _is_among_shooters(now: Situation, foe: Unit) -> bool:
-    return any(unit.near[0][1] is foe and unit.gap < 10 * M for unit in now.having(Role.SHOOTERS))
-
-
 def fight_on(now: Situation, unit: Unit) -> Decision | None:
-    """For a herd that is at blows."""
+    """For a herd that is at blows with somebody who stands. Its men know best whom to go for."""
     if not unit.is_engaged or unit.gap > 15 * M:
         return None
-    foe = now.foe_of(unit)
-    if not any(each is foe and gap < unit.gap + 5 * M for gap, each in unit.near):
-        foe = unit.near[0][1]
-    assert foe
-    if now.talents.ground and unit.role == Role.LINE and unit.arm.speed:
-        if unit.task == Task.GIVE_GROUND and now.seconds_at_task(unit) < 8:
-            return Decision(Task.GIVE_GROUND, Order.RETIRE, foe, unit.goal)
-        against = sum(each.worth for gap, each in unit.near if gap < 6 * M)
-        free = [each for each in now.having(Role.LINE, Role.RESERVE) if not each.is_engaged]
-        near = sum(each.worth for each in now.friends if each.is_engaged and each.at.distance(unit.at) < 15 * M)
-        if free and unit.task != Task.FIGHT and unit.task != Task.GIVE_GROUND and 2 * against > 3 * near:
-            spot = now.land.standing_room(unit.at, unit.at.step(foe.at.toward(unit.at), 12 * M))
-            return Decision(Task.GIVE_GROUND, Order.RETIRE, foe, spot)
-    now.commit(unit, foe)
-    return Decision(Task.FIGHT, Order.ATTACK, foe if now.talents.picks_fights > 1 else None)
+    now.send(unit, unit.nearest)
+    if now.foe_of(unit) is unit.nearest and unit.nearest.number in now.aims.quarries:
+        return Decision(Task.HUNT, Order.ATTACK, unit.nearest)
+    return Decision(Task.FIGHT, Order.ATTACK)
 
 
-def is_bound_for(foe: Unit, unit: Unit) -> bool:
-    offset = foe.at.to(unit.at)
-    return offset.along(foe.front) > 0 and abs(offset.across(foe.front)) < 2 * (unit.radius + foe.radius)
+def _give_ground(now: Situation, unit: Unit) -> Decision | None:
+    """One that is set upon by too many draws them on, toward its friends."""
+    if not unit.is_engaged or unit.task == Task.FIGHT:
+        return None
+    if unit.task == Task.GIVE_GROUND:
+        return Decision(Task.GIVE_GROUND, Order.RETIRE, to=unit.goal) if now.seconds_at_task(unit) < 8 else None
+    friends = [(gap, each) for gap, each in unit.near_friends if each.role in (Role.LINE, Role.RESERVE)]
+    ours = unit.worth + worth_of(each for gap, each in friends if each.is_engaged and gap < 8 * M)
+    is_outmatched = 2 * worth_of(foe for gap, foe in unit.near if gap < 6 * M) > 3 * ours
+    if is_outmatched and any(gap < _BUSY and not each.is_engaged for gap, each in friends):
+        return Decision(Task.GIVE_GROUND, Order.RETIRE, to=now.away_from(unit, unit.nearest, 12 * M))
+    return None
 
 
-def lead_foot(now: Situation, unit: Unit, at_post: Decision) -> Decision:
-    t = now.talents
-    if decision := fight_on(now, unit):
+def _brace(unit: Unit) -> Decision | None:
+    foe = unit.nearest
+    if not unit.arm.braces or foe.role != Role.FLANKERS or not foe.arm.charges or foe.is_engaged:
+        return None
+    is_in_his_way = abs(foe.at.to(unit.at).across(foe.front)) < 2 * (unit.radius + foe.radius)
+    if unit.gap < 4 * foe.arm.speed and is_in_his_way and is_before(foe, unit.at) and is_coming(foe, unit.at):
+        return Decision(Task.BRACE, Order.HOLD, foe, facing=None if is_before(unit, foe.at) else unit.at.toward(foe.at))
+    return None
+
+
+def lead_foot(now: Situation, unit: Unit, *, keeps_its_ground: bool) -> Decision | None:
+    """None if it has nothing to do but keep its post."""
+    gives_ground = now.talents.breaks_off and unit.role == Role.LINE and not keeps_its_ground
+    if decision := (_give_ground(now, unit) if gives_ground else None) or fight_on(now, unit) or _brace(unit):
         return decision
-    gap, nearest = unit.near[0]
-    is_reserve = now.roles[unit] == Role.RESERVE
-    if (
-        t.braces
-        and unit.arm.braces
-        and nearest.arm.charges
-        and nearest.role == Role.FLANKERS
-        and not nearest.is_engaged
-    ):
-        faces_him = unit.at.toward(nearest.at).along(unit.front) > UNIT * 3 // 4
-        if gap < 4 * nearest.arm.speed and is_coming(nearest, unit.at) and is_bound_for(nearest, unit):
-            return Decision(Task.BRACE, Order.HOLD, nearest, facing=None if faces_him else unit.at.toward(nearest.at))
-    slack = 20 * M if unit.task in _FIGHTING else 0
-    sally, join = (t.sally * M + slack) // (1 + is_reserve), t.join * M + slack + 2 * unit.radius
+    further = _FURTHER * (unit.task in _FIGHTING and not keeps_its_ground)
+    sally = _SALLY + further if now.roles[unit] != Role.RESERVE and not keeps_its_ground else _SALLY // 2
+    busy = (_SALLY if keeps_its_ground else _BUSY) + further + 2 * unit.radius
     within = [
         (gap, foe)
         for gap, foe in unit.near
-        if gap < (join if foe.is_engaged else sally if foe.arm.speed <= 2 * unit.arm.speed else 8 * M)
+        if gap < (busy if foe.is_engaged else sally if foe.arm.speed <= 2 * unit.arm.speed else _QUICK)
+        and (foe.is_engaged or now.land.is_clear(unit.at, foe.at))
     ]
-    return strike(now, unit, within, Task.COMMIT if is_reserve else Task.ATTACK) if within else at_post
+    return strike(now, unit, within) if within else None

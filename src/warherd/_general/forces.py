@@ -2,7 +2,8 @@
 
 import math
 import weakref
-from dataclasses import dataclass, field
+from collections import namedtuple
+from typing import Any
 
 import numpy as np
 
@@ -12,11 +13,12 @@ from warherd._general.spots import M, Spot, direction
 from warherd._rules import constants as c
 from warherd._rules.quantities import points
 from warherd._scenario.kinds import Kind
-from warherd._scenario.plan import Plan, steps
+from warherd._scenario.plan import HerdPlan, Plan, steps
+from warherd._state.herd_view import VIEW
 from warherd._state.records import Rows
 
 EVEN = 100  # odds, and every other ratio, are in percent
-_NEAREST = 8  # enemies whom a herd minds
+_NEAREST = 8  # enemies, and as many friends, whom a herd minds
 
 
 class Arm:
@@ -61,89 +63,73 @@ class Arm:
 _arms: weakref.WeakKeyDictionary[Plan, list[Arm]] = weakref.WeakKeyDictionary()
 
 
-@dataclass(eq=False, slots=True)
+_Seen = namedtuple("_Seen", VIEW.names)  # type: ignore[misc]
+
+
 class Unit:
     """A herd with men on the field."""
 
-    number: int
-    side: int
-    team: int
-    arm: Arm
-    role: Role
-    alive: int
-    spacing: int
-    radius: int  # of its men, if they stood together
-    worth: int
-    at: Spot
-    front: Spot
-    spirit: int
-    order: int
-    target: int
-    goal: Spot
-    is_routing: bool
-    is_engaged: bool
-    is_shooting: bool
-    has_shots: bool
-    task: int
-    near: list[tuple[int, "Unit"]] = field(default_factory=list)  # enemies who stand, nearest first, with their gaps
+    def __init__(self, number: int, herd: HerdPlan, arm: Arm, seen: Any) -> None:
+        self.number, self.side, self.team, self.arm = number, herd.side, herd.team, arm
+        self.alive: int = seen.alive
+        self.spacing = herd.half_spacing >> 7
+        self.files = min(herd.width or math.isqrt(4 * self.alive - 1) + 1, self.alive)
+        self.radius = math.isqrt(self.alive * self.spacing**2) // 2  # of its men, if they stood together
+        self.at, self.goal = Spot(seen.x >> 8, seen.y >> 8), Spot(seen.goal_x >> 8, seen.goal_y >> 8)
+        self.front = direction(seen.heading)
+        self.spirit: int = seen.spirit
+        self.order: int = seen.order
+        self.target: int = seen.target
+        self.task: int = seen.task
+        self.is_routing, self.is_shooting, self.has_shots = bool(seen.routing), bool(seen.shooting), bool(seen.ammo)
+        # A few men at blows do not tie down a herd.
+        self.is_engaged = bool(16 * seen.fighting >= min(self.alive, 4 * math.isqrt(self.alive) + 12))
+        self.role = arm.role
+        if arm.role == Role.SHOOTERS and not self.has_shots:
+            self.role = Role.RESERVE if arm.strikes else Role.GUARDED
+        each = arm.worth if self.has_shots else arm.melee_worth
+        self.worth: int = self.alive * each * (arm.health + seen.health) // (2 * arm.health)
+        # For those that a general leads: who stands near, the nearest first, with the gap to each.
+        self.near: list[tuple[int, Unit]] = []
+        self.near_friends: list[tuple[int, Unit]] = []
 
     @property
     def gap(self) -> int:
-        return self.near[0][0] if self.near else c.FAR
+        return self.near[0][0]
+
+    @property
+    def nearest(self) -> "Unit":
+        return self.near[0][1]
 
 
 def units_of(plan: Plan, view: Rows) -> list[Unit]:
-    """With the enemies near each that a general leads."""
     if plan not in _arms:
         _arms[plan] = list(map(Arm, plan.kinds))
-    arms, units, present = _arms[plan], [], np.flatnonzero(view["alive"])
+    arms, herds, present = _arms[plan], plan.herds, np.flatnonzero(view["alive"])
     rows = view[present]
-    columns = "alive", "health", "x", "y", "heading", "spirit", "order", "target", "goal_x", "goal_y", "routing"
-    columns += "fighting", "shooting", "ammo", "task"
-    for number, values in zip(present.tolist(), rows[list(columns)].tolist(), strict=True):
-        alive, health, x, y, heading, spirit, order, target, to_x, to_y, routing, fighting, shooting, ammo, task = (
-            values
-        )
-        herd = plan.herds[number]
-        arm, spacing = arms[herd.kind], herd.half_spacing >> 7
-        role = arm.role
-        if role == Role.SHOOTERS and not ammo:
-            role = Role.RESERVE if arm.strikes else Role.GUARDED
-        worth = alive * (arm.worth if ammo else arm.melee_worth) * (arm.health + health) // (2 * arm.health)
-        units.append(
-            Unit(
-                *(number, herd.side, herd.team, arm, role, alive, spacing, math.isqrt(alive * spacing**2) // 2, worth),
-                *(Spot(x >> 8, y >> 8), direction(heading), spirit, order, target, Spot(to_x >> 8, to_y >> 8)),
-                *(
-                    routing != 0,
-                    16 * fighting >= min(alive, 4 * math.isqrt(alive) + 12),
-                    shooting != 0,
-                    ammo != 0,
-                    task,
-                ),
-            )
-        )
-    _find_neighbours(plan, units, rows)
+    seen = zip(present.tolist(), map(_Seen._make, rows.tolist()), strict=True)
+    units = [Unit(number, herds[number], arms[herds[number].kind], row) for number, row in seen]
+    if led := [n for n, unit in enumerate(units) if plan.generals[unit.side] and not unit.is_routing]:
+        _find_neighbours(units, led, rows)
     return units
 
 
-def _find_neighbours(plan: Plan, units: list[Unit], rows: Rows) -> None:
+def _find_neighbours(units: list[Unit], led: list[int], rows: Rows) -> None:
     """Boxes overstate a slanting herd, and circles understate a long one, so a gap is the mean of both."""
-    places = np.stack([rows[name] for name in ("x", "y", "west", "south", "east", "north")]).astype(np.int64) >> 8
-    radii = np.array([unit.radius for unit in units])
-    for team in sorted({plan.team_of[side] for side, skill in enumerate(plan.generals) if skill}):
-        ours = [n for n, unit in enumerate(units) if unit.team == team and plan.generals[unit.side]]
-        theirs = [n for n, unit in enumerate(units) if unit.team != team and not unit.is_routing]
-        if not ours or not theirs:
-            continue
-        us, them = places[:, ours, None], places[:, None, theirs]
-        apart = _lengths(np.maximum(np.maximum(us[2:4] - them[4:], them[2:4] - us[4:]), 0))
-        gaps = (apart + np.maximum(_lengths(us[:2] - them[:2]) - radii[ours, None] - radii[theirs], 0)) // 2
-        ranked = np.sort(gaps * len(units) + theirs, axis=1)[:, :_NEAREST]
-        for n, keys in zip(ours, ranked.tolist(), strict=True):
-            units[n].near = [(key // len(units), units[key % len(units)]) for key in keys]
+    them = np.array([rows[name] for name in ("x", "y", "west", "south", "east", "north")], np.int64)[:, None] >> 8
+    us = them[:, 0, led, None]
+    radii, teams, standing = np.array([(unit.radius, unit.team, not unit.is_routing) for unit in units]).T
+    apart = _lengths(np.maximum(np.maximum(us[2:4] - them[4:], them[2:4] - us[4:]), 0))
+    gaps = (apart + np.maximum(_lengths(us[:2] - them[:2]) - radii[led, None] - radii, 0)) // 2
+    count = len(units)
+    keys, is_friend, nobody = gaps * count + np.arange(count), teams[led, None] == teams, c.FAR * count
+    keys[:, standing == 0] = keys[range(len(led)), led] = nobody
+    ranked = np.sort([np.where(is_friend, nobody, keys), np.where(is_friend, keys, nobody)])[..., :_NEAREST].tolist()
+    for n, enemies, friends in zip(led, *ranked, strict=True):
+        units[n].near = [(key // count, units[key % count]) for key in enemies if key != nobody]
+        units[n].near_friends = [(key // count, units[key % count]) for key in friends if key != nobody]
 
 
 def _lengths(offsets: Rows) -> Rows:
-    """Exact: the squares fit a double, whose square root is rounded alike on every machine."""
-    return np.sqrt(offsets[0] * offsets[0] + offsets[1] * offsets[1]).astype(np.int64)
+    """The squares fit a double exactly, and its square root is rounded alike on every machine."""
+    return np.asarray(np.sqrt(offsets[0] * offsets[0] + offsets[1] * offsets[1]).astype(np.int64))

@@ -2,19 +2,18 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
+from warherd._general.aims import Prize
 from warherd._general.foot import lead_foot, strike
 from warherd._general.forces import Unit, units_of
 from warherd._general.horse import lead_flankers
-from warherd._general.posts import Post, hold_back_a_reserve, posts_for
+from warherd._general.outlook import Outlook
+from warherd._general.posts import posts_for
 from warherd._general.roles import Role
-from warherd._general.schemes import Outlook, Stand, choose_stand
+from warherd._general.schemes import Stand, choose_stand, prize_to_hold
 from warherd._general.shooters import lead_guarded, lead_shooters
-from warherd._general.situation import Decision, Situation
+from warherd._general.situation import Decision, Situation, centre_of
 from warherd._general.spots import M, Spot, direction
 from warherd._scenario.plan import OrderPlan, Plan
-from warherd._schema.angles import bearing
 from warherd._schema.enums import Order, Scheme, Task
 from warherd._schema.units import UNIT
 from warherd._state.records import Rows
@@ -37,8 +36,8 @@ _OTHER_TASKS = {
 
 def command(plan: Plan, view: Rows, memory: Rows, tick: int) -> list[OrderPlan]:
     """The orders of all a world's generals. `memory` is its herds, whose columns of the rule `generals` they change."""
-    units, news = units_of(plan, view), list[tuple[Unit, Decision]]()
-    for side in np.flatnonzero(plan.generals).tolist():
+    units, orders = units_of(plan, view), list[OrderPlan]()
+    for side in (side for side, skill in enumerate(plan.generals) if skill):
         now = Situation(plan, side, units, memory, tick)
         if not now.army:
             continue
@@ -46,55 +45,83 @@ def command(plan: Plan, view: Rows, memory: Rows, tick: int) -> list[OrderPlan]:
         for unit, decision in _decide(now, staff) if now.enemies else _mop_up(now):
             _remember(memory[unit.number], unit, decision, tick)
             if _is_new(unit, decision):
-                news.append((unit, decision))
-    ways = np.array([decision.facing or (0, 0) for _, decision in news], np.int64).reshape(-1, 2)
-    facings = bearing(*ways.T).tolist() if ways.any() else [0] * len(news)
-    return [_order(*each, facing, tick) for each, facing in zip(news, facings, strict=True)]
+                orders.append(_order(unit, decision, tick))
+    return orders
+
+
+def _revise_stand(now: Situation, outlook: Outlook, staff: Rows) -> Stand:
+    """`staff` is the row that holds his side's memory."""
+    spot = Spot(int(staff["stand_x"]) >> 8, int(staff["stand_y"]) >> 8)
+    last = Stand(Scheme(staff["scheme"]), int(staff["scheme_since"]), spot, direction(int(staff["stand_heading"])))
+    stand = choose_stand(now, outlook, last)
+    if stand != last:
+        staff["scheme"], staff["scheme_since"] = stand.scheme, stand.since
+        staff["stand_x"], staff["stand_y"] = stand.at.x << 8, stand.at.y << 8
+        staff["stand_heading"] = stand.front.heading()
+    return stand
 
 
 def _decide(now: Situation, staff: Rows) -> Iterator[tuple[Unit, Decision]]:
-    spot = Spot(int(staff["stand_x"]) >> 8, int(staff["stand_y"]) >> 8)
-    last = Stand(Scheme(staff["scheme"]), int(staff["scheme_since"]), spot, direction(int(staff["stand_heading"])))
     outlook = Outlook(now)
-    stand = choose_stand(now, outlook, last)
-    if stand != last:
-        spot = now.land.on_field(stand.at)
-        staff["scheme"], staff["scheme_since"] = stand.scheme, stand.since
-        staff["stand_x"], staff["stand_y"], staff["stand_heading"] = spot.x << 8, spot.y << 8, bearing(*stand.front)
-    hold_back_a_reserve(now, stand)
+    stand = _revise_stand(now, outlook, staff)
     posts = posts_for(now, stand)
-    has_line = bool(now.having(Role.LINE))
-    for unit in sorted(now.army, key=lambda unit: unit.gap):
-        role = now.roles[unit]
-        at_post = _at_post(unit, role, posts.get(unit), stand)
-        if role == Role.SHOOTERS:
+    prize = prize_to_hold(now, outlook.here) if stand.scheme == Scheme.OBJECTIVE else None
+    holder = _holder_of(now, prize) if prize else None
+    for unit in sorted(now.army, key=lambda unit: unit.gap):  # those nearest the enemy choose first
+        role, at_post = now.roles[unit], Decision(Task.WAIT, Order.HOLD)
+        if unit in posts:
+            is_line = role == Role.LINE or (role == Role.FLANKERS and not now.has_line)
+            task = _LINE_TASKS[stand.scheme] if is_line else _OTHER_TASKS[role]
+            at_post = Decision(task, Order.MOVE, to=posts[unit], facing=stand.front)
+        if prize and unit is holder:
+            yield unit, _take(now, unit, prize)
+        elif role == Role.SHOOTERS:
             yield unit, lead_shooters(now, unit, at_post)
         elif not unit.arm.speed:
             yield unit, at_post
         elif role == Role.GUARDED:
             yield unit, lead_guarded(now, unit, at_post)
-        elif role == Role.FLANKERS and has_line and now.talents.flanks:
+        elif role == Role.FLANKERS and now.has_line:
             yield unit, lead_flankers(now, unit, at_post)
         else:
-            decision = lead_foot(now, unit, at_post)
-            is_cut_off = at_post.to and unit.at.distance(at_post.to) > unit.gap + 40 * M
-            is_assault = stand.scheme == Scheme.ASSAULT and (role != Role.RESERVE or outlook.is_joined)
-            if decision is at_post and (is_cut_off or is_assault):
-                decision = strike(now, unit, unit.near, Task.COMMIT if role == Role.RESERVE else Task.ATTACK)
-            yield unit, decision
+            yield unit, _lead_body(now, outlook, stand, unit, at_post)
 
 
-def _at_post(unit: Unit, role: Role, post: Post | None, stand: Stand) -> Decision:
-    if post is None:
-        return Decision(Task.WAIT, Order.HOLD)
-    task = _OTHER_TASKS.get(role, _LINE_TASKS[stand.scheme])
-    return Decision(task, Order.MOVE, to=post.at, facing=stand.front, width=post.width)
+def _lead_body(now: Situation, outlook: Outlook, stand: Stand, unit: Unit, at_post: Decision) -> Decision:
+    walk = unit.at.distance(at_post.to or unit.at)
+    keeps_its_ground = stand.scheme in (Scheme.GAP, Scheme.OBJECTIVE) and walk < 30 * M + 2 * unit.radius
+    if decision := lead_foot(now, unit, keeps_its_ground=keeps_its_ground):
+        return decision
+    is_held_back = now.roles[unit] == Role.RESERVE and now.has_line and not outlook.is_joined
+    is_cut_off = stand.scheme != Scheme.OBJECTIVE and walk > unit.gap + 40 * M
+    if is_cut_off or (stand.scheme == Scheme.ASSAULT and not is_held_back):
+        return strike(now, unit, unit.near)
+    return at_post
+
+
+def _holder_of(now: Situation, prize: Prize) -> Unit | None:
+    """The herd that goes to its very middle, while the rest stand about it."""
+    if prize.herd is not None:
+        return next((unit for unit in now.army if unit.number == prize.herd), None)
+    able = now.having(Role.LINE) or now.having(*Role)
+    return min(able, key=lambda unit: unit.at.distance(prize.at) // (1 + (unit.task == Task.HOLD_PRIZE)), default=None)
+
+
+def _take(now: Situation, unit: Unit, prize: Prize) -> Decision:
+    inside = [(gap, foe) for gap, foe in unit.near if foe.at.distance(prize.at) < prize.radius + foe.radius]
+    if inside and unit.arm.strikes:
+        return Decision(Task.HOLD_PRIZE, Order.ATTACK, inside[0][1])
+    return Decision(Task.HOLD_PRIZE, Order.MOVE, to=now.land.on_field(prize.at))
 
 
 def _mop_up(now: Situation) -> Iterator[tuple[Unit, Decision]]:
     """With no enemy standing."""
+    prize = prize_to_hold(now, centre_of(now.army))
+    holder = _holder_of(now, prize) if prize else None
     for unit in now.army:
-        if now.routers and now.roles[unit] != Role.GUARDED:
+        if prize and unit is holder:
+            yield unit, _take(now, unit, prize)
+        elif now.routers and now.roles[unit] != Role.GUARDED:
             yield unit, Decision(Task.PURSUE, Order.ATTACK)
         else:
             yield unit, Decision(Task.WAIT, Order.HOLD)
@@ -120,7 +147,7 @@ def _is_new(unit: Unit, decision: Decision) -> bool:
     return bool(decision.facing and has_arrived and decision.facing.along(unit.front) < UNIT * 9 // 10)
 
 
-def _order(unit: Unit, decision: Decision, facing: int, tick: int) -> OrderPlan:
-    to = decision.to and (decision.to.x << 8, decision.to.y << 8)
-    facing_given = facing if decision.facing else None
-    return OrderPlan(tick, unit.number, decision.order, to, facing_given, _target_of(decision), width=decision.width)
+def _order(unit: Unit, decision: Decision, tick: int) -> OrderPlan:
+    to = (decision.to.x << 8, decision.to.y << 8) if decision.to else None
+    facing = decision.facing.heading() if decision.facing else None
+    return OrderPlan(tick, unit.number, decision.order, to, facing, _target_of(decision))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from warherd._general.spots import M, Spot
 from warherd._ground.plots import MAP_WORDS, PLOT, WAY_BITS
 from warherd._ground.survey import survey_of
+from warherd._rules.constants import FAR
 from warherd._scenario.plan import Plan
 
 _EDGE = 4 * M
@@ -53,7 +54,7 @@ class Land:
 
     def room(self, spot: Spot) -> int:
         """How far off the nearest obstacle is, at least."""
-        return self._read(spot, "room") << self._map.shift if self._map else self.half.x + self.half.y + _EDGE
+        return self._read(spot, "room") << self._map.shift if self._map else FAR
 
     def is_joined(self, start: Spot, end: Spot) -> bool:
         """Whether `end` can be walked to. A herd's middle may lie in an obstacle, which tells nothing."""
@@ -75,14 +76,18 @@ class Land:
     def is_clear(self, start: Spot, end: Spot) -> bool:
         return not self._map or self.clear_for(start, start.toward(end), length := start.distance(end)) == length
 
-    def standing_room(self, start: Spot, wanted: Spot) -> Spot:
-        """The spot that is wanted or, if it cannot be walked to, one on the way there that can."""
+    def short_of(self, start: Spot, wanted: Spot) -> Spot:
+        """As far toward a spot as the field and a straight line allow."""
         wanted = self.on_field(wanted)
-        for eighths in range(8, 0, -1):
-            spot = Spot(start.x + (wanted.x - start.x) * eighths // 8, start.y + (wanted.y - start.y) * eighths // 8)
-            if self.is_joined(start, spot):
-                return spot
-        return start
+        if not self._map or not self.room(start):
+            return wanted
+        way, length = start.toward(wanted), start.distance(wanted)
+        clear = self.clear_for(start, way, length)
+        return wanted if clear == length else start.step(way, max(clear - _EDGE, 0))
+
+    def breadth(self, spot: Spot, way: Spot, most: int) -> int:
+        """Of the open ground across a way, looking at most so far to each side."""
+        return self.clear_for(spot, Spot(-way.y, way.x), most) + self.clear_for(spot, Spot(way.y, -way.x), most)
 
     def way(self, start: Spot, end: Spot) -> Iterator[Spot]:
         """The corners of the walk from one to the other, with the last. None, if there is no way."""

@@ -2,90 +2,90 @@
 
 from warherd._general.forces import EVEN, Unit
 from warherd._general.roles import Role
-from warherd._general.situation import Decision, Situation, is_coming
+from warherd._general.situation import Decision, Situation, is_before, is_coming
 from warherd._general.spots import M, Spot
 from warherd._schema.enums import Order, Task
+from warherd._schema.units import WHOLE
 
 
-def _threat_to(now: Situation, unit: Unit, seconds: int) -> Unit | None:
-    """An enemy who is free to strike it within so long."""
+def _threat_to(unit: Unit, seconds: int) -> Unit | None:
+    """An enemy who is free to strike it within so long, with no friend in between."""
     for gap, foe in unit.near:
         is_free = foe.arm.strikes and foe.role != Role.SHOOTERS and (not foe.is_engaged or gap < 4 * M)
-        if is_free and gap < seconds * foe.arm.speed + 4 * M and is_coming(foe, unit.at):
+        if (
+            is_free
+            and gap < seconds * foe.arm.speed + 4 * M
+            and is_coming(foe, unit.at)
+            and not _is_screened(unit, foe)
+        ):
             return foe
     return None
 
 
-def _screen_of(now: Situation, unit: Unit, threat: Unit) -> Unit | None:
-    """A friend who stands between the two."""
+def _is_screened(unit: Unit, threat: Unit) -> bool:
     way, distance = unit.at.toward(threat.at), unit.at.distance(threat.at)
-    for friend in now.having(Role.LINE):
-        offset = unit.at.to(friend.at)
-        if 0 < offset.along(way) < distance and abs(offset.across(way)) < 2 * friend.radius + 2 * M:
-            return friend
-    return None
+    offsets = ((unit.at.to(each.at), each.radius) for _, each in unit.near_friends if each.role == Role.LINE)
+    return any(0 < to.along(way) < distance and abs(to.across(way)) < 2 * radius + 2 * M for to, radius in offsets)
 
 
 def _refuge(now: Situation, unit: Unit, threat: Unit) -> Spot | None:
-    line = [friend for friend in now.having(Role.LINE) if friend.at.distance(unit.at) < 60 * M + 2 * unit.radius]
-    if not line:
+    """Behind the nearest of the line, if that is not toward him."""
+    friend = next((each for gap, each in unit.near_friends if each.role == Role.LINE and gap < 50 * M), None)
+    if friend is None:
         return None
-    friend = min(line, key=lambda friend: friend.at.distance(unit.at))
-    spot = friend.at.step(threat.at.toward(friend.at), friend.radius + unit.radius + 6 * M)
-    is_away = spot.distance(threat.at) > unit.at.distance(threat.at)
-    return now.land.standing_room(unit.at, spot) if is_away else None
+    behind = friend.at.step(threat.at.toward(friend.at), friend.radius + unit.radius + 6 * M)
+    return now.land.short_of(friend.at, behind) if behind.distance(threat.at) > unit.at.distance(threat.at) else None
 
 
 def _mark_value(now: Situation, unit: Unit, foe: Unit) -> int:
     value = unit.arm.shooting(foe.arm)
-    if foe.at.to(unit.at).along(foe.front) * 2 < foe.at.distance(unit.at):
-        value = value * EVEN // max(EVEN - foe.arm.shield, 10)
+    if now.talents.reads_the_enemy:
+        value = value * WHOLE // (min(max(foe.spirit, 0), WHOLE) + WHOLE // 5)
+        if not is_before(foe, unit.at):
+            value = value * EVEN // max(EVEN - foe.arm.shield, 10)
     if foe.number in now.aims.quarries:
         value *= 3
-    if now.talents.focus:
-        value = value * (3 if foe.role == Role.SHOOTERS else 2) // 2
     return value * 3 // 2 if now.foe_of(unit) is foe else value
 
 
-def _is_safe_to_shoot(unit: Unit, foe: Unit) -> bool:
-    return not (unit.arm.hurts_friends and foe.is_engaged)
+def _shelter(now: Situation, unit: Unit, at_post: Decision) -> Decision | None:
+    """From those whom skirmishing cannot escape, and from being left behind by a line that draws back."""
+    threat = _threat_to(unit, 6)
+    if threat and threat.arm.speed > 3 * unit.arm.speed // 2 and not unit.is_engaged:
+        if spot := unit.goal if unit.task == Task.SHELTER else _refuge(now, unit, threat):
+            is_there = spot.distance(unit.at) < 3 * M
+            return None if is_there else Decision(Task.SHELTER, Order.WITHDRAW, to=spot, facing=unit.front)
+    if now.has_line and at_post.to and at_post.facing and _threat_to(unit, 15):
+        is_out_in_front = at_post.to.to(unit.at).along(at_post.facing) > 12 * M + unit.radius
+        return at_post._replace(task=Task.SHELTER) if is_out_in_front and not threat else None
+    return None
 
 
 def lead_shooters(now: Situation, unit: Unit, at_post: Decision) -> Decision:
-    t = now.talents
-    threat = _threat_to(now, unit, t.shelter) if t.shelter and unit.arm.speed else None
-    if threat and not _screen_of(now, unit, threat):
-        if 4 * unit.arm.speed < 5 * threat.arm.speed and not unit.is_engaged and (spot := _refuge(now, unit, threat)):
-            return Decision(Task.SHELTER, Order.WITHDRAW, threat, spot, unit.at.toward(threat.at))
-        return Decision(Task.SKIRMISH, Order.SKIRMISH)
-    reach = unit.arm.range + (t.ahead * M if unit.arm.speed else 0)
-    marks = [foe for gap, foe in unit.near if unit.arm.min_range <= gap + foe.radius and gap + unit.radius < reach]
-    is_left_behind = at_post.to and unit.at.distance(at_post.to) > 12 * M + unit.radius
-    if (
-        t.sticks
-        and is_left_behind
-        and at_post.to
-        and at_post.facing
-        and unit.at.to(at_post.to).along(at_post.facing) < -8 * M
-    ):
-        if _threat_to(now, unit, 15):
-            return at_post
-    if safe := [foe for foe in marks if _is_safe_to_shoot(unit, foe)]:
-        foe = max(safe, key=lambda foe: _mark_value(now, unit, foe))
-        is_choosy = t.picks_marks or unit.arm.hurts_friends
-        return Decision(Task.SHOOT, Order.SKIRMISH if t.skirm else Order.ATTACK, foe if is_choosy else None)
-    if marks:
-        return Decision(Task.HOLD_FIRE, Order.WITHDRAW, to=unit.at, facing=unit.front)
-    if any(friend.is_engaged for friend in now.friends) and not unit.arm.hurts_friends:
-        return Decision(Task.SHOOT, Order.ATTACK, unit.near[0][1])
-    return at_post
+    is_handled = now.talents.handles_shooters and unit.arm.speed > 0
+    if is_handled and (decision := _shelter(now, unit, at_post)):
+        return decision
+    reach = unit.arm.range - unit.radius + (10 * M if now.talents.reads_the_enemy and is_handled else 0)
+    marks = [foe for gap, foe in unit.near if unit.arm.min_range <= gap + 2 * foe.radius and gap < reach]
+    if unit.arm.hurts_friends and marks and not (marks := [foe for foe in marks if not foe.is_engaged]):
+        if not _threat_to(unit, 3):  # no other order keeps men from shooting
+            return Decision(Task.HOLD_FIRE, Order.WITHDRAW, to=unit.at, facing=unit.front)
+        marks = [unit.nearest]
+    if not marks and not (now.is_line_engaged and not unit.arm.hurts_friends) and now.has_line and unit.gap > 8 * M:
+        return at_post
+    order = Order.SKIRMISH if is_handled else Order.ATTACK
+    task = Task.SKIRMISH if is_handled and _threat_to(unit, 10) else Task.SHOOT
+    if not marks or not (now.talents.picks_targets or unit.arm.hurts_friends):
+        return Decision(task, order)
+    return Decision(task, order, max(marks, key=lambda foe: _mark_value(now, unit, foe)))
 
 
 def lead_guarded(now: Situation, unit: Unit, at_post: Decision) -> Decision:
-    threat = _threat_to(now, unit, 10)
     if unit.is_engaged and unit.arm.strikes:
         return Decision(Task.FIGHT, Order.HOLD)
-    if not threat or _screen_of(now, unit, threat):
-        return at_post
-    away = now.land.standing_room(unit.at, unit.at.step(threat.at.toward(unit.at), 30 * M))
-    return Decision(Task.KEEP_SAFE, Order.MOVE, threat, _refuge(now, unit, threat) or away)
+    if threat := _threat_to(unit, 10):
+        return Decision(
+            Task.KEEP_SAFE, Order.MOVE, to=_refuge(now, unit, threat) or now.away_from(unit, threat, 30 * M)
+        )
+    has_escort = any(each.role != Role.GUARDED for _, each in unit.near_friends)
+    return at_post if has_escort else Decision(Task.KEEP_SAFE, Order.HOLD)

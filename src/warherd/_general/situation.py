@@ -1,20 +1,21 @@
 """What one general knows at one council, and what he says."""
 
 import weakref
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from warherd._general.aims import Aims, aims_of
 from warherd._general.forces import Unit
 from warherd._general.land import Land
 from warherd._general.roles import Role
-from warherd._general.spots import Spot, middle
+from warherd._general.spots import M, Spot, middle
 from warherd._general.talents import TALENTS
 from warherd._rules import constants as c
 from warherd._scenario.plan import Plan
 from warherd._schema.enums import Order, Task
 from warherd._state.records import Rows
 
-_OBEDIENCE = 20  # seconds
+_OBEDIENCE = 20  # seconds for which he leaves a herd to an order that is not his
 
 _aims: weakref.WeakKeyDictionary[Plan, dict[int, Aims]] = weakref.WeakKeyDictionary()
 
@@ -25,7 +26,6 @@ class Decision(NamedTuple):
     foe: Unit | None = None  # the target of an attack or a skirmish; otherwise only whom the task is about
     to: Spot | None = None
     facing: Spot | None = None
-    width: int | None = None
 
 
 class Situation:
@@ -33,16 +33,12 @@ class Situation:
         team = plan.team_of[side]
         if team not in _aims.setdefault(plan, {}):
             _aims[plan][team] = aims_of(plan, team)
-        self.talents, self.aims, self.land, self.tick = (
-            TALENTS[plan.generals[side]],
-            _aims[plan][team],
-            Land(plan),
-            tick,
-        )
-        self._since, self._foes = memory["task_since"].tolist(), memory["task_foe"].tolist()
-        self.by_number = {unit.number: unit for unit in units}
+        self.talents, self.aims = TALENTS[plan.generals[side]], _aims[plan][team]
+        self.land, self.tick = Land(plan), tick
+        self._since: list[int] = memory["task_since"].tolist()
+        self._foes: list[int] = memory["task_foe"].tolist()
         self.friends = [unit for unit in units if unit.team == team and not unit.is_routing]
-        self.enemies = [unit for unit in units if unit.team != team and not unit.is_routing]
+        self.enemies = {unit.number: unit for unit in units if unit.team != team and not unit.is_routing}
         self.routers = [unit for unit in units if unit.team != team and unit.is_routing]
         self.army = [
             unit
@@ -51,39 +47,60 @@ class Situation:
             and not plan.herds[unit.number].risen  # they rise one by one, and go on attacking as a mob
             and (unit.task != Task.OBEY or self.seconds_at_task(unit) >= _OBEDIENCE)
         ]
-        self.roles = {unit: Role.GUARDED if self._is_ward(unit) else unit.role for unit in self.army}
-        self.committed = dict.fromkeys(self.enemies, 0)  # the worth that has been sent against each
+        # Wards who are all that is left must fight for themselves.
+        has_guards = any(unit.number not in self.aims.wards and unit.role != Role.GUARDED for unit in self.friends)
+        self.roles = {
+            unit: Role.GUARDED if has_guards and unit.number in self.aims.wards else unit.role for unit in self.army
+        }
+        self._hold_back_a_reserve()
+        self.has_line = bool(self.having(Role.LINE))
+        self.is_line_engaged = any(unit.is_engaged for unit in self.having(Role.LINE))
+        self._sent = dict.fromkeys(self.enemies.values(), 0)
+        self._sent_at: dict[Unit, Unit] = {}
         for unit in self.army:
-            if (foe := self.foe_of(unit)) and unit.order == Order.ATTACK and unit.role != Role.SHOOTERS:
-                self.committed[foe] += unit.worth
+            if unit.order == Order.ATTACK and unit.role != Role.SHOOTERS and (foe := self.foe_of(unit)):
+                self.send(unit, foe)
 
-    def _is_ward(self, unit: Unit) -> bool:
-        """One who is all that is left must fight for himself."""
-        others = (each for each in self.friends if each.number not in self.aims.wards and each.role != Role.GUARDED)
-        return unit.number in self.aims.wards and any(others)
+    def _hold_back_a_reserve(self) -> None:
+        """He chooses it at his first council: the quickest, and then the furthest from the enemy."""
+        line = self.having(Role.LINE)
+        kept = [unit for unit in line if unit.task == Task.RESERVE]
+        if self.enemies and all(unit.task == Task.NONE for unit in line):
+            ranked = sorted(line, key=lambda unit: (-unit.arm.speed, -unit.gap))
+            kept = ranked[: len(line) // self.talents.reserve_share]
+        if len(kept) < len(line):
+            self.roles |= dict.fromkeys(kept, Role.RESERVE)
 
     def having(self, *roles: Role) -> list[Unit]:
+        """Those of his who can move."""
         return [unit for unit in self.army if self.roles[unit] in roles and unit.arm.speed]
 
     def seconds_at_task(self, unit: Unit) -> int:
-        return int(self.tick - self._since[unit.number]) // c.SECOND
+        return (self.tick - self._since[unit.number]) // c.SECOND
 
     def foe_of(self, unit: Unit) -> Unit | None:
         """Whom its task was about, if he still stands."""
-        foe = self.by_number.get(self._foes[unit.number] - 1)
-        return foe if foe in self.committed else None
+        return self.enemies.get(self._foes[unit.number] - 1)
 
-    def commit(self, unit: Unit, foe: Unit) -> None:
-        if (last := self.foe_of(unit)) and unit.order == Order.ATTACK:
-            self.committed[last] -= unit.worth
-        self.committed[foe] += unit.worth
+    def send(self, unit: Unit, foe: Unit) -> None:
+        if last := self._sent_at.get(unit):
+            self._sent[last] -= unit.worth
+        self._sent[foe] += unit.worth
+        self._sent_at[unit] = foe
+
+    def others_sent(self, unit: Unit, foe: Unit) -> int:
+        """The worth of the rest who go for him."""
+        return self._sent[foe] - unit.worth * (self._sent_at.get(unit) is foe)
+
+    def away_from(self, unit: Unit, foe: Unit, length: int) -> Spot:
+        return self.land.short_of(unit.at, unit.at.step(foe.at.toward(unit.at), length))
 
 
-def centre_of(units: list[Unit]) -> Spot:
+def centre_of(units: Iterable[Unit]) -> Spot:
     return middle((unit.at, unit.worth) for unit in units)
 
 
-def worth_of(units: list[Unit]) -> int:
+def worth_of(units: Iterable[Unit]) -> int:
     return sum(unit.worth for unit in units)
 
 
@@ -95,4 +112,9 @@ def is_coming(foe: Unit, spot: Spot) -> bool:
         return True
     if foe.order == Order.ADVANCE:
         return foe.at.to(spot).along(foe.front) > 0
-    return foe.goal.distance(spot) + 3 * c.NEAR_METRE < foe.at.distance(spot)
+    return foe.goal.distance(spot) + 3 * M < foe.at.distance(spot)
+
+
+def is_before(unit: Unit, spot: Spot) -> bool:
+    """Within the 120 degrees of its front."""
+    return 2 * unit.at.to(spot).along(unit.front) > unit.at.distance(spot)

@@ -1,5 +1,6 @@
 """Plane geometry in whole numbers. Lengths are narrow, and a direction is a spot at a length of UNIT."""
 
+import bisect
 import math
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from warherd._schema.angles import cosine, sine
-from warherd._schema.units import NEAR_METRE, UNIT
+from warherd._schema.units import NEAR_METRE, TURN, UNIT
 
 M = NEAR_METRE
 
@@ -30,6 +31,12 @@ class Spot(NamedTuple):
     def step(self, way: "Spot", ahead: int, left: int = 0) -> "Spot":
         return Spot(self.x + (ahead * way.x - left * way.y) // UNIT, self.y + (ahead * way.y + left * way.x) // UNIT)
 
+    def heading(self) -> int:
+        """Of a direction, in whole steps of the table below."""
+        quarter = bisect.bisect(_FIRST_QUARTER, False, key=lambda way: way.y * abs(self.x) > way.x * abs(self.y)) - 1
+        turn = _STEPS // 2 - quarter if self.x < 0 else quarter
+        return (-turn if self.y < 0 else turn) % _STEPS * (TURN // _STEPS)
+
     def along(self, way: "Spot") -> int:
         return (self.x * way.x + self.y * way.y) // UNIT
 
@@ -39,12 +46,14 @@ class Spot(NamedTuple):
 
 
 EAST = Spot(UNIT, 0)
-_HEADINGS = np.arange(1024) << 6
+_STEPS = 1024
+_HEADINGS = np.arange(_STEPS) * (TURN // _STEPS)
 _DIRECTIONS = list(map(Spot, cosine(_HEADINGS).tolist(), sine(_HEADINGS).tolist()))
+_FIRST_QUARTER = _DIRECTIONS[: _STEPS // 4 + 1]
 
 
 def direction(heading: int) -> Spot:
-    return _DIRECTIONS[(heading + 32) >> 6 & 1023]
+    return _DIRECTIONS[heading * _STEPS // TURN]
 
 
 def middle(weighted: Iterable[tuple[Spot, int]]) -> Spot:

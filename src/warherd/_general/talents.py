@@ -1,46 +1,32 @@
-"""What tells one general's skill from another's."""
+"""What tells one general's skill from another's. None is given any help by the rules."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from warherd._schema.enums import Skill
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Talents:
-    patience: int = 12  # seconds that he waits for an enemy who does not come
-    reads_ground: int = 1
-    picks_fights: int = 1
-    picks_marks: int = 1
-    flanks: int = 1
-    keeps_reserve: int = 1
-    recharges: int = 0
-    sally: int = 25
-    join: int = 45
-    ranks: int = 0
-    braces: int = 1
-    shelter: int = 7
-    chase: int = 0
-    help: int = 150
-    crowd: int = 200
-    lag: int = 10
-    oddpow: int = 1
-    lean: int = 0
-    back: int = 0
-    ground: int = 0
-    rear: int = 1
-    ahead: int = 0
-    keen: int = 130
-    bomb: int = 1
-    ride: int = 250
-    skirm: int = 0
-    focus: int = 0
-    screen: int = 25
-    raid: int = 0
-    waver: int = 0
-    together: int = 0
-    loose: int = 0
-    setback: int = 10
-    sticks: int = 1
+    reads_ground: bool  # he looks for heights and gaps
+    picks_targets: bool  # or else each herd goes for whoever is nearest
+    handles_horse: bool  # or else it charges as soon as it can
+    handles_shooters: bool  # he keeps them out of reach
+    reserve_share: int  # he keeps back one herd of the line in so many
+    caution: int  # the odds, in percent, that horse needs to charge men who are free to meet it
+    reads_the_enemy: bool = False  # shooters prefer the wavering, and those whose shields are turned away
+    times_his_blow: bool = False  # he waits while he wins the shooting, and then the whole line goes in at once
+    breaks_off: bool = False  # horse draws back to charge again, and foot gives ground until help comes
 
 
-TALENTS = {Skill.EASY: Talents(), Skill.NORMAL: Talents(), Skill.HARD: Talents()}
+_NORMAL = Talents(
+    reads_ground=True, picks_targets=True, handles_horse=True, handles_shooters=True, reserve_share=4, caution=110
+)
+TALENTS = {
+    Skill.EASY: Talents(
+        reads_ground=False, picks_targets=False, handles_horse=False, handles_shooters=False, reserve_share=3, caution=0
+    ),
+    Skill.NORMAL: _NORMAL,
+    Skill.HARD: replace(
+        _NORMAL, reserve_share=6, caution=300, reads_the_enemy=True, times_his_blow=True, breaks_off=True
+    ),
+}

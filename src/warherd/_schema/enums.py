@@ -89,9 +89,10 @@ class Task(IntEnum):
     GUARD_WING = 21
     OUTFLANK = 22
     RIDE_DOWN = 23
-    CHARGE_REAR = 24
-    SHUN_SPEARS = 25
+    CHARGE_FLANK = 24
+    SHUN = 25
     BREAK_OFF = 26
     PURSUE = 27
     HUNT = 28
     KEEP_SAFE = 29
+    HOLD_PRIZE = 30
