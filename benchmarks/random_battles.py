@@ -26,7 +26,7 @@ def _army(dice, budget):
 
 
 def _drawn_up(dice, army):
-    """Each herd's kind, count, and place behind the front and to its left. Half of all armies keep their archers back."""
+    """Each herd's kind, count, and place behind the front and to its left. Half of all armies keep archers back."""
     is_sensible, rows = dice.random() < 0.5, {0: [], 18: []}
     for kind, count in army:
         rows[18 if is_sensible and kind == "archer" else 0].append((kind, count))

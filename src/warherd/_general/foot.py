@@ -13,7 +13,7 @@ _SALLY, _QUICK, _BUSY, _FURTHER = 25 * M, 8 * M, 45 * M, 20 * M
 
 
 def appeal(now: Situation, unit: Unit, foe: Unit, gap: int) -> int:
-    """Of a fight with him: the odds, less for those who go for him already, over the time that it takes to get there."""
+    """Of a fight with him: the odds, shared with those who go for him too, over the time that it takes to get there."""
     value = 1000 * unit.arm.odds(foe.arm)
     if foe.is_engaged:
         value = value * 3 // 2

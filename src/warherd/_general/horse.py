@@ -20,6 +20,10 @@ def _is_danger(now: Situation, unit: Unit, foe: Unit) -> bool:
     return foe.arm.braces or unit.arm.odds(foe.arm) * unit.worth < now.talents.caution * foe.worth
 
 
+def _is_free_horse(foe: Unit) -> bool:
+    return foe.role == Role.FLANKERS and not foe.is_engaged
+
+
 def _value(now: Situation, unit: Unit, foe: Unit, gap: int, dangers: list[tuple[int, Unit]]) -> int:
     """0 for an enemy whom it must leave alone."""
     is_near = gap < (_NEAR_HORSE if foe.role == Role.FLANKERS else _NEAR)
@@ -78,25 +82,37 @@ def _break_off(now: Situation, unit: Unit) -> Decision | None:
     return None
 
 
+def _bide(now: Situation, unit: Unit) -> Decision | None:
+    """With nobody to charge, it keeps off those who come at it, and keeps those who have run from rallying."""
+    foe = unit.nearest
+    is_pressed = unit.gap < (30 if unit.task == Task.SHUN else 20) * M and is_coming(foe, unit.at)
+    if is_pressed and foe.arm.speed < unit.arm.speed:
+        return Decision(Task.SHUN, Order.WITHDRAW, foe, now.away_from(unit, foe, _RUN_UP))
+    if not now.is_line_engaged or unit.gap < _BERTH:
+        return None
+    runners = (each for each in now.routers if each.spirit > 0 and 2 * each.arm.speed < unit.arm.speed)
+    prey = min(runners, key=lambda each: each.at.distance(unit.at), default=None)
+    return Decision(Task.PURSUE, Order.ATTACK, prey) if prey else None
+
+
 def lead_flankers(now: Situation, unit: Unit, at_post: Decision) -> Decision:
     if decision := (_break_off(now, unit) if now.talents.breaks_off else None) or fight_on(now, unit):
         return decision
     if not now.talents.handles_horse:
         is_in_reach = unit.gap < 15 * unit.arm.speed and not unit.nearest.arm.braces
         return strike(now, unit, unit.near) if is_in_reach or now.is_line_engaged else at_post
-    dangers = [(gap, foe) for gap, foe in unit.near if _is_danger(now, unit, foe)]
+    # Nobody rides round horse.
+    dangers = [(gap, foe) for gap, foe in unit.near if _is_danger(now, unit, foe) or _is_free_horse(foe)]
     value, prey = max(((_value(now, unit, foe, gap, dangers), foe) for gap, foe in unit.near), key=lambda each: each[0])
     if not value:
-        foe = unit.nearest
-        is_pressed = unit.gap < (30 if unit.task == Task.SHUN else 20) * M and is_coming(foe, unit.at)
-        if is_pressed and foe.arm.speed < unit.arm.speed:
-            return Decision(Task.SHUN, Order.WITHDRAW, foe, now.away_from(unit, foe, _RUN_UP))
-        return at_post
+        return _bide(now, unit) or at_post
     task, bars = Task.RIDE_DOWN if prey.role == Role.SHOOTERS else Task.ATTACK, _in_the_way(unit, prey)
     if prey.is_engaged and prey.role == Role.LINE:
         task = Task.CHARGE_FLANK
         if is_before(prey, unit.at) and unit.task != Task.CHARGE_FLANK:
             bars.append(prey)
+    if horse := [foe for foe in bars if _is_free_horse(foe)]:
+        task, prey, bars = Task.ATTACK, horse[0], []
     if bars and (spot := _way_round(now, unit, prey, bars)):
         return Decision(Task.OUTFLANK, Order.MOVE, prey, spot)
     now.send(unit, prey)

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from warherd._general.aims import Prize
 from warherd._general.outlook import Outlook
-from warherd._general.situation import Situation, is_coming
+from warherd._general.roles import Role
+from warherd._general.situation import Situation, centre_of, is_coming
 from warherd._general.spots import M, Spot, direction
 from warherd._schema.enums import Order, Scheme
 from warherd._schema.units import TICKS_PER_SECOND, TURN, UNIT
@@ -51,10 +52,17 @@ def _options(now: Situation, outlook: Outlook, last: Stand) -> Iterator[tuple[in
     elif last.scheme in _DEFENCES:
         yield _WAITING, last.scheme, last.at
     else:
-        yield _WAITING, Scheme.STAND, outlook.here
+        yield _WAITING, Scheme.STAND, _covering(now, outlook)
         if now.talents.reads_ground:
             yield from _heights(now, outlook)
             yield from _gap(now, outlook)
+
+
+def _covering(now: Situation, outlook: Outlook) -> Spot:
+    """The line meets its shooters half way, so that they are soon behind it."""
+    way, shooters = outlook.here.toward(outlook.there), now.having(Role.SHOOTERS)
+    aside = outlook.here.to(centre_of(shooters)).across(way) // 2 if shooters else 0
+    return now.land.short_of(outlook.here, outlook.here.step(way, 0, min(max(aside, -_STRIDE), _STRIDE)))
 
 
 def prize_to_hold(now: Situation, here: Spot) -> Prize | None:

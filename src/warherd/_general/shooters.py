@@ -39,7 +39,9 @@ def _refuge(now: Situation, unit: Unit, threat: Unit) -> Spot | None:
 
 def _mark_value(now: Situation, unit: Unit, foe: Unit) -> int:
     value = unit.arm.shooting(foe.arm)
-    if now.talents.reads_the_enemy:
+    if not now.talents.weighs_marks:
+        value = min(value, 1) * WHOLE * M // (M + unit.at.distance(foe.at) // 16)
+    else:
         value = value * WHOLE // (min(max(foe.spirit, 0), WHOLE) + WHOLE // 5)
         if not is_before(foe, unit.at):
             value = value * EVEN // max(EVEN - foe.arm.shield, 10)
@@ -49,23 +51,24 @@ def _mark_value(now: Situation, unit: Unit, foe: Unit) -> int:
 
 
 def _shelter(now: Situation, unit: Unit, at_post: Decision) -> Decision | None:
-    """From those whom skirmishing cannot escape, and from being left behind by a line that draws back."""
-    threat = _threat_to(unit, 6)
-    if threat and threat.arm.speed > 3 * unit.arm.speed // 2 and not unit.is_engaged:
-        if spot := unit.goal if unit.task == Task.SHELTER else _refuge(now, unit, threat):
-            is_there = spot.distance(unit.at) < 3 * M
-            return None if is_there else Decision(Task.SHELTER, Order.WITHDRAW, to=spot, facing=unit.front)
-    if now.has_line and at_post.to and at_post.facing and _threat_to(unit, 15):
-        is_out_in_front = at_post.to.to(unit.at).along(at_post.facing) > 12 * M + unit.radius
-        return at_post._replace(task=Task.SHELTER) if is_out_in_front and not threat else None
-    return None
+    """Those who stand out in the open make for the line, while there is time. If there is none, they shoot."""
+    if not now.has_line or not at_post.to or not at_post.facing or unit.is_engaged:
+        return None
+    walk = unit.at.distance(at_post.to)
+    if walk < (4 * M if unit.task == Task.SHELTER else 10 * M + unit.radius):
+        return None
+    seconds = walk // unit.arm.speed
+    threat = _threat_to(unit, seconds + 8)
+    if not threat or at_post.to.to(unit.at).along(at_post.facing) < 0 or _threat_to(unit, seconds // 2):
+        return None
+    return at_post._replace(task=Task.SHELTER)
 
 
 def lead_shooters(now: Situation, unit: Unit, at_post: Decision) -> Decision:
     is_handled = now.talents.handles_shooters and unit.arm.speed > 0
     if is_handled and (decision := _shelter(now, unit, at_post)):
         return decision
-    reach = unit.arm.range - unit.radius + (10 * M if now.talents.reads_the_enemy and is_handled else 0)
+    reach = unit.arm.range - unit.radius + (10 * M if now.talents.weighs_marks and is_handled else 0)
     marks = [foe for gap, foe in unit.near if unit.arm.min_range <= gap + 2 * foe.radius and gap < reach]
     if unit.arm.hurts_friends and marks and not (marks := [foe for foe in marks if not foe.is_engaged]):
         if not _threat_to(unit, 3):  # no other order keeps men from shooting

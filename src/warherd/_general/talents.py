@@ -13,13 +13,13 @@ class Talents:
     handles_shooters: bool  # he keeps them out of reach
     reserve_share: int  # he keeps back one herd of the line in so many
     caution: int  # the odds, in percent, that horse needs to charge men who are free to meet it
-    reads_the_enemy: bool = False  # shooters prefer the wavering, and those whose shields are turned away
+    weighs_marks: bool = False  # shooters take the soft, the wavering and the unshielded, and not just the nearest
     times_his_blow: bool = False  # he waits while he wins the shooting, and then the whole line goes in at once
     breaks_off: bool = False  # horse draws back to charge again, and foot gives ground until help comes
 
 
 _NORMAL = Talents(
-    reads_ground=True, picks_targets=True, handles_horse=True, handles_shooters=True, reserve_share=4, caution=110
+    reads_ground=True, picks_targets=True, handles_horse=True, handles_shooters=True, reserve_share=4, caution=150
 )
 TALENTS = {
     Skill.EASY: Talents(
@@ -27,6 +27,6 @@ TALENTS = {
     ),
     Skill.NORMAL: _NORMAL,
     Skill.HARD: replace(
-        _NORMAL, reserve_share=6, caution=300, reads_the_enemy=True, times_his_blow=True, breaks_off=True
+        _NORMAL, reserve_share=6, caution=300, weighs_marks=True, times_his_blow=True, breaks_off=True
     ),
 }
