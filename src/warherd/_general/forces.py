@@ -63,7 +63,7 @@ class Arm:
 _arms: weakref.WeakKeyDictionary[Plan, list[Arm]] = weakref.WeakKeyDictionary()
 
 
-_Seen = namedtuple("_Seen", VIEW.names)  # type: ignore[misc]
+_Seen = namedtuple("_Seen", VIEW.names or ())  # type: ignore[misc]
 
 
 class Unit:

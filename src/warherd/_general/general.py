@@ -52,7 +52,8 @@ def command(plan: Plan, view: Rows, memory: Rows, tick: int) -> list[OrderPlan]:
 def _revise_stand(now: Situation, outlook: Outlook, staff: Rows) -> Stand:
     """`staff` is the row that holds his side's memory."""
     spot = Spot(int(staff["stand_x"]) >> 8, int(staff["stand_y"]) >> 8)
-    last = Stand(Scheme(staff["scheme"]), int(staff["scheme_since"]), spot, direction(int(staff["stand_heading"])))
+    scheme, since, heading = (int(staff[name]) for name in ("scheme", "scheme_since", "stand_heading"))
+    last = Stand(Scheme(scheme), since, spot, direction(heading))
     stand = choose_stand(now, outlook, last)
     if stand != last:
         staff["scheme"], staff["scheme_since"] = stand.scheme, stand.since

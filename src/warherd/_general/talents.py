@@ -26,7 +26,5 @@ TALENTS = {
         reads_ground=False, picks_targets=False, handles_horse=False, handles_shooters=False, reserve_share=3, caution=0
     ),
     Skill.NORMAL: _NORMAL,
-    Skill.HARD: replace(
-        _NORMAL, reserve_share=6, caution=300, weighs_marks=True, times_his_blow=True, breaks_off=True
-    ),
+    Skill.HARD: replace(_NORMAL, reserve_share=6, caution=300, weighs_marks=True, times_his_blow=True, breaks_off=True),
 }
