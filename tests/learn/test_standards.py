@@ -114,7 +114,8 @@ def test_threads_change_nothing(monkeypatch):
     assert data_equivalence(play("1"), play("3"), exact=True)
 
 
-def test_a_world_that_starts_as_the_last_one_ends_takes_whole_steps():
+def test_a_world_that_starts_as_the_last_one_ends_takes_whole_steps(monkeypatch):
+    monkeypatch.setattr("warherd._battle.arena._LONGEST_BATCH", 4)  # as on a slow machine
     pool = iter([brawl().with_values({"time_limit": limit}) for limit in (0.5, 0.65, 9, 9)])
     envs = vector_env(brawl(), 2, vary=lambda rng: next(pool))
     envs.reset(seed=1)
