@@ -1,5 +1,7 @@
 """The libraries' own checks, and the vector environment against single ones."""
 
+import pickle
+
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env, data_equivalence
@@ -124,3 +126,24 @@ def test_a_world_that_starts_as_the_last_one_ends_takes_whole_steps(monkeypatch)
         envs.step(np.zeros((2, 3), int))
         seconds.append([envs.herds(w).seconds[0] for w in range(2)])
     assert seconds == [[0.5, 0.5], [0, 0.65], [0.5, 0], [1, 0.5]]
+
+
+@pytest.mark.parametrize(
+    "make", [parallel_env, single_env, lambda *given, **keys: vector_env(brawl(), 2, "blue", **keys)]
+)
+def test_a_pickled_environment_has_the_same_terms(make):
+    env = make(brawl(), "blue", nearest=2, vary={"herds.red-1.count": "1:4"})
+    first = env.reset(seed=3)
+    assert data_equivalence(pickle.loads(pickle.dumps(env)).reset(seed=3), first, exact=True)
+
+
+def test_the_shaders_play_the_same_episodes(sized):
+    if sized(True, False):
+        pytest.skip("it compiles the shaders of every rule")
+
+    def play(device):
+        envs = vector_env(brawl(), 3, opponent=by_what_it_sees, vary=many_armies(), device=device)
+        envs.action_space.seed(1)
+        return [envs.reset(seed=1), *(envs.step(envs.action_space.sample()) for _ in range(40))]
+
+    assert data_equivalence(play("cpu"), play("gpu:vulkan"), exact=True)

@@ -1,6 +1,7 @@
 """What the three kinds of environment have in common."""
 
 import os
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,10 @@ class Face:
         self._game, self._episodes = game, Episodes(game, worlds)
         self.metadata, self.render_mode = dict(game.metadata), game.render_mode
         self.action_names, self.feature_names, self.state_names = game.actions, game.features, STATE_FEATURES
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy has the same arguments and no episode, as with Gymnasium's EzPickle. SuperSuit makes its own so."""
+        return type(self), (self._game,)
 
     def herds(self, world: int = 0) -> Herds:
         """As `Battle.herds`."""

@@ -48,6 +48,8 @@ class Game:
         if key == "side" and not isinstance(sides, str | None):
             raise InputError(f"side is one name, not {shown(sides)}; for self-play, give your policy as `opponent`")
         self.sides = sides_named(plan, plan.sides[: 1 if key == "side" else None] if sides is None else sides, key)
+        names = [plan.sides[side] for side in self.sides] if key == "sides" else sides
+        self._arguments = self.scenario, names, key, opponent, vary, reward, step_seconds, nearest, render_mode, device
         generals, self.rivals = generals_for(plan, self.sides, opponent)
         self.policy = opponent if callable(opponent) else None
         self.armies = Armies(self.scenario, vary, generals)
@@ -66,6 +68,9 @@ class Game:
             "render_modes": ["rgb_array"],
             "render_fps": c.SECOND / self.step_ticks,
         }
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Game, self._arguments
 
     def herds_of(self, side: int) -> NDArray[np.int32]:
         return np.array([number for number, herd in enumerate(self.plan.herds) if herd.side == side], np.int32)

@@ -43,6 +43,9 @@ class ManyEnvs(OneSide, VectorEnv[Observations, Any, Any]):
         self.state_space = batch_space(self.single_state_space, count)
         self._rngs: dict[int, np.random.Generator] = {}
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ManyEnvs, (self._game, self.num_envs, self._mode)
+
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observations, dict[str, Any]]:
