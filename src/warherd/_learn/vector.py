@@ -27,6 +27,7 @@ _MOST_FEATURES = 1 << 28  # in all the observations of a step
 
 class ManyEnvs(OneSide, VectorEnv[Observations, Any, Any]):
     def __init__(self, game: Game, num_envs: int, autoreset_mode: AutoresetMode | str) -> None:
+        self.closed = True  # until it is whole: Gymnasium 1.1 closes even one that was refused
         self.num_envs = count = whole_number("num_envs", num_envs, _MOST_WORLDS, least=1)
         most = min(
             limits.MAX_SOLDIERS // game.plan.soldiers, _MOST_FEATURES // len(game.features) // len(game.plan.herds)
@@ -42,6 +43,7 @@ class ManyEnvs(OneSide, VectorEnv[Observations, Any, Any]):
         self.action_space = batch_space(self.single_action_space, count)
         self.state_space = batch_space(self.single_state_space, count)
         self._rngs: dict[int, np.random.Generator] = {}
+        self.closed = False
 
     def __reduce__(self) -> tuple[Any, ...]:
         return ManyEnvs, (self._game, self.num_envs, self._mode)
