@@ -51,8 +51,8 @@ _OWN_WORDS, _OTHER_WORDS, _LOOK_WORDS, _KIND_WORDS = map(len, (_OWN, _OTHER, LOO
 _HALF_DISTANCE, _HALF_MEN = 30 * c.NEAR_METRE, 50  # each is seen as a half
 _FOREST = 2 * ONE // 5
 # A thread's stretch of `work` has columns as long as a world's herds: x, y and number for a list of enemies and one of
-# friends, and then the candidates of a search, and the squared distances of the best.
-WORK_COLUMNS = 8
+# friends; and then the candidates of a search, and the squared distances of the best and of all.
+WORK_COLUMNS = 9
 
 
 def feature_names(nearest: int) -> tuple[str, ...]:
@@ -158,19 +158,20 @@ def _find_nearest(w: int, herds: int, me: int, listed: int, count: int, own: int
     limit = _furthest_seen(w, first, spot, sight, nearest)
     candidates = own + 6 * herds
     best = candidates + herds
+    squares = best + herds
     found = 0
-    for n in range(count):  # with no branch to mispredict
+    for n in range(count):  # apart, so that LLVM makes vectors of it
         dx = work[listed + n] - spot.x
         dy = work[listed + herds + n] - spot.y
+        work[squares + n] = dx * dx + dy * dy
+    for n in range(count):  # with no branch to mispredict
         work[candidates + found] = n
-        found += int(dx * dx + dy * dy <= limit)
+        found += int(work[squares + n] <= limit)
     kept = 0
     for candidate in range(found):
         n = work[candidates + candidate]
         other = work[listed + 2 * herds + n]
-        dx = work[listed + n] - spot.x
-        dy = work[listed + herds + n] - spot.y
-        square = dx * dx + dy * dy
+        square = work[squares + n]
         if other == me or (kept == nearest and square >= work[best + kept - 1]):
             continue
         place = min(kept, nearest - 1)
