@@ -144,7 +144,7 @@ def main():
     won = fight(policy, UNSEEN, folder / "win.recording")
     print(f"Of {len(UNSEEN)} unseen battles it wins {np.mean(won):.1%}; simply attacking wins {np.mean(attacking):.1%}")
     if any(won):
-        wh.render(folder / "win.recording", folder / "win.mp4", size=(960, 540), speed=2, fps=24)
+        wh.render(folder / "win.recording", folder / "win.mp4", camera="overview", size=(960, 540), speed=2, fps=24)
         print(f"A win is filmed in {folder / 'win.mp4'}")
 
 
