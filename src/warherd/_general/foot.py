@@ -2,11 +2,10 @@
 
 from warherd._general.forces import Unit
 from warherd._general.roles import Role
-from warherd._general.situation import Decision, Situation, is_before, is_coming, worth_of
+from warherd._general.situation import FIGHTING, Decision, Situation, is_before, is_coming, worth_of
 from warherd._general.spots import M
 from warherd._schema.enums import Order, Task
 
-_FIGHTING = Task.ATTACK, Task.FIGHT, Task.HELP, Task.SCREEN, Task.COMMIT, Task.HUNT
 # How near an enemy must be for a herd to leave its post: one who is free, one who is too quick to be met, and one who
 # is at blows. Once it has left, it goes further.
 _SALLY, _QUICK, _BUSY, _FURTHER = 25 * M, 8 * M, 45 * M, 20 * M
@@ -27,7 +26,8 @@ def appeal(now: Situation, unit: Unit, foe: Unit, gap: int) -> int:
 
 def strike(now: Situation, unit: Unit, among: list[tuple[int, Unit]]) -> Decision:
     task = Task.COMMIT if now.roles[unit] == Role.RESERVE else Task.ATTACK
-    if not now.talents.picks_targets:
+    # From afar, a choice would only turn the herds of a line across each other.
+    if not now.talents.picks_targets or (unit.role == Role.LINE and among[0][0] > _BUSY + 2 * unit.radius):
         return Decision(task, Order.ATTACK)
     _, foe = max(among, key=lambda each: appeal(now, unit, each[1], each[0]))
     now.send(unit, foe)
@@ -51,10 +51,10 @@ def fight_on(now: Situation, unit: Unit) -> Decision | None:
 
 def _give_ground(now: Situation, unit: Unit) -> Decision | None:
     """One that is set upon by too many draws them on, toward its friends."""
-    if not unit.is_engaged or unit.task == Task.FIGHT:
-        return None
     if unit.task == Task.GIVE_GROUND:
         return Decision(Task.GIVE_GROUND, Order.RETIRE, to=unit.goal) if now.seconds_at_task(unit) < 8 else None
+    if not unit.is_engaged or unit.task == Task.FIGHT:
+        return None
     friends = [(gap, each) for gap, each in unit.near_friends if each.role in (Role.LINE, Role.RESERVE)]
     ours = unit.worth + worth_of(each for gap, each in friends if each.is_engaged and gap < 8 * M)
     is_outmatched = 2 * worth_of(foe for gap, foe in unit.near if gap < 6 * M) > 3 * ours
@@ -78,7 +78,7 @@ def lead_foot(now: Situation, unit: Unit, *, keeps_its_ground: bool) -> Decision
     gives_ground = now.talents.breaks_off and unit.role == Role.LINE and not keeps_its_ground
     if decision := (_give_ground(now, unit) if gives_ground else None) or fight_on(now, unit) or _brace(unit):
         return decision
-    further = _FURTHER * (unit.task in _FIGHTING and not keeps_its_ground)
+    further = _FURTHER // (1 + keeps_its_ground) * (unit.task in FIGHTING)
     sally = _SALLY + further if now.roles[unit] != Role.RESERVE and not keeps_its_ground else _SALLY // 2
     busy = (_SALLY if keeps_its_ground else _BUSY) + further + 2 * unit.radius
     within = [

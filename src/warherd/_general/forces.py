@@ -14,10 +14,12 @@ from warherd._rules import constants as c
 from warherd._rules.quantities import points
 from warherd._scenario.kinds import Kind
 from warherd._scenario.plan import HerdPlan, Plan, steps
+from warherd._schema.enums import Task
 from warherd._state.herd_view import VIEW
 from warherd._state.records import Rows
 
 EVEN = 100  # odds, and every other ratio, are in percent
+_AT_BLOWS = Task.FIGHT, Task.GIVE_GROUND
 _NEAREST = 8  # enemies, and as many friends, whom a herd minds
 
 
@@ -82,8 +84,9 @@ class Unit:
         self.target: int = seen.target
         self.task: int = seen.task
         self.is_routing, self.is_shooting, self.has_shots = bool(seen.routing), bool(seen.shooting), bool(seen.ammo)
-        # A few men at blows do not tie down a herd.
-        self.is_engaged = bool(16 * seen.fighting >= min(self.alive, 4 * math.isqrt(self.alive) + 12))
+        # A few men at blows do not tie down a herd, though they keep it in a fight that it has begun.
+        enough = 1 if self.task in _AT_BLOWS else min(self.alive, 4 * math.isqrt(self.alive) + 12)
+        self.is_engaged = bool(16 * seen.fighting >= enough)
         self.role = arm.role
         if arm.role == Role.SHOOTERS and not self.has_shots:
             self.role = Role.RESERVE if arm.strikes else Role.GUARDED

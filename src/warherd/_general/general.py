@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from warherd._general.aims import Prize
 from warherd._general.foot import lead_foot, strike
 from warherd._general.forces import Unit, units_of
+from warherd._general.guarding import lead_escort, lead_guarded
 from warherd._general.horse import lead_flankers
 from warherd._general.outlook import Outlook
 from warherd._general.posts import posts_for
 from warherd._general.roles import Role
 from warherd._general.schemes import Stand, choose_stand, prize_to_hold
-from warherd._general.shooters import lead_guarded, lead_shooters
+from warherd._general.shooters import lead_shooters
 from warherd._general.situation import Decision, Situation, centre_of
 from warherd._general.spots import M, Spot, direction
 from warherd._scenario.plan import OrderPlan, Plan
@@ -80,10 +81,12 @@ def _decide(now: Situation, staff: Rows) -> Iterator[tuple[Unit, Decision]]:
             yield unit, lead_shooters(now, unit, at_post)
         elif not unit.arm.speed:
             yield unit, at_post
+        elif ward := now.escorts.get(unit):
+            yield unit, lead_escort(now, unit, ward)
         elif role == Role.GUARDED:
             yield unit, lead_guarded(now, unit, at_post)
         elif role == Role.FLANKERS and now.has_line:
-            yield unit, lead_flankers(now, unit, at_post)
+            yield unit, lead_flankers(now, unit, at_post, keeps_its_ground=stand.scheme == Scheme.GAP)
         else:
             yield unit, _lead_body(now, outlook, stand, unit, at_post)
 
@@ -91,9 +94,13 @@ def _decide(now: Situation, staff: Rows) -> Iterator[tuple[Unit, Decision]]:
 def _lead_body(now: Situation, outlook: Outlook, stand: Stand, unit: Unit, at_post: Decision) -> Decision:
     walk = unit.at.distance(at_post.to or unit.at)
     keeps_its_ground = stand.scheme in (Scheme.GAP, Scheme.OBJECTIVE) and walk < 30 * M + 2 * unit.radius
+    if stand.scheme == Scheme.GAP and unit.is_engaged and at_post.to:
+        is_drawn_out = at_post.to.to(unit.at).along(stand.front) > 4 * M + unit.radius // 4
+        if is_drawn_out or unit.order == Order.RETIRE:
+            return at_post._replace(task=Task.GIVE_GROUND, order=Order.RETIRE)
     if decision := lead_foot(now, unit, keeps_its_ground=keeps_its_ground):
         return decision
-    is_held_back = now.roles[unit] == Role.RESERVE and now.has_line and not outlook.is_joined
+    is_held_back = unit.task == Task.RESERVE and now.has_line and not outlook.is_joined
     is_cut_off = stand.scheme != Scheme.OBJECTIVE and walk > unit.gap + 40 * M
     if is_cut_off or (stand.scheme == Scheme.ASSAULT and not is_held_back):
         return strike(now, unit, unit.near)

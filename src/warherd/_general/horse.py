@@ -95,7 +95,7 @@ def _bide(now: Situation, unit: Unit) -> Decision | None:
     return Decision(Task.PURSUE, Order.ATTACK, prey) if prey else None
 
 
-def lead_flankers(now: Situation, unit: Unit, at_post: Decision) -> Decision:
+def lead_flankers(now: Situation, unit: Unit, at_post: Decision, *, keeps_its_ground: bool) -> Decision:
     if decision := (_break_off(now, unit) if now.talents.breaks_off else None) or fight_on(now, unit):
         return decision
     if not now.talents.handles_horse:
@@ -104,7 +104,7 @@ def lead_flankers(now: Situation, unit: Unit, at_post: Decision) -> Decision:
     # Nobody rides round horse.
     dangers = [(gap, foe) for gap, foe in unit.near if _is_danger(now, unit, foe) or _is_free_horse(foe)]
     value, prey = max(((_value(now, unit, foe, gap, dangers), foe) for gap, foe in unit.near), key=lambda each: each[0])
-    if not value:
+    if not value or (keeps_its_ground and not now.land.is_clear(unit.at, prey.at)):
         return _bide(now, unit) or at_post
     task, bars = Task.RIDE_DOWN if prey.role == Role.SHOOTERS else Task.ATTACK, _in_the_way(unit, prey)
     if prey.is_engaged and prey.role == Role.LINE:

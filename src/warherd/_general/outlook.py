@@ -1,6 +1,6 @@
 """The two armies, taken whole."""
 
-from warherd._general.forces import Unit
+from warherd._general.forces import EVEN, Unit
 from warherd._general.roles import Role
 from warherd._general.situation import Situation, centre_of, is_coming, worth_of
 from warherd._general.spots import M, Spot
@@ -25,6 +25,7 @@ class Outlook:
         self.their_pace = max(*(foe.arm.speed for foe in self.theirs), 1)
         self.their_range = max(foe.arm.range * foe.has_shots for foe in enemies)
         self.are_coming = 2 * worth_of(foe for foe in self.theirs if is_coming(foe, self.here)) > worth_of(self.theirs)
+        self.odds = EVEN * worth_of(now.friends) // (worth_of(enemies) + 1)
         # What is being shot down in a second, and what could be.
         self.fire = _fire([unit for unit in now.friends if unit.is_shooting], self.theirs)
         self.their_fire = _fire([foe for foe in enemies if foe.is_shooting], self.body)

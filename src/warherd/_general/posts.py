@@ -8,7 +8,7 @@ from warherd._general.spots import M, Spot
 
 _BROAD = 300 * M  # a line may be this long, or as long as it stands already. Any more herds make further rows
 _LANE = 4 * M  # between rows
-_SETBACK = 18 * M  # of the wings, so that the foot is met first
+_SETBACK = 18 * M  # of the wings and the guarded, so that the foot is met first
 
 
 def _frontage(unit: Unit) -> int:
@@ -40,7 +40,9 @@ def posts_for(now: Situation, stand: Stand) -> dict[Unit, Spot]:
     if now.land.room(stand.at):
         longest = min(longest, now.land.breadth(stand.at, stand.front, longest))
     back, widest = 0, 0
-    for group in line, now.having(Role.SHOOTERS, Role.RESERVE), now.having(Role.GUARDED):
+    guarded = [unit for unit in now.having(Role.GUARDED) if unit not in now.escorts]
+    for group in line, now.having(Role.SHOOTERS, Role.RESERVE), guarded:
+        back += _SETBACK if group is guarded else 0
         for row in _rows(sorted(group, key=lambda unit: -unit.at.along(stand.front)), longest):
             width, depth = sum(map(_frontage, row)), _depth(row)
             back += depth // 2 if posts else 0

@@ -33,5 +33,6 @@ REASONS = {
     Task.BREAK_OFF: "breaks off to charge again",
     Task.PURSUE: "pursues",
     Task.HUNT: "hunts the objective",
+    Task.ESCORT: "guards the objective",
     Task.KEEP_SAFE: "keeps out of harm's way",
 }

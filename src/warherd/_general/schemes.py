@@ -16,7 +16,9 @@ from warherd._schema.units import TICKS_PER_SECOND, TURN, UNIT
 _ADVANCING, _WAITING, _ASSAULTING, _WINNING = 50, 100, 200, 300
 _LOYALTY, _GAP, _BEST_HEIGHTS = 25, 50, 45
 
-_PATIENCE = 12  # seconds that he waits for an enemy who does not come
+_WEAK, _STRONG = 80, 150  # his worth, in percent of the enemy's
+# Seconds that he waits for an enemy who does not come. Even the weak move before a stalemate.
+_PATIENCE, _LONG_PATIENCE = 10, 50
 _STRIDE = 30 * M  # of an advance
 _LONGEST_HALT = 20  # seconds that an advance waits for its hindmost
 _DEFENCES = Scheme.STAND, Scheme.HEIGHTS, Scheme.GAP
@@ -26,7 +28,7 @@ class Stand(NamedTuple):
     """A plan, and where it puts the middle of the line."""
 
     scheme: Scheme
-    since: int
+    since: int  # the tick at which he chose it or, if he waits, last had cause to
     at: Spot
     front: Spot
 
@@ -39,7 +41,8 @@ def choose_stand(now: Situation, outlook: Outlook, last: Stand) -> Stand:
         return Stand(scheme, now.tick, spot, front)
     # The line turns only for a good reason, since wheeling disorders it.
     is_same_way = spot == last.at and (front.along(last.front) > UNIT * 94 // 100 or outlook.gap < 15 * M)
-    return Stand(scheme, last.since, spot, last.front if is_same_way else front)
+    is_awaited = scheme in _DEFENCES and (outlook.are_coming or outlook.is_joined or outlook.fire > outlook.their_fire)
+    return Stand(scheme, now.tick if is_awaited else last.since, spot, last.front if is_same_way else front)
 
 
 def _options(now: Situation, outlook: Outlook, last: Stand) -> Iterator[tuple[int, Scheme, Spot]]:
@@ -88,17 +91,19 @@ def _is_time_to_strike(now: Situation, outlook: Outlook, last: Stand) -> bool:
 
 
 def _is_worth_waiting(now: Situation, outlook: Outlook, last: Stand) -> bool:
-    if outlook.their_fire > 2 * outlook.fire and not outlook.are_coming:
+    is_weak = outlook.odds < _WEAK
+    is_outshot = outlook.their_fire > 2 * outlook.fire and not outlook.are_coming
+    if is_outshot and not (is_weak and last.scheme == Scheme.GAP):
         return False
     if now.aims.gains_by_waiting:
         return True
-    if last.scheme not in (Scheme.NONE, *_DEFENCES):
-        return False  # or two generals would take turns to wait for each other
-    waited = (now.tick - last.since) // TICKS_PER_SECOND if last.scheme else 0
-    if outlook.are_coming:
-        return outlook.is_joined or waited < 90 + 2 * outlook.distance // outlook.their_pace
-    walk = outlook.here.distance(last.at) // outlook.pace if last.scheme else 0
-    return waited < _PATIENCE + walk and not now.aims.loses_by_waiting
+    # Once he has set out he goes on, or two generals would take turns to wait for each other.
+    if last.scheme not in (Scheme.NONE, *_DEFENCES) or outlook.odds > _STRONG or now.aims.loses_by_waiting:
+        return False
+    if outlook.are_coming or last.scheme == Scheme.NONE:
+        return True
+    patience = _LONG_PATIENCE if is_weak else _PATIENCE
+    return (now.tick - last.since) // TICKS_PER_SECOND < patience + outlook.here.distance(last.at) // outlook.pace
 
 
 def _next_stride(now: Situation, outlook: Outlook, last: Stand) -> Spot:

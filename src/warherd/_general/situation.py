@@ -15,6 +15,7 @@ from warherd._scenario.plan import Plan
 from warherd._schema.enums import Order, Task
 from warherd._state.records import Rows
 
+FIGHTING = Task.ATTACK, Task.FIGHT, Task.HELP, Task.SCREEN, Task.COMMIT, Task.HUNT
 _OBEDIENCE = 20  # seconds for which he leaves a herd to an order that is not his
 
 _aims: weakref.WeakKeyDictionary[Plan, dict[int, Aims]] = weakref.WeakKeyDictionary()
@@ -52,14 +53,28 @@ class Situation:
         self.roles = {
             unit: Role.GUARDED if has_guards and unit.number in self.aims.wards else unit.role for unit in self.army
         }
+        self.escorts = self._choose_escorts()
+        self.roles |= dict.fromkeys(self.escorts, Role.GUARDED)
         self._hold_back_a_reserve()
         self.has_line = bool(self.having(Role.LINE))
         self.is_line_engaged = any(unit.is_engaged for unit in self.having(Role.LINE))
+        self.is_line_committed = any(unit.task in FIGHTING for unit in self.having(Role.LINE))
         self._sent = dict.fromkeys(self.enemies.values(), 0)
         self._sent_at: dict[Unit, Unit] = {}
         for unit in self.army:
             if unit.order == Order.ATTACK and unit.role != Role.SHOOTERS and (foe := self.foe_of(unit)):
                 self.send(unit, foe)
+
+    def _choose_escorts(self) -> dict[Unit, Unit]:
+        """With its ward, each small herd that stands by one at the start."""
+        wards = {unit for unit in self.having(Role.GUARDED) if unit.number in self.aims.wards}
+        line, escorts = self.having(Role.LINE) if wards else [], {}
+        for unit in line:
+            gap, ward = next(((gap, each) for gap, each in unit.near_friends if each in wards), (c.FAR, unit))
+            is_chosen = unit.task == Task.NONE and gap < 10 * M and 4 * unit.worth < worth_of(line)
+            if ward is not unit and (is_chosen or unit.task == Task.ESCORT):
+                escorts[unit] = ward
+        return escorts
 
     def _hold_back_a_reserve(self) -> None:
         """He chooses it at his first council: the quickest, and then the furthest from the enemy."""

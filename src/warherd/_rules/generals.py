@@ -18,7 +18,7 @@ rule.columns(
     task_foe=stored("herd + 1", "Whom the task is about, or 0.", lambda facts: (0, len(facts.herds))),
     # A side's own memory is in the row of its first herd.
     scheme=stored("Scheme", "How its general means to win.", (0, max(Scheme))),
-    scheme_since=stored("tick", "When he chose that.", _so_far),
+    scheme_since=stored("tick", "When he chose that or, if he waits, last had cause to.", _so_far),
     stand_x=stored("fine", "The middle of his line.", FINE),
     stand_y=stored("fine", "The middle of his line.", FINE),
     stand_heading=stored("heading", "The way that his line faces.", HEADINGS),

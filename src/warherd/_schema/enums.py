@@ -96,3 +96,4 @@ class Task(IntEnum):
     HUNT = 28
     KEEP_SAFE = 29
     HOLD_PRIZE = 30
+    ESCORT = 31
