@@ -23,7 +23,7 @@ _NORMAL = Talents(
 )
 TALENTS = {
     Skill.EASY: Talents(
-        reads_ground=False, picks_targets=False, handles_horse=False, handles_shooters=False, reserve_share=3, caution=0
+        reads_ground=False, picks_targets=False, handles_horse=False, handles_shooters=False, reserve_share=2, caution=0
     ),
     Skill.NORMAL: _NORMAL,
     Skill.HARD: replace(_NORMAL, reserve_share=6, caution=300, weighs_marks=True, times_his_blow=True, breaks_off=True),
