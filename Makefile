@@ -41,6 +41,8 @@ portability: .venv/installed
 bench: .venv/installed drivers
 	$(BIN)/python benchmarks/targets.py
 	$(BIN)/python benchmarks/growth.py
+	$(BIN)/python benchmarks/command.py
+	$(BIN)/python benchmarks/generals.py
 
 golden: .venv/installed
 	PYTHONPATH=tests $(BIN)/python -m engines.golden

@@ -37,7 +37,10 @@ def ladder(options):
     with tempfile.TemporaryDirectory() as folder:
         for skill, opponent, least in LADDER:
             fights = wins(skill, opponent, numbers, Path(folder), budget=options.budget, mirrored=not options.unlike)
-            fought, won = Counter(ground for ground, _ in fights), Counter(ground for ground, is_won in fights if is_won)
+            fought, won = (
+                Counter(ground for ground, _ in fights),
+                Counter(ground for ground, is_won in fights if is_won),
+            )
             working = ", ".join(f"{ground} {won[ground]} of {fought[ground]}" for ground in GROUNDS)
             share = 100 * won.total() / len(fights)
             verdict(f"{skill} beats {opponent or 'all-attack'}, in percent", share, working, least=least)

@@ -67,6 +67,9 @@ def _generals(spec: ScenarioSpec, sides: dict[str, str]) -> tuple[Skill, ...]:
     for name, side in spec.sides.items():
         if side.general:
             find_name(name, sides.values(), "side", dotted(["sides", name]))
+            if (herds := sum(folded(herd.side) == folded(name) for herd in spec.herds)) > limits.MAX_LED_HERDS:
+                key, most = dotted(["sides", name, "general"]), limits.MAX_LED_HERDS
+                raise InputError(f"{key}: he can lead at most {most} herds, and this side has {herds:,}; join some")
             skills[folded(name)] = Skill[side.general.upper()]
     return tuple(skills.values())
 

@@ -3,6 +3,7 @@
 MAX_SOLDIERS = 10_000_000
 MAX_LOGGED_SOLDIERS = 4_000_000  # in a battle with a log of deaths, whose places have 22 bits
 MAX_HERDS = 4096
+MAX_LED_HERDS = 512  # by one general, who weighs each against every other
 MAX_SIDES = 16
 MAX_TROOPS = 1024  # pairs of side and kind in use
 MAX_ORDERS = 100_000

@@ -98,6 +98,23 @@ def by_rule(folder: Path) -> dict[str, Scenario]:
             advancing("red", -5, 0), advancing("blue", 5, 180), advancing("red", 0, 0, arrives=4.35), kinds=KINDS
         ),
         "regeneration": pair("troll", "brawler"),
+        "generals": scenario(
+            *(
+                herd(side, kind, count, (way * x, y))
+                for side, way in (("red", -1), ("blue", 1))
+                for kind, count, x, y in (
+                    ("pike", 20, 26, -6),
+                    ("coward", 20, 26, 8),
+                    ("bow", 10, 34, 0),
+                    ("horse", 5, 30, 24),
+                )
+            ),
+            kinds=KINDS,
+            sides={"red": {"general": "hard"}, "blue": {"general": "normal"}},
+            features=FEATURES,
+            size=[120, 90],
+            **hills(folder),
+        ),
         "manoeuvres": scenario(
             herd("red", "brawler", 24, (0, -18), order="hold", facing=0),
             herd("red", "outrider", 16, (-12, 14), order="skirmish"),
