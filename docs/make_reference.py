@@ -102,6 +102,7 @@ quarters to put north up, with a warning if that leaves it more than 5 degrees o
 LIMITS = {
     "Soldiers, with the rows kept for [the raised](rules.md#the-raised)": limits.MAX_SOLDIERS,
     "Herds": limits.MAX_HERDS,
+    "Herds of a side that has a general": limits.MAX_LED_HERDS,
     "Sides": limits.MAX_SIDES,
     "Pairs of side and kind in use": limits.MAX_TROOPS,
     "Ranks, or files, of one herd": limits.MAX_RANKS,

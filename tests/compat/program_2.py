@@ -154,7 +154,65 @@ def own_rules():
     program_1.has(rows[0], "red.raised red.friendly_fire red.healed")
 
 
+def commanding():
+    scenario = wh.Scenario.from_dict({"herds": HERDS, "sides": {"blue": {"general": "hard"}}})
+    with wh.Battle(scenario, device="cpu", log_deaths=True) as battle:
+        battle.orders([{"herd": "red-1", "order": "retire", "to": [-20, 0]}, {"herd": "red-1", "order": "skirmish"}])
+        battle.step(20)
+        herds = battle.herds()
+        columns = "name side team kind alive health centre heading morale order target routing engaged ammo role reason"
+        assert {*columns.split(), "seconds"} <= set(herds.dtype.names)
+        assert herds.order[0] == "skirmish" and herds["reason"][1] and herds.alive.tolist() == [2, 2]
+        with battle.copy() as same, battle.copy(seed=3) as other:
+            result = battle.run(record="commanded.recording")
+            assert same.run() == result != other.run()
+    assert result.deaths.dtype.names == ("seconds", "victim", "killer", "x", "y") and len(result.deaths)
+    with wh.Recording.load("commanded.recording") as recording:
+        assert len(recording.soldiers(seconds=1)) == 4 and recording.orders[1]["order"] == "skirmish"
+        with recording.battle(seconds=1, device="cpu", log_deaths=False) as again:
+            assert again.herds().tolist()[0][4] == 2 and again.run() == result
+    rows = wh.sweep(scenario, seeds=1, commander={"red": lambda view: [{"herd": view.name[0], "order": "hold"}]}).rows
+    program_1.has(rows[0], "kills red.strength")
+
+
+def learning():
+    import warherd.env
+
+    def reward(step):
+        assert isinstance(step, warherd.env.Step)
+        program_1.has(step, "before after ours outcome default")
+        program_1.has(step.after, "alive health strength centre morale routing engaged")
+        return step.default
+
+    scenario = wh.Scenario.from_dict({"herds": HERDS})
+    options = {"opponent": "easy", "vary": {"herds.blue-1.count": [1, 2]}, "reward": reward, "step_seconds": 1}
+    options |= {"nearest": 2, "render_mode": "rgb_array", "device": "cpu"}
+    for env, action in (
+        (warherd.env.parallel_env(scenario=scenario, sides=["red"], **options), {"red-1": 2}),
+        (warherd.env.single_env(scenario, side="red", **options), [2]),
+        (warherd.env.vector_env(scenario, num_envs=2, side="red", autoreset_mode="SameStep", **options), [[2], [2]]),
+    ):
+        env.reset(seed=1)
+        env.step(action)
+        program_1.has(env, "feature_names state_names state state_space render")
+        assert env.action_names[2] == "attack" and env.herds().order[0] == "attack"
+        env.save_recording("episode.recording")
+        env.close()
+    program_1.has(env, "herd_names action_masks")
+
+
+def playing(window):
+    """After the first program has written its files."""
+    side = wh.Scenario.load("old.toml").sides[0]
+    with window():
+        assert wh.view("old.toml", play=side, general="easy", size=(640, 400)) is None
+    with window():
+        program_1.warherd(f"view old.toml --play {side} --general hard")
+
+
 def main():
+    commanding()
+    learning()
     own_rules()
     regeneration()
     threads()

@@ -11,6 +11,7 @@ import typer
 from pydantic import BaseModel
 
 import warherd as wh
+from warherd import env
 from warherd._cli import build_app
 from warherd._scenario import spec
 from warherd._scenario.catalogue import built_in_scenarios
@@ -27,8 +28,8 @@ def parameters(name, function):
 
 
 def python_names():
-    for name in wh.__all__:
-        thing = getattr(wh, name)
+    offered = {name: getattr(wh, name) for name in wh.__all__}
+    for name, thing in (offered | {f"env.{name}": getattr(env, name) for name in env.__all__}).items():
         yield name, "exists"
         if inspect.isfunction(thing) or thing is wh.Battle:
             yield from parameters(name, thing)

@@ -53,6 +53,7 @@ if __name__ == "__main__":
         program_1.python_api(closing_soon, cluster.scheduler_address, client)
         program_1.commands(closing_soon, cluster.scheduler_address, "dummy.glb")
     program_2.commands("dummy.glb")
+    program_2.playing(closing_soon)
     # These take minutes, so but for acceptance only their flags are noted.
     program_1.warherd = noting_flags(run if os.environ.get("WARHERD_ACCEPTANCE") == "1" else mock.MagicMock(), used)
     program_1.long_commands()

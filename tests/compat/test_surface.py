@@ -9,6 +9,8 @@ from compat import surface
 
 HERE = Path(__file__).parent
 RELEASED = [json.loads(path.read_text()) for path in sorted(HERE.glob("surface-*.json"))]
+# A call that gives the argument, by place or by name, means what it did.
+MADE_OPTIONAL = {"view(source)": "None, at 0"}
 
 
 @pytest.fixture(scope="module")
@@ -19,7 +21,9 @@ def today():
 def test_what_was_released_is_unchanged(today):
     for released in RELEASED:
         for part, facts in released.items():
-            assert {key: today[part].get(key) for key in facts} == facts
+            assert {key: today[part].get(key) for key in facts} == facts | {
+                key: MADE_OPTIONAL[key] for key in facts.keys() & MADE_OPTIONAL
+            }
 
 
 def test_what_is_offered_is_frozen(today):
