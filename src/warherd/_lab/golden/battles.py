@@ -21,7 +21,7 @@ KINDS = {
     "troll": BRAWLER | {"health": 150, "regeneration": 3.3},
     "coward": {"health": 40, "morale": 25, "hit_chance": 0.5, "speed": 3},
 }
-FEATURES = [
+FEATURES: list[Table] = [
     {"type": "wall", "rect": [-0.5, 4, 0.5, 14]},
     {"type": "rock", "circle": [1, -6, 2]},
     {"type": "water", "polygon": [[-2, -30], [3, -30], [2, -12], [-1, -11]]},
