@@ -54,6 +54,13 @@ def test_he_comes_for_an_enemy_who_sits_still(skill):
     assert result.reason in ("rout", "annihilation") and result.seconds < 90
 
 
+def test_an_army_in_many_rows_gets_down_a_defile():
+    walls = [{"type": "rock", "rect": [-60, side * 4, 120, side * 30]} for side in (1, -1)]
+    column = [blue("swordsman", 20, (20 + 10 * n, 0), name=f"foot {n}", width=4) for n in range(10)]
+    enemy = herd("red", "swordsman", 10, (-90, 0), order="hold")
+    assert results(scenario(*column, enemy, size=[240, 60], features=walls, sides=BLUE), 1)[0].winner == "blue"
+
+
 def test_he_takes_high_ground(tmp_path):
     greys = np.zeros((5, 9), np.uint8)
     greys[1, 6] = 255  # a summit at 60, 30
@@ -75,12 +82,34 @@ def test_the_few_hold_a_ford_and_are_not_drawn_over_it():
     assert all(4 < each["swordsman"].centre[0] < 20 for each in seen[8:] if not each["swordsman"].routing)
 
 
-def test_with_no_way_over_he_stays_on_the_bank_and_warns_of_nothing():
-    herds = blue("swordsman", 20, (40, 0)), herd("red", "swordsman", 20, (-40, 0), order="hold")
-    staged = scenario(*herds, size=[200, 100], features=[{"type": "water", "rect": [-4, -60, 4, 60]}], sides=BLUE)
-    with pytest.warns(wh.BattleWarning) as warned:  # of the file's own first order
-        (result,) = results(staged, 1)
-    assert result.reason == "stalemate" and result.seconds < 150 and len(warned) == 1
+MOAT = [{"type": "water", "rect": [-4, -60, 4, 60]}]
+
+
+def test_with_no_way_over_foot_keeps_out_of_range_and_shooters_go_up():
+    army = blue("swordsman", 20, (30, 0), order="hold"), blue("archer", 30, (120, 20), order="hold")
+    staged = scenario(
+        *army, herd("red", "archer", 6, (-40, 0), order="hold"), size=[300, 100], features=MOAT, sides=BLUE
+    )
+    *_, last = councils(staged, 26)
+    assert last["swordsman"].centre[0] > 55 and last["swordsman"].reason == "has no way to the enemy"
+    assert results(staged, 1)[0].winner == "blue"
+
+
+@pytest.mark.parametrize("skill", ["easy", "hard"])
+def test_an_army_that_a_river_parts_fights_with_those_who_can(skill):
+    army = blue("swordsman", 30, (-20, 0), order="hold"), blue("spearman", 90, (60, 0), order="hold")
+    enemy = herd("red", "swordsman", 10, (-70, 0), order="hold")
+    staged = scenario(*army, enemy, size=[200, 100], features=MOAT, sides={"blue": {"general": skill}})
+    assert results(staged, 1)[0].winner == "blue"
+
+
+def test_against_an_enemy_who_holds_no_horse_rides_alone_into_the_arrows_and_no_foot_gives_ground():
+    army = [blue("swordsman", 30, (50, 18 * n - 18), name=f"foot {n}") for n in range(3)]
+    enemy = herd("red", "swordsman", 70, (-50, 0), order="hold"), herd("red", "archer", 70, (-70, 0), order="hold")
+    staged = scenario(*army, blue("cavalry", 8, (55, 60)), *enemy, sides={"blue": {"general": "hard"}})
+    seen = list(councils(staged, 70))
+    assert set(reasons(seen[:15], "cavalry")) == {"guards the wing"} and any(each["red-1"].engaged for each in seen)
+    assert not any("gives ground" in reasons(seen, f"foot {n}") for n in range(3))
 
 
 def test_horse_keeps_off_spears_and_rides_round_to_the_shooters():
@@ -102,6 +131,13 @@ def test_the_reserve_waits_until_the_lines_have_met():
 def test_he_wins_by_taking_the_objective():
     herds = blue("swordsman", 10, (40, 0)), herd("red", "swordsman", 60, (-90, 0), order="hold")
     aim = {"side": "blue", "when": {"side": "blue", "inside": {"circle": [20, 40, 2]}, "seconds": 5}}
+    (result,) = results(scenario(*herds, size=[220, 120], sides=BLUE, objectives=[aim]), 1)
+    assert (result.winner, result.reason) == ("blue", "objective") and result.seconds < 40
+
+
+def test_he_holds_every_place_that_an_objective_needs():
+    herds = blue("swordsman", 5, (40, 5)), blue("spearman", 5, (40, -5)), herd("red", "man", 60, (-90, 0), order="hold")
+    aim = {"side": "blue", "when": {"all": [{"side": "blue", "inside": {"circle": [30, y, 3]}} for y in (40, -40)]}}
     (result,) = results(scenario(*herds, size=[220, 120], sides=BLUE, objectives=[aim]), 1)
     assert (result.winner, result.reason) == ("blue", "objective") and result.seconds < 40
 

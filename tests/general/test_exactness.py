@@ -1,5 +1,7 @@
 """A battle with generals is one battle, however it is fought; and what they see is what is there."""
 
+import copy
+
 import numpy as np
 import pytest
 from staging import ENGINES, herd, results, scenario, standing
@@ -42,6 +44,22 @@ def test_a_recording_with_orders_over_his_head_verifies(staged, whole, tmp_path)
         assert battle.run(record=tmp_path / "a.recording") != whole
     with wh.Recording.load(tmp_path / "a.recording") as recording:
         assert recording.verify(device="cpu").status == "agrees" and len(recording.orders) == 1
+
+
+@pytest.mark.parametrize("tick", [0, 10, 55])
+def test_a_live_order_does_what_the_same_table_does(staged, tick):
+    order = {"herd": "blue-2", "order": "move", "to": [40, 30]}
+    timed = staged.with_values({"orders": [order | {"time": tick / 20}]})
+    with wh.Battle(staged, device="cpu") as live, wh.Battle(timed, device="cpu") as scripted:
+        live.step(tick)
+        live.order(**order)
+        assert live.run() == scripted.run()
+
+
+@pytest.mark.parametrize("copied", [copy.copy, copy.deepcopy])
+def test_pythons_own_copies_are_battles_of_their_own(staged, whole, copied):
+    with wh.Battle(staged, seed=2, device="cpu") as battle, copied(battle) as twin:
+        assert twin.run() == whole and battle.tick == 0
 
 
 def agrees_with_the_soldiers(battle):

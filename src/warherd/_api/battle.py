@@ -131,6 +131,12 @@ class Battle:
     def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None) -> None:
         self.close()
 
+    def __copy__(self) -> "Battle":
+        return self.copy()
+
+    def __deepcopy__(self, _: object) -> "Battle":
+        return self.copy()
+
     def __repr__(self) -> str:
         return f"<Battle {self.scenario.name!r}: {f'tick {self.tick}' if self._fight.is_open else 'closed'}>"
 

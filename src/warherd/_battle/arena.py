@@ -203,11 +203,11 @@ class Arena:
         self._store.hold(sorted([*decided, *self._ordering.with_orders_due(self.running)]))
         for w in decided:
             self.worlds[w].result = self.report(w)
-        self._carry_out_due_orders()
         ticks = self.ticks
         arrived = (w for w in self.running if ticks[w] != before[w] and is_council(ticks[w]))
         if commanded := [w for w in arrived if any(self.worlds[w].plan.generals)]:
             self._hold_councils(commanded)
+        self._carry_out_due_orders()  # after the councils, as live ones are
 
     def _hold_councils(self, worlds: Sequence[int]) -> None:
         view, mirror, given = self.view(worlds), self._store.mirror, []

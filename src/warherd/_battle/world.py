@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from warherd._battle.councils import note_others_orders
 from warherd._battle.deaths import deaths_of
 from warherd._battle.result import COUNTS, FURTHER_COUNTS, REASONS, Result
 from warherd._rules.layouts import COMMON
@@ -46,6 +47,8 @@ class World:
         if state is None:
             state = WorldState.waiting(plan)
             world.apply([order for order in world.pending if order.tick == 0], state)
+            told = (order.herd for order in world.timed(plan.orders) if order.tick == 0)
+            note_others_orders(plan, state.herds, told, 0)
             state.busy = max((order.tick for order in world.pending), default=0)
             if plan.soldiers <= _LARGEST_KEPT_OPENING:
                 _openings[plan] = state

@@ -16,6 +16,7 @@ class Prize:
     is_ours: bool  # or else it need only be denied to the enemy
     herd: int | None  # the one that must be in it, if any
     after: frozenset[int] = frozenset()  # enemy herds that must be beaten too
+    others: tuple["Prize", ...] = ()  # places that must be held with it
 
 
 @dataclass
@@ -36,7 +37,9 @@ def aims_of(plan: Plan, team: int) -> Aims:
             _take_in(aims, plan, team, clause, is_ours)
         if is_ours and clauses[-1].test == Test.ALL:
             after = frozenset(h for each in clauses if not each.place for h in _enemies_named(plan, team, each))
-            aims.prizes[known:] = [replace(prize, after=after) for prize in aims.prizes[known:]]
+            its = aims.prizes[known:]
+            others = {prize: tuple(each for each in its if each != prize) for prize in its}
+            aims.prizes[known:] = [replace(prize, after=after, others=others[prize]) for prize in its]
     return aims
 
 

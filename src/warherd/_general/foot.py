@@ -2,7 +2,7 @@
 
 from warherd._general.forces import Unit
 from warherd._general.roles import Role
-from warherd._general.situation import FIGHTING, Decision, Situation, is_before, is_coming, worth_of
+from warherd._general.situation import FIGHTING, Decision, Situation, in_the_way, is_before, is_coming, worth_of
 from warherd._general.spots import M
 from warherd._schema.enums import Order, Task
 
@@ -29,6 +29,7 @@ def strike(now: Situation, unit: Unit, among: list[tuple[int, Unit]]) -> Decisio
     # From afar, a choice would only turn the herds of a line across each other.
     if not now.talents.picks_targets or (unit.role == Role.LINE and among[0][0] > _BUSY + 2 * unit.radius):
         return Decision(task, Order.ATTACK)
+    among = [each for each in among if each is among[0] or not in_the_way(unit, each[1], 0)]
     _, foe = max(among, key=lambda each: appeal(now, unit, each[1], each[0]))
     now.send(unit, foe)
     if foe.number in now.aims.quarries:
@@ -53,7 +54,7 @@ def _give_ground(now: Situation, unit: Unit) -> Decision | None:
     """One that is set upon by too many draws them on, toward its friends."""
     if unit.task == Task.GIVE_GROUND:
         return Decision(Task.GIVE_GROUND, Order.RETIRE, to=unit.goal) if now.seconds_at_task(unit) < 8 else None
-    if not unit.is_engaged or unit.task == Task.FIGHT:
+    if not unit.is_engaged or unit.task == Task.FIGHT or unit.nearest.order != Order.ATTACK:
         return None
     friends = [(gap, each) for gap, each in unit.near_friends if each.role in (Role.LINE, Role.RESERVE)]
     ours = unit.worth + worth_of(each for gap, each in friends if each.is_engaged and gap < 8 * M)

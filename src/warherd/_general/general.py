@@ -1,11 +1,12 @@
 """One council: each general chooses his plan, gives each herd a task, and sends the orders that are new."""
 
+import functools
 from collections.abc import Iterator
 
 from warherd._general.aims import Prize
 from warherd._general.foot import lead_foot, strike
 from warherd._general.forces import Unit, units_of
-from warherd._general.guarding import lead_escort, lead_guarded
+from warherd._general.guarding import lead_escort, lead_guarded, lead_stranded
 from warherd._general.horse import lead_flankers
 from warherd._general.outlook import Outlook
 from warherd._general.posts import posts_for
@@ -40,10 +41,11 @@ def command(plan: Plan, view: Rows, memory: Rows, tick: int) -> list[OrderPlan]:
     units, orders = units_of(plan, view), list[OrderPlan]()
     for side in (side for side, skill in enumerate(plan.generals) if skill):
         now = Situation(plan, side, units, memory, tick)
-        if not now.army:
-            continue
         staff = memory[next(number for number, herd in enumerate(plan.herds) if herd.side == side)]
-        for unit, decision in _decide(now, staff) if now.enemies else _mop_up(now):
+        decisions = [(unit, lead_stranded(now, unit)) for unit in now.stranded]
+        if now.army:
+            decisions += _decide(now, staff) if now.enemies else _mop_up(now)
+        for unit, decision in decisions:
             _remember(memory[unit.number], unit, decision, tick)
             if _is_new(unit, decision):
                 orders.append(_order(unit, decision, tick))
@@ -67,15 +69,14 @@ def _decide(now: Situation, staff: Rows) -> Iterator[tuple[Unit, Decision]]:
     outlook = Outlook(now)
     stand = _revise_stand(now, outlook, staff)
     posts = posts_for(now, stand)
-    prize = prize_to_hold(now, outlook.here) if stand.scheme == Scheme.OBJECTIVE else None
-    holder = _holder_of(now, prize) if prize else None
+    holders = _holders(now, prize_to_hold(now, outlook.here))
     for unit in sorted(now.army, key=lambda unit: unit.gap):  # those nearest the enemy choose first
         role, at_post = now.roles[unit], Decision(Task.WAIT, Order.HOLD)
         if unit in posts:
             is_line = role == Role.LINE or (role == Role.FLANKERS and not now.has_line)
             task = _LINE_TASKS[stand.scheme] if is_line else _OTHER_TASKS[role]
             at_post = Decision(task, Order.MOVE, to=posts[unit], facing=stand.front)
-        if prize and unit is holder:
+        if prize := holders.get(unit):
             yield unit, _take(now, unit, prize)
         elif role == Role.SHOOTERS:
             yield unit, lead_shooters(now, unit, at_post)
@@ -101,18 +102,27 @@ def _lead_body(now: Situation, outlook: Outlook, stand: Stand, unit: Unit, at_po
     if decision := lead_foot(now, unit, keeps_its_ground=keeps_its_ground):
         return decision
     is_held_back = unit.task == Task.RESERVE and now.has_line and not outlook.is_joined
-    is_cut_off = stand.scheme != Scheme.OBJECTIVE and walk > unit.gap + 40 * M
+    is_far = stand.scheme != Scheme.OBJECTIVE and walk > unit.gap + 40 * M
+    is_cut_off = is_far or not now.land.is_joined(unit.at, stand.at)
     if is_cut_off or (stand.scheme == Scheme.ASSAULT and not is_held_back):
         return strike(now, unit, unit.near)
     return at_post
 
 
-def _holder_of(now: Situation, prize: Prize) -> Unit | None:
-    """The herd that goes to its very middle, while the rest stand about it."""
-    if prize.herd is not None:
-        return next((unit for unit in now.army if unit.number == prize.herd), None)
-    able = now.having(Role.LINE) or now.having(*Role)
-    return min(able, key=lambda unit: unit.at.distance(prize.at) // (1 + (unit.task == Task.HOLD_PRIZE)), default=None)
+def _holders(now: Situation, wanted: Prize | None) -> dict[Unit, Prize]:
+    """For it and each that goes with it, the herd that goes to its very middle."""
+    holders: dict[Unit, Prize] = {}
+    for prize in sorted((wanted, *wanted.others), key=lambda each: each.at) if wanted else ():
+        named = [unit for unit in now.army if unit.number == prize.herd]
+        groups = [named] if prize.herd is not None else [now.having(Role.LINE), now.having(*Role)]
+        if able := next(filter(None, ([unit for unit in group if unit not in holders] for group in groups)), None):
+            holders[min(able, key=functools.partial(_remoteness, prize))] = prize
+    return holders
+
+
+def _remoteness(prize: Prize, unit: Unit) -> int:
+    is_his = unit.task == Task.HOLD_PRIZE and unit.goal.distance(prize.at) <= prize.radius
+    return unit.at.distance(prize.at) // (1 + is_his)
 
 
 def _take(now: Situation, unit: Unit, prize: Prize) -> Decision:
@@ -124,10 +134,9 @@ def _take(now: Situation, unit: Unit, prize: Prize) -> Decision:
 
 def _mop_up(now: Situation) -> Iterator[tuple[Unit, Decision]]:
     """With no enemy standing."""
-    prize = prize_to_hold(now, centre_of(now.army))
-    holder = _holder_of(now, prize) if prize else None
+    holders = _holders(now, prize_to_hold(now, centre_of(now.army)))
     for unit in now.army:
-        if prize and unit is holder:
+        if prize := holders.get(unit):
             yield unit, _take(now, unit, prize)
         elif now.routers and now.roles[unit] != Role.GUARDED:
             yield unit, Decision(Task.PURSUE, Order.ATTACK)

@@ -47,6 +47,19 @@ def lead_guarded(now: Situation, unit: Unit, at_post: Decision) -> Decision:
     return at_post if has_escort else Decision(Task.KEEP_SAFE, Order.HOLD)
 
 
+def lead_stranded(now: Situation, unit: Unit) -> Decision:
+    """With no way to the enemy, shooters look for a spot to shoot from, and the rest keep out of his range."""
+    if unit.role == Role.SHOOTERS:
+        return Decision(Task.SHOOT, Order.ATTACK)
+    if unit.is_engaged:
+        return Decision(Task.FIGHT, Order.HOLD)
+    for gap, foe in unit.near:
+        if foe.has_shots and (short := foe.arm.range + 2 * unit.radius - gap) > 0 and foe.is_shooting:
+            return Decision(Task.STRANDED, Order.MOVE, to=now.away_from(unit, foe, short + 10 * M), facing=unit.front)
+    is_leaving = unit.task == Task.STRANDED and unit.order == Order.MOVE
+    return Decision(Task.STRANDED, Order.MOVE, to=unit.goal) if is_leaving else Decision(Task.STRANDED, Order.HOLD)
+
+
 def lead_escort(now: Situation, unit: Unit, ward: Unit) -> Decision:
     """It stands with him, and falls on whoever gets near."""
     near = (foe for _, foe in unit.near if foe.at.distance(ward.at) < foe.radius + unit.radius + 6 * M)

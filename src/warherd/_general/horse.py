@@ -3,19 +3,18 @@
 from warherd._general.foot import appeal, fight_on, strike
 from warherd._general.forces import Unit
 from warherd._general.roles import Role
-from warherd._general.situation import Decision, Situation, is_before, is_coming
+from warherd._general.situation import SOFT, Decision, Situation, in_the_way, is_before, is_coming
 from warherd._general.spots import M, Spot
 from warherd._schema.enums import Order, Task
 
 _BERTH = 14 * M  # that it gives to those whom it rides round
 _NEAR, _NEAR_HORSE = 25 * M, 50 * M  # within which it may act alone
 _RUN_UP = 30 * M
-_SOFT = Role.SHOOTERS, Role.GUARDED, Role.RESERVE
 
 
 def _is_danger(now: Situation, unit: Unit, foe: Unit) -> bool:
     """Whether he is free to meet a charge, and might get the better of it."""
-    if foe.is_engaged or foe.role in _SOFT:
+    if foe.is_engaged or foe.role in SOFT:
         return False
     return foe.arm.braces or unit.arm.odds(foe.arm) * unit.worth < now.talents.caution * foe.worth
 
@@ -29,8 +28,12 @@ def _value(now: Situation, unit: Unit, foe: Unit, gap: int, dangers: list[tuple[
     is_near = gap < (_NEAR_HORSE if foe.role == Role.FLANKERS else _NEAR)
     if _is_danger(now, unit, foe) and not (foe.role == Role.FLANKERS and is_near):
         return 0
+    is_begun = now.is_line_engaged and now.foe_of(unit) is foe and unit.task == Task.OUTFLANK
+    is_alone = not foe.is_engaged and not is_near and not is_begun
+    if is_alone and not now.is_line_engaged and unit.task != Task.RIDE_DOWN and _would_be_shot_down(unit, gap):
+        return 0
     # It must not get there before the rest of the enemy are busy, or they would all turn on it.
-    for near, each in dangers if not foe.is_engaged and not is_near else ():
+    for near, each in dangers if is_alone else ():
         is_guard = each.at.distance(foe.at) < each.radius + foe.radius + 8 * each.arm.speed
         if is_guard or (near < gap and not now.is_line_engaged):
             return 0
@@ -38,14 +41,11 @@ def _value(now: Situation, unit: Unit, foe: Unit, gap: int, dangers: list[tuple[
     return (value * 5 // 4 if foe.role == Role.SHOOTERS else value) + 1
 
 
-def _in_the_way(unit: Unit, prey: Unit) -> list[Unit]:
-    way, distance = unit.at.toward(prey.at), unit.at.distance(prey.at)
-    others = ((unit.at.to(foe.at), foe) for _, foe in unit.near if foe is not prey and foe.role not in _SOFT)
-    return [
-        foe
-        for offset, foe in others
-        if 0 < offset.along(way) < distance and abs(offset.across(way)) < 2 * foe.radius + unit.radius + _BERTH // 3
-    ]
+def _would_be_shot_down(unit: Unit, gap: int) -> bool:
+    """If it rode so far alone."""
+    ride = min(gap, max(foe.arm.range for _, foe in unit.near)) // unit.arm.speed + 4
+    fire = sum(foe.alive * foe.arm.shooting(unit.arm) for _, foe in unit.near if foe.has_shots)
+    return 5 * fire * ride > unit.worth
 
 
 def _way_round(now: Situation, unit: Unit, prey: Unit, bars: list[Unit]) -> Spot | None:
@@ -106,7 +106,10 @@ def lead_flankers(now: Situation, unit: Unit, at_post: Decision, *, keeps_its_gr
     value, prey = max(((_value(now, unit, foe, gap, dangers), foe) for gap, foe in unit.near), key=lambda each: each[0])
     if not value or (keeps_its_ground and not now.land.is_clear(unit.at, prey.at)):
         return _bide(now, unit) or at_post
-    task, bars = Task.RIDE_DOWN if prey.role == Role.SHOOTERS else Task.ATTACK, _in_the_way(unit, prey)
+    task, bars = (
+        Task.RIDE_DOWN if prey.role == Role.SHOOTERS else Task.ATTACK,
+        in_the_way(unit, prey, unit.radius + _BERTH // 3),
+    )
     if prey.is_engaged and prey.role == Role.LINE:
         task = Task.CHARGE_FLANK
         if is_before(prey, unit.at) and unit.task != Task.CHARGE_FLANK:

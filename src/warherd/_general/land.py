@@ -56,12 +56,14 @@ class Land:
         """How far off the nearest obstacle is, at least."""
         return self._read(spot, "room") << self._map.shift if self._map else FAR
 
+    def region(self, spot: Spot) -> int:
+        """The same for all that can be walked between, and 0 in an obstacle."""
+        return int(self._map.regions.labels.item(self._plot(spot))) if self._map else 1
+
     def is_joined(self, start: Spot, end: Spot) -> bool:
-        """Whether `end` can be walked to. A herd's middle may lie in an obstacle, which tells nothing."""
-        if not self._map:
-            return True
-        here, there = (self._map.regions.labels.item(self._plot(spot)) for spot in (start, end))
-        return bool(there and here in (0, there))
+        """Whether a walk may join them. A herd's middle may lie in an obstacle, which tells nothing."""
+        here, there = self.region(start), self.region(end)
+        return here == there or not here or not there
 
     def clear_for(self, start: Spot, way: Spot, length: int) -> int:
         """How far a straight line is open, up to a length."""

@@ -5,6 +5,8 @@ from warherd._general.roles import Role
 from warherd._general.situation import Situation, centre_of, is_coming, worth_of
 from warherd._general.spots import M, Spot
 
+BROAD = 300 * M  # a line may be this long, or as long as it stands already. Any more herds make further rows
+
 
 class Outlook:
     def __init__(self, now: Situation) -> None:
@@ -13,9 +15,15 @@ class Outlook:
         self.here = centre_of(self.body)
         if not now.land.room(self.here):  # it stands round an obstacle
             self.here = min((unit.at for unit in self.body), key=self.here.distance)
-        self.theirs = _their_body(enemies, self.here)
+        self.theirs = _their_body(
+            [foe for foe in enemies if now.land.is_joined(self.here, foe.at)] or enemies, self.here
+        )
         self.there = centre_of(self.theirs)
         self.distance = self.here.distance(self.there)
+        # Where its first row stands.
+        way, is_deep = self.here.toward(self.there), 4 * sum(unit.radius for unit in self.body) > BROAD
+        lead = max(self.here.to(unit.at).along(way) for unit in self.body) if is_deep else 0
+        self.van = now.land.short_of(self.here, self.here.step(way, lead))
         # To the nearest of their foot; horse who come on alone are not the battle.
         is_foot = self.theirs[0].role == Role.LINE
         gaps = (gap for unit in self.body for gap, foe in unit.near if foe.role == Role.LINE or not is_foot)

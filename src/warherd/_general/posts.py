@@ -1,12 +1,12 @@
 """Where each herd stands about the middle of the line: foot in front, the rest behind it, and horse on the wings."""
 
 from warherd._general.forces import Unit
+from warherd._general.outlook import BROAD
 from warherd._general.roles import Role
 from warherd._general.schemes import Stand
 from warherd._general.situation import Situation
 from warherd._general.spots import M, Spot
 
-_BROAD = 300 * M  # a line may be this long, or as long as it stands already. Any more herds make further rows
 _LANE = 4 * M  # between rows
 _SETBACK = 18 * M  # of the wings and the guarded, so that the foot is met first
 
@@ -36,7 +36,7 @@ def posts_for(now: Situation, stand: Stand) -> dict[Unit, Spot]:
     line, wings = now.having(Role.LINE), now.having(Role.FLANKERS)
     if not line:
         line, wings = wings, []
-    longest = max(_BROAD, max(map(aside, line), default=0) - min(map(aside, line), default=0))
+    longest = max(BROAD, max(map(aside, line), default=0) - min(map(aside, line), default=0))
     if now.land.room(stand.at):
         longest = min(longest, now.land.breadth(stand.at, stand.front, longest))
     back, widest = 0, 0

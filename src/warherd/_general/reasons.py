@@ -33,6 +33,7 @@ REASONS = {
     Task.BREAK_OFF: "breaks off to charge again",
     Task.PURSUE: "pursues",
     Task.HUNT: "hunts the objective",
+    Task.STRANDED: "has no way to the enemy",
     Task.ESCORT: "guards the objective",
     Task.KEEP_SAFE: "keeps out of harm's way",
 }

@@ -20,7 +20,6 @@ _WEAK, _STRONG = 80, 150  # his worth, in percent of the enemy's
 # Seconds that he waits for an enemy who does not come. Even the weak move before a stalemate.
 _PATIENCE, _LONG_PATIENCE = 10, 50
 _STRIDE = 30 * M  # of an advance
-_LONGEST_HALT = 20  # seconds that an advance waits for its hindmost
 _DEFENCES = Scheme.STAND, Scheme.HEIGHTS, Scheme.GAP
 
 
@@ -65,7 +64,7 @@ def _covering(now: Situation, outlook: Outlook) -> Spot:
     """The line meets its shooters half way, so that they are soon behind it."""
     way, shooters = outlook.here.toward(outlook.there), now.having(Role.SHOOTERS)
     aside = outlook.here.to(centre_of(shooters)).across(way) // 2 if shooters else 0
-    return now.land.short_of(outlook.here, outlook.here.step(way, 0, min(max(aside, -_STRIDE), _STRIDE)))
+    return now.land.short_of(outlook.van, outlook.van.step(way, 0, min(max(aside, -_STRIDE), _STRIDE)))
 
 
 def prize_to_hold(now: Situation, here: Spot) -> Prize | None:
@@ -85,9 +84,11 @@ def _is_time_to_strike(now: Situation, outlook: Outlook, last: Stand) -> bool:
     if last.scheme == Scheme.GAP or now.aims.gains_by_waiting:
         return False  # his herds still fall on whoever comes near
     if last.scheme == Scheme.ASSAULT:
-        return outlook.is_joined or outlook.their_fire > 0 or outlook.gap < 40 * M
-    is_outshot = last.scheme == Scheme.ADVANCE and outlook.their_fire > outlook.firepower
-    return outlook.is_joined or is_outshot or (now.talents.times_his_blow and outlook.gap < 30 * M)
+        is_fresh = now.tick - last.since < 30 * TICKS_PER_SECOND
+        return is_fresh or outlook.is_joined or outlook.their_fire > 0 or outlook.gap < 40 * M
+    is_there = last.at.distance(outlook.there) < _STRIDE // 6
+    must_go_in = last.scheme == Scheme.ADVANCE and (is_there or outlook.their_fire > outlook.firepower)
+    return outlook.is_joined or must_go_in or (now.talents.times_his_blow and outlook.gap < 30 * M)
 
 
 def _is_worth_waiting(now: Situation, outlook: Outlook, last: Stand) -> bool:
@@ -108,21 +109,23 @@ def _is_worth_waiting(now: Situation, outlook: Outlook, last: Stand) -> bool:
 
 def _next_stride(now: Situation, outlook: Outlook, last: Stand) -> Spot:
     """The line is given a new spot only when its hindmost is near the last, so it keeps together."""
+    spot = outlook.van
     if last.scheme == Scheme.ADVANCE:
         if now.talents.times_his_blow and outlook.fire > outlook.their_firepower and not now.aims.loses_by_waiting:
             return last.at
         marching = (unit for unit in outlook.body if unit.order == Order.MOVE)
         is_strung_out = any(unit.at.to(unit.goal).along(last.front) > _STRIDE // 3 for unit in marching)
-        if is_strung_out and (now.tick - last.since) // TICKS_PER_SECOND % _LONGEST_HALT:
+        longest_halt = 2 * (_STRIDE // outlook.pace + 1)
+        if is_strung_out and (now.tick - last.since) // TICKS_PER_SECOND % longest_halt:
             return last.at
-    spot, left = outlook.here, min(_STRIDE, outlook.distance)
-    for corner in now.land.way(outlook.here, outlook.there):
+        # On from there, and not from the army's middle, which lags for good when it stands in many rows.
+        spot = last.at
+    left = min(_STRIDE, spot.distance(outlook.there))
+    for corner in now.land.way(spot, outlook.there):
         if (length := spot.distance(corner)) >= left:
             return now.land.on_field(spot.step(spot.toward(corner), left))
         spot, left = corner, left - length
-    spot = now.land.short_of(spot, spot.step(spot.toward(outlook.there), left))
-    # With no way over, he stays on the bank.
-    return last.at if last.scheme == Scheme.ADVANCE and spot.distance(outlook.here) < _STRIDE // 2 else spot
+    return now.land.short_of(spot, spot.step(spot.toward(outlook.there), left))
 
 
 def _heights(now: Situation, outlook: Outlook) -> Iterator[tuple[int, Scheme, Spot]]:

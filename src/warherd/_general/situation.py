@@ -15,6 +15,7 @@ from warherd._scenario.plan import Plan
 from warherd._schema.enums import Order, Task
 from warherd._state.records import Rows
 
+SOFT = Role.SHOOTERS, Role.GUARDED, Role.RESERVE
 FIGHTING = Task.ATTACK, Task.FIGHT, Task.HELP, Task.SCREEN, Task.COMMIT, Task.HUNT
 _OBEDIENCE = 20  # seconds for which he leaves a herd to an order that is not his
 
@@ -48,6 +49,8 @@ class Situation:
             and not plan.herds[unit.number].risen  # they rise one by one, and go on attacking as a mob
             and (unit.task != Task.OBEY or self.seconds_at_task(unit) >= _OBEDIENCE)
         ]
+        self.stranded = self._find_stranded()
+        self.army = [unit for unit in self.army if unit not in self.stranded]
         # Wards who are all that is left must fight for themselves.
         has_guards = any(unit.number not in self.aims.wards and unit.role != Role.GUARDED for unit in self.friends)
         self.roles = {
@@ -64,6 +67,16 @@ class Situation:
         for unit in self.army:
             if unit.order == Order.ATTACK and unit.role != Role.SHOOTERS and (foe := self.foe_of(unit)):
                 self.send(unit, foe)
+
+    def _find_stranded(self) -> list[Unit]:
+        """Those with nothing to walk to. The rest, but for shooters, forget the enemies whom they cannot reach."""
+        wanted = [*(foe.at for foe in self.enemies.values()), *(prize.at for prize in self.aims.prizes)]
+        theirs, ours = {*map(self.land.region, wanted)}, {unit: self.land.region(unit.at) for unit in self.army}
+        if not self.enemies or 0 in theirs or len({*theirs, *ours.values()} - {0}) == 1:
+            return []
+        for unit in (unit for unit in self.army if unit.role != Role.SHOOTERS):
+            unit.near = [each for each in unit.near if self.land.is_joined(unit.at, each[1].at)] or unit.near
+        return [unit for unit, region in ours.items() if region and region not in theirs]
 
     def _choose_escorts(self) -> dict[Unit, Unit]:
         """With its ward, each small herd that stands by one at the start."""
@@ -128,6 +141,17 @@ def is_coming(foe: Unit, spot: Spot) -> bool:
     if foe.order == Order.ADVANCE:
         return foe.at.to(spot).along(foe.front) > 0
     return foe.goal.distance(spot) + 3 * M < foe.at.distance(spot)
+
+
+def in_the_way(unit: Unit, prey: Unit, margin: int) -> list[Unit]:
+    """The enemies who stand between, and would put up a fight."""
+    way, distance = unit.at.toward(prey.at), unit.at.distance(prey.at)
+    others = ((unit.at.to(foe.at), foe) for _, foe in unit.near if foe is not prey and foe.role not in SOFT)
+    return [
+        foe
+        for offset, foe in others
+        if 0 < offset.along(way) < distance and abs(offset.across(way)) < 2 * foe.radius + margin
+    ]
 
 
 def is_before(unit: Unit, spot: Spot) -> bool:

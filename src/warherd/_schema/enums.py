@@ -97,3 +97,4 @@ class Task(IntEnum):
     KEEP_SAFE = 29
     HOLD_PRIZE = 30
     ESCORT = 31
+    STRANDED = 32
