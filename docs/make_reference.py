@@ -53,6 +53,8 @@ ORDERS = """
 | `attack` | Seek the nearest enemy who can be reached, or the herd named by `target`, and find a way there |
 | `move` | Go to `to` and form up there; fight what bars the way |
 | `withdraw` | As `move`, but never fight |
+| `skirmish` | As `attack`, but shooters keep out of reach |
+| `retire` | As `move`, but at half speed, facing the enemy and fighting |
 """
 HEIGHTMAPS = """
 ### Heightmaps

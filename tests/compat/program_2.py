@@ -157,7 +157,8 @@ def own_rules():
 def commanding():
     scenario = wh.Scenario.from_dict({"herds": HERDS, "sides": {"blue": {"general": "hard"}}})
     with wh.Battle(scenario, device="cpu", log_deaths=True) as battle:
-        battle.orders([{"herd": "red-1", "order": "retire", "to": [-20, 0]}, {"herd": "red-1", "order": "skirmish"}])
+        retire = {"herd": "red-1", "order": "retire", "to": [-20, 0]}
+        battle.orders(tables=[retire, {"herd": "red-1", "order": "skirmish"}])
         battle.step(20)
         herds = battle.herds()
         columns = "name side team kind alive health centre heading morale order target routing engaged ammo role reason"

@@ -142,6 +142,21 @@ def test_he_holds_every_place_that_an_objective_needs():
     assert (result.winner, result.reason) == ("blue", "objective") and result.seconds < 40
 
 
+def test_he_does_not_wait_for_an_objective_that_would_come_too_late():
+    herds = blue("swordsman", 30, (30, 0)), herd("red", "swordsman", 10, (-30, 0), order="hold")
+    with pytest.warns(wh.BattleWarning, match="never"):
+        staged = scenario(*herds, sides=BLUE, time_limit=300, objectives=[{"side": "blue", "when": {"after": 500}}])
+    assert results(staged, 1)[0].winner == "blue"
+
+
+def test_once_beaten_he_leaves_the_field():
+    herds = blue("swordsman", 30, (20, 0)), herd("red", "swordsman", 10, (-20, 0), order="hold")
+    staged = scenario(*herds, sides=BLUE, objectives=[{"side": "red", "when": {"after": 3}}])
+    with wh.Battle(staged, device="cpu") as battle:
+        battle.step(400)
+        assert battle.herds().reason[0] == "leaves the field" and battle.herds().centre[0, 0] > 35
+
+
 def test_a_king_stays_behind_the_line_with_his_escort():
     army = blue("man", 1, (30, 0)), blue("spearman", 4, (30, 4)), blue("swordsman", 40, (40, 0))
     aim = {"side": "red", "when": {"herd": "man", "dead": True}}

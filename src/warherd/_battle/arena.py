@@ -6,13 +6,14 @@ from typing import Self
 
 import numpy as np
 
-from warherd._battle.councils import hold_council, is_council, ticks_to_council
+from warherd._battle.councils import is_council, ticks_to_council
 from warherd._battle.mirror import Later
 from warherd._battle.ordering import Ordering
 from warherd._battle.result import Result
 from warherd._battle.store import Store
 from warherd._battle.world import World
 from warherd._engine.engine import Engine
+from warherd._general.general import command
 from warherd._gpu.adapters import Adapter
 from warherd._rules import constants as c
 from warherd._rules.schedule import REGRID, Pass, passes_for
@@ -213,9 +214,11 @@ class Arena:
         view, mirror, given = self.view(worlds), self._store.mirror, []
         self._store.hold(worlds)
         for w in worlds:
-            span = self.slots[w].herds
+            span, world = self.slots[w].herds, self.worlds[w]
             herds = mirror.read_later("herds", span)()
-            orders = hold_council(self.worlds[w].plan, view[span], herds, self.ticks[w])
+            orders = command(
+                world.plan, view[span], herds, self.ticks[w], world.result.winner if world.result else None
+            )
             mirror.write("herds", span.start, herds)
             given.append(rows_of_orders(orders, span.start))
         self._ordering.give(np.concatenate(given))

@@ -1,10 +1,9 @@
-"""When generals think, and what passes between them and a world."""
+"""When generals think, and how they learn of others' orders."""
 
 from collections.abc import Iterable
 
-from warherd._general.general import command
 from warherd._rules import constants as c
-from warherd._scenario.plan import OrderPlan, Plan
+from warherd._scenario.plan import Plan
 from warherd._schema.enums import Task
 from warherd._state.records import Rows
 
@@ -19,11 +18,6 @@ def ticks_to_council(tick: int) -> int:
 
 def is_council(tick: int) -> bool:
     return tick % _PERIOD == _FIRST
-
-
-def hold_council(plan: Plan, view: Rows, herds: Rows, tick: int) -> list[OrderPlan]:
-    """The orders of all a world's generals, who see the same view. Their memory in `herds` is changed."""
-    return command(plan, view, herds, tick)
 
 
 def note_others_orders(plan: Plan, herds: Rows, ordered: Iterable[int], tick: int) -> None:

@@ -33,6 +33,9 @@ def aims_of(plan: Plan, team: int) -> Aims:
     for objective in plan.objectives:
         is_ours = plan.team_of[objective.side] == team
         clauses, known = [plan.clauses[number] for number in clauses_within(plan, objective.clause)], len(aims.prizes)
+        needed = [clauses[-1], *(plan.clauses[part] for part in clauses[-1].parts if clauses[-1].test == Test.ALL)]
+        if any(max(each.ticks, each.value * (each.test == Test.AFTER)) > plan.time_limit for each in needed):
+            continue  # it cannot be met in time
         for clause in clauses:
             _take_in(aims, plan, team, clause, is_ours)
         if is_ours and clauses[-1].test == Test.ALL:
@@ -50,7 +53,7 @@ def _enemies_named(plan: Plan, team: int, clause: Clause) -> list[int]:
 
 
 def _take_in(aims: Aims, plan: Plan, team: int, clause: Clause, is_ours: bool) -> None:
-    if clause.test == Test.AFTER:
+    if clause.test == Test.AFTER and clause.value <= plan.time_limit:
         aims.gains_by_waiting |= is_ours
         aims.loses_by_waiting |= not is_ours
     if clause.herd is None and clause.side is None:

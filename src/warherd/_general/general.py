@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from warherd._general.aims import Prize
 from warherd._general.foot import lead_foot, strike
 from warherd._general.forces import Unit, units_of
-from warherd._general.guarding import lead_escort, lead_guarded, lead_stranded
+from warherd._general.guarding import lead_beaten, lead_escort, lead_guarded, lead_stranded
 from warherd._general.horse import lead_flankers
 from warherd._general.outlook import Outlook
 from warherd._general.posts import posts_for
@@ -36,14 +36,16 @@ _OTHER_TASKS = {
 }
 
 
-def command(plan: Plan, view: Rows, memory: Rows, tick: int) -> list[OrderPlan]:
+def command(plan: Plan, view: Rows, memory: Rows, tick: int, winner: str | None) -> list[OrderPlan]:
     """The orders of all a world's generals. `memory` is its herds, whose columns of the rule `generals` they change."""
     units, orders = units_of(plan, view), list[OrderPlan]()
     for side in (side for side, skill in enumerate(plan.generals) if skill):
         now = Situation(plan, side, units, memory, tick)
         staff = memory[next(number for number, herd in enumerate(plan.herds) if herd.side == side)]
         decisions = [(unit, lead_stranded(now, unit)) for unit in now.stranded]
-        if now.army:
+        if winner not in (None, plan.teams[plan.team_of[side]]):
+            decisions += ((unit, lead_beaten(now, unit)) for unit in now.army)
+        elif now.army:
             decisions += _decide(now, staff) if now.enemies else _mop_up(now)
         for unit, decision in decisions:
             _remember(memory[unit.number], unit, decision, tick)

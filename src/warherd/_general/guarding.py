@@ -60,6 +60,16 @@ def lead_stranded(now: Situation, unit: Unit) -> Decision:
     return Decision(Task.STRANDED, Order.MOVE, to=unit.goal) if is_leaving else Decision(Task.STRANDED, Order.HOLD)
 
 
+def lead_beaten(now: Situation, unit: Unit) -> Decision:
+    """A battle can be stepped on past its end, and those who rally then do not begin it again."""
+    if not unit.near:
+        return Decision(Task.LEAVE, Order.HOLD)
+    is_on_its_way = unit.task == Task.LEAVE and unit.order == Order.WITHDRAW and unit.at.distance(unit.goal) > 10 * M
+    return Decision(
+        Task.LEAVE, Order.WITHDRAW, to=unit.goal if is_on_its_way else now.away_from(unit, unit.nearest, 80 * M)
+    )
+
+
 def lead_escort(now: Situation, unit: Unit, ward: Unit) -> Decision:
     """It stands with him, and falls on whoever gets near."""
     near = (foe for _, foe in unit.near if foe.at.distance(ward.at) < foe.radius + unit.radius + 6 * M)

@@ -34,6 +34,7 @@ REASONS = {
     Task.PURSUE: "pursues",
     Task.HUNT: "hunts the objective",
     Task.STRANDED: "has no way to the enemy",
+    Task.LEAVE: "leaves the field",
     Task.ESCORT: "guards the objective",
     Task.KEEP_SAFE: "keeps out of harm's way",
 }

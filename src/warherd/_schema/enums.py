@@ -98,3 +98,4 @@ class Task(IntEnum):
     HOLD_PRIZE = 30
     ESCORT = 31
     STRANDED = 32
+    LEAVE = 33
