@@ -17,7 +17,7 @@ from warherd._battle.arena import Arena
 from warherd._battle.many import fight_many
 
 LADDER = ("normal", False, 80), ("hard", "normal", 60), ("normal", "easy", 70)  # False: every herd attacks
-FIRST = 100_000  # the generals were tuned on battles with lower numbers
+FIRST = 300_000  # the generals were tuned on battles with lower numbers
 
 
 def wins(skill, opponent, numbers, folder, **options):

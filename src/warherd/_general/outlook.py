@@ -31,6 +31,7 @@ class Outlook:
         self.is_joined = any(unit.is_engaged and (unit.nearest.role == Role.LINE or not is_foot) for unit in self.body)
         self.pace = max(min(unit.arm.speed for unit in self.body), 1)
         self.their_pace = max(*(foe.arm.speed for foe in self.theirs), 1)
+        self._their_horse = [foe for foe in enemies if foe.role == Role.FLANKERS and is_coming(foe, self.here)]
         self.their_range = max(foe.arm.range * foe.has_shots for foe in enemies)
         self.are_coming = 2 * worth_of(foe for foe in self.theirs if is_coming(foe, self.here)) > worth_of(self.theirs)
         self.odds = EVEN * worth_of(now.friends) // (worth_of(enemies) + 1)
@@ -41,9 +42,12 @@ class Outlook:
         self.their_firepower = _fire([foe for foe in enemies if foe.has_shots], self.body)
 
     def has_time_for(self, spot: Spot) -> bool:
-        """To get there and form up, before the enemy can strike or shoot."""
+        """To get there before the enemy's horse does, and to form up before the rest can strike or shoot."""
+        walk = self.here.distance(spot) * 5 // (4 * self.pace)
+        if any(foe.at.distance(spot) < walk * foe.arm.speed for foe in self._their_horse):
+            return False
         theirs = self.there.distance(spot) - max(20 * M, self.their_range * 3 // 4)
-        return self.here.distance(spot) * 5 // (4 * self.pace) + 8 < theirs // self.their_pace
+        return walk + 8 < theirs // self.their_pace
 
 
 def _their_body(enemies: list[Unit], here: Spot) -> list[Unit]:

@@ -41,7 +41,8 @@ def lead_shooters(now: Situation, unit: Unit, at_post: Decision) -> Decision:
     if is_handled and (decision := _shelter(now, unit, at_post)):
         return decision
     was_shooting = unit.task in (Task.SHOOT, Task.SKIRMISH)
-    reach = unit.arm.range - unit.radius + (10 * M if is_handled and (was_shooting or now.talents.weighs_marks) else 0)
+    # They go a little way for a mark, and further for one that they have.
+    reach = unit.arm.range - unit.radius + (15 if was_shooting else 10) * M * is_handled
     marks = [foe for gap, foe in unit.near if unit.arm.min_range <= gap + 2 * foe.radius and gap < reach]
     if unit.arm.hurts_friends and marks and not (marks := [foe for foe in marks if not foe.is_engaged]):
         if not threat_to(unit, 3):  # no other order keeps men from shooting
