@@ -114,7 +114,7 @@ def lead_flankers(now: Situation, unit: Unit, at_post: Decision, *, keeps_its_gr
         task = Task.CHARGE_FLANK
         if is_before(prey, unit.at) and unit.task != Task.CHARGE_FLANK:
             bars.append(prey)
-    if horse := [foe for foe in bars if _is_free_horse(foe)]:
+    if horse := [foe for foe in bars if foe.role == Role.FLANKERS]:
         task, prey, bars = Task.ATTACK, horse[0], []
     if bars and (spot := _way_round(now, unit, prey, bars)):
         return Decision(Task.OUTFLANK, Order.MOVE, prey, spot)
