@@ -156,8 +156,9 @@ class Fight:
         width: int | None = None,
     ) -> None:
         self._check_not_running()
-        given = {"to": to, "facing": facing, "target": target, "formation": formation, "width": width}
-        self.arena.order(self._roster.live_order({"herd": herd, "order": order} | given, self.tick))
+        table = {"to": to, "facing": facing, "target": target, "formation": formation, "width": width}
+        table["herd"], table["order"], arena = herd, order, self.arena
+        arena.order_many(0, [self._roster.live_order(table, arena.tick)])
 
     def orders(self, tables: Iterable[Mapping[str, Any]] | None) -> None:
         self._check_not_running()

@@ -33,6 +33,7 @@ _TYPE_NAMES = {
 }
 _TABLE_OR_OTHER = {spec.__name__: "a table or false" for spec in (RangedSpec, AuraSpec, DeathSpec, RaisesSpec)}
 _TABLE_OR_OTHER[ModelFileSpec.__name__] = "text in quotes or a table"
+_TEXT = frozenset([str])
 _PLAIN_TYPES, _NUMPY_TYPES = {str, int, float, bool}, np.ndarray | np.generic
 _BOUNDS = {"ge": "at least", "gt": "more than", "le": "at most", "lt": "less than"}
 
@@ -76,6 +77,13 @@ def plain_data(value: Any, path: tuple[object, ...] = ()) -> Any:
         raise InputError(f"{dotted(path[:3])}: tables and lists may be nested at most {MAX_NESTING} deep")
     if type(value) in _PLAIN_TYPES:
         return value
+    # Every live order comes this way, so the commonest types are tried first.
+    if type(value) is dict and len(path) < MAX_NESTING and _TEXT.issuperset(map(type, value)):
+        return {
+            key: item if type(item) in _PLAIN_TYPES else plain_data(item, (*path, key))
+            for key, item in value.items()
+            if item is not None
+        }
     if type(value) is tuple and len(path) < MAX_NESTING and _PLAIN_TYPES.issuperset(map(type, value)):
         return list(value)
     if isinstance(value, _NUMPY_TYPES):
