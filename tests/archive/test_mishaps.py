@@ -19,6 +19,7 @@ battle.run(record=sys.argv[2], progress=lambda done, _: done == 250 and os.kill(
 FULL = """
 import resource, sys, warherd as wh
 battle = wh.Battle.load(sys.argv[1], device="cpu")
+sys.dont_write_bytecode = True  # it would be cut short too
 resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000))
 for write in (battle.save, lambda path: battle.run(record=path)):
     try:
