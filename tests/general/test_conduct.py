@@ -135,6 +135,12 @@ def test_he_wins_by_taking_the_objective():
     assert (result.winner, result.reason) == ("blue", "objective") and result.seconds < 40
 
 
+def test_a_herd_that_stops_just_short_of_a_small_objective_goes_on():
+    herds = blue("man", 1, (30, 0), order="move", to=[22, 0]), herd("red", "man", 9, (-30, 0), order="hold")
+    aim = {"side": "blue", "when": {"side": "blue", "inside": {"circle": [20, 0, 1]}}}
+    assert results(scenario(*herds, sides=BLUE, objectives=[aim]), 1)[0].winner == "blue"
+
+
 def test_he_holds_every_place_that_an_objective_needs():
     herds = blue("swordsman", 5, (40, 5)), blue("spearman", 5, (40, -5)), herd("red", "man", 60, (-90, 0), order="hold")
     aim = {"side": "blue", "when": {"all": [{"side": "blue", "inside": {"circle": [30, y, 3]}} for y in (40, -40)]}}

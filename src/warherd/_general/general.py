@@ -160,7 +160,8 @@ def _is_new(unit: Unit, decision: Decision) -> bool:
     """A new order makes men take new places, so one that differs only a little is not worth giving."""
     if decision.order != unit.order or _target_of(decision) != (unit.target if unit.target >= 0 else None):
         return True
-    if decision.to and decision.to.distance(unit.goal) > 3 * M + unit.radius // 2:
+    leeway = 0 if decision.task == Task.HOLD_PRIZE else 3 * M + unit.radius // 2
+    if decision.to and decision.to.distance(unit.goal) > leeway:
         return True
     has_arrived = decision.to is None or unit.at.distance(unit.goal) < 3 * M
     return bool(decision.facing and has_arrived and decision.facing.along(unit.front) < UNIT * 9 // 10)
