@@ -13,10 +13,21 @@ from warherd._scenario.aims import shown_objectives, shown_places, timed_clauses
 from warherd._scenario.checking import blaming, checked, folded
 from warherd._scenario.compiler import compile_scenario
 from warherd._scenario.kinds import Kind
-from warherd._scenario.plan import Relief
+from warherd._scenario.plan import FeaturePlan, Relief
 from warherd._scenario.spec import FieldSpec, KindSpec
 from warherd._schema.errors import InputError
-from warherd._schema.scenery import BUILT_IN_FIGURES, Feature, ModelSpec, Scenery, SceneryHerd, SceneryKind, ScenerySide
+from warherd._schema.limits import WALL_HEIGHT
+from warherd._schema.scenery import (
+    BUILT_IN_FIGURES,
+    Feature,
+    ModelSpec,
+    Scenery,
+    SceneryHerd,
+    SceneryKind,
+    SceneryRamp,
+    ScenerySection,
+    ScenerySide,
+)
 from warherd._schema.units import METRE
 
 
@@ -77,13 +88,12 @@ class Compiled:
     def scenery(self) -> Scenery:
         plan, ground = self.plan, self.plan.ground
         metres_per_grey = np.float32(ground.height / METRE / 65_535)
-        features: list[Any] = [(feature.type, np.array(feature.outline) / METRE) for feature in ground.features]
         sides = zip(plan.sides, plan.colors, (plan.teams[team] for team in plan.team_of), strict=True)
         return Scenery(
             name=plan.name,
             size=(2 * ground.half_size[0] / METRE, 2 * ground.half_size[1] / METRE),
             heights=None if ground.greys is None else ground.greys * metres_per_grey,
-            features=tuple(Feature(*feature) for feature in features),
+            features=tuple(map(shown_feature, ground.features)),
             sides=tuple(ScenerySide(name, _rgb(color), None if team == name else team) for name, color, team in sides),
             kinds=self.scenery_kinds(),
             herds=tuple(SceneryHerd(herd.name, herd.side, herd.kind, herd.count, herd.risen) for herd in plan.herds),
@@ -92,11 +102,26 @@ class Compiled:
             places=shown_places(plan),
             objectives=shown_objectives(plan),
             blasts=any(_may_blast(kind.stats) for kind in plan.kinds),
+            sections=tuple(
+                ScenerySection(each.feature, _metres(each.heart), bool(ground.features[each.feature].health))
+                for each in ground.sections
+            ),
         )
 
     @cached_property
     def timed_clauses(self) -> list[int]:
         return timed_clauses(self.plan)
+
+
+def shown_feature(feature: FeaturePlan) -> Feature:
+    ramp = feature.ramp
+    height = round(feature.height / METRE, 3) or WALL_HEIGHT
+    slope = SceneryRamp(_metres(ramp.foot), _metres(ramp.head), ramp.low / METRE) if ramp else None
+    return Feature(feature.type, np.array(feature.outline) / METRE, height, feature.side, slope)
+
+
+def _metres(point: tuple[int, int]) -> tuple[float, float]:
+    return point[0] / METRE, point[1] / METRE
 
 
 def _may_blast(stats: KindSpec) -> bool:
@@ -156,5 +181,6 @@ def _scenery_kind(kind: Kind, folder: Path) -> SceneryKind:
         )
     elif stats.ranged:
         model = ModelSpec("archer")
-    shot_interval = stats.ranged.interval if stats.ranged else None
-    return SceneryKind(kind.name, model, stats.radius, stats.speed, stats.attack_interval, shot_interval)
+    shown = SceneryKind(kind.name, model, stats.radius, stats.speed, stats.attack_interval, None)
+    bow = stats.ranged
+    return replace(shown, shot_interval=bow.interval, projectile=bow.projectile, arc=bow.arc) if bow else shown

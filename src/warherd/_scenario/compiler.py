@@ -18,6 +18,7 @@ from warherd._scenario.risen import risen_herds
 from warherd._scenario.settings import herd_names
 from warherd._scenario.sides import Sides, resolve_sides
 from warherd._scenario.spec import FieldSpec, HerdSpec, OrderSpec, ScenarioSpec
+from warherd._scenario.works import sections_of, with_works_joined
 from warherd._schema import limits
 from warherd._schema.angles import Integers, heading_of_degrees
 from warherd._schema.enums import Formation, Order
@@ -59,7 +60,7 @@ def compile_scenario(data: dict[str, Any], built_in: dict[str, Any], relief: Rel
         replace(plan, when=conditions.add(herd.when, dotted(["herds", plan.name, "when"]))) if herd.when else plan
         for plan, herd in zip(herds.values(), spec.herds, strict=True)
     ]
-    listed, ground = _deploy(listed, spec, relief)
+    listed, ground = _deploy(listed, spec, sides, relief)
     risen = risen_herds(listed, sides.names, kinds, all_kinds)  # again, now that their raisers' facings are known
 
     roster = Roster([*listed, *risen], ground)
@@ -189,16 +190,24 @@ def _plan_herd(name: str, herd: HerdSpec, sides: Sides, kind_number: int, kind: 
     )
 
 
-def _deploy(herds: list[HerdPlan], spec: ScenarioSpec, relief: Relief | None) -> tuple[list[HerdPlan], GroundPlan]:
+def _deploy(
+    herds: list[HerdPlan], spec: ScenarioSpec, sides: Sides, relief: Relief | None
+) -> tuple[list[HerdPlan], GroundPlan]:
     """The herds with their facings, and ground on which they are known to fit."""
     unfaced = [herd.facing is None for herd in spec.herds]
     # Stored battles depend on the field's size, which is that for herds who face everyone, however late he comes.
     facing_all = face_the_enemy(herds, unfaced, [0] * len(herds))
     boxes = _boxes(facing_all)
     field = spec.field or checked(FieldSpec, {})
-    features = tuple(map(plan_feature, field.features))
+    features = with_works_joined(
+        [
+            plan_feature(each, None if each.side is None else sides.number(each.side, f"field.features.{n}.side"))
+            for n, each in enumerate(field.features, 1)
+        ]
+    )
     height = field.height if relief is None or relief.metres is None else relief.metres
-    ground = GroundPlan(_half_size(spec, field, boxes), features, relief.greys if relief else None, steps(height))
+    greys = relief.greys if relief else None
+    ground = GroundPlan(_half_size(spec, field, boxes), features, greys, steps(height), sections_of(features))
 
     facing_present = face_the_enemy(herds, unfaced, [herd.known_arrival for herd in herds])
     if facing_present == facing_all:

@@ -7,14 +7,25 @@ from numpy.typing import NDArray
 
 from warherd._scenario.plan import FeaturePlan, steps
 from warherd._scenario.spec import FeatureSpec, ShapeSpec
+from warherd._schema import limits
 from warherd._schema.angles import Integers, cosine, sine, times_unit
 from warherd._schema.units import TURN
 
 CIRCLE_CORNERS = 64
 
 
-def plan_feature(feature: FeatureSpec) -> FeaturePlan:
-    return FeaturePlan(feature.type, outline_of(feature), round=bool(feature.circle))
+def plan_feature(feature: FeatureSpec, side: int | None = None) -> FeaturePlan:
+    height = feature.height or {"wall": limits.WALL_HEIGHT, "rampart": limits.RAMPART_HEIGHT}.get(feature.type, 0)
+    return FeaturePlan(
+        feature.type,
+        outline_of(feature),
+        round=bool(feature.circle),
+        height=steps(height),
+        is_work=feature.type in ("rampart", "stairs", "gate") or feature.health is not None,
+        name=feature.name,
+        health=feature.health,
+        side=side,
+    )
 
 
 def outline_of(feature: ShapeSpec) -> tuple[tuple[int, int], ...]:

@@ -15,6 +15,7 @@ from warherd._schema.limits import MAX_FIELD
 from warherd._schema.units import METRE
 
 Positions = tuple[Integers, Integers]
+_STOOD_ON = ("forest", "rampart", "stairs")
 
 
 def bounding_box(herd: HerdPlan, key: str) -> Integers:
@@ -50,7 +51,7 @@ def check_placement(herds: Sequence[HerdPlan], boxes: Integers, ground: GroundPl
     present = np.array([herd.known_arrival == 0 for herd in herds])
     for number, feature in enumerate(ground.features, 1):
         extent = np.concatenate([np.min(feature.outline, axis=0), np.max(feature.outline, axis=0)])
-        for index in np.flatnonzero(present & touching(boxes, extent) & (feature.type != "forest")).tolist():
+        for index in np.flatnonzero(present & touching(boxes, extent) & (feature.type not in _STOOD_ON)).tolist():
             if caught := int(lies_inside(feature, *within(positions(index), extent)).sum()):
                 raise InputError(
                     f"{dotted(['herds', herds[index].name, 'at'])}: {caught:,} of its soldiers stand in the "

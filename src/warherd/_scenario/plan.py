@@ -1,6 +1,6 @@
 """A checked scenario with names resolved and decimals quantised. Positions are in 1/METRE m."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cached_property
 
@@ -12,6 +12,7 @@ from warherd._scenario.formations import Places, lay_out, scramble
 from warherd._scenario.kinds import Kind
 from warherd._schema.angles import Integers, rotate
 from warherd._schema.enums import Formation, Order, Skill
+from warherd._schema.scenery import FeatureType
 from warherd._schema.units import METRE, TICKS_PER_SECOND
 
 NEVER = 1 << 30  # a tick
@@ -119,10 +120,36 @@ class HerdPlan:
 
 
 @dataclass(frozen=True)
+class Ramp:
+    """Stairs rise evenly from `low` at the foot to `high` at the head, and are level beyond both."""
+
+    foot: tuple[int, int]
+    head: tuple[int, int]
+    low: int
+    high: int
+
+
+@dataclass(frozen=True)
 class FeaturePlan:
-    type: str
+    type: FeatureType
     outline: tuple[tuple[int, int], ...]
     round: bool
+    height: int = 0  # of a wall, rampart, gate or stairs
+    is_work: bool = False  # a rampart, stairs, a gate, or a wall with health
+    ramp: Ramp | None = None
+    # The rest do not change the survey, so a sweep of them needs only one.
+    name: str | None = field(default=None, compare=False)
+    health: float | None = field(default=None, compare=False)  # of each section
+    side: int | None = field(default=None, compare=False)
+    owners: frozenset[int] = field(default=frozenset(), compare=False)  # the sides whose castle it is part of
+
+
+@dataclass(frozen=True)
+class Section:
+    """The part of one of the works that is nearer to this heart than to its others."""
+
+    feature: int
+    heart: tuple[int, int]
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,6 +169,7 @@ class GroundPlan:
     features: tuple[FeaturePlan, ...]
     greys: NDArray[np.uint16] | None  # [row, column], south to north
     height: int  # of white
+    sections: tuple[Section, ...] = ()
 
     @cached_property
     def key(self) -> object:

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from warherd._schema import limits
+from warherd._schema.scenery import FeatureType
 
 FORMAT = 2
 
@@ -204,6 +205,10 @@ class RangedSpec(Table):
     damage_type: Name = Field("missile", description="Any word, for `block` and `resist`.")
     inflicts: Inflicted = Field(None, description="An effect, on whom he hits.")
     splash: Splash = Field(None, description="Round the spot where the shot lands, hit or miss.")
+    arc: bool = Field(False, description="Whether it goes over walls, battlements and hills.")
+    projectile: Annotated[Literal["arrow", "bolt", "stone", "bullet", "fire"], BeforeValidator(_word)] = Field(
+        "arrow", description="How it is drawn."
+    )
 
 
 class ClipsSpec(Table):
@@ -284,6 +289,10 @@ class KindSpec(Table):
         None, description="Enemies whom he kills get up on his side, where they fell."
     )
     traits: list[TraitSpec] = Field([], max_length=limits.MAX_TRAITS, description="Effects of his own condition.")
+    climbs: Speed = Field(0, ge=0, le=limits.MAX_CLIMB, description="Metres a second up a rampart, by ladder.")
+    siege: Annotated[float, Field(ge=0, le=1000), Units(("%", "x", "\u00d7"), fraction=True)] | None = Field(
+        None, description="Multiplies his damage to features. Absent: 0.1 for blows and splash, and 0 for plain shots."
+    )
     ranged: Annotated[RangedSpec | None, BeforeValidator(_false_is_none, RangedSpec | Literal[False])] = Field(
         None, description="His missile weapon. Absent or `false`: melee only."
     )
@@ -311,10 +320,30 @@ class ShapeSpec(Table):
 
 
 class FeatureSpec(ShapeSpec):
-    type: Annotated[Literal["wall", "rock", "water", "forest"], BeforeValidator(_word)] = Field(
-        description="Walls and rocks stop feet, blows and arrows; water stops feet; forest slows and covers."
+    type: Annotated[FeatureType, BeforeValidator(_word)] = Field(
+        description="Walls, gates and rocks stop feet, blows and arrows; water stops feet; forest slows and covers. "
+        "Men stand on a rampart, and reach it by stairs."
     )
     name: Name | None = Field(None, description="For conditions.")
+    height: Metres | None = Field(
+        None,
+        ge=limits.LOWEST_WORK,
+        le=limits.HIGHEST_WORK,
+        description="Metres. Absent: 6 for a rampart, 3.2 for a wall, and for a gate that of what it joins.",
+    )
+    health: Health | None = Field(
+        None, ge=0.001, le=limits.MAX_HEALTH, description="Of each section of a gate, wall or rampart. Absent: endless."
+    )
+    side: Name | None = Field(
+        None, description="A gate is open to its team. They never try to break it, or what is built on to it."
+    )
+
+    @model_validator(mode="after")
+    def _is_built(self) -> Self:
+        for key in ("height", "health", "side"):
+            if getattr(self, key) is not None and self.type not in ("wall", "rampart", "gate"):
+                raise ValueError(f"only a wall, a rampart or a gate has a `{key}`, and this is of type {self.type!r}")
+        return self
 
 
 class FieldSpec(Table):
@@ -352,7 +381,7 @@ class ConditionSpec(Table):
         None, description="A `rect`, `circle` or `polygon` holds some of it and no enemy. Those who rout count too."
     )
     after: Seconds | None = Field(None, description="So many seconds of the battle have gone by.")
-    broken: Name | None = Field(None, description="A feature is broken. None can be yet, so this is never met.")
+    broken: Name | None = Field(None, description="Some section of a feature of this name is broken.")
     all: list["ConditionSpec"] | None = Field(None, min_length=1, description="All of these hold at once.")
     any: list["ConditionSpec"] | None = Field(None, min_length=1, description="At least one of these holds.")
     seconds: Seconds = Field(0, description="How long it must hold without a break.")

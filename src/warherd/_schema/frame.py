@@ -49,6 +49,16 @@ FRAME_HERD = Layout(
 )
 
 
+# A row for each of the scenery's sections. A tick is 0 until the thing has happened.
+FRAME_SECTION = Layout(
+    "FrameSection",
+    damage="i32",  # percent of its health, rounded down
+    broken_at="i32",  # the first tick at which it is rubble
+    opened_at="i32",  # of a gate: when it last began to open for its own men
+    shuts_at="i32",  # when it will begin to shut again, unless more come
+)
+
+
 @dataclass(frozen=True)
 class OnDevice:
     """Rows in a storage buffer of the engine's device, valid until its next frame is taken."""
@@ -65,6 +75,7 @@ class Frame:
     herds: NDArray[Any]  # FRAME_HERD: small, so always on the host
     # For each timer of the scenery's objectives, the tick from which its condition has held without a break, or 0.
     held_since: tuple[int, ...] = field(default=(), kw_only=True)
+    sections: NDArray[Any] | None = field(default=None, kw_only=True)  # FRAME_SECTION. None: all are whole and shut
 
 
 class FrameStrip(NamedTuple):

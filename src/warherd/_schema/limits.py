@@ -15,6 +15,10 @@ MAX_RANKS = 32_000  # and files
 MAX_FEATURES = 2048
 MAX_POLYGON_POINTS = 1024
 MAX_WAYPOINTS = 2048
+MAX_SECTIONS = 128  # of ramparts, stairs, gates and walls with health
+LOWEST_WORK, HIGHEST_WORK = 2, 30  # metres
+WALL_HEIGHT, RAMPART_HEIGHT = 3.2, 6  # unless they are given
+MAX_CLIMB = 10  # metres a second
 MAX_HEIGHT = 2000  # metres
 MAX_IMAGE_SIDE = 8192
 

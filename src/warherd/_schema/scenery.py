@@ -9,6 +9,9 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from warherd._schema.limits import WALL_HEIGHT
+
+FeatureType = Literal["wall", "rock", "water", "forest", "rampart", "stairs", "gate"]
 BUILT_IN_FIGURES = ("swordsman", "spearman", "archer", "cavalry", "zombie", "giant")
 CLIP_STATES = ("idle", "run", "attack", "death", "pain", "shoot")
 FORWARD_AXES = ("+z", "-z", "+x", "-x")
@@ -43,6 +46,8 @@ class SceneryKind:
     speed: float
     attack_interval: float
     shot_interval: float | None
+    projectile: str = "arrow"
+    arc: bool = False
 
 
 @dataclass(frozen=True)
@@ -76,9 +81,32 @@ class SceneryObjective:
 
 
 @dataclass(frozen=True)
+class SceneryRamp:
+    """Stairs rise evenly from `low` at the foot to their height at the head, and are level beyond both."""
+
+    foot: tuple[float, float]
+    head: tuple[float, float]
+    low: float
+
+
+@dataclass(frozen=True)
 class Feature:
-    type: Literal["wall", "rock", "water", "forest"]
+    """Where they overlap, a gate cuts through all else, and otherwise the higher rampart or stairs is on top."""
+
+    type: FeatureType
     outline: NDArray[np.float64]  # (n, 2), a closed polygon; rectangles and circles come as polygons too
+    height: float = WALL_HEIGHT  # of a wall, rampart, gate or stairs, above the ground at each spot
+    side: int | None = None
+    ramp: SceneryRamp | None = None
+
+
+@dataclass(frozen=True)
+class ScenerySection:
+    """The part of a rampart, stairs, a gate or a wall with health that is nearer to this heart than to its others."""
+
+    feature: int
+    heart: tuple[float, float]
+    breaks: bool
 
 
 @dataclass(frozen=True)
@@ -96,6 +124,7 @@ class Scenery:
     places: tuple[SceneryPlace, ...] = ()  # those that objectives name
     objectives: tuple[SceneryObjective, ...] = ()
     blasts: bool = False  # whether any kind can cause one
+    sections: tuple[ScenerySection, ...] = ()
 
     @cached_property
     def teams(self) -> dict[str, list[int]]:
