@@ -164,6 +164,15 @@ def written(value):
     return tomli_w.dumps({"v": value})[4:].strip()
 
 
+def table_of(kinds):
+    table = f"| Key | {' | '.join(kinds)} |\n|---|{'---|' * len(kinds)}\n"
+    for key in spec.KindSpec.model_fields:
+        cells = [written(kind[key]) if key in kind else "" for kind in kinds.values()]
+        if key != "model" and any(cells):
+            table += f"| `{key}` | {' | '.join(cells)} |\n"
+    return table
+
+
 def files():
     schema = for_toml(spec.ScenarioSpec.model_json_schema())
     page = INTRODUCTION
@@ -175,14 +184,12 @@ def files():
             default = "required" if key in described.get("required", ()) else default
             page += f"| `{key}` | {values_of(field)} | {default} | {field['description']} |\n"
         page += {spec.OrderSpec: ORDERS, spec.FieldSpec: HEIGHTMAPS}.get(table, "")
-    kinds = built_in_kinds()
-    page += "\n## Built-in kinds\n\nAn empty cell is the default.\n\n"
-    page += f"| Key | {' | '.join(kinds)} |\n|---|{'---|' * len(kinds)}\n"
-    for key in spec.KindSpec.model_fields:
-        if key not in ("base", "model"):
-            page += (
-                f"| `{key}` | {' | '.join(written(kind[key]) if key in kind else '' for kind in kinds.values())} |\n"
-            )
+    first = built_in_kinds(1)
+    page += "\n## Built-in kinds\n\nAn empty cell is the default, and so is a key that has no row.\n\n" + table_of(
+        first
+    )
+    page += "\n`format = 2` adds three. In format 1 their names are free for kinds of your own.\n\n"
+    page += table_of({name: kind for name, kind in built_in_kinds(2).items() if name not in first})
     page += "\n## Limits\n\n| Of | At most |\n|---|---|\n" + "".join(
         f"| {what} | {most:,} |\n" for what, most in LIMITS.items()
     )

@@ -1,6 +1,7 @@
 import pytest
 from lab.skirmish import SKIRMISH
 
+from warherd._scenario.kinds import built_in_kinds
 from warherd._scenario.stat_sheet import read_stat_sheet
 
 
@@ -18,6 +19,6 @@ def read(tmp_path):
 
     def read(content):
         (tmp_path / "units.csv").write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_stat_sheet(tmp_path / "units.csv")
+        return read_stat_sheet(tmp_path / "units.csv", built_in_kinds())
 
     return read

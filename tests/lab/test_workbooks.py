@@ -10,6 +10,7 @@ from lab.test_stat_sheet import CLEAN, ROWS
 from lab.workbooks import Cell, ods, xlsx
 
 import warherd as wh
+from warherd._scenario.kinds import built_in_kinds
 from warherd._scenario.stat_sheet import read_stat_sheet
 
 pytestmark = pytest.mark.filterwarnings("error::warherd.BattleWarning")
@@ -25,7 +26,7 @@ UNITS = [HEADER, PIKEMAN, ELITE]
 def read(tmp_path):
     def read(content):
         (tmp_path / "units").write_bytes(content)
-        return read_stat_sheet(tmp_path / "units")
+        return read_stat_sheet(tmp_path / "units", built_in_kinds())
 
     return read
 

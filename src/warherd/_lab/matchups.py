@@ -14,8 +14,8 @@ from warherd._lab.matchup_table import Matchup, Matchups
 from warherd._lab.points import Point, affordable, check_budget
 from warherd._lab.statistics import Outcomes
 from warherd._lab.study import fight_points, seeds_from
-from warherd._scenario.checking import find_name, folded
-from warherd._scenario.kinds import Kind, resolve_kinds
+from warherd._scenario.checking import folded
+from warherd._scenario.kinds import Kind, find_kind, resolve_kinds
 from warherd._scenario.scenario import Scenario, compiled_of
 from warherd._schema.errors import InputError
 from warherd._support.arguments import Progress
@@ -88,7 +88,7 @@ def _kinds_of(source: str | None, settings: Mapping[str, Any], names: Sequence[s
     sources = compiled_of(scenario).sources
     own = sources.data.get("kinds", {})
     known = resolve_kinds(own, sources.built_in_kinds)
-    wanted = [find_name(name, (kind.name for kind in known.values()), "kind", "--kind") for name in names]
+    wanted = [find_kind(name, (kind.name for kind in known.values()), "--kind") for name in names]
     kinds = [known[key] for key in dict.fromkeys(map(folded, wanted or ([*own, *fielded] if source else known)))]
     if len(kinds) < 2:
         raise InputError(f"matchups need two kinds or more, and there is only {kinds[0].name!r}; name them with --kind")

@@ -11,7 +11,7 @@ from warherd._scenario.conditions import Conditions
 from warherd._scenario.effects import resolve_effects
 from warherd._scenario.facing import face_the_enemy
 from warherd._scenario.ground import plan_feature
-from warherd._scenario.kinds import Kind, resolve_kinds
+from warherd._scenario.kinds import Kind, find_kind, resolve_kinds
 from warherd._scenario.placement import bounding_box, check_placement
 from warherd._scenario.plan import GroundPlan, HerdPlan, Objective, OrderPlan, Plan, Relief, steps, ticks
 from warherd._scenario.risen import risen_herds
@@ -48,7 +48,7 @@ def compile_scenario(data: dict[str, Any], built_in: dict[str, Any], relief: Rel
         if folded(name) in herds:
             raise InputError(f"{dotted(['herds', name, 'name'])}: there are two herds of this name")
         if folded(herd.kind) not in all_kinds:
-            find_name(herd.kind, (kind.name for kind in all_kinds.values()), "kind", dotted(["herds", name, "kind"]))
+            find_kind(herd.kind, (kind.name for kind in all_kinds.values()), dotted(["herds", name, "kind"]))
         kind = kinds.setdefault(folded(herd.kind), all_kinds[folded(herd.kind)])
         herds[folded(name)] = _plan_herd(name, herd, sides, list(kinds).index(folded(herd.kind)), kind)
     risen = risen_herds(list(herds.values()), sides.names, kinds, all_kinds)

@@ -1,15 +1,17 @@
-"""Kinds: the built-in six, and inheritance through `base`."""
+"""Kinds: the built-in ones of each format, and inheritance through `base`."""
 
 import functools
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from importlib import resources
 from typing import Any
 
-from warherd._scenario.checking import checked, dotted, find_name, folded
-from warherd._scenario.spec import KindSpec
+from warherd._scenario.checking import checked, dotted, find_name, folded, plain_data
+from warherd._scenario.spec import FORMAT, KindSpec
 from warherd._schema.errors import InputError
+
+_FILES = {1: "kinds.toml", 2: "kinds_2.toml"}  # what each format adds
 
 
 @dataclass(frozen=True)
@@ -24,9 +26,34 @@ class Kind:
         return frozenset([*self.lineage, *map(folded, self.stats.tags)])
 
 
+def built_in_kinds(format_number: int = 1) -> dict[str, dict[str, Any]]:
+    return _kinds_of(format_number)
+
+
 @functools.cache
-def built_in_kinds() -> dict[str, dict[str, Any]]:
-    return tomllib.loads(resources.files(__package__).joinpath("kinds.toml").read_text(encoding="utf-8"))
+def _kinds_of(format_number: int) -> dict[str, dict[str, Any]]:
+    added = tomllib.loads(resources.files(__package__).joinpath(_FILES[format_number]).read_text(encoding="utf-8"))
+    return _kinds_of(format_number - 1) | added if format_number > 1 else added
+
+
+def kinds_for(data: Mapping[str, Any], kept: Mapping[str, Any] | None = None) -> dict[str, dict[str, Any]]:
+    """The built-in kinds of a scenario's format. Those that it `kept` from a stored file hold their stats."""
+    written = plain_data(data.get("format"), ("format",))
+    # A format that does not exist is refused later, and should not be hidden by an error about a kind.
+    number = 1 if written is None else int(written) if written in tuple(_FILES) else FORMAT
+    return {name: (kept or {}).get(name, table) for name, table in built_in_kinds(number).items()}
+
+
+def find_kind(name: str, known: Iterable[str], key: str, what: str = "kind") -> str:
+    """As `find_name`, but it tells of a kind that a later format has."""
+    known = list(known)
+    first = next((number for number in _FILES if folded(name) in built_in_kinds(number)), 1)
+    if first > 1 and folded(name) not in map(folded, known):
+        raise InputError(
+            f"{key}: there is no {what} {name!r}; for the built-in one, write `format = {first}` at the top of the "
+            f"scenario, or give --set format={first}"
+        )
+    return find_name(name, known, what, key)
 
 
 def merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
@@ -65,7 +92,7 @@ def resolve_kinds(own: dict[str, Any], built_in: dict[str, dict[str, Any]]) -> d
         for other in stats.bonus:
             check_label(other, labels, ["kinds", kind.name, "bonus"])
         if stats.raises and stats.raises.kind and folded(stats.raises.kind) not in names:
-            find_name(stats.raises.kind, names.values(), "kind", dotted(["kinds", kind.name, "raises", "kind"]))
+            find_kind(stats.raises.kind, names.values(), dotted(["kinds", kind.name, "raises", "kind"]))
         if stats.ranged and stats.ranged.min_range >= stats.ranged.range:
             key = dotted(["kinds", kind.name, "ranged", "min_range"])
             raise InputError(f"{key}: must be less than the range of {stats.ranged.range:g}")
@@ -79,7 +106,7 @@ def labels_of(kinds: Iterable[Kind]) -> dict[str, str]:
 
 def check_label(label: str, labels: dict[str, str], key: list[object]) -> None:
     if folded(label) not in labels:
-        find_name(label, labels.values(), "kind or tag", dotted(key))
+        find_kind(label, labels.values(), dotted(key), "kind or tag")
 
 
 def _lineage(
@@ -89,7 +116,7 @@ def _lineage(
     while isinstance(base := tables.get(lineage[-1], {}).get("base"), str):
         where = dotted(["kinds", names[lineage[-1]], "base"])
         if folded(base) not in names:
-            find_name(base, names.values(), "kind", where)
+            find_kind(base, names.values(), where)
         if folded(base) == lineage[-1] and folded(base) in built_in:
             break
         if folded(base) in lineage:

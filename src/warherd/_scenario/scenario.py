@@ -3,7 +3,7 @@
 import logging
 import os
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,9 +12,9 @@ from warherd._scenario.catalogue import built_in_scenarios
 from warherd._scenario.checking import blaming, dotted, folded, plain_data
 from warherd._scenario.compiled import Compiled, Sources, heightmap_name, resolve_path
 from warherd._scenario.doubts import doubts_of
-from warherd._scenario.kinds import built_in_kinds, merged
+from warherd._scenario.kinds import kinds_for, merged
 from warherd._scenario.plan import Plan
-from warherd._scenario.settings import set_value, set_values
+from warherd._scenario.settings import key_path, set_value, set_values
 from warherd._scenario.text import decode_text, parse_toml
 from warherd._schema import limits
 from warherd._schema.errors import BattleWarning, InputError, did_you_mean
@@ -51,7 +51,7 @@ class Scenario:
             if not data:
                 raise InputError("is empty; `warherd new clash` writes a scenario to start from")
         file, name = path.absolute(), path.stem.encode(errors="replace").decode()
-        return cls._gather(Sources(data, built_in_kinds(), None, file.parent, label, name, file), values)
+        return cls._gather(Sources(data, {}, None, file.parent, label, name, file), values)
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any], *, folder: str | os.PathLike[str] = ".") -> "Scenario":
@@ -59,7 +59,7 @@ class Scenario:
         if not isinstance(data, Mapping):
             raise InputError(f"a scenario is a dict in the TOML's shape, not {type(data).__name__}")
         home = as_path(folder, "a folder").absolute()
-        return cls._gather(Sources(dict(data), built_in_kinds(), None, home, "", "battle"), None)
+        return cls._gather(Sources(dict(data), {}, None, home, "", "battle"), None)
 
     def with_values(self, values: Mapping[str, Any]) -> "Scenario":
         """A copy with dotted keys changed, as in `{"herds.left.count": 900}`. None unsets a key."""
@@ -107,16 +107,17 @@ class Scenario:
                 if old.sheet:
                     raise InputError("kinds_file: a sheet is already merged in; give this value to Scenario.load")
                 set_value(data, "kinds_file", plain_data(values["kinds_file"]))
-            sheet = _merge_stat_sheet(data, old.folder) or old.sheet
+            built_in = _built_in_kinds(data, values, old.built_in_kinds if parent else None)
+            sheet = _merge_stat_sheet(data, old.folder, built_in) or old.sheet
             before = heightmap_name(data)
-            set_values(data, {key: value for key, value in values.items() if key != "kinds_file"}, old.built_in_kinds)
+            set_values(data, {key: value for key, value in values.items() if key != "kinds_file"}, built_in)
             heightmap, name = old.heightmap, heightmap_name(data)
             if name is None:
                 heightmap = None
             elif heightmap is None or name != before:
                 with blaming("field.heightmap"):
                     heightmap = read_input(resolve_path(old.folder, name), "heightmap", limits.MAX_IMAGE_BYTES)
-        scenario = cls(replace(old, data=data, heightmap=heightmap, sheet=sheet))
+        scenario = cls(replace(old, data=data, built_in_kinds=built_in, heightmap=heightmap, sheet=sheet))
         compiled = compiled_of(scenario)
         with blaming(old.label):
             _require_models(compiled, parent.model_files() if parent else frozenset())
@@ -200,14 +201,22 @@ def _require_models(compiled: Compiled, known: frozenset[Path]) -> None:
                 raise InputError(f"{key}.animations: there is no file {file}")
 
 
-def _merge_stat_sheet(data: dict[str, Any], folder: Path) -> Path | None:
+def _built_in_kinds(data: dict[str, Any], values: Mapping[str, Any], old: dict[str, Any] | None) -> dict[str, Any]:
+    """A scenario keeps those that it was made with, unless its format is set."""
+    formats = [value for key, value in values.items() if list(map(folded, key_path(str(key)))) == ["format"]]
+    if formats:
+        return kinds_for({"format": formats[-1]}, old)
+    return kinds_for(data) if old is None else old
+
+
+def _merge_stat_sheet(data: dict[str, Any], folder: Path, built_in: Collection[str]) -> Path | None:
     if not isinstance(data.get("kinds_file"), str) or not isinstance(data.get("kinds", {}), dict):
         return None
     from warherd._scenario.stat_sheet import read_stat_sheet
 
     sheet = resolve_path(folder, data.pop("kinds_file"))
     with blaming("kinds_file"):
-        kinds = read_stat_sheet(sheet)
+        kinds = read_stat_sheet(sheet, built_in)
     spelling = {folded(name): name for name in kinds}
     for name, table in data.get("kinds", {}).items():
         name = spelling.get(folded(str(name)), name)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from warherd._scenario.checking import blaming, dotted, find_name, folded, plain_data
+from warherd._scenario.kinds import find_kind
 from warherd._scenario.text import parse_toml
 from warherd._schema.errors import InputError
 from warherd._schema.limits import MAX_HERDS, MAX_NAME_LENGTH
@@ -97,7 +98,11 @@ def set_values(data: dict[str, Any], values: Mapping[str, Any], built_in_kinds: 
     known["sides"] += [herd.get("side") for herd in tables("herds")]
     for path in paths:
         if path[0] in known and len(path) > 2:
-            find_name(path[1], (name for name in known[path[0]] if isinstance(name, str)), path[0][:-1], dotted(path))
+            names = (name for name in known[path[0]] if isinstance(name, str))
+            if path[0] == "kinds":
+                find_kind(path[1], names, dotted(path))
+            else:
+                find_name(path[1], names, path[0][:-1], dotted(path))
 
 
 def _own_list(data: dict[str, Any], path: list[str]) -> None:

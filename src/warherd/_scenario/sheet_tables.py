@@ -1,10 +1,9 @@
 """From the values in a stat sheet's rows to the kinds' tables, in the TOML's shape."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from warherd._scenario.checking import checked, dotted, folded
-from warherd._scenario.kinds import built_in_kinds
 from warherd._scenario.sheet_columns import Column, Form, KeyPath
 from warherd._scenario.spec import KindSpec
 from warherd._schema.errors import InputError
@@ -51,7 +50,7 @@ class Draft:
         return self._tables.get(table)
 
 
-def tables_of(drafts: Mapping[str, Draft]) -> tuple[dict[str, Table], list[str]]:
+def tables_of(drafts: Mapping[str, Draft], built_in: Collection[str]) -> tuple[dict[str, Table], list[str]]:
     """By name; and doubts, since the sheet cannot see what a kind of the scenario's hands down."""
     by_name = {folded(name): draft for name, draft in drafts.items()}
     tables, unsure = {}, []
@@ -60,7 +59,7 @@ def tables_of(drafts: Mapping[str, Draft]) -> tuple[dict[str, Table], list[str]]
         line = [by_name[each] for each in lineage if each in by_name]
         given = {each: _has(line, each.optional) for each in draft.fillers}
         tables[name] = _nested(draft.values | {each.path: draft.fillers[each] for each in given if given[each]})
-        if None in given.values() and lineage[-1] not in by_name and lineage[-1] not in built_in_kinds():
+        if None in given.values() and lineage[-1] not in by_name and lineage[-1] not in built_in:
             key = next(each.key for each in given if given[each] is None)
             unsure.append(
                 f"{name[:40]!r} has 0 or FALSE under {key}, which is skipped, since its base {lineage[-1][:40]!r} is "

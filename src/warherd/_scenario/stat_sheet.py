@@ -1,7 +1,7 @@
 """Kinds from a stat sheet, as spreadsheets really save them."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import zip_longest
@@ -24,22 +24,22 @@ _SUMMARIES = (*_TOTALS, "subtotal", "mean", "median", "min", "minimum", "max", "
 _SHARES = ("lifesteal",)  # which may pass 1, but are seldom meant to
 
 
-def read_stat_sheet(path: Path) -> dict[str, dict[str, Any]]:
+def read_stat_sheet(path: Path, built_in: Collection[str]) -> dict[str, dict[str, Any]]:
     """Each kind's table by name, in the TOML's shape."""
     content = read_input(path, "stat sheet", limits.MAX_SCENARIO_BYTES)
     with blaming(str(path)):
         if content.startswith(_OLD_OFFICE):
             raise InputError("is an .xls workbook, or has a password; save it as .xlsx, .ods or CSV, with no password")
         if not content.startswith(_ZIP):
-            return _kinds_in(sheet_in_text(content), path)
+            return _kinds_in(sheet_in_text(content), path, built_in)
         from warherd._scenario.workbook import sheet_in_workbook
 
         sheet = sheet_in_workbook(content, str(path))
         with blaming(f"sheet {sheet.name!r}"):
-            return _kinds_in(sheet, path)
+            return _kinds_in(sheet, path, built_in)
 
 
-def _kinds_in(sheet: Sheet, path: Path) -> dict[str, dict[str, Any]]:
+def _kinds_in(sheet: Sheet, path: Path, built_in: Collection[str]) -> dict[str, dict[str, Any]]:
     name_index = next(index for index, heading in enumerate(sheet.header.cells) if is_name(heading))
     sheet = _with_units_in_header(sheet, name_index)
     header, rows = sheet.header, sheet.rows
@@ -69,7 +69,7 @@ def _kinds_in(sheet: Sheet, path: Path) -> dict[str, dict[str, Any]]:
         drafts[name] = _draft(row, sheet, columns, marks)
     if not drafts:
         raise InputError(f"has no kinds below its header in row {header.number}")
-    kinds, doubts = tables_of(drafts)
+    kinds, doubts = tables_of(drafts, built_in)
     of_numbers = *_doubts_of_percents(columns, rows, drafts), *_doubts_of_multipliers(columns, rows, drafts)
     for doubt in (*_doubts_of_rows(drafts, named_in), *of_numbers, *doubts):
         warnings.warn(f"{path}: {doubt}", BattleWarning, stacklevel=1)
