@@ -12,7 +12,7 @@ from warherd._render import Camera, Ground
 from warherd._render.camera import Size
 from warherd._render.noise import Floats
 from warherd._render.outlines import contains, nearest_on
-from warherd._render.structures import WALL_HEIGHT, crag_height
+from warherd._render.structures import crag_height
 from warherd._schema.scenery import Scenery
 
 # A pose is a row of five: the spot looked at, the logarithm of the distance, and facing and pitch in degrees.
@@ -58,7 +58,7 @@ class Site:
                 tall, depth = crag_height(outline), nearest_on(outline, points[near])[1]
                 tops = 1.5 * tall * (1 - np.exp(-2.6 * depth / tall)) + (not self.ground.flat) * np.minimum(depth, 16)
             else:
-                tops = _TREE_TOPS if feature.type == "forest" else WALL_HEIGHT + 1
+                tops = _TREE_TOPS if feature.type == "forest" else feature.height + 1
             heights[near] = np.maximum(heights[near], tops)
         return heights
 

@@ -17,7 +17,16 @@ WIDTH, HEIGHT = 640, 480
 _BAR = 24  # pixels, for the caption
 _FINER = 2  # it is drawn so many times larger, for smooth edges
 _DARK, _GRASS, _CHALK = (28, 30, 34), (164, 186, 128), (245, 242, 230)
-_FEATURES = {"forest": (92, 132, 84), "water": (128, 176, 208), "rock": (122, 118, 112), "wall": (78, 74, 70)}
+# Each is drawn over those before it.
+_FEATURES = {
+    "forest": (92, 132, 84),
+    "water": (128, 176, 208),
+    "rock": (122, 118, 112),
+    "wall": (78, 74, 70),
+    "stairs": (214, 206, 188),
+    "rampart": (176, 168, 152),
+    "gate": (124, 82, 44),
+}
 
 
 class Painter:

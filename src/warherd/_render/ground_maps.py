@@ -18,7 +18,7 @@ from warherd._render.quality import Detail
 from warherd._render.rivers import Crossing, waters
 from warherd._render.scatter import Scatter, woodland
 from warherd._render.store import Store, floats, paint
-from warherd._render.structures import WALL_HEIGHT, crag_height
+from warherd._render.structures import crag_height
 from warherd._render.view import SCENE, SUN
 from warherd._schema.scenery import Scenery
 
@@ -124,7 +124,7 @@ def _cover(sheet: _Sheet, scenery: Scenery, ground: Ground, level: Level, scatte
     if sheet.texel < 12:
         shadows += list(scatter.shadows(_SHADOW, sheet.half))
         for solid in solids:
-            cast = _SHADOW * (WALL_HEIGHT if solid.type == "wall" else 0.45 * crag_height(solid.outline))
+            cast = _SHADOW * (solid.height if solid.type == "wall" else 0.45 * crag_height(solid.outline))
             shadows += list(trapezoids(solid.outline))
             for one, other in zip(solid.outline, np.roll(solid.outline, -1, axis=0), strict=True):
                 shadows.append(np.array([one, other, other + cast, one + cast]))

@@ -1,19 +1,23 @@
 """Draws everything that is not an army: land, water, sky, grass, trees, walls and rocks."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from warherd._gpu.device import Gpu
+from warherd._render.castle.works import box_of, castle_features, overlapping
 from warherd._render.far_land import FarLand
 from warherd._render.ground import Ground
 from warherd._render.ground_maps import bake_ground
+from warherd._render.noise import Floats
 from warherd._render.packed_mips import SPARE_COLUMNS, packed_mips
 from warherd._render.patches import PATCH_CELLS, Patches, Surface
 from warherd._render.program import Program, Resources, Step, grid_triangles, vec4_rows
 from warherd._render.quality import Detail
-from warherd._render.rivers import find_crossings
+from warherd._render.rivers import find_crossings, waters
 from warherd._render.scatter import Scatter
 from warherd._render.shapes import Material, scattered_meshes
 from warherd._render.store import Readback, Store, floats, paint, sampler
@@ -33,6 +37,37 @@ def packs_mips(gpu: Gpu, detail: Detail) -> bool:
     return gpu.adapter.software and detail.frugal
 
 
+def land_of(scenery: Scenery) -> Scenery:
+    """Without the castle, which is drawn apart since it changes. So the land need not be baked again when it does."""
+    apart = set(castle_features(scenery))
+    return replace(
+        scenery, features=tuple(each for n, each in enumerate(scenery.features) if n not in apart), sections=()
+    )
+
+
+def same_shape(one: Scenery, other: Scenery) -> bool:
+    """Whether they have the same `Ground`."""
+    heights = (np.zeros(0) if each.heights is None else each.heights for each in (one, other))
+    return one.size == other.size and np.array_equal(*heights) and _outlines(waters(one)) == _outlines(waters(other))
+
+
+def same_land(one: Scenery, other: Scenery) -> bool:
+    """Whether they have the same `Landscape`."""
+    return same_shape(one, other) and _baked(one) == _baked(other)
+
+
+def _outlines(outlines: Iterable[Floats]) -> list[bytes]:
+    return [outline.tobytes() for outline in outlines]
+
+
+def _baked(scenery: Scenery) -> list[object]:
+    """Of a castle, that is only where it clears trees."""
+    forests = np.array([box_of(each.outline) for each in scenery.features if each.type == "forest"]).reshape(-1, 2, 2)
+    castle = (scenery.features[number].outline for number in castle_features(scenery))
+    clearings = _outlines(outline for outline in castle if overlapping(forests, box_of(outline)).any())
+    return [*clearings, *((each.type, each.outline.tobytes(), each.height) for each in land_of(scenery).features)]
+
+
 def _grain(store: Store, packing: bool) -> Any:
     scratch = Store(store.gpu)
     mips = (scratch if packing else store).mipmapped(scratch.image(grain_tile()))
@@ -47,6 +82,7 @@ class Landscape:
         self._lowest = min(float(level.heights.min()) for level in ground.levels)
         crossings = find_crossings(scenery)
         self._scatter = Scatter(scenery, ground)
+        scenery = land_of(scenery)
         levels = bake_ground(store, scenery, ground, crossings, self._scatter, detail)
         self._patches = Patches(ground, [level.wet for level in levels])
         # llvmpipe's anisotropic filter takes minutes over ground seen at a glancing angle.

@@ -10,10 +10,13 @@ _PAIRS_AT_ONCE = 1 << 20
 
 def contains(outline: Floats, points: Floats) -> NDArray[np.bool_]:
     inside = np.zeros(len(points), np.bool_)
-    x, y = points.T
-    for (x0, y0), (x1, y1) in zip(outline, np.roll(outline, -1, axis=0), strict=True):
-        if y0 != y1:
-            inside ^= ((y0 > y) != (y1 > y)) & (x < x0 + (y - y0) * (x1 - x0) / (y1 - y0))
+    edges = np.hstack([outline, np.roll(outline, -1, axis=0)])
+    x0, y0, x1, y1 = edges[edges[:, 1] != edges[:, 3]].T[..., None]
+    batch = max(1, _PAIRS_AT_ONCE // 16 // len(outline))
+    for start in range(0, len(points), batch):
+        x, y = points[start : start + batch].T
+        crossed = ((y0 > y) != (y1 > y)) & (x < x0 + (y - y0) * (x1 - x0) / (y1 - y0))
+        inside[start : start + batch] = np.logical_xor.reduce(crossed)
     return inside
 
 

@@ -1,6 +1,7 @@
 """One picture of a battle, from a frame and a camera."""
 
 from collections.abc import Callable, Collection
+from contextlib import ExitStack
 from typing import Any, Self
 
 import numpy as np
@@ -11,9 +12,10 @@ from warherd._gpu.device import Gpu
 from warherd._render.armies import Armies
 from warherd._render.camera import Camera, Size
 from warherd._render.cast import Cast
+from warherd._render.castle.works import Works
 from warherd._render.character_cache import CharacterCache
 from warherd._render.ground import Ground
-from warherd._render.landscape import Landscape
+from warherd._render.landscape import Landscape, same_land, same_shape
 from warherd._render.program import DEPTH_FORMAT
 from warherd._render.quality import QUALITIES
 from warherd._render.smoothing import Smoothing
@@ -47,14 +49,15 @@ class Renderer:
         self.quality = default_quality(gpu.adapter) if quality is None else quality
         quality_named(self.quality)
         self.ground = Ground(scenery)
+        self.works = Works(scenery, self.ground)
         self._detail = QUALITIES[self.quality]
-        self._store, self._targets = Store(gpu), Store(gpu)
+        self._store, self._land_store, self._targets = Store(gpu), Store(gpu), Store(gpu)
         self._character_cache = CharacterCache(gpu, self.quality, announce)
         with gpu.guarded():
             # First, so that a bad model is reported at once.
             cast = Cast(self._character_cache, scenery)
             self._view = self._store.buffer("the view", VIEW.itemsize, "UNIFORM")
-            self._landscape = Landscape(self._store, scenery, self.ground, self._detail, self._view)
+            self._landscape = Landscape(self._land_store, scenery, self.ground, self._detail, self._view)
             self._armies = Armies(gpu, cast, self._landscape.field, self.ground, self._detail)
             self._smoothing = Smoothing(self._store, self._view) if self._detail.samples == 1 else None
             self.resize(size)
@@ -70,16 +73,28 @@ class Renderer:
             self._armies.close()
             self._character_cache.close()
             self._targets.close()
+            self._land_store.close()
             self._store.close()
 
     def recast(self, scenery: Scenery) -> None:
-        """Take on a scenery's herds, kinds and sides, and keep the land."""
-        with self.gpu.guarded():
-            armies = Armies(
-                self.gpu, Cast(self._character_cache, scenery), self._landscape.field, self.ground, self._detail
-            )
+        """Take on another scenery, and keep what it has in common with the last. If that fails, nothing changes."""
+        last = self.works.scenery
+        with self.gpu.guarded(), ExitStack() as undoing:
+            cast = Cast(self._character_cache, scenery)
+            ground = self.ground if same_shape(last, scenery) else Ground(scenery)
+            land_store, landscape = self._land_store, self._landscape
+            if not same_land(last, scenery):
+                land_store = Store(self.gpu)
+                undoing.callback(land_store.close)
+                landscape = Landscape(land_store, scenery, ground, self._detail, self._view)
+            works = Works(scenery, ground)
+            armies = Armies(self.gpu, cast, landscape.field, ground, self._detail)
+            undoing.pop_all()
             self._armies.close()
-            self._armies = armies
+            if land_store is not self._land_store:
+                self._land_store.close()
+            self.ground, self.works, self._armies = ground, works, armies
+            self._land_store, self._landscape = land_store, landscape
             armies.resize(self.size)
 
     def resize(self, size: Size) -> None:

@@ -11,7 +11,6 @@ from warherd._render.rivers import Crossing
 from warherd._render.shapes import Material, Mesh, joined, mesh
 from warherd._schema.scenery import Scenery
 
-WALL_HEIGHT = 3.2
 _FOOTING = 1.0  # how far a structure reaches into the ground
 _MOST_MERLONS = 3000
 _MOST_CRAG_CELLS = 12_000
@@ -22,12 +21,12 @@ _BOX = np.array([[4, 5, 6, 7], [0, 1, 5, 4], [1, 2, 6, 5], [2, 3, 7, 6], [3, 0, 
 
 
 def build_structures(scenery: Scenery, ground: Ground, crossings: list[Crossing]) -> Mesh:
-    walls = [feature.outline for feature in scenery.features if feature.type == "wall"]
+    walls = [feature for feature in scenery.features if feature.type == "wall"]
     crags = [feature.outline for feature in scenery.features if feature.type == "rock"]
-    length = sum(map(perimeter, walls))
+    length = sum(perimeter(wall.outline) for wall in walls)
     return joined(
         [
-            *(_wall(outline, ground, length) for outline in walls),
+            *(_wall(wall.outline, wall.height, ground, length) for wall in walls),
             *(_crag(outline, ground, min(3000, _MOST_CRAG_CELLS / len(crags))) for outline in crags),
             *(_bridge(crossing, ground) for crossing in crossings if crossing.straight),
         ]
@@ -48,10 +47,10 @@ def _rectangles(middles: Floats, along: Floats, across: Floats) -> Floats:
     )
 
 
-def _wall(outline: Floats, ground: Ground, all_walls: float) -> Mesh:
+def _wall(outline: Floats, height: float, ground: Ground, all_walls: float) -> Mesh:
     outline = outline if area(outline) > 0 else outline[::-1]
     draped = outline if ground.flat else subdivided(outline, max(4.0, all_walls / 4000))
-    parts = [_blocks(trapezoids(draped), -_FOOTING, WALL_HEIGHT, ground, Material.MASONRY, _STONE)]
+    parts = [_blocks(trapezoids(draped), -_FOOTING, height, ground, Material.MASONRY, _STONE)]
     depth = min(0.5, 2 * abs(area(outline)) / max(perimeter(outline), 1e-6))
     starts = subdivided(outline, max(1.9, all_walls / _MOST_MERLONS))
     runs = np.roll(starts, -1, axis=0) - starts
@@ -59,7 +58,7 @@ def _wall(outline: Floats, ground: Ground, all_walls: float) -> Mesh:
     starts, runs, lengths = (values[lengths[:, 0] > 0.3] for values in (starts, runs, lengths))
     inward = runs[:, ::-1] * [-1, 1] / lengths * depth / 2
     merlons = _rectangles(starts + runs / 2 + inward, 0.29 * runs, inward)
-    return joined([*parts, _blocks(merlons, WALL_HEIGHT - 0.05, WALL_HEIGHT + 0.7, ground, Material.MASONRY, _STONE)])
+    return joined([*parts, _blocks(merlons, height - 0.05, height + 0.7, ground, Material.MASONRY, _STONE)])
 
 
 def crag_height(outline: Floats) -> float:
