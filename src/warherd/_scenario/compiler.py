@@ -1,5 +1,7 @@
 """From a scenario's tables to its plan: resolve names, fill defaults, quantise, and check the whole."""
 
+import functools
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -8,10 +10,12 @@ import numpy as np
 
 from warherd._scenario.checking import checked, dotted, find_name, folded, plain_data
 from warherd._scenario.conditions import Conditions
+from warherd._scenario.decks import Ramparts
 from warherd._scenario.effects import resolve_effects
 from warherd._scenario.facing import face_the_enemy
 from warherd._scenario.ground import plan_feature
 from warherd._scenario.kinds import Kind, find_kind, resolve_kinds
+from warherd._scenario.manning import IN_RANKS, man_the_ramparts, nearest_enemy, overflow, sent_up
 from warherd._scenario.placement import bounding_box, check_placement
 from warherd._scenario.plan import GroundPlan, HerdPlan, Objective, OrderPlan, Plan, Relief, steps, ticks
 from warherd._scenario.risen import risen_herds
@@ -22,12 +26,13 @@ from warherd._scenario.works import sections_of, with_works_joined
 from warherd._schema import limits
 from warherd._schema.angles import Integers, heading_of_degrees
 from warherd._schema.enums import Formation, Order
-from warherd._schema.errors import InputError, shown
+from warherd._schema.errors import BattleWarning, InputError, shown
 from warherd._schema.units import METRE, TICKS_PER_SECOND
 
 _FIELD_MARGIN = 50 * METRE
 _ORDERS = {each.name.lower(): each for each in Order}
 _GOING = (Order.MOVE, Order.WITHDRAW, Order.RETIRE)
+_REMEMBERED = 1024  # orders to ramparts, which a commander may give again and again
 
 
 def compile_scenario(data: dict[str, Any], built_in: dict[str, Any], relief: Relief | None, default_name: str) -> Plan:
@@ -108,6 +113,8 @@ class Roster:
         self._ground = ground
         self._numbers = {folded(herd.name): number for number, herd in enumerate(herds)}
         self._fitting: set[tuple[int, Formation, int | None]] = set()  # the shapes that are known to fit a field
+        self._ramparts = Ramparts(ground.features, ground.half_size)
+        self._fitted = functools.lru_cache(_REMEMBERED)(self._fit)
 
     def number(self, name: str, key: str) -> int:
         if (known := folded(name)) not in self._numbers:
@@ -122,7 +129,10 @@ class Roster:
         if "time" in spec.model_fields_set and ticks(spec.time) != tick:
             now = f"{tick / TICKS_PER_SECOND:g} s"
             raise InputError(f"{prefix}time: the order is given now, at {now}, and not at {spec.time:g} s")
-        return self.plan_order(spec, prefix, tick=tick)
+        order = self.plan_order(spec, prefix, tick=tick)
+        if doubt := self.doubt_of(order):
+            warnings.warn(doubt, BattleWarning, stacklevel=2)
+        return order
 
     def live_orders(self, tables: object, tick: int) -> list[OrderPlan]:
         """All are checked before any is returned. Errors count them from 1. None is no orders."""
@@ -162,9 +172,30 @@ class Roster:
             if (herd, shape, spec.width) not in self._fitting:
                 bounding_box(replace(self._herds[herd], formation=shape, width=spec.width), f"{prefix}width")
                 self._fitting.add((herd, shape, spec.width))
-        return OrderPlan(
-            ticks(spec.time) if tick is None else tick, herd, order, to, facing, target, formation, spec.width, when
-        )
+        tick = ticks(spec.time) if tick is None else tick
+        plan = OrderPlan(tick, herd, order, to, facing, target, formation, spec.width, when)
+        if to and self._ramparts.numbers:
+            return replace(self._fitted(replace(plan, tick=0, when=None))[0], tick=tick, when=when)
+        return plan
+
+    def doubt_of(self, order: OrderPlan) -> str | None:
+        """If it sends a herd to a rampart that cannot hold it."""
+        return self._fitted(replace(order, tick=0, when=None))[1] if order.to and self._ramparts.numbers else None
+
+    def _fit(self, order: OrderPlan) -> tuple[OrderPlan, str | None]:
+        """An order to a rampart, with all that it left unsaid. So one that was stored comes back as it is."""
+        assert order.to
+        if not (deck := self._ramparts.deck_at(order.to)):
+            return order, None
+        herd, formation = self._herds[order.herd], order.formation
+        if formation is None:
+            formation = herd.formation if order.width or herd.formation in IN_RANKS else Formation.LINE
+        herd = replace(herd, at=order.to, facing=order.facing or 0, formation=formation, width=order.width)
+        enemy = nearest_enemy(self._herds, herd)
+        herd = sent_up(deck, herd, enemy if order.facing is None else None)
+        if not order.width:
+            order = replace(order, to=herd.at, formation=herd.formation, width=herd.width)
+        return replace(order, facing=herd.facing), overflow(deck, herd, enemy)
 
 
 def _plan_herd(name: str, herd: HerdSpec, sides: Sides, kind_number: int, kind: Kind) -> HerdPlan:
@@ -194,10 +225,6 @@ def _deploy(
     herds: list[HerdPlan], spec: ScenarioSpec, sides: Sides, relief: Relief | None
 ) -> tuple[list[HerdPlan], GroundPlan]:
     """The herds with their facings, and ground on which they are known to fit."""
-    unfaced = [herd.facing is None for herd in spec.herds]
-    # Stored battles depend on the field's size, which is that for herds who face everyone, however late he comes.
-    facing_all = face_the_enemy(herds, unfaced, [0] * len(herds))
-    boxes = _boxes(facing_all)
     field = spec.field or checked(FieldSpec, {})
     features = with_works_joined(
         [
@@ -205,6 +232,16 @@ def _deploy(
             for n, each in enumerate(field.features, 1)
         ]
     )
+    unfaced = [herd.facing is None for herd in spec.herds]
+    ramparts = Ramparts(features, (steps(field.size[0] / 2), steps(field.size[1] / 2)) if field.size else None)
+    if ramparts.numbers:
+        _boxes(herds)  # which refuses any that no field could hold
+        manned = man_the_ramparts(herds, unfaced, ramparts)
+        herds = [manned.get(number, herd) for number, herd in enumerate(herds)]
+        unfaced = [each and number not in manned for number, each in enumerate(unfaced)]
+    # Stored battles depend on the field's size, which is that for herds who face everyone, however late he comes.
+    facing_all = face_the_enemy(herds, unfaced, [0] * len(herds))
+    boxes = _boxes(facing_all)
     height = field.height if relief is None or relief.metres is None else relief.metres
     greys = relief.greys if relief else None
     ground = GroundPlan(_half_size(spec, field, boxes), features, greys, steps(height), sections_of(features))

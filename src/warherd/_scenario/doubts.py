@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 
 from warherd._scenario.checking import dotted, folded
+from warherd._scenario.compiler import Roster
 from warherd._scenario.effects import damage_types_of
+from warherd._scenario.outlines import edges_of, holds, inward
 from warherd._scenario.plan import Clause, Plan, Test
 from warherd._scenario.settings import effects_named_in
 from warherd._schema.errors import shortlisting, slip_for
-from warherd._schema.units import TICKS_PER_SECOND
+from warherd._schema.units import METRE, TICKS_PER_SECOND
 
 # A stat sheet may have these filled in for every row, whether or not it has the weapon.
 _QUALIFIERS = {"ranged": {"damage_type", "focus", "min_range", "inflicts"}, "splash": {"friendly_fire"}}
@@ -26,6 +28,8 @@ def doubts_of(plan: Plan, data: dict[str, Any]) -> list[str]:
         *_of_guards(plan),
         *_of_effects(plan, data),
         *_of_conditions(plan),
+        *_of_gates(plan),
+        *_of_orders(plan),
     ]
     if len(plan.teams) == 1 < len(plan.sides):
         doubts.append(f"sides: all are in the team {plan.teams[0]!r}, so nobody has an enemy")
@@ -104,9 +108,10 @@ def _of_effects(plan: Plan, data: dict[str, Any]) -> Iterator[str]:
 
 def _of_conditions(plan: Plan) -> Iterator[str]:
     half = np.array(plan.ground.half_size)
+    breakable = {folded(each.name) for each in plan.ground.features if each.name and each.health}
     for clause in plan.clauses:
-        if clause.feature:
-            yield f"nothing can break {clause.feature!r}, so that condition is never met"
+        if clause.feature and folded(clause.feature) not in breakable:
+            yield f"nothing can break {clause.feature!r}, which has no `health`, so that condition is never met"
         if (ticks := clause.ticks + clause.value * (clause.test == Test.AFTER)) > plan.time_limit:
             seconds, limit = ticks / TICKS_PER_SECOND, plan.time_limit / TICKS_PER_SECOND
             yield f"a condition needs {seconds:g} s, and the time_limit is {limit:g}, so it is never met"
@@ -120,6 +125,25 @@ def _of_conditions(plan: Plan) -> Iterator[str]:
         awaited = None if herd.when is None else plan.clauses[herd.when]
         if awaited and awaited.herd == number and awaited.value:
             yield f"{dotted(['herds', herd.name, 'when'])}: it waits for itself, so it never arrives"
+
+
+def _of_gates(plan: Plan) -> Iterator[str]:
+    """A gate cuts through only what it covers. One that does is open on two opposite sides."""
+    walls = [each.outline for each in plan.ground.features if each.type in ("wall", "rampart")]
+    for number, gate in enumerate(plan.ground.features, 1):
+        if gate.type != "gate":
+            continue
+        starts, runs = edges_of(gate.outline)
+        ways = inward(runs)
+        outside, is_open = starts + runs / 2 - ways * METRE / 10, np.ones(len(runs), bool)
+        for wall in walls:
+            is_open &= ~holds(wall, outside)
+        if not (ways[is_open] @ ways[is_open].T < -0.5).any():
+            yield f"field.features.{number}: this gate is buried in its wall, so nobody can pass; make it as thick"
+
+
+def _of_orders(plan: Plan) -> Iterator[str]:
+    yield from filter(None, map(Roster(plan.herds, plan.ground).doubt_of, (*plan.first_orders, *plan.orders)))
 
 
 def _may_rout(plan: Plan, clause: Clause) -> bool:

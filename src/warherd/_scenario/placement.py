@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from warherd._scenario.checking import dotted
+from warherd._scenario.decks import Ramparts
 from warherd._scenario.ground import lies_inside
 from warherd._scenario.plan import GroundPlan, HerdPlan
 from warherd._schema.angles import Integers
@@ -15,7 +16,11 @@ from warherd._schema.limits import MAX_FIELD
 from warherd._schema.units import METRE
 
 Positions = tuple[Integers, Integers]
-_STOOD_ON = ("forest", "rampart", "stairs")
+_STOOD_ON = ("forest", "stairs")
+_ADVICE = {
+    "rampart": "; move it clear or, to man the rampart, put its `at` on it",
+    "gate": "; move it clear, or on to the rampart to one side",
+}
 
 
 def bounding_box(herd: HerdPlan, key: str) -> Integers:
@@ -49,13 +54,18 @@ def check_placement(herds: Sequence[HerdPlan], boxes: Integers, ground: GroundPl
                 f"{north:.1f}, which lies off the field of {width:g} by {depth:g} m, centred on 0, 0"
             )
     present = np.array([herd.known_arrival == 0 for herd in herds])
-    for number, feature in enumerate(ground.features, 1):
+    # Those on ramparts are known to fit them. One on stairs may reach on to theirs.
+    ramparts = Ramparts(ground.features, ground.half_size)
+    is_up = np.array([bool(ramparts.numbers and ramparts.deck_at(herd.at)) for herd in herds])
+    is_on_stairs = np.array([any(ground.features[n].type == "stairs" for n in ramparts.under(h.at)) for h in herds])
+    for number, feature in sorted(enumerate(ground.features, 1), key=lambda each: each[1].type != "gate"):
+        below = present & ~is_up & ~(is_on_stairs & (feature.type == "rampart"))
         extent = np.concatenate([np.min(feature.outline, axis=0), np.max(feature.outline, axis=0)])
-        for index in np.flatnonzero(present & touching(boxes, extent) & (feature.type not in _STOOD_ON)).tolist():
+        for index in np.flatnonzero(below & touching(boxes, extent) & (feature.type not in _STOOD_ON)).tolist():
             if caught := int(lies_inside(feature, *within(positions(index), extent)).sum()):
                 raise InputError(
                     f"{dotted(['herds', herds[index].name, 'at'])}: {caught:,} of its soldiers stand in the "
-                    f"{feature.type} of field.features.{number}"
+                    f"{feature.type} of field.features.{number}{_ADVICE.get(feature.type, '')}"
                 )
     bodies = boxes + np.outer([herd.radius for herd in herds], [-1, -1, 1, 1])
     for first in np.flatnonzero(present).tolist():

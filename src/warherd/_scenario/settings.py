@@ -1,5 +1,6 @@
 """Changing single keys of a scenario, as `--set herds.left.count=900` does."""
 
+import copy
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
@@ -135,7 +136,7 @@ def _values_of(node: Any, keys: tuple[str, ...]) -> Iterator[Any]:
 
 
 def set_value(data: dict[str, Any], key: str, value: Any) -> None:
-    """Set a key in place; None removes it. Herds go by name, and any list item by its number from 1."""
+    """Set a key in place; None removes it. Herds and features go by name, and any list item by its number from 1."""
     _set_at(data, key_path(key), value, key)
 
 
@@ -144,6 +145,10 @@ def _set_at(data: dict[str, Any], path: list[str], value: Any, key: str) -> None
     for depth, part in enumerate(path):
         where = dotted(path[:depth])
         slot: Any
+        if isinstance(node, list) and where == "field.features" and not (part.isascii() and part.isdigit()):
+            for number in _features_named(node, part):
+                _set_at(data, [*path[:depth], str(number), *path[depth + 1 :]], copy.deepcopy(value), key)
+            return
         if isinstance(node, list):
             slot = _item_index(node, part, where)
         elif isinstance(node, dict):
@@ -161,6 +166,16 @@ def _set_at(data: dict[str, Any], path: list[str], value: Any, key: str) -> None
             if slot == "model" and isinstance(node[slot], str):
                 node[slot] = {"file": node[slot]}
         node = node[slot]
+
+
+def _features_named(features: list[Any], name: str) -> list[int]:
+    """From 1. Several may share a name."""
+    names = {n: str(each["name"]) for n, each in enumerate(features, 1) if isinstance(each, dict) and "name" in each}
+    key = dotted(["field", "features", name])
+    if not names:
+        raise InputError(f"{key}: no feature has a `name`; items of this list go by number, from 1")
+    wanted = folded(find_name(name, dict.fromkeys(names.values()), "feature", key))
+    return [number for number, each in names.items() if folded(each) == wanted]
 
 
 def _item_index(items: list[Any], part: str, where: str) -> int:
