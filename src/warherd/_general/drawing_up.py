@@ -8,11 +8,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from warherd._general.roles import Role, role_of
+from warherd._general.roles import Role, is_engine, role_of
 from warherd._ground.survey import girth_of, survey_of
 from warherd._scenario.formations import lay_out
 from warherd._scenario.kinds import Kind
-from warherd._scenario.plan import HerdPlan, Plan, steps
+from warherd._scenario.plan import FeaturePlan, HerdPlan, Plan, steps
+from warherd._schema.angles import Integers
 from warherd._schema.enums import Formation
 from warherd._schema.errors import InputError
 from warherd._schema.limits import MAX_RANKS
@@ -34,6 +35,7 @@ class Recruit:
     width: int
     at: tuple[float, float] = (0, 0)
     facing: float = 0
+    ladders: bool = False  # it needs them, and its kind has none
 
     @property
     def size(self) -> Floats:
@@ -47,15 +49,19 @@ def draw_up(
     foes: Sequence[HerdPlan],
     staying: Sequence[HerdPlan],
     dice: random.Random,
+    walls: Sequence[FeaturePlan] = (),
 ) -> list[Recruit]:
-    """Out of bowshot in front of the foes or, where the ground does not allow that, nearer or on another side."""
+    """Out of bowshot in front of the foes or, where the ground does not allow that, nearer or on another side.
+
+    `walls` are those that shelter the foes. It stands outside them.
+    """
     present = [herd for herd in foes if herd.known_arrival == 0] or foes
     ahead = sum(herd.count * np.exp(2j * np.pi * herd.facing / TURN) for herd in present)
     kinds = (*(kind for kind, _ in herds), *(plan.kinds[herd.kind] for herd in foes))
-    bowshot = max((kind.stats.ranged.range for kind in kinds if kind.stats.ranged), default=0)
+    bowshot = max((kind.stats.ranged.range for kind in kinds if kind.stats.ranged and not is_engine(kind)), default=0)
     distance = min(max(bowshot + 20, _DISTANCES[0]), _DISTANCES[1])
     for turn in (0, 90, -90, 180):
-        site = _Site(plan, present, staying, round(math.degrees(np.angle(ahead))) + turn)
+        site = _Site(plan, present, staying, walls, round(math.degrees(np.angle(ahead))) + turn)
         frontage = float(site.foes[:, 3].max() - site.foes[:, 1].min())
         for squeeze in (1, 0.5):
             army = _order_of_battle(herds, min(frontage, site.room) * dice.uniform(0.9, 1.2), squeeze, dice)
@@ -72,8 +78,10 @@ def _order_of_battle(
     line, shooters, horse = (
         [herd for herd in herds if role_of(herd[0]) == role] for role in (Role.LINE, Role.SHOOTERS, Role.FLANKERS)
     )
+    rams, line = ([herd for herd in line if is_engine(herd[0]) == each] for each in (True, False))
     dice.shuffle(line)
     reserve = [line.pop() for _ in range((len(line) + 2) // 5)]
+    line[len(line) // 2 : len(line) // 2] = rams
     if not line:
         line, horse, shooters = (horse, [], shooters) if horse else (shooters, [], [])
 
@@ -104,14 +112,23 @@ def _row(herds: Sequence[Recruit], front: float) -> list[Recruit]:
 class _Site:
     """The ground in one direction from the foes. Its places are in metres that way, and to the left of it."""
 
-    def __init__(self, plan: Plan, foes: Sequence[HerdPlan], staying: Sequence[HerdPlan], degrees: int) -> None:
-        self._plan, self._degrees = plan, degrees
+    def __init__(
+        self,
+        plan: Plan,
+        foes: Sequence[HerdPlan],
+        staying: Sequence[HerdPlan],
+        walls: Sequence[FeaturePlan],
+        degrees: int,
+    ) -> None:
+        self._plan, self._degrees, self._is_siege = plan, degrees, bool(walls)
         east, north = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
         self._axes = np.array([[east, north], [-north, east]])
         self._half = np.array(plan.ground.half_size) / METRE
         self.room = float(np.abs(self._axes[1]) @ self._half)  # half the field's breadth
-        self.foes = np.array([self._box_of(herd) for herd in foes])
+        self.foes = np.array([*map(self._box_of, foes), *(self._box_round(np.array(each.outline)) for each in walls)])
         others = np.array([self._box_of(herd) for herd in staying]).reshape(-1, 4)
+        works = [self._box_round(np.array(each.outline)) for each in plan.ground.features if each.is_work]
+        others = np.concatenate([others, np.reshape(works, (-1, 4))])
         self._taken = np.concatenate([_grown(self.foes, _NEAREST_FOE), _grown(others, _GAP / 2)])
         self._foe = max(foes, key=lambda herd: herd.count)
 
@@ -140,14 +157,17 @@ class _Site:
         return placed
 
     def _box_of(self, herd: HerdPlan) -> Floats:
-        men = np.stack(herd.positions(herd.edges()), axis=1) / METRE @ self._axes.T
-        return _grown(np.concatenate([men.min(axis=0), men.max(axis=0)]), herd.radius / METRE)
+        return _grown(self._box_round(np.stack(herd.positions(herd.edges()), axis=1)), herd.radius / METRE)
+
+    def _box_round(self, points: Integers) -> Floats:
+        places = points / METRE @ self._axes.T
+        return np.concatenate([places.min(axis=0), places.max(axis=0)])
 
     def _corners(self, herd: Recruit, at: Floats) -> Floats:
         return np.asarray((at + herd.size / 2 * [[-1, -1], [-1, 1], [1, 1], [1, -1]]) @ self._axes)
 
     def _fits(self, herd: Recruit, at: Floats) -> bool:
-        """On the field, with every man on ground from which he can walk to the foes."""
+        """On the field, with every man on ground from which he can walk to the foes, unless they have walls."""
         if (np.abs(self._corners(herd, at)) > self._half).any():
             return False
         if self._plan.ground.key is None:
@@ -157,7 +177,7 @@ class _Site:
         places = lay_out(Formation.LINE, herd.count, herd.width)
         men = (at - np.stack([places.forward, places.left], axis=1) * 1.5 * herd.kind.stats.radius) @ self._axes
         regions = ground.region_at(*(men * METRE).astype(np.int64).T)
-        return bool(regions.all() and (not theirs.any() or np.isin(regions, theirs).all()))
+        return bool(regions.all() and (self._is_siege or not theirs.any() or np.isin(regions, theirs).all()))
 
 
 def _grown(boxes: Floats, margin: float) -> Floats:

@@ -4,12 +4,15 @@ import math
 import random
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from warherd._general.drawing_up import Recruit, draw_up
 from warherd._general.forecast import forecast
-from warherd._general.roles import Role, role_of
+from warherd._general.odds import breaking_rates
+from warherd._general.roles import Role, is_engine, role_of
+from warherd._general.sieges.needs import needs_against
 from warherd._scenario.kinds import Kind
 from warherd._scenario.plan import HerdPlan, Plan
 from warherd._schema.errors import InputError
@@ -23,6 +26,8 @@ _WHIM = 0.08  # his liking for a kind, against a forecast's 1, so that each army
 _BATCH, _MOST_FOES = 64, 16  # kinds in one forecast
 _FEWEST_HERDS, _MOST_HERDS = 7, 16
 _SMALLEST_HERD = 4
+_MOST_ENGINES = 12
+_FOR_ENGINES = 0.2  # of an army's worth, against walls that break
 
 Mix = Sequence[tuple[Kind, float]]  # each kind's share of an army's worth
 
@@ -37,16 +42,41 @@ def raise_army(
     worths = [(plan.kinds[kind], count * plan.kinds[kind].stats.cost) for kind, count in spent.items()]
     worths = sorted(worths, key=lambda each: -each[1])[:_MOST_FOES]
     mix = [(kind, its / sum(each for _, each in worths)) for kind, its in worths]
+    needs = needs_against(plan, foes)
+    engines = _engines(kinds, worth * _FOR_ENGINES) if needs.engines else []
+    worth -= sum(count * kind.stats.cost for kind, count in engines)
+    kinds = [kind for kind in kinds if not is_engine(kind)] or kinds
+    if needs.walls:
+        kinds = [kind for kind in kinds if role_of(kind) != Role.FLANKERS] or kinds
     shares = _choose(_on_offer(kinds, mix, worth), mix, worth, dice)
     herd_worth = worth / min(max(len(foes), _FEWEST_HERDS + dice.randrange(3)), _MOST_HERDS)
-    herds = []
+    herds = list(engines)
     for kind, count in _buy(shares, worth):
         fewest = 2 if role_of(kind) == Role.FLANKERS else 1  # one for each wing
         parts = min(-(-count // _SMALLEST_HERD), max(fewest, round(count * kind.stats.cost / herd_worth)))
         herds += [(kind, (count + part) // parts) for part in range(parts)]
     if sum(count for _, count in herds) + sum(herd.count for herd in staying) > MAX_SOLDIERS:
         raise InputError(f"an army of that worth would pass the limit of {MAX_SOLDIERS:,} soldiers")
-    return draw_up(plan, herds, foes, staying, dice)
+    army = draw_up(plan, herds, foes, staying, dice, needs.walls)
+    foot = [number for number, herd in enumerate(army) if needs.ladders and _carries_ladders(herd.kind)]
+    climbing = foot[:: 2 if engines else 1]
+    return [replace(herd, ladders=number in climbing) for number, herd in enumerate(army)]
+
+
+def _carries_ladders(kind: Kind) -> bool:
+    return role_of(kind) == Role.LINE and kind.stats.radius <= 0.5 and not kind.stats.climbs
+
+
+def _engines(kinds: Sequence[Kind], worth: float) -> list[tuple[Kind, int]]:
+    """One that batters, and as many that shoot as the rest will buy: of each, the best for the price."""
+    bought = []
+    for shoots in (False, True):
+        able = [kind for kind in kinds if is_engine(kind) and kind.stats.speed and kind.stats.cost <= worth]
+        if able := [kind for kind in able if breaking_rates(kind)[shoots] and bool(kind.stats.ranged) == shoots]:
+            kind = max(able, key=lambda kind: breaking_rates(kind)[bool(kind.stats.ranged)] / kind.stats.cost)
+            bought.append((kind, count := min(int(worth / kind.stats.cost), _MOST_ENGINES) if shoots else 1))
+            worth -= count * kind.stats.cost
+    return bought
 
 
 def _on_offer(kinds: Sequence[Kind], foes: Mix, worth: float) -> list[Kind]:

@@ -7,7 +7,7 @@ from warherd._general.odds import blow_rate, shot_rate
 from warherd._scenario.kinds import Kind
 from warherd._scenario.plan import steps
 
-_FAST = steps(4)  # a second
+_SLOW, _FAST = steps(1.5), steps(4)  # a second
 _SHORTEST_RANGE = steps(15)
 
 
@@ -26,6 +26,15 @@ def role_of(kind: Kind) -> Role:
     if stats.ranged and shots and (not blows or (steps(stats.ranged.range) >= _SHORTEST_RANGE and 3 * shots >= blows)):
         return Role.SHOOTERS
     return Role.FLANKERS if steps(stats.speed) >= _FAST else Role.LINE
+
+
+def breaks_walls(kind: Kind) -> bool:
+    return (kind.stats.siege or 0) >= 1
+
+
+def is_engine(kind: Kind) -> bool:
+    """Made for walls, and too slow to keep up with a line."""
+    return breaks_walls(kind) and steps(kind.stats.speed) < _SLOW
 
 
 def roles_of(kinds: Sequence[Kind]) -> list[Role]:

@@ -1,0 +1,1 @@
+"""The general in sieges: behind walls, and before them."""
