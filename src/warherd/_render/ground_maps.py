@@ -19,10 +19,9 @@ from warherd._render.rivers import Crossing, waters
 from warherd._render.scatter import Scatter, woodland
 from warherd._render.store import Store, floats, paint
 from warherd._render.structures import crag_height
-from warherd._render.view import SCENE, SUN
+from warherd._render.view import SCENE, SHADOW
 from warherd._schema.scenery import Scenery
 
-_SHADOW = -SUN[:2] / SUN[2]  # where the shadow of a point one metre up falls
 _ROAD_LENGTH = 110.0
 
 
@@ -122,9 +121,9 @@ def _cover(sheet: _Sheet, scenery: Scenery, ground: Ground, level: Level, scatte
     solids = [feature for feature in scenery.features if feature.type in ("wall", "rock")]
     shadows = []
     if sheet.texel < 12:
-        shadows += list(scatter.shadows(_SHADOW, sheet.half))
+        shadows += list(scatter.shadows(SHADOW, sheet.half))
         for solid in solids:
-            cast = _SHADOW * (solid.height if solid.type == "wall" else 0.45 * crag_height(solid.outline))
+            cast = SHADOW * (solid.height if solid.type == "wall" else 0.45 * crag_height(solid.outline))
             shadows += list(trapezoids(solid.outline))
             for one, other in zip(solid.outline, np.roll(solid.outline, -1, axis=0), strict=True):
                 shadows.append(np.array([one, other, other + cast, one + cast]))

@@ -47,8 +47,10 @@ def land_of(scenery: Scenery) -> Scenery:
 
 def same_shape(one: Scenery, other: Scenery) -> bool:
     """Whether they have the same `Ground`."""
-    heights = (np.zeros(0) if each.heights is None else each.heights for each in (one, other))
-    return one.size == other.size and np.array_equal(*heights) and _outlines(waters(one)) == _outlines(waters(other))
+    ours, theirs = (np.zeros(0) if each.heights is None else each.heights for each in (one, other))
+    return (
+        one.size == other.size and np.array_equal(ours, theirs) and _outlines(waters(one)) == _outlines(waters(other))
+    )
 
 
 def same_land(one: Scenery, other: Scenery) -> bool:

@@ -22,6 +22,8 @@ _LAYOUTS: dict[str, dict[str, Any]] = {
     "storage, read": {"buffer": {"type": "read-only-storage"}},
     "storage, read_write": {"buffer": {"type": "storage"}},
     "sampler": {"sampler": {}},
+    "sampler_comparison": {"sampler": {"type": "comparison"}},
+    "texture_depth_2d": {"texture": {"sample_type": "depth"}},
     "texture_2d<f32>": {"texture": {}},
     "Depths": {"texture": {"sample_type": "unfilterable-float"}},
     "texture_2d<u32>": {"texture": {"sample_type": "uint"}},
@@ -72,17 +74,21 @@ class Program:
         buffers: Sequence[Mapping[str, Any]] = (),
         cull: str = "none",
         colors: bool = True,
-        color_format: str = COLOR_FORMAT,
+        color_format: str | None = COLOR_FORMAT,
     ) -> Any:
-        """A pipeline of `NAME_vertex` and `NAME_fragment`. What is blended is premultiplied, and writes no depth."""
+        """A pipeline of `NAME_vertex` and `NAME_fragment`. What is blended is premultiplied, and writes no depth.
+
+        With no `color_format` it writes depths alone, and needs no fragment shader.
+        """
         target: dict[str, Any] = {"format": color_format, "blend": {"color": OVER, "alpha": OVER} if blend else None}
         target |= {"write_mask": 0xF if colors else 0}
+        fragment = {"module": self.module, "entry_point": f"{name}_fragment", "targets": [target]}
         writes_depth = not blend and depth != "always"
         with self.gpu.compiling():
             return self.gpu.device.create_render_pipeline(
                 layout=self._layout,
                 vertex={"module": self.module, "entry_point": f"{name}_vertex", "buffers": list(buffers)},
-                fragment={"module": self.module, "entry_point": f"{name}_fragment", "targets": [target]},
+                fragment=fragment if color_format else None,
                 primitive={"cull_mode": cull},
                 depth_stencil=depth
                 and {"format": DEPTH_FORMAT, "depth_write_enabled": writes_depth, "depth_compare": depth},

@@ -12,7 +12,8 @@ from warherd._gpu.device import Gpu
 from warherd._render.armies import Armies
 from warherd._render.camera import Camera, Size
 from warherd._render.cast import Cast
-from warherd._render.castle.works import Works
+from warherd._render.castle.drawing import Castle
+from warherd._render.castle.works import Works, castle_features
 from warherd._render.character_cache import CharacterCache
 from warherd._render.ground import Ground
 from warherd._render.landscape import Landscape, same_land, same_shape
@@ -51,13 +52,14 @@ class Renderer:
         self.ground = Ground(scenery)
         self.works = Works(scenery, self.ground)
         self._detail = QUALITIES[self.quality]
-        self._store, self._land_store, self._targets = Store(gpu), Store(gpu), Store(gpu)
+        self._store, self._land_store, self._castle_store, self._targets = (Store(gpu) for _ in range(4))
         self._character_cache = CharacterCache(gpu, self.quality, announce)
         with gpu.guarded():
             # First, so that a bad model is reported at once.
             cast = Cast(self._character_cache, scenery)
             self._view = self._store.buffer("the view", VIEW.itemsize, "UNIFORM")
             self._landscape = Landscape(self._land_store, scenery, self.ground, self._detail, self._view)
+            self._castle = self._castle_of(self.works, self._castle_store)
             self._armies = Armies(gpu, cast, self._landscape.field, self.ground, self._detail)
             self._smoothing = Smoothing(self._store, self._view) if self._detail.samples == 1 else None
             self.resize(size)
@@ -73,6 +75,7 @@ class Renderer:
             self._armies.close()
             self._character_cache.close()
             self._targets.close()
+            self._castle_store.close()
             self._land_store.close()
             self._store.close()
 
@@ -87,10 +90,14 @@ class Renderer:
                 land_store = Store(self.gpu)
                 undoing.callback(land_store.close)
                 landscape = Landscape(land_store, scenery, ground, self._detail, self._view)
-            works = Works(scenery, ground)
+            works, castle_store = Works(scenery, ground), Store(self.gpu)
+            undoing.callback(castle_store.close)
+            castle = self._castle_of(works, castle_store)
             armies = Armies(self.gpu, cast, landscape.field, ground, self._detail)
             undoing.pop_all()
             self._armies.close()
+            self._castle_store.close()
+            self._castle_store, self._castle = castle_store, castle
             if land_store is not self._land_store:
                 self._land_store.close()
             self.ground, self.works, self._armies = ground, works, armies
@@ -129,6 +136,8 @@ class Renderer:
             self._landscape.prepare(view)
 
             encoder = self.gpu.device.create_command_encoder()
+            if self._castle:
+                self._castle.prepare(encoder, frame.sections, seconds)
             commands = self._begin(encoder, "clear")
             self._draw_solids(commands)
             if self._smoothing:
@@ -137,6 +146,8 @@ class Renderer:
                 commands = self._begin(encoder, "load")
                 self._smoothing.draw(commands)
             self._armies.draw_blended(commands)
+            if self._castle:
+                self._castle.draw_dust(commands)
             commands.end()
             self.gpu.queue.submit([encoder.finish()])
         return self._texture
@@ -155,13 +166,22 @@ class Renderer:
         with self.gpu.guarded():
             return self._landscape.map_picture(width)
 
+    def _castle_of(self, works: Works, store: Store) -> Castle | None:
+        return Castle(store, works, self._detail, self._view) if castle_features(works.scenery) else None
+
     def _draw_solids(self, commands: Any) -> None:
         """Soldiers come first where they can, so that the land they hide is never shaded."""
         # Shadows are lifted clear of uneven ground, and there they would cover the feet of meshes drawn before them.
         if self.ground.flat:
             self._armies.draw_solids(commands)
         self._armies.draw_occluders(commands)
+        if self._castle and self.ground.flat:
+            self._castle.draw_solids(commands)
         self._landscape.draw_ground(commands)
+        if self._castle:
+            self._castle.draw_apron(commands)
+            if not self.ground.flat:
+                self._castle.draw_solids(commands)
         self._armies.draw_on_ground(commands)
         self._landscape.draw_trees(commands)
         if not self.ground.flat:

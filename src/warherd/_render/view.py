@@ -10,6 +10,7 @@ from warherd._render.noise import Floats
 from warherd._schema.layout import wgsl_constants
 
 SUN = np.array([-0.60, -0.48, 0.64])  # toward it; a unit vector
+SHADOW = -SUN[:2] / SUN[2]  # where the shadow of a point one metre up falls
 
 _FIELDS = {
     "right": 3,

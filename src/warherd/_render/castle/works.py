@@ -145,7 +145,7 @@ class Works:
         found = [np.zeros(0)]
         for index in np.flatnonzero(enters < leaves):
             starts = self.scenery.features[self.order[index]].outline - eye[:2]
-            aside, ahead = starts @ [ray[1], -ray[0]], starts @ ray[:2] / max(ray[:2] @ ray[:2], 1e-18)
+            aside, ahead = starts @ [ray[1], -ray[0]], starts @ ray[:2] / max(float(ray[:2] @ ray[:2]), 1e-18)
             next_aside, next_ahead = np.roll(aside, -1), np.roll(ahead, -1)
             over = (aside > 0) != (next_aside > 0)
             crossed = ahead[over] + (next_ahead - ahead)[over] * aside[over] / (aside - next_aside)[over]
