@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from warherd._schema.limits import WALL_HEIGHT
 
 FeatureType = Literal["wall", "rock", "water", "forest", "rampart", "stairs", "gate"]
-BUILT_IN_FIGURES = ("swordsman", "spearman", "archer", "cavalry", "zombie", "giant")
+BUILT_IN_FIGURES = ("swordsman", "spearman", "archer", "cavalry", "zombie", "giant", "catapult", "ram", "musketeer")
 CLIP_STATES = ("idle", "run", "attack", "death", "pain", "shoot")
 FORWARD_AXES = ("+z", "-z", "+x", "-x")
 MARKINGS = ("sash", "tint", "none")

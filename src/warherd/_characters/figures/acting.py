@@ -20,6 +20,7 @@ Curves = dict[str, Floats]  # each control at each of PHASES
 Frames = dict[str, Floats]  # each bone's matrix at each of PHASES
 
 PHASES = np.linspace(0, 1, 49)
+GONE = 1e-3  # the scale of what is not to be seen
 
 _TO_GLTF = np.array([(0.0, 1, 0), (0, 0, 1), (1, 0, 0)])
 
@@ -64,6 +65,10 @@ def _monotone(phases: Floats, values: Floats) -> Floats:
 
 def wave(amplitude: Vector, peak: float = 0, cycles: int = 1) -> Floats:
     return np.outer(np.cos(2 * np.pi * cycles * (PHASES - peak)), amplitude)
+
+
+def scaled(frame: Floats, scale: Floats) -> Floats:
+    return affine(frame[:, :3, :3] * scale[:, None, :], frame[:, :3, 3])
 
 
 def footfall(home: Vector, lands: float, duty: float, stride: float, lift: float, curl: float) -> tuple[Floats, Floats]:

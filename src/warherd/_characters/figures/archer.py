@@ -4,15 +4,14 @@ import numpy as np
 
 from warherd._characters.character import Action
 from warherd._characters.figures import anatomy, armoury, moves, palette
-from warherd._characters.figures.acting import Act, Curves, Frames, Pose, assemble, key, keyed
+from warherd._characters.figures.acting import GONE, Act, Curves, Frames, Pose, assemble, key, keyed, scaled
 from warherd._characters.figures.anatomy import MAN
 from warherd._characters.figures.biped import GUARD
 from warherd._characters.figures.sculpting import LENGTHWISE, SIDES, UPRIGHT, Ring, Sculpture, placed
-from warherd._characters.model import Floats, Model
+from warherd._characters.model import Model
 from warherd._characters.transforms import affine, inverse, moved, rotation_from_angles
 
 _BRACE, _LIMB = 0.17, 0.84  # from the grip back to the string, and up to a tip
-_GONE = 1e-3  # the scale of what he is not holding
 
 _EASY: Pose = {
     **GUARD,
@@ -65,20 +64,16 @@ def _solve(clay: Sculpture, curves: Curves) -> Frames:
     hooked, arrow, sword = curves["tools"].T[..., None] > 0.5
     bow, hand = frames["left_grip"], frames["right_grip"][:, :3, 3]
     pull = np.maximum(-moved(inverse(bow), hand)[:, :1] - _BRACE, 0) * hooked
-    bent = _scaled(bow, 1 + pull * (1.7, 0, -0.17))
+    bent = scaled(bow, 1 + pull * (1.7, 0, -0.17))
     shaft = bow[:, :3, 3] - hand
     nocked = np.degrees([np.arctan2(shaft[:, 1], shaft[:, 0]), -np.arctan2(shaft[:, 2], np.hypot(*shaft[:, :2].T))])
     aim = np.where(hooked, np.column_stack([*nocked, np.zeros(len(hand))]), curves["right_aim"])
     return frames | {
         "left_grip": bent,
-        "right_grip": _scaled(frames["right_grip"], np.where(sword, 1, _GONE)),
+        "right_grip": scaled(frames["right_grip"], np.where(sword, 1, GONE)),
         "string": affine(bow[:, :3, :3], np.where(hooked, hand, moved(bow, (-_BRACE, 0, 0)))),
-        "arrow": _scaled(affine(rotation_from_angles(aim), hand), np.where(arrow, 1, _GONE)),
+        "arrow": scaled(affine(rotation_from_angles(aim), hand), np.where(arrow, 1, GONE)),
     }
-
-
-def _scaled(frame: Floats, scale: Floats) -> Floats:
-    return affine(frame[:, :3, :3] * scale[:, None, :], frame[:, :3, 3])
 
 
 def _hood(clay: Sculpture) -> None:

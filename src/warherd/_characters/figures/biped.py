@@ -83,5 +83,16 @@ class Biped:
         return frames
 
 
+def reach_for(curves: Curves, side: str, points: Floats, share: Floats | float = 1.0) -> None:
+    """Take a hand, by a share of the way, to these points in the figure's space."""
+    away = points - between_shoulders(curves) - curves[f"{side}_hand"]
+    curves[f"{side}_hand"] = curves[f"{side}_hand"] + away * np.reshape(share, (-1, 1))
+
+
+def between_shoulders(curves: Curves) -> Floats:
+    waist = curves["hips"] + rotated(rotation_from_angles(curves["pelvis"]), (0, 0, WAIST - HIP))
+    return waist + rotated(rotation_from_angles(curves["chest"]), (0, 0, SHOULDER - WAIST))
+
+
 def _above(points: Floats, height: float) -> Floats:
     return np.asarray(np.maximum(points, (-np.inf, -np.inf, height)))

@@ -64,10 +64,12 @@ class Sculpture:
         pattern: Callable[[int, int], Dye | None] = lambda segment, side: None,
         place: Floats | None = None,
         ragged: float = 0,
+        hollow: bool = False,
     ) -> None:
         """Rings stand across `axis`, or else across their path. Side 0 is the front, or the top.
 
-        `ragged` pulls every other corner of the last ring further along.
+        `ragged` pulls every other corner of the last ring further along. A `hollow` one has no ends, and its last ring
+        must be its first again.
         """
         centres = np.array([ring[:3] for ring in rings], float)
         course = unit(axis or centres[-1] - centres[0])
@@ -84,7 +86,10 @@ class Sculpture:
             dyes.append([pattern(index, side) or dye for side in range(sides)])
             bindings.append(binding)
         loops[-1][::2] += ragged * unit(centres[-1] - centres[0])
-        self._skin(np.array(loops), bindings, dyes, (rings[0].dye or dyes[0][0], dye), place)
+        self._skin(np.array(loops), bindings, dyes, None if hollow else (rings[0].dye or dyes[0][0], dye), place)
+
+    def beam(self, binding: Binding, dye: Dye, start: Vector, end: Vector, thickness: float, sides: int = 4) -> None:
+        self.tube(binding, dye, *(Ring(*at, thickness / 2, thickness / 2) for at in (start, end)), sides=sides)
 
     def box(self, binding: Binding, dye: Dye, at: Vector, size: Vector, angles: Vector = (0, 0, 0)) -> None:
         depth, width, half = (extent / 2 for extent in size)
@@ -108,12 +113,18 @@ class Sculpture:
         self._skin(loops, [binding] * 2, [[dye] * len(outline)], (back or dye, dye), place)
 
     def _skin(
-        self, loops: Floats, bindings: list[Binding], dyes: list[list[Dye]], ends: tuple[Dye, Dye], place: Floats | None
+        self,
+        loops: Floats,
+        bindings: list[Binding],
+        dyes: list[list[Dye]],
+        ends: tuple[Dye, Dye] | None,
+        place: Floats | None,
     ) -> None:
         count, sides = loops.shape[:2]
         points = loops.reshape(-1, 3) if place is None else moved(place, loops.reshape(-1, 3))
         blends = [_blend(bindings[index // sides], point) for index, point in enumerate(points)]
-        polygons = [(list(range(sides))[::-1], ends[0]), (list(range(len(points) - sides, len(points))), ends[1])]
+        caps = list(range(sides))[::-1], list(range(len(points) - sides, len(points)))
+        polygons = list(zip(caps, ends, strict=True)) if ends else []
         for ring, side in np.ndindex(count - 1, sides):
             here, after = ring * sides + side, ring * sides + (side + 1) % sides
             polygons.append(([here, after, after + sides, here + sides], dyes[ring][side]))
@@ -126,6 +137,12 @@ class Sculpture:
                 start = distinct.index(min(distinct))
                 distinct = [distinct[(start + outward * step) % len(distinct)] for step in range(len(distinct))]
                 self._faces.append(_Face(points[distinct], [blends[corner] for corner in distinct], dye))
+
+    def include(self, other: "Sculpture", prefix: str) -> None:
+        """Add a copy of all of another to this part, on bones whose names have a prefix."""
+        for face in (face for faces in other._parts.values() for face in faces):
+            blends = [(prefix + first, prefix + second, share) for first, second, share in face.blends]
+            self._faces.append(face._replace(blends=blends))
 
     def points(self, bone: str) -> Floats:
         """The corners of the faces that hang wholly on a bone."""
@@ -153,6 +170,7 @@ def _part(name: str, faces: list[_Face], bones: Mapping[str, int]) -> Part:
     normals = unit(np.add.reduceat(np.cross(b - a, c - a), np.cumsum(sizes - 2) - (sizes - 2)))
     # Facets differ a little, as if worn, and those that face down are grimy.
     tone = 0.93 + 0.07 * np.cos(np.arange(len(faces)) * 2.4) + 0.15 * np.minimum(normals[:, 2], 0)
+    tone[[not face.dye.worn for face in faces]] = 0.93
     colors = to_linear([list(face.dye.srgb.to_bytes(3)) for face in faces]) * tone[:, None]
     blends = [blend for face in faces for blend in face.blends]
     return Part(
