@@ -160,8 +160,12 @@ def values_of(schema):
 
 def written(value):
     if isinstance(value, dict):
-        return ", ".join(f"{key} {item}" for key, item in value.items())
+        return ", ".join(f"{key} {written_inside(item)}" for key, item in value.items())
     return tomli_w.dumps({"v": value})[4:].strip()
+
+
+def written_inside(value):
+    return f"({written(value)})" if isinstance(value, dict) else written(value).strip('"')
 
 
 def table_of(kinds):

@@ -25,6 +25,7 @@ _PIECES = {
         for side, sign in SIDES
     },
     "posts": Piece((_POSTS, 0, _BED + 0.1)),
+    "flag": Piece((_POSTS, _HALF_WIDTH, 2.53), "posts"),
     "apron": Piece((_NOSE, 0, _BED + 0.1)),
     "winch": Piece(_WINCH),
     "arm": Piece(_SKEIN),
@@ -50,7 +51,7 @@ def model() -> Model:
         return frames | {"stone": scaled(affine(frames["stone"][:, :3, :3], at), np.maximum(size, GONE))}
 
     # `load` is how far the stone is in the loader's hands, and its size.
-    rest = {**engine.at_rest(), "arm": _COCKED, "load": (0, 1, 0), "carried_at": STILL}
+    rest = {**engine.at_rest(), "arm": _COCKED, "flag": (62, 0, 0), "load": (0, 1, 0), "carried_at": STILL}
     acts = [_idle(engine, rest), _roll(engine, rest), *(_defend(engine, rest, way) for way in (1, -1))]
     acts += [_collapse(engine, rest), _burst(engine, rest), _shudder(engine, rest), _shoot(engine, rest)]
     return assemble("catapult", clay, engine.bones(), solve, acts, height=2.3)
@@ -77,7 +78,9 @@ def _frame(clay: Sculpture) -> None:
         _stone(clay, "frame", placed((-1.46, y, _BED + 0.1), (70 * number, 30 * number, 20)))
     turns = [(-0.44, 0.1), (-0.3, 0.135), (-0.15, 0.165), (0, 0.175), (0.15, 0.165), (0.3, 0.135), (0.44, 0.1)]
     skein = (Ring(_SKEIN[0], y, _SKEIN[2], radius, radius) for y, radius in turns)
-    clay.tube("frame", palette.ROPE, *skein, pattern=lambda turn, side: palette.QUILT_SEAM if (turn + side) % 2 else None)
+    clay.tube(
+        "frame", palette.ROPE, *skein, pattern=lambda turn, side: palette.QUILT_SEAM if (turn + side) % 2 else None
+    )
 
 
 def _posts(clay: Sculpture) -> None:
@@ -101,7 +104,7 @@ def _posts(clay: Sculpture) -> None:
     clay.begin("flag")
     clay.beam("posts", palette.ASH, (_POSTS, _HALF_WIDTH, _CROSSBAR + 0.2), (_POSTS, _HALF_WIDTH, 2.72), 0.03)
     flag = [(0.36, 0), (0.62, 0.15), (0, 0.17), (0, -0.17), (0.62, -0.15)]
-    clay.plate("posts", palette.SIDE, flag, 0.01, placed((_POSTS, _HALF_WIDTH, 2.53), (62, 0, 0)))
+    clay.plate("flag", palette.SIDE, flag, 0.01, placed(_PIECES["flag"].pivot))
     clay.begin("body")
 
 
@@ -150,6 +153,7 @@ def _hold_crank(his: Curves, turn: Floats, share: Floats | float = 1.0) -> Curve
 
 def _idle(engine: Machine, rest: Pose) -> Act:
     curves = keyed(rest)
+    curves["flag"] += wave((12, 0, 0), cycles=2)
     akimbo = {"left_hand": (0.03, 0.26, -0.38), "right_hand": (0.03, -0.27, -0.38), "chest": (-6, 0, 0)}
     akimbo |= {"left_elbow": (-0.3, 1, 0), "right_elbow": (-0.3, -1, 0)}
     loader, gunner = _crew()
@@ -161,6 +165,7 @@ def _idle(engine: Machine, rest: Pose) -> Act:
 def _roll(engine: Machine, rest: Pose) -> Act:
     curves = keyed(rest)
     engine.roll(curves)
+    curves["flag"] += wave((9, 0, 0))
     curves["arm"] += wave((0, 0.7, 0), cycles=2)
     men = [machines.trudge({**man, "station": (-1.86, man["station"][1], 0)}, 19 * n) for n, man in enumerate(_crew())]
     men = [_hold_crank(his, curves["winch"]) for his in men]
@@ -189,6 +194,7 @@ def _shoot(engine: Machine, rest: Pose) -> Act:
         _at(43, load=(0, 1, 0)),
         _at(48, winch=(0, 720, 0)),
     )
+    curves["flag"] += wave((12, 0, 0), cycles=5)
     # Whether their hands are on the cranks.
     winding = keyed({"on": STILL}, _at(12, on=STILL), _at(15, on=(1, 1, 1)), _at(31, on=(1, 1, 1)), _at(33, on=STILL))
     share = winding["on"][:, :1]
@@ -285,7 +291,7 @@ def _collapse(engine: Machine, rest: Pose) -> Act:
         key(0.6, frame=(5, 0, -2), frame_at=(0, 0.1, -0.42)),
         key(0.26, posts=STILL, posts_at=STILL, apron=STILL),
         key(0.55, posts=(4, -30, 0), apron=(0, 40, 0)),
-        key(0.78, posts=(14, -88, 0), posts_at=(0, 0.1, 0.16), apron=(-12, 128, 0), apron_at=(-0.2, 0, 0)),
+        key(0.78, flag=STILL, posts=(14, -88, 0), posts_at=(0, 0.1, 0.16), apron=(-12, 128, 0), apron_at=(-0.2, 0, 0)),
         key(0.86, posts=(14, -82, 0)),
         key(0.95, posts=(15, -88, 0)),
         key(0.7, arm=(24, -3, 20), winch=(0, 100, 0), arm_at=(0, 0, 0.06)),
@@ -306,8 +312,9 @@ def _burst(engine: Machine, rest: Pose) -> Act:
         key(0.28, frame=(0, 9, 0), arm=(0, 104, 0), posts=(0, 22, 0), apron=(0, -8, 0), stone_at=STILL),
         key(0.52, frame=(-3, 0, 14), frame_at=(0, -0.05, -0.2), arm=(-20, 70, 0), winch=STILL),
         key(0.72, frame=(-6, 0, 2), frame_at=(0, -0.1, -0.42), winch=(0, -95, 0)),
-        key(0.66, posts=(-16, 84, 0), posts_at=(-0.1, 0, 0.2), apron=(8, -56, 0), apron_at=(0.35, 0, 0)),
-        key(0.84, arm=(-32, -2, -30), stone_at=(0.3, -0.5, -0.4)),
+        key(0.66, posts=(-16, 88, 0), posts_at=(-0.1, 0, 0.16), apron=(8, -56, 0), apron_at=(0.35, 0, 0)),
+        key(0.66, flag=STILL),
+        key(0.84, arm=(-32, -2, -30), stone_at=(0.2, -0.3, -0.5)),
         key(0.91, arm=(-33, 3, -30)),
         key(1, arm=(-34, -2, -30)),
         returns=False,

@@ -15,7 +15,7 @@ from warherd._characters.figures.anatomy import MAN
 from warherd._characters.figures.biped import GUARD
 from warherd._characters.figures.sculpting import UPRIGHT, Ring, Sculpture, Vector, placed
 from warherd._characters.model import Floats
-from warherd._characters.transforms import affine, moved, rotation_from_angles
+from warherd._characters.transforms import affine, inverse, moved, rotation_from_angles
 
 WHEEL = 0.48  # its radius
 STRIDE = 2 * np.pi * WHEEL / 3  # a wheel looks the same after a third of a turn, in which the crew takes two steps
@@ -97,7 +97,7 @@ def station_of(his: Curves) -> Floats:
 
 def seen_by(his: Curves, points: Floats) -> Floats:
     """Points of the engine's space, in a crewman's own."""
-    return moved(np.linalg.inv(station_of(his)), points)
+    return moved(inverse(station_of(his)), points)
 
 
 def delayed(curves: Curves, poses: int) -> Curves:

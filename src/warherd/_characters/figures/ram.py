@@ -55,10 +55,17 @@ def _frame(clay: Sculpture) -> None:
             clay.beam(wall, palette.OAK, (x, y, _PLATE - 0.5), (x + inward * 0.5, y, _PLATE), 0.09)
             clay.box("frame", palette.IRON, (x, y, _SILL), (0.17, 0.175, 0.205))
         for x in (middle - 0.74, middle, middle + 0.74):
-            shield = [(0, 0.25, palette.OAK), (0.03, 0.25, palette.STEEL), (0.04, 0.215, palette.SIDE)]
-            shield += [(0.07, 0.07, palette.STEEL), (0.11, 0.03, None)]
-            rings = (Ring(x, y + sign * (0.07 + out), 1.2, radius, radius, dye) for out, radius, dye in shield)
-            clay.tube(wall, palette.OAK, *rings, sides=10)
+            clay.tube(
+                wall,
+                palette.OAK,
+                Ring(0, 0, 0, 0.25, 0.25),
+                Ring(0.03, 0, 0, 0.25, 0.25, palette.STEEL),
+                Ring(0.04, 0, 0, 0.215, 0.215, palette.SIDE),
+                Ring(0.07, 0, 0, 0.07, 0.07, palette.STEEL),
+                Ring(0.11, 0, 0, 0.03, 0.03),
+                sides=10,
+                place=placed((x, y + sign * 0.07, 1.24), (sign * 90, 0, 0)),
+            )
     clay.beam("frame", palette.OAK, (_FRONT, -_HALF_WIDTH, _SILL), (_FRONT, _HALF_WIDTH, _SILL), 0.14)
 
 
@@ -112,11 +119,19 @@ def _log(clay: Sculpture) -> None:
     for x in _BARS:
         clay.beam("log", palette.ASH, (x, -0.68, _LOG + 0.04), (x, 0.68, _LOG + 0.04), 0.055)
     # Its iron head is a ram's, lowered to butt.
-    head = [(-0.62, 0, 0.21, 0.21, palette.BRASS), (-0.54, 0, 0.215, 0.215, palette.IRON)]
-    head += [(-0.5, 0.01, 0.2, 0.19, palette.MAIL), (-0.3, 0.04, 0.225, 0.2, None), (-0.14, -0.02, 0.2, 0.15, None)]
-    head += [(-0.03, -0.09, 0.13, 0.11, palette.IRON), (0, -0.1, 0.09, 0.08, None)]
-    rings = (Ring(_NOSE + x, 0, _LOG + z, depth, width, dye) for x, z, depth, width, dye in head)
-    clay.tube("log", palette.BRASS, *rings, axis=LENGTHWISE)
+    clay.tube(
+        "log",
+        palette.BRASS,
+        Ring(-0.62, 0, 0, 0.21, 0.21),
+        Ring(-0.54, 0, 0, 0.215, 0.215, palette.IRON),
+        Ring(-0.5, 0, 0.01, 0.2, 0.19, palette.MAIL),
+        Ring(-0.3, 0, 0.04, 0.225, 0.2),
+        Ring(-0.14, 0, -0.02, 0.2, 0.15),
+        Ring(-0.03, 0, -0.09, 0.13, 0.11, palette.IRON),
+        Ring(0, 0, -0.1, 0.09, 0.08),
+        axis=LENGTHWISE,
+        place=placed((_NOSE, 0, _LOG)),
+    )
     for _, sign in SIDES:
         clay.box("log", palette.SHADOW, (_NOSE - 0.17, sign * 0.15, _LOG + 0.06), (0.07, 0.04, 0.04), (0, 20, 0))
         curl = np.linspace(0, 1, 10)
@@ -125,8 +140,7 @@ def _log(clay: Sculpture) -> None:
         path = path * (1, sign, 1) + (0, 0, _LOG + 0.06)
         for start, end, girth in zip(path[:-1], path[1:], 0.075 - 0.06 * curl, strict=False):
             lap = 0.15 * (end - start)
-            horn = Ring(*start - lap, girth, girth), Ring(*end + lap, girth - 0.01, girth - 0.01)
-            clay.tube("log", palette.BRASS, *horn, sides=5)
+            clay.beam("log", palette.BRASS, tuple(start - lap), tuple(end + lap), 2 * girth - 0.01, sides=5)
 
 
 def _crew() -> list[Pose]:

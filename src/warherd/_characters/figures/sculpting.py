@@ -138,15 +138,18 @@ class Sculpture:
                 distinct = [distinct[(start + outward * step) % len(distinct)] for step in range(len(distinct))]
                 self._faces.append(_Face(points[distinct], [blends[corner] for corner in distinct], dye))
 
+    def faces(self) -> list[_Face]:
+        return [face for faces in self._parts.values() for face in faces]
+
     def include(self, other: "Sculpture", prefix: str) -> None:
         """Add a copy of all of another to this part, on bones whose names have a prefix."""
-        for face in (face for faces in other._parts.values() for face in faces):
+        for face in other.faces():
             blends = [(prefix + first, prefix + second, share) for first, second, share in face.blends]
             self._faces.append(face._replace(blends=blends))
 
     def points(self, bone: str) -> Floats:
         """The corners of the faces that hang wholly on a bone."""
-        faces = (face for faces in self._parts.values() for face in faces)
+        faces = (face for face in self.faces() if face.blends[0][0] == bone)
         owned = [face.points for face in faces if all(blend[:2] == (bone, bone) for blend in face.blends)]
         return np.concatenate(owned) if owned else np.zeros((1, 3))
 
