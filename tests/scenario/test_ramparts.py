@@ -79,6 +79,7 @@ def test_men_on_a_flank_face_out_of_the_yard():
     flanks = [WALL | {"rect": [-2, y, 50, y + 4]} for y in (-30, 26)]
     herds = plan_of([WALL, *flanks], blue(40, (25, 28)), blue(40, (25, -28))).herds
     assert list(map(degrees, herds[:2])) == [90, 270]
+    assert degrees(plan_of([WALL, flanks[0]], blue(40, (25, -28))).herds[0]) == 270
 
 
 def test_a_round_tower_is_filled_with_a_circle():

@@ -93,6 +93,7 @@ class Deck:
         features, height = ramparts.features, ramparts.features[joined[0]].height
         self._floors = [features[number].outline for number in joined]
         corners = np.concatenate(self._floors).astype(np.float64)
+        self.middle = (corners.min(axis=0) + corners.max(axis=0)) / 2
         others = (features[n] for n in ramparts.near(corners.min(axis=0), corners.max(axis=0)) if n not in joined)
         self._bars = [
             each.outline

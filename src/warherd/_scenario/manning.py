@@ -19,6 +19,7 @@ from warherd._schema.units import METRE, TURN
 IN_RANKS = Formation.LINE, Formation.COLUMN, Formation.SQUARE, Formation.MOB  # when they have a width
 _WALK = 12 * METRE  # across. A broader rampart is a terrace, where a herd keeps its own shape
 _THINNEST = 2  # ranks, to which a herd spreads
+_LARGEST_RING = 2000  # men
 _MOST_EDGES = 6  # that it tries to line
 
 
@@ -115,7 +116,7 @@ class Berth:
         low, high = np.min(tower.outline, axis=0), np.max(tower.outline, axis=0)
         x, y = ((low + high) // 2).tolist()
         herd = replace(self.herd, at=(x, y), facing=self.facing, formation=Formation.CIRCLE, width=None)
-        if herd.count * self._spacing**2 > int(high[0] - low[0]) ** 2:
+        if herd.count > min(int(high[0] - low[0]) ** 2 // self._spacing**2, _LARGEST_RING):
             return None
         reach = length(_men(herd) - herd.at).max() + self._margin
         return herd if 2 * reach <= high[0] - low[0] and not hanging(self._deck, herd) else None
@@ -132,7 +133,7 @@ def _facings(deck: Deck, at: Point, enemy: Point) -> list[int]:
     for outline in straight:
         normals = inward(edges_of(outline)[1])[np.argsort(distances(point, outline)[0], kind="stable")[:_MOST_EDGES]]
         for normal in normals:
-            heading = _heading_of(normal) % (TURN // 2)
+            heading = heading_of(normal.tolist()) % (TURN // 2)
             ahead, right, left = deck.plot(at, heading)
             stretch = float((left - right)[ahead == 0].sum())
             scores[_outward(deck, at, heading, toward)] = stretch * (2 + abs(float(dot(normal, toward))))
@@ -140,9 +141,9 @@ def _facings(deck: Deck, at: Point, enemy: Point) -> list[int]:
     return list(dict.fromkeys([direct, *lined] if features[deck.number].round or not lined else lined))
 
 
-def _heading_of(way: Floats) -> int:
+def heading_of(way: Sequence[float]) -> int:
     """To the step, which `bearing` is not: a long rank would stray from its wall."""
-    near = (int(bearing(*(way * (1 << 16)).astype(np.int64))) + np.arange(-16, 17)) % TURN
+    near = (int(bearing(round(way[0] * (1 << 16)), round(way[1] * (1 << 16)))) + np.arange(-16, 17)) % TURN
     east, north = cosine(near), sine(near)
     return int(near[np.argmin(np.abs(east * way[1] - north * way[0]))])
 
@@ -152,6 +153,8 @@ def _outward(deck: Deck, at: Point, heading: int, toward: Floats) -> int:
     way = way_of(heading)
     lean = float(dot(way, toward))
     if 2 * lean * lean < 1:
+        beyond = float(dot(at - deck.middle, way))
+        lean = beyond if abs(beyond) > _WALK / 2 else lean
         lean = deck.ramparts.closes_in(at, -way) - deck.ramparts.closes_in(at, way) or lean
     return heading if lean >= 0 else heading + TURN // 2
 
@@ -188,16 +191,18 @@ def man_the_ramparts(herds: Sequence[HerdPlan], unfaced: Sequence[bool], rampart
     decks = {n: deck for n, herd in enumerate(herds) if ramparts.numbers and (deck := ramparts.deck_at(herd.at))}
     placed: dict[int, HerdPlan] = {}
     # Until a herd is placed, one man's room is kept for it.
-    prints = {n: _footprint(replace(herds[n], count=1)) for n in decks if herds[n].known_arrival == 0}
+    prints = np.array([_footprint(replace(herd, count=1)) for herd in herds] if decks else [])
+    is_there = np.array([n in decks and herd.known_arrival == 0 for n, herd in enumerate(herds)])
 
     def berth(n: int, herd: HerdPlan, *, turns: bool) -> Berth:
-        taken = [each for other, each in prints.items() if other != n and decks[other].number in decks[n].joined]
-        return Berth(decks[n], herd, nearest_enemy(herds, herd) if turns else None, taken if n in prints else ())
+        reach, offsets = 2 * (herd.count + 1) * herd.half_spacing, prints - herd.at  # of a single rank
+        is_near = ((offsets.min(axis=1) <= reach) & (offsets.max(axis=1) >= -reach)).all(axis=1)
+        others = np.flatnonzero(is_near & is_there & is_there[n]).tolist()
+        taken = [prints[other].tolist() for other in others if other != n and decks[other].number in decks[n].joined]
+        return Berth(decks[n], herd, nearest_enemy(herds, herd) if turns else None, taken)
 
     def place(n: int, herd: HerdPlan) -> None:
-        placed[n] = herd
-        if n in prints:
-            prints[n] = _footprint(herd)
+        placed[n], prints[n] = herd, _footprint(herd)
 
     free = [n for n in decks if herds[n].width is None and herds[n].formation in IN_RANKS]
     for n in (*(n for n in decks if n not in free), *free):
