@@ -17,6 +17,7 @@ from warherd._general.general import command
 from warherd._gpu.adapters import Adapter
 from warherd._rules import constants as c
 from warherd._rules.schedule import REGRID, Pass, passes_for
+from warherd._rules.works import shown_sections
 from warherd._scenario.plan import OrderPlan
 from warherd._schema.errors import DeviceError
 from warherd._schema.frame import FrameStrip
@@ -272,6 +273,11 @@ class Arena:
     def held_since(self, w: int, clauses: list[int]) -> tuple[int, ...]:
         """The tick from which each has held without a break, or 0. It changes only at musters."""
         return tuple(self._store.clauses_of(w)["since"][clauses].tolist()) if clauses else ()
+
+    def sections(self, w: int) -> Rows | None:
+        """As a frame shows them."""
+        plan = self.worlds[w].plan
+        return shown_sections(plan, self._store.sections_of(w)) if plan.ground.sections else None
 
     def undecided(self) -> list[tuple[World, WorldState]]:
         """The worlds that are running, as another arena takes them."""

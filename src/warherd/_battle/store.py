@@ -31,7 +31,7 @@ class Store:
     def _open(self, packed: Packed) -> None:
         self._use(open_engine(self._adapter, packed))
         self.arrangement, self._lookups, self.layouts = packed.arrangement, packed.lookups, packed.layouts
-        self.tallied = slice(self.arrangement.span("worlds").start, self.arrangement.span("clauses").stop)
+        self.tallied = slice(self.arrangement.span("worlds").start, self.arrangement.span("sections").stop)
         self._table_words = self._lookups.size
         self._buffers = [name for name in (*SOLDIER_RECORDS, "arrows", "herds") if name in packed.buffers]
         words = packed.buffers["counters"][self.tallied]
@@ -57,14 +57,19 @@ class Store:
 
     def take_tallies(self, words: Rows) -> None:
         starts, dtypes = self.arrangement.starts, self.layouts.dtypes
-        tallies, clauses = starts["tallies"][0] - self.tallied.start, starts["clauses"][0] - self.tallied.start
-        self._tallied_words, self._clause_words = words, words[clauses:]
+        tallies, clauses, sections = (
+            starts[name][0] - self.tallied.start for name in ("tallies", "clauses", "sections")
+        )
+        self._tallied_words, self._clause_words, self._section_words = words, words[clauses:sections], words[sections:]
         self.world_rows = words[:tallies].view(dtypes["world"])
         self.tallies = words[tallies:clauses].view(dtypes["tally"])
         self.ticks: list[int] = self.world_rows["ticks"].tolist()  # each world's own
 
     def clauses_of(self, w: int) -> Rows:
         return self._clause_words.view(self.layouts.dtypes["clause"])[self.arrangement.slots[w].clauses]
+
+    def sections_of(self, w: int) -> Rows:
+        return self._section_words.view(self.layouts.dtypes["section"])[self.arrangement.slots[w].sections]
 
     def set_worlds(self, column: str, values: Mapping[int, int]) -> None:
         rows = self.world_rows[column]
@@ -106,6 +111,7 @@ class Store:
             "herd": herds,
             "tally": converted(self.tallies[slot.herds], dtypes["tally"]).copy(),
             "clause": self.clauses_of(w).copy() if plan.clauses else np.zeros(0, dtypes["clause"]),
+            "section": self.sections_of(w).copy() if plan.ground.sections else np.zeros(0, dtypes["section"]),
         }
         for record, buffer in ({record: record for record in SOLDIER_RECORDS} | {"arrow": "arrows"}).items():
             dtype = dtypes[record]
@@ -166,7 +172,7 @@ class Store:
             if buffer == "counters" and first < self.tallied.stop:
                 self._tallied_words[first - self.tallied.start :][: len(rows)] = rows
         for w in entrants:
-            for stretch in ("inboxes", "musters", "squares", "sightings"):
+            for stretch in ("inboxes", "musters", "squares", "sightings", "charts"):
                 self.clear(stretch, w)
         self.take_tallies(self._tallied_words)
         self.grid_is_stale = True

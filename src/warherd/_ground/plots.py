@@ -7,7 +7,7 @@ row from the south-west. The ground's then has x, y and an outward heading for e
 from typing import NamedTuple
 
 from warherd._kernel.arithmetic import Vec, clamped, is_within, length_of, signed_like, slope_of, times_unit
-from warherd._kernel.language import Packed, Table, Words, kernel
+from warherd._kernel.language import Packed, Switch, Table, Words, kernel
 from warherd._kernel.target import Buffer, lay_out
 from warherd._schema.layout import Bits
 
@@ -23,12 +23,22 @@ MAP_HEADER = (
     "waypoints",  # how many
     "first_waypoint",  # the word, counted from the map's first
     "waypoints_before",  # how many the world's earlier maps have
+    "floors",  # how many, where there are works. Their hearts are the last waypoints
+    "first_site",  # the word, counted from the map's first
+    "first_floor",
+    "skin",  # how far a body keeps from what it cannot step on
 )
 MAP_WORDS = len(MAP_HEADER)
 # A plot of the relief is a height. In one of the ground, room and sky are plots to the nearest obstacle, and to the
 # nearest wall or rock, and waypoint is the nearest, counted from 1. A solid one's low bits index the nearest open one.
 PLOT = Bits("plot", room=8, waypoint=14, sky=8, forest=1, solid=1)
 PLOT_INDEX_MASK = (1 << 22) - 1
+# Where there are works, each plot also has a site. `floor` is the nearest. `beside` and `also` are other floors within
+# the skin, `is_sheer` says that the ground is, and `is_hemmed` that something hard is. `clearance` is plots to the
+# nearest that differs in those. But an open plot's `beside` is plots to its floor, and a hard one's its height.
+SITE = Bits("site", floor=8, beside=8, also=8, kind=2, is_sheer=1, is_hemmed=1, clearance=4)
+BARE, BUILT, HARD = range(3)
+WITH_WORKS = Switch()
 TRACE_STEPS = 2048
 WAY_BITS, COST_SHIFT = 12, 6  # a way's word has the next waypoint in its low bits, and above them its cost >> this
 NO_WAY = 1 << 29
@@ -38,7 +48,8 @@ MOST_EFFORT = NO_WAY >> 4
 
 TABLES = Buffer("tables", "read")
 FIELDS = {"map": lay_out("map", TABLES, MAP_HEADER, by_word=True), "plot": lay_out("plot", TABLES, ["plot"], [PLOT])}
-tables, maps, plot = Words("tables"), Table("map"), Packed("plot", "plot")
+FIELDS["site"] = lay_out("site", TABLES, ["site"], [SITE])
+tables, maps, plot, site = Words("tables"), Table("map"), Packed("plot", "plot"), Packed("site", "site")
 
 
 class Raster(NamedTuple):
@@ -74,6 +85,18 @@ def plot_on(raster: Raster, spot: Vec) -> int:
 @kernel
 def plot_at(ground: int, spot: Vec) -> int:
     return plot_on(raster_of(ground), spot)
+
+
+@kernel
+def site_on(ground: int, raster: Raster, spot: Vec) -> int:
+    return tables[word_of_plot(raster, spot) - MAP_WORDS + maps[ground].first_site]
+
+
+@kernel
+def floor_at(ground: int, spot: Vec) -> int:
+    """Or 0, off the works."""
+    word = site_on(ground, raster_of(ground), spot) if maps[ground].floors != 0 else 0
+    return site.floor(word) if site.kind(word) == BUILT else 0
 
 
 @kernel
@@ -142,6 +165,9 @@ def waypoint_spot(ground: int, waypoint: int) -> Vec:
 @kernel
 def home_of(ground: int, spot: Vec) -> int:
     """The waypoint by which a spot is reached, or zero if it lies too deep in an obstacle."""
+    floor = floor_at(ground, spot) if WITH_WORKS else 0
+    if floor != 0:
+        return maps[ground].waypoints - maps[ground].floors + floor
     opened = open_spot(ground, spot)
     if not is_within(opened.x - spot.x, opened.y - spot.y, 3 * maps[ground].berth >> 1):
         return 0

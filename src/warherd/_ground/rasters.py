@@ -1,6 +1,7 @@
 """The compiled steps of the survey's maps of plots. They run once on the host, in integers, for both engines."""
 
 import functools
+import math
 from typing import Any
 
 import numpy as np
@@ -153,6 +154,10 @@ def paint(plots: NDArray[np.int32], outline: Integers, shift: int, margin: int) 
     _run(_fill, *plots.shape, len(corners), shift, raster=plots, points=corners, work=crossings)
     if margin:
         _run(_trace, *plots.shape, len(corners), shift, margin, raster=plots, points=corners)
+
+
+def length_of(offset: Integers) -> int:
+    return math.isqrt(int((offset**2).sum()))
 
 
 def room_from(obstacles: NDArray[np.bool_]) -> NDArray[np.int32]:

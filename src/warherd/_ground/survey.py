@@ -8,13 +8,16 @@ from collections import OrderedDict
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from warherd._ground import rasters
+from warherd._ground.doors import Doors
+from warherd._ground.floors import Floors, Plots
 from warherd._ground.links import links_between, transposed
 from warherd._ground.plots import MAP_HEADER, MAP_WORDS, NO_LANES, PLOT, PLOT_INDEX_MASK
 from warherd._ground.regions import Regions
 from warherd._ground.routes import cheapest_ways
+from warherd._ground.sites import WALL
 from warherd._ground.waypoints import lattice, narrowed_outline, spots_around
 from warherd._scenario.plan import GroundPlan, Plan
 from warherd._schema.angles import Integers
@@ -25,7 +28,7 @@ from warherd._schema.units import NEAR_METRE
 Words = NDArray[np.int32]
 GIRTHS = (0, 179, 307, 614)  # bodies of at least each radius have a map of their own
 ALL_WAYPOINTS, ATLAS_WORDS = len(GIRTHS), len(GIRTHS) + 1
-_OBSTACLES = ("wall", "rock", "water")
+_OBSTACLES = ("wall", "rock", "water", "rampart", "stairs", "gate")
 _MARGIN = 32 * NEAR_METRE
 _WIDE_BERTH = 2 * NEAR_METRE
 _TOLL, _TIGHT_TOLL = NEAR_METRE // 4, 3 * NEAR_METRE
@@ -73,29 +76,46 @@ class GroundMap:
                     rasters.paint(plots, narrowed_outline(feature) - self.origin, self.shift, skin)
             return np.asarray(plots != 0)
 
-        walls, forest = painted("wall", "rock"), painted("forest")
-        self.solid = walls | painted("water")
+        skin = max(GIRTHS[girth] >> self.shift, 1)
+        self._floors = (
+            Floors(ground, Plots(self.origin, self.shift, (rows, columns)), skin) if ground.sections else None
+        )
+        if self._floors:
+            self._berth = (skin << self.shift) + 2 * slack
+            walls, self.solid = self._floors.stops_shots, self._floors.solid
+        else:
+            walls = painted("wall", "rock")
+            self.solid = walls | painted("water")
+        forest, doors = painted("forest"), Doors(self._floors) if self._floors else None
         if self.solid.all():
             whom = f" for bodies {2 * GIRTHS[girth] / NEAR_METRE:.1f} m wide" if girth else ""
             raise InputError(f"field.features: they cover the whole field{whom}")
         nearest_open = np.arange(1, rows * columns + 1, dtype=np.int32).reshape(rows, columns)
         nearest_open[self.solid] = 0
         rasters.spread_labels(nearest_open, self.solid)
-        waypoints, tolls, homes = self._place_waypoints(low, high, girth)
+        waypoints, tolls, homes, first_door = self._place_waypoints(low, high, girth, doors)
         sky = rasters.room_from(walls) if girth == 0 else 0
         plots = PLOT.pack(room=rasters.room_from(self.solid), waypoint=homes, sky=sky, forest=forest, solid=self.solid)
         plots[self.solid] |= (nearest_open[self.solid] - 1).astype(np.uint32)
-        self.waypoints = len(waypoints)
+        self.waypoints, self.floors = len(waypoints), doors.count if doors else 0
         shape = [*self.origin, self.shift, columns, rows, walls.any(), forest.any(), self._berth]
-        header = np.array([*shape, self.waypoints, MAP_WORDS + plots.size, 0], np.int32)
+        first_site = MAP_WORDS + plots.size + waypoints.size + self.waypoints**2
+        works = [self.floors, first_site, first_site + plots.size, skin << self.shift]
+        header = np.array([*shape, self.waypoints, MAP_WORDS + plots.size, 0, *works], np.int32)
         words = np.concatenate([header, plots.view(np.int32).ravel()])
 
         maps = (words, 0) if relief is None else (np.concatenate([words, relief]), len(words))
-        ways = transposed(cheapest_ways(links_between(*maps, waypoints[:, :2], tolls)))
-        self.words = np.concatenate([words, waypoints.ravel(), ways.ravel()], dtype=np.int32)
+        ways = cheapest_ways(links_between(*maps, waypoints[:, :2], tolls))
+        built = [self._floors.site_words().ravel(), doors.words(first_door, ways)] if self._floors and doors else []
+        self.words = np.concatenate([words, waypoints.ravel(), transposed(ways).ravel(), *built], dtype=np.int32)
 
-    def _place_waypoints(self, low: Integers, high: Integers, girth: int) -> tuple[Integers, Integers, Words]:
-        """Their rows and tolls, and each plot's home."""
+    def _place_waypoints(
+        self, low: Integers, high: Integers, girth: int, doors: Doors | None
+    ) -> tuple[Integers, Integers, Words, int]:
+        """Their rows and tolls, each plot's home, and the number of the first door."""
+        entrances = _with_no_lanes(list(doors.spots.values()) if doors else [])
+        hearts = _with_no_lanes(doors.hearts if doors else [])
+        most = MAX_WAYPOINTS - len(hearts)
         wide = self._off_corners(_OBSTACLES, _WIDE_BERTH + self._berth)
         if len(wide) > MAX_WAYPOINTS and girth == 0:
             raise InputError(
@@ -105,17 +125,18 @@ class GroundMap:
         # Tight ones lead through narrow gates. They cost extra, so that elsewhere men keep off the corners.
         tight = self._off_corners(_OBSTACLES, self._berth)
         others = self._off_corners(("forest",), _WIDE_BERTH), self._usable(lattice(low, high))
-        waypoints = np.concatenate([wide, tight, *others])[:MAX_WAYPOINTS]
+        waypoints = np.concatenate([wide, tight, *others])[: most - len(entrances)]
+        first_door, waypoints = len(waypoints), np.concatenate([waypoints, entrances])
         homes = self._homes(waypoints)
         if (homeless := ~self.solid & (homes == 0)).any():
             firsts = np.unique(rasters.regions_of(homeless))[1:] - 1
             row, column = np.divmod(firsts, homes.shape[1])
             centres = (2 * np.stack([column, row], axis=1) + 1 << self.shift - 1) + self.origin
-            waypoints = np.concatenate([waypoints, np.insert(centres, 2, NO_LANES, axis=1)])[:MAX_WAYPOINTS]
+            waypoints = np.concatenate([waypoints, _with_no_lanes(centres)])[:most]
             homes = self._homes(waypoints)
-        tolls = np.full(len(waypoints), _TOLL)
-        tolls[len(wide) : len(wide) + len(tight)] = _TIGHT_TOLL
-        return waypoints, tolls, homes
+        tolls = np.full(len(waypoints) + len(hearts), _TOLL)
+        tolls[len(wide) : len(wide) + len(tight)] = tolls[first_door : first_door + len(entrances)] = _TIGHT_TOLL
+        return np.concatenate([waypoints, hearts]), tolls, homes, first_door + 1
 
     def _homes(self, waypoints: Integers) -> Words:
         homes = np.zeros(self.solid.shape, np.int32)
@@ -148,11 +169,28 @@ class GroundMap:
 
     @cached_property
     def regions(self) -> Regions:
-        return Regions(self.solid)
+        """For orders, which take all works to be passable."""
+        return Regions(
+            self._floors.is_hard | self._floors.is_hemmed & ~self._floors.is_built if self._floors else self.solid
+        )
+
+    @cached_property
+    def _labels(self) -> Words:
+        if not self._floors:
+            return self.regions.labels
+        is_top = self._floors.is_built & (self._floors.rows["sort"][self._floors.labels] < WALL)
+        return rasters.regions_of(~self.solid) + rasters.regions_of(is_top)
 
     def region_at(self, x: Integers, y: Integers) -> Words:
-        """For fine positions, a label shared by all that can be walked between. Zero in an obstacle."""
-        return self.regions.labels[self._plots((x + 128) >> 8, (y + 128) >> 8)]
+        """For fine positions, a label shared by all that can be walked between. Zero in an obstacle.
+
+        Works count as whole and shut, and the tops of ramparts and stairs are regions apart from the ground.
+        """
+        return self._labels[self._plots((x + 128) >> 8, (y + 128) >> 8)]
+
+
+def _with_no_lanes(spots: ArrayLike) -> Integers:
+    return np.insert(np.array(spots, np.int64).reshape(-1, 2), 2, NO_LANES, axis=1)
 
 
 def _relief_words(ground: GroundPlan, greys: NDArray[np.uint16]) -> Words:
@@ -234,6 +272,12 @@ def atlas_of(plan: Plan) -> Words | None:
 def waypoints_in(plan: Plan) -> int:
     atlas = atlas_of(plan)
     return 0 if atlas is None else int(atlas[ALL_WAYPOINTS])
+
+
+def floors_in(plan: Plan) -> int:
+    """The most on any of its maps."""
+    girths = {0, *(girth_of(herd.radius) for herd in plan.herds)} if plan.ground.sections else set()
+    return max((survey_of(plan.ground).map(girth).floors for girth in girths), default=0)
 
 
 def map_for(plan: Plan, herd: int) -> GroundMap | None:

@@ -1,4 +1,4 @@
-"""Whom a shooter will not choose, and whom he would rather: a minimum range, and focused fire."""
+"""Whom a shooter will not choose, and whom he would rather: a minimum range, focused fire, and arcs."""
 
 from collections.abc import Callable
 
@@ -28,7 +28,7 @@ def _volleys(_: Plan, rows: Herds) -> Integers:
 
 
 def _is_used(plan: Plan) -> bool:
-    return any((bow := kind.stats.ranged) and (bow.min_range or bow.focus) for kind in plan.kinds)
+    return any((bow := kind.stats.ranged) and (bow.min_range or bow.focus or bow.arc) for kind in plan.kinds)
 
 
 rule = Rule("aiming", revision=1, in_use=_is_used, allows_rest=True)
@@ -37,6 +37,7 @@ rule.columns(
     herds,
     min_range=of_weapon("narrow", "He shoots at nobody nearer.", lambda bow: int(bow.min_range * c.NEAR_METRE)),
     focus=of_weapon("flag", "He picks out the weakest.", lambda bow: int(bow.focus)),
+    arc=of_weapon("flag", "His shots go over walls and hills.", lambda bow: int(bow.arc)),
     volley=of_herds("health", "What all of his team who have focus would do with a shot each.", _volleys),
 )
 

@@ -15,6 +15,7 @@ from warherd._rules.declaring import ANY, Herds, Rule, derived, kept, lookup, of
 from warherd._rules.quantities import arrow_rows, narrow, points
 from warherd._rules.tables import arrows, herds, neighbours, soldiers, tables, tallies
 from warherd._rules.terrain import can_hit
+from warherd._rules.works import blast_works, has_works, level_at
 from warherd._scenario.plan import Plan, steps
 from warherd._scenario.spec import KindSpec, SplashSpec
 from warherd._schema.angles import Integers
@@ -143,10 +144,14 @@ def explode(i: int, h: int, tick: int) -> None:
     splash = splash_of(h, weapon)
     radius = tables[splash + RADIUS]
     knockback = tables[splash + KNOCKBACK]
+    storey = level_at(h, centre) >> 8
+    if has_works(h):
+        blast_works(i, h, centre, radius, damage, tables[splash + WHOM] == ENEMIES, tick)
     for other in near(grid_of(h), centre, radius, tables[splash + WHOM]):
         victim = neighbours[other.n].id
-        apart = root(other.x * other.x + other.y * other.y)
-        if apart == radius or victim == striker or not can_hit(h, centre, Vec(centre.x + other.x, centre.y + other.y)):
+        above = (neighbours[other.n].storey - storey) << 8
+        apart = root(other.x * other.x + other.y * other.y + above * above)
+        if apart >= radius or victim == striker or not can_hit(h, centre, Vec(centre.x + other.x, centre.y + other.y)):
             continue
         victims = herd_of(h, victim)
         share = (radius - apart) * c.WHOLE // radius

@@ -27,6 +27,7 @@ _MODULES = (
     "conditions",
     "manoeuvres",
     "generals",
+    "sieges",
 )
 
 RULES: tuple[Rule, ...] = tuple(import_module(f"{__package__}.{name}").rule for name in _MODULES)

@@ -4,9 +4,10 @@ import numpy as np
 
 from warherd._rules import constants as c
 from warherd._rules.declaring import kept
+from warherd._scenario.checking import folded
 from warherd._scenario.plan import Place, Plan
 
-# LIST is where a clause's parts or its place lie, from the table's start, and LENGTH how many parts or corners.
+# LIST is where a clause's parts, sections or place lie, from the table's start, and LENGTH how many, or its corners.
 TEST, TICKS, VALUE, HERD, SIDE, TEAM, ROLE, LIST, LENGTH, CLAUSE_WORDS = range(10)
 STARTS_ORDERS, WINS = 1, 2  # the bits of a role: WINS for the first team, and so on upward
 # A place is its box, and then its corners or its circle's x, y and radius.
@@ -23,6 +24,12 @@ def _place_words(place: Place) -> tuple[list[int], int]:
     return (box, RECT) if place.is_rect else (box + corners.ravel().tolist(), len(corners))
 
 
+def _sections_named(plan: Plan, name: str) -> list[int]:
+    """Those that can break."""
+    features = [plan.ground.features[section.feature] for section in plan.ground.sections]
+    return [n for n, each in enumerate(features) if each.health and folded(each.name or "") == folded(name)]
+
+
 @kept
 def clause_words(plan: Plan) -> list[int]:
     starting = {order.when for order in (*plan.first_orders, *plan.orders)} if plan.clauses else set()
@@ -32,6 +39,9 @@ def clause_words(plan: Plan) -> list[int]:
     rows, lists = list[int](), list[int]()
     for number, clause in enumerate(plan.clauses):
         words, length = _place_words(clause.place) if clause.place else (list(clause.parts), len(clause.parts))
+        if clause.feature:
+            words = _sections_named(plan, clause.feature)
+            length = len(words)
         herd, side = (c.NONE if each is None else each for each in (clause.herd, clause.side))
         team = plan.team_of[side] if herd == c.NONE else plan.herds[herd].team
         role = STARTS_ORDERS * (number in starting) | winning[number]

@@ -8,6 +8,7 @@ from warherd._rules import condition_tables as t
 from warherd._rules import constants as c
 from warherd._rules.declaring import Herds, Rule, derived, lookup, of_herds, stored
 from warherd._rules.tables import clauses, herds, tables, tallies, worlds
+from warherd._rules.works import is_broken
 from warherd._scenario.plan import Plan, Test
 from warherd._schema import limits
 
@@ -138,6 +139,9 @@ def _verdict_on(first: int, number: int, ticks: int) -> int:
     verdict = HOLDS | COMING | POSSIBLE if test == ALL else 0
     parts = herds[first].clause_table + tables[row + t.LIST]
     for part in range(parts, parts + tables[row + t.LENGTH]):
+        if test == BROKEN:
+            verdict |= POSSIBLE | (HOLDS | COMING) * int(is_broken(first, tables[part]))
+            continue
         other = clauses[state_of(first, tables[part])].verdict
         verdict = verdict & other if test == ALL else verdict | other
     return verdict

@@ -15,7 +15,14 @@ from warherd._scenario.plan import Plan
 from warherd._scenario.spec import KindSpec
 
 # The tables that can hold state, with the first part of their columns' stored names.
-STORED_AS = {"soldier": "soldier", "arrow": "arrow", "herd": "herd", "tally": "herd", "clause": "clause"}
+STORED_AS = {
+    "soldier": "soldier",
+    "arrow": "arrow",
+    "herd": "herd",
+    "tally": "herd",
+    "clause": "clause",
+    "section": "section",
+}
 
 Herds = NDArray[Any]  # a world's rows, with the constants of every rule
 

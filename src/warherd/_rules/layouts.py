@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from warherd._ground import plots
+from warherd._ground import plots, sites
 from warherd._kernel.language import Switch
 from warherd._kernel.target import Buffer, Field, Target, lay_out
-from warherd._rules import base
+from warherd._rules import base, works
 from warherd._rules import constants as c
 from warherd._rules.catalogue import RULES
 from warherd._rules.declaring import Declared, Herds, Part
@@ -44,8 +44,8 @@ FRAME_BUFFERS = {
 SOLDIER_RECORDS = ("bodies", "minds", "extras")
 # The buffer of each other table.
 _BUFFER_OF = {"arrow": "arrows", "herd": "herds", "neighbour": "grid_words", "total": "tables"}
-_BUFFER_OF |= dict.fromkeys(("inbox", "world", "tally", "muster", "clause"), "counters")
-_BY_WORD = ("world", "tally", "muster", "clause")
+_BUFFER_OF |= dict.fromkeys(("inbox", "world", "tally", "muster", "clause", "section"), "counters")
+_BY_WORD = ("world", "tally", "muster", "clause", "section")
 
 
 def _word_of(each: Declared) -> tuple[str, str]:
@@ -118,7 +118,8 @@ class Layouts:
             hooks.setdefault(hook, []).extend([kernel] * (owner in self.uses))
         mail = [MAIL_WITHOUT_WOUNDS for each in self.columns if each.table == inboxes and not each.column.with_wound]
         rest = [MEN_MAY_REST] * all(rule.allows_rest for rule in RULES if rule in self.uses)
-        return Target((*BUFFERS, *FRAME_BUFFERS), tables | plots.FIELDS, {*self.uses, *mail, *rest}, hooks)
+        switches = {*self.uses, *mail, *rest, *[plots.WITH_WORKS] * (works.rule in self.uses)}
+        return Target((*BUFFERS, *FRAME_BUFFERS), tables | plots.FIELDS | sites.FIELDS, switches, hooks)
 
 
 layouts_for = functools.cache(Layouts)

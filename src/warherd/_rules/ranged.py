@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from warherd._ground.plots import waypoint_spot
+from warherd._ground.sites import door_row, doors, floor_row, floors, heart_of
 from warherd._kernel.arithmetic import (
     Vec,
     bearing,
@@ -41,6 +43,7 @@ from warherd._rules.manoeuvres import is_evading, is_falling_back
 from warherd._rules.quantities import arrow_rows, beat_at, chance, extreme_factor, points, timer
 from warherd._rules.tables import arrows, herds, musters, neighbours, soldiers
 from warherd._rules.terrain import can_shoot, height_factor, in_forest
+from warherd._rules.works import against_works, harm, level_at, own_map
 from warherd._scenario.checking import dotted
 from warherd._scenario.plan import Plan, steps
 from warherd._schema import limits
@@ -49,6 +52,7 @@ from warherd._schema.errors import InputError
 
 DRAWS = 16
 BESIDE_MARK, FOCUS_SPAN, FAR_FROM_MARK = 2 * c.NEAR_METRE, 8 * c.NEAR_METRE, c.STIRRING_REACH
+MOST_VANTAGE = 16 * c.NEAR_METRE
 SHOT_PER_HEIGHT = 1  # in 1/WHOLE for each narrowed step
 
 
@@ -57,7 +61,8 @@ def _arrow_slots(plan: Plan, rows: Herds) -> list[int]:
     for h in np.flatnonzero(rows["arrow_step"]):
         row = {name: int(rows[name][h]) for name in ("shot_range", "arrow_step", "shot_interval", "interval", "ammo")}
         kind = plan.kinds[plan.herds[h].kind]
-        flight = max(1, (row["shot_range"] << 8) // row["arrow_step"])
+        farthest = row["shot_range"] + (row["shot_range"] >> 1 if plan.ground.sections else 0)
+        flight = max(1, (farthest << 8) // row["arrow_step"])
         # A blow between two shots can bring the second forward.
         soonest = min(row["shot_interval"], row["interval"] if kind.stats.damage else c.FAR)
         beat = beat_at(extreme_factor(plan, kind, "attack_interval", min))
@@ -140,17 +145,23 @@ def take_mark(i: int, mark: Vec) -> None:
 
 
 @kernel
+def range_at(h: int, spot: Vec) -> int:
+    """A thirty-second more for each metre of rampart."""
+    return herds[h].shot_range + (herds[h].shot_range * (min(level_at(h, spot), MOST_VANTAGE) >> 4) >> 9)
+
+
+@kernel
 def is_in_range(h: int, spot: Vec, enemy: Vec) -> bool:
     dx = enemy.x - spot.x
     dy = enemy.y - spot.y
-    return is_within(dx, dy, herds[h].shot_range) and not is_too_near(h, dx, dy) and can_shoot(h, spot, enemy)
+    return is_within(dx, dy, range_at(h, spot)) and not is_too_near(h, dx, dy) and can_shoot(h, spot, enemy)
 
 
 @kernel
 def enemy_by_lot(i: int, h: int, low: Vec, high: Vec, lot: int, focused: bool) -> int:
     """One of the enemies within range in a box, each as likely as the next or, if `focused`, of the weakest."""
     spot = spot_of(i)
-    limit = herds[h].shot_range
+    limit = range_at(h, spot)
     best = c.NONE
     least = 0
     weakest = 0
@@ -171,11 +182,12 @@ def square_by_lot(h: int, spot: Vec, lot: int, tick: int) -> Vec:
     best = Vec(c.FAR, c.FAR)
     least = 0
     origin = map_origin(h)
-    for top in nodes_about(h, spot, herds[h].shot_range):
+    limit = range_at(h, spot)
+    for top in nodes_about(h, spot, limit):
         node = top
         while node.level != c.NONE:
             offset = offset_to_node(origin, node, spot)
-            is_open = holds(h, node, enemy_teams(h), tick) and is_within(offset.x, offset.y, herds[h].shot_range)
+            is_open = holds(h, node, enemy_teams(h), tick) and is_within(offset.x, offset.y, limit)
             if is_open and node.level == 0:
                 corner = corner_of(origin, node)
                 draw = scramble(lot ^ pair_of(corner.x >> c.SQUARE_SHIFT, corner.y >> c.SQUARE_SHIFT))
@@ -216,7 +228,7 @@ def choose_mark(i: int, h: int, foe: int, quarry: int, tick: int) -> None:
         return
     mark = Vec(c.FAR, c.FAR)
     weakest = MOST
-    is_worth = is_armed and (me.in_range or any_square_near(h, spot, enemy_teams(h), herds[h].shot_range, tick))
+    is_worth = is_armed and (me.in_range or any_square_near(h, spot, enemy_teams(h), range_at(h, spot), tick))
     for draw in range(DRAWS + 1 + int(foe != c.NONE and is_standing(soldiers[foe].look)) if is_worth else 0):
         found = foe if draw > DRAWS else draw_for_mark(i, h, quarry, draw, tick)
         is_wanted = found != c.NONE and (herds[h].focus == 0 or vigour_of(i, h, found) < weakest)
@@ -247,12 +259,16 @@ def choose_victim(i: int, h: int, tick: int) -> int:
 
 @kernel
 def shot_damage(i: int, h: int, n: int, tick: int) -> int:
-    """What a well-aimed shot does, or NONE if a shield or a tree is in its way."""
+    """What a well-aimed shot does, or NONE if a shield, a battlement or a tree is in its way."""
     herd = herds[h]
     spot = spot_of(i)
     offset = offset_to(n, spot)
     victims = herd_of(h, neighbours[n].id)
     exposed = c.CERTAIN - herds[victims].shield if exposure_of(n, offset) <= c.FRONT_ARC else c.CERTAIN
+    if neighbours[n].climbing:
+        exposed = c.CERTAIN
+    elif herd.arc == 0 and neighbours[n].storey > (level_at(h, spot) >> 8) + 1:
+        exposed >>= 2
     if in_forest(h, position_of(n)):
         exposed >>= 1
     if roll_of(herd.seed, tick, i - herd.world_first, STREAM_COVER) >= exposed:
@@ -267,10 +283,62 @@ def arrows_of(i: int, h: int) -> int:
 
 
 @kernel
+def spot_to_batter(i: int, h: int) -> Vec:
+    """Of his passage. An arc comes down on its middle."""
+    me = soldiers[i]
+    ground = own_map(h)
+    door = waypoint_spot(ground, max(doors[door_row(ground, 2 * me.passage - 2 + me.door)].waypoint, 1))
+    return heart_of(floor_row(ground, me.passage)) if herds[h].arc != 0 else door
+
+
+@kernel
+def _loose(i: int, h: int, victim: int, damage: int, landing: Vec, distance: int) -> int:
+    """Returns the arrow's row."""
+    herd = herds[h]
+    row = arrows_of(i, h) + (soldiers[i].shots & (herd.arrow_slots - 1))
+    arrow = arrows[row]
+    arrow.x = soldiers[i].x
+    arrow.y = soldiers[i].y
+    arrow.victim = victim
+    arrow.section = 0
+    arrow.damage = max(damage, 0)
+    arrow.dosed = int(damage != c.NONE and herd.shot_dose != 0)
+    arrow.landing_x = landing.x
+    arrow.landing_y = landing.y
+    arrow.flown = 0
+    arrow.flight = max(1, (distance << 8) // herd.arrow_step)
+    return row
+
+
+@kernel
+def _shoot_at_works(i: int, h: int, hits: bool, tick: int) -> None:
+    herd = herds[h]
+    there = spot_to_batter(i, h)
+    distance = length_of(there.x - spot_of(i).x, there.y - spot_of(i).y)
+    section = floors[floor_row(own_map(h), soldiers[i].passage)].section
+    damage = hooks.his_damage(herd.shot_damage, i, h)
+    landing = Vec(0, 0)
+    if has_splash(h, c.SHOT):
+        landing = there if hits else stray_from(i, h, there, distance, tick)
+    else:
+        damage = against_works(damage, herd.shot_siege) if hits else 0
+    if herd.arrow_step != 0:
+        row = _loose(i, h, 0, damage, landing, distance)
+        arrows[row].section = section + 1
+    elif has_splash(h, c.SHOT):
+        prime(i, landing, damage, c.SHOT, c.NONE)
+    else:
+        harm(i, h, section, damage, tick)
+
+
+@kernel
 def release_shot(i: int, h: int, tick: int) -> bool:
     """False if he finds nobody to shoot at."""
     herd = herds[h]
     hits = roll_of(herd.seed, tick, i - herd.world_first, STREAM_SHOT) < hooks.his_chance(herd.shot_chance, i, h)
+    if soldiers[i].bombards and soldiers[i].passage != 0:
+        _shoot_at_works(i, h, hits, tick)
+        return True
     splashes = has_splash(h, c.SHOT)
     if not hits and herd.arrow_step == 0 and not splashes:
         return True  # a miss that nobody sees needs no victim
@@ -293,16 +361,7 @@ def release_shot(i: int, h: int, tick: int) -> bool:
         elif damage != c.NONE:
             land_hit(i, h, victim, damage, c.SHOT, tick)
         return True
-    arrow = arrows[arrows_of(i, h) + (soldiers[i].shots & (herd.arrow_slots - 1))]
-    arrow.x = soldiers[i].x
-    arrow.y = soldiers[i].y
-    arrow.victim = victim
-    arrow.damage = max(damage, 0)
-    arrow.dosed = int(damage != c.NONE and herd.shot_dose != 0)
-    arrow.landing_x = landing.x
-    arrow.landing_y = landing.y
-    arrow.flown = 0
-    arrow.flight = max(1, (distance << 8) // herd.arrow_step)
+    _loose(i, h, victim, damage, landing, distance)
     return True
 
 
@@ -364,6 +423,8 @@ def fly_arrows(i: int, h: int, tick: int) -> None:
             continue
         arrow.flown += 1
         if arrow.flown == arrow.flight and not has_splash(h, c.SHOT):
-            if arrow.damage != 0 or arrow.dosed != 0:
+            if arrow.section != 0:
+                harm(i, h, arrow.section - 1, arrow.damage, tick)
+            elif arrow.damage != 0 or arrow.dosed != 0:
                 land_hit(i, h, arrow.victim, arrow.damage, c.SHOT, tick)
             arrow.timing = 0

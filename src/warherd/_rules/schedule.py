@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from warherd._kernel.language import Switch, name_of
-from warherd._rules import blasts, conditions, manoeuvres, raising
+from warherd._rules import blasts, charts, conditions, manoeuvres, raising, works
 from warherd._rules import constants as c
 from warherd._rules.core import grid
 from warherd._rules.tick import (
@@ -46,6 +46,7 @@ MUSTER = (
     Pass(muster.start_muster, "herds"),
     Pass(muster.count_herds, "soldiers", c.COUNT_GROUP, muster.count_span),
     Pass(muster.sum_up, "herds"),
+    Pass(charts.chart, "herds", needs=works.rule),
     Pass(skirmishing.mind_threats, "soldiers", needs=manoeuvres.EVASION),
     SCOUT,
     Pass(muster.command, "herds"),

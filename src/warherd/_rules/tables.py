@@ -10,6 +10,7 @@ arrows = Table("arrow")
 neighbours = Table("neighbour")  # by `n`, sorted by cell: a soldier as he was at the end of the last tick
 totals = Table("total")  # one row
 clauses = Table("clause")  # the parts of conditions, by a row's first word of `counters`
+sections = Table("section")  # of the works, likewise
 
 # These go by `h` too. They and the inboxes are the tables that can be changed atomically.
 worlds = Table("world", through=herds)

@@ -11,6 +11,7 @@ from warherd._rules import hooks
 from warherd._rules.core.grid import spot_of
 from warherd._rules.declaring import Facts, Rule, lookup, of_herds, stored
 from warherd._rules.tables import herds, soldiers, tables
+from warherd._rules.works import CLEAR, barrier_between, has_works, is_in_sight, level_at
 from warherd._schema.angles import Integers
 
 SHOULDER = 3 * c.NEAR_METRE // 2
@@ -37,7 +38,7 @@ rule.columns(
     atlas=lookup("The maps of plots and ways.", atlas_of),
     girth=of_herds("map", "The one for bodies of its size.", lambda plan, _: [girth_of(h.radius) for h in plan.herds]),
 )
-RELIEF = rule.part("relief", lambda plan, _: plan.ground.greys is not None)
+RELIEF = rule.part("relief", lambda plan, _: plan.ground.greys is not None or plan.ground.sections)
 RELIEF.columns(herds, relief=lookup("The map of heights.", lambda plan: survey_of(plan.ground).relief))
 
 
@@ -50,6 +51,8 @@ def ground_of(h: int) -> int:
 
 @kernel
 def can_walk(h: int, start: Vec, end: Vec) -> bool:
+    if has_works(h):
+        return barrier_between(h, start, end, c.NONE) == CLEAR
     return herds[h].atlas == 0 or is_clear(ground_of(h), start, end, in_flight=False)
 
 
@@ -64,12 +67,16 @@ def is_narrow(h: int, spot: Vec) -> bool:
 @kernel
 def can_hit(h: int, start: Vec, end: Vec) -> bool:
     """Whether no wall or rock stops a blow or a shot."""
+    if has_works(h):
+        return is_in_sight(h, start, end)
     return herds[h].atlas == 0 or is_clear(herds[h].atlas + ATLAS_WORDS, start, end, in_flight=True)
 
 
 @kernel
 def can_shoot(h: int, start: Vec, end: Vec) -> bool:
     """Nor may the ground rise above an arc, from shoulder to shoulder, that is a quarter as high as it is long."""
+    if herds[h].arc != 0:
+        return True
     relief = herds[h].relief
     if relief != 0:
         length = length_of(end.x - start.x, end.y - start.y)
@@ -94,10 +101,11 @@ def in_forest(h: int, spot: Vec) -> bool:
 def height_factor(h: int, spot: Vec, offset: Vec, per_step: int, most: int) -> int:
     """How much harder he hits for standing higher than his victim, in 1/WHOLE."""
     relief = herds[h].relief
-    if relief == 0:
-        return c.WHOLE
-    heights = raster_of(relief)
-    above = height_at(heights, spot) - height_at(heights, Vec(spot.x + offset.x, spot.y + offset.y))
+    there = Vec(spot.x + offset.x, spot.y + offset.y)
+    above = level_at(h, spot) - level_at(h, there)
+    if relief != 0:
+        heights = raster_of(relief)
+        above += height_at(heights, spot) - height_at(heights, there)
     return c.WHOLE + clamped(above * per_step, -most, most)
 
 

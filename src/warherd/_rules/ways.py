@@ -15,9 +15,11 @@ from warherd._ground.survey import ALL_WAYPOINTS, GIRTHS
 from warherd._kernel.arithmetic import Vec, bearing, direction_of, is_within, length_of, polar, times_unit
 from warherd._kernel.language import atomic_max, kernel, seldom
 from warherd._rules import constants as c
+from warherd._rules.charts import forget_news, join_queue, sighting_word, spread_news
 from warherd._rules.core.grid import spot_of
 from warherd._rules.tables import counters, herds, tables
-from warherd._rules.terrain import ground_of
+from warherd._rules.terrain import can_walk, ground_of
+from warherd._rules.works import has_works
 
 REACHED = c.NEAR_METRE // 8
 SHORTCUT_SLACK = 2 * c.NEAR_METRE
@@ -52,14 +54,18 @@ def is_joined(ground: int, spot: Vec, goal: Vec) -> bool:
 
 
 @kernel
-def walking_distance(h: int, spot: Vec, goal: Vec) -> int:
-    """Near enough to choose between goals, or NO_WAY."""
-    ground = ground_of(h)
-    if is_clear(ground, spot, goal, False):
-        return length_of(goal.x - spot.x, goal.y - spot.y)
+def way_round(ground: int, spot: Vec, goal: Vec) -> int:
     home = home_of(ground, spot)
     last = home_of(ground, goal)
     return _cost_by(ground, spot, home, next_waypoint(ground, home, last), last, goal)
+
+
+@kernel
+def walking_distance(h: int, spot: Vec, goal: Vec) -> int:
+    """Near enough to choose between goals, or NO_WAY."""
+    if can_walk(h, spot, goal):
+        return length_of(goal.x - spot.x, goal.y - spot.y)
+    return way_round(ground_of(h), spot, goal)
 
 
 @kernel
@@ -162,11 +168,6 @@ def aim_by(h: int, spot: Vec, waypoint: int, goal: Vec) -> Vec:
 
 
 @kernel
-def _sighting_word(h: int, ground: int, waypoint: int, team: int) -> int:
-    return herds[h].sightings + (maps[ground].waypoints_before + waypoint - 1) * herds[h].teams + team
-
-
-@kernel
 def forget_whereabouts(h: int) -> None:
     """Each herd clears its share of its world's sightings."""
     herd = herds[h]
@@ -175,6 +176,8 @@ def forget_whereabouts(h: int) -> None:
         while word < tables[herd.atlas + ALL_WAYPOINTS] * herd.teams:
             counters[herd.sightings + word] = 0
             word += herd.world_herds
+    if has_works(h):
+        forget_news(h)
 
 
 @kernel
@@ -184,15 +187,20 @@ def note_whereabouts(i: int, h: int) -> None:
     if herd.atlas == 0:
         return
     spot = spot_of(i)
+    join_queue(i, h)
     for girth in range(MAPS):
         ground = herd.atlas + tables[herd.atlas + girth]
         home = home_of(ground, spot) if ground != herd.atlas else 0
         if home != 0:
             nearness = max(127 - (_apart(ground, spot, home) >> 8), 1)
             claim = (nearness << ID_BITS) | (i - herd.world_first)
-            word = _sighting_word(h, ground, home, herd.team)
-            if counters[word] < claim:
+            word = sighting_word(h, ground, home, herd.team)
+            if counters[word] >= claim:
+                continue
+            if not has_works(h):
                 atomic_max(counters[word], claim)
+            elif atomic_max(counters[word], claim) == 0:
+                spread_news(h, girth, ground, home)
 
 
 @kernel
@@ -204,7 +212,7 @@ def enemy_by_way(h: int, spot: Vec) -> int:
     least = NO_WAY
     best = c.NONE
     for word in range(maps[ground].waypoints * herd.teams):
-        claim = counters[_sighting_word(h, ground, 1, 0) + word]
+        claim = counters[sighting_word(h, ground, 1, 0) + word]
         if claim != 0 and word % herd.teams != herd.team:
             cost = cost_between(ground, home, word // herd.teams + 1)
             if cost < least:

@@ -7,14 +7,16 @@ import numpy as np
 
 from warherd._ground.survey import waypoints_in
 from warherd._rules import constants as c
+from warherd._rules.charts import chart_words
 from warherd._rules.layouts import FRAME_BUFFERS, SOLDIER_RECORDS, Layouts
 from warherd._scenario.plan import Plan
 from warherd._state.quantise import constants_of
 from warherd._state.records import Rows
 
-# The stretches of `counters`, in their order. The host reads the worlds, tallies and clauses between batches of ticks.
-STRETCHES = ("inboxes", "counts", "worlds", "tallies", "clauses", "musters", "kills", "squares", "sightings")
-_ROWS = ("soldiers", "herds", "arrows", "clause_rows", "frame_arrows")
+# The stretches of `counters`, in their order. The host reads those from the worlds to the sections between batches.
+STRETCHES: tuple[str, ...] = ("inboxes", "counts", "worlds", "tallies", "clauses", "sections")
+STRETCHES += ("musters", "kills", "squares", "sightings", "charts")
+_ROWS = ("soldiers", "herds", "arrows", "clause_rows", "section_rows", "frame_arrows")
 
 
 @dataclass(frozen=True)
@@ -25,18 +27,21 @@ class Slot:
     herds: slice
     arrows: slice
     clauses: slice
+    sections: slice
 
 
 def sizes_of(plan: Plan, layouts: Layouts) -> dict[str, int]:
     """A world's rows of each table, and its words of each stretch."""
     constants, herds = constants_of(plan), len(plan.herds)
-    rows = plan.soldiers, herds, constants.arrows, len(plan.clauses), constants.frame_arrows
+    rows = plan.soldiers, herds, constants.arrows, len(plan.clauses), len(plan.ground.sections), constants.frame_arrows
     return dict(zip(_ROWS, rows, strict=True)) | {
         "inboxes": plan.soldiers * layouts.words("inbox"),
         "counts": constants.cells,
         "worlds": layouts.words("world"),
         "tallies": herds * layouts.words("tally"),
         "clauses": len(plan.clauses) * layouts.words("clause"),
+        "sections": len(plan.ground.sections) * layouts.words("section"),
+        "charts": chart_words(plan),
         "musters": herds * layouts.words("muster"),
         "kills": len(plan.troops) ** 2,
         "squares": constants.squares,
@@ -68,7 +73,7 @@ class Arrangement:
             first = end if name in STRETCHES else 0
             self.starts[name] = np.cumsum([first, *(each[name] for each in sizes)]).tolist()
             end = self.starts[name][-1] if name in STRETCHES else end
-        soldiers, herds, _, _, frame_arrows = (self.starts[name][-1] for name in _ROWS)
+        soldiers, herds, *_, frame_arrows = (self.starts[name][-1] for name in _ROWS)
         self.totals = {
             "soldiers": soldiers,
             "herds": herds,
@@ -108,7 +113,9 @@ class Arrangement:
         """What a world's slot adds to the columns of its herds."""
         at = {name: starts[w] for name, starts in self.starts.items()}
         cells = at["counts"] - self.totals["counts"]
-        return {name: at[name] for name in ("counts", "kills", "clauses", "squares", "sightings")} | {
+        return {
+            name: at[name] for name in ("counts", "kills", "clauses", "sections", "squares", "sightings", "charts")
+        } | {
             "first": at["soldiers"],
             "world_first": at["soldiers"],
             "world_herd": at["herds"],

@@ -17,7 +17,7 @@ from warherd._state.state import WorldState
 Entrant = tuple[Plan, int, WorldState]  # with its seed
 Piece = tuple[str, int, Rows]  # a buffer, a first row of it, and what belongs there
 _QUICKLY_HASHED = 1024  # words
-_STORED = ("worlds", "tallies", "clauses", "kills")  # the other stretches of `counters` are worked out afresh
+_STORED = ("worlds", "tallies", "clauses", "sections", "kills")  # the rest of `counters` is worked out afresh
 
 
 class Lookups:
@@ -128,6 +128,7 @@ def pieces_of(entrant: Entrant, arrangement: Arrangement, w: int, lookups: Looku
         yield "arrows", slot.arrows.start, converted(state.records["arrow"], dtypes["arrow"])
     stored = {"worlds": _world_row(state, dtypes["world"]), "tallies": converted(state.tallies, dtypes["tally"])}
     stored |= {"clauses": converted(state.clauses, dtypes["clause"])} if plan.clauses else {}
+    stored |= {"sections": converted(state.sections, dtypes["section"])} if plan.ground.sections else {}
     for stretch, rows in (stored | {"kills": state.kills.ravel()}).items():
         yield "counters", arrangement.starts[stretch][w], rows.view(np.int32)
 

@@ -80,11 +80,16 @@ class WorldState:
     def clauses(self) -> Rows:
         return self.records["clause"]
 
+    @property
+    def sections(self) -> Rows:
+        return self.records["section"]
+
     @classmethod
     def blank(cls, plan: Plan) -> "WorldState":
         constants = constants_of(plan)
         counts = dict.fromkeys(SOLDIER_RECORDS, plan.soldiers)
         counts |= {"arrow": constants.arrows, "tally": len(plan.herds), "clause": len(plan.clauses)}
+        counts["section"] = len(plan.ground.sections)
         records = {record: np.zeros(count, constants.layouts.dtypes[record]) for record, count in counts.items()}
         records["bodies"]["herd"] = np.repeat(np.arange(len(plan.herds), dtype=np.int32), constants.herds["count"])
         kills = np.zeros((len(plan.troops),) * 2, np.int32)

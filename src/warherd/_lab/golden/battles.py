@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from warherd._lab.golden import own_rules
+from warherd._lab.golden import own_rules, sieges
 from warherd._lab.golden.staging import Table, herd, scenario
 from warherd._scenario.scenario import Scenario
 
@@ -82,47 +82,51 @@ def by_rule(folder: Path) -> dict[str, Scenario]:
         {"time": 9, "herd": "blue-1", "order": "withdraw", "to": [20, -10], "facing": 90},
         {"time": 14, "herd": "red-1", "order": "attack", "target": "blue-1", "formation": "circle"},
     ]
-    return {
-        "base": scenario(advancing("red", -5, 0), advancing("blue", 5, 180, order="hold"), kinds=KINDS),
-        "formations": pair("brawler", "brawler", orders=orders),
-        "terrain": pair("brawler", "brawler", features=FEATURES, size=[80, 60], **hills(folder)),
-        "ranged": pair("bow", "gun"),
-        "shock": scenario(
-            herd("red", "horse", 14, (-24, 0)),
-            herd("red", "ogre", 2, (0, 18)),
-            herd("blue", "pike", 60, (4, 0), order="hold", facing=140),
-            kinds=KINDS,
-        ),
-        "morale": pair("coward", "coward", size=[60, 40]),
-        "reinforcements": scenario(
-            advancing("red", -5, 0), advancing("blue", 5, 180), advancing("red", 0, 0, arrives=4.35), kinds=KINDS
-        ),
-        "regeneration": pair("troll", "brawler"),
-        "generals": scenario(
-            *(
-                herd(side, kind, count, (way * x, y))
-                for side, way in (("red", -1), ("blue", 1))
-                for kind, count, x, y in (
-                    ("pike", 20, 26, -6),
-                    ("coward", 20, 26, 8),
-                    ("bow", 10, 34, 0),
-                    ("horse", 5, 30, 24),
-                )
+    return (
+        {
+            "base": scenario(advancing("red", -5, 0), advancing("blue", 5, 180, order="hold"), kinds=KINDS),
+            "formations": pair("brawler", "brawler", orders=orders),
+            "terrain": pair("brawler", "brawler", features=FEATURES, size=[80, 60], **hills(folder)),
+            "ranged": pair("bow", "gun"),
+            "shock": scenario(
+                herd("red", "horse", 14, (-24, 0)),
+                herd("red", "ogre", 2, (0, 18)),
+                herd("blue", "pike", 60, (4, 0), order="hold", facing=140),
+                kinds=KINDS,
             ),
-            kinds=KINDS,
-            sides={"red": {"general": "hard"}, "blue": {"general": "normal"}},
-            features=FEATURES,
-            size=[120, 90],
-            **hills(folder),
-        ),
-        "manoeuvres": scenario(
-            herd("red", "brawler", 24, (0, -18), order="hold", facing=0),
-            herd("red", "outrider", 16, (-12, 14), order="skirmish"),
-            herd("red", "outrider", 6, (-8, -30), order="retire", to=[-30, -24]),
-            herd("blue", "brawler", 24, (9, -18)),
-            herd("blue", "brawler", 12, (8, 16)),
-            kinds=KINDS | {"outrider": {"speed": 5, "ranged": {"range": 30, "interval": 1.7, "hit_chance": 0.5}}},
-            orders=[{"time": 5, "herd": "red-1", "order": "retire", "to": [-14, -16]}],
-            size=[90, 80],
-        ),
-    } | own_rules.by_rule()
+            "morale": pair("coward", "coward", size=[60, 40]),
+            "reinforcements": scenario(
+                advancing("red", -5, 0), advancing("blue", 5, 180), advancing("red", 0, 0, arrives=4.35), kinds=KINDS
+            ),
+            "regeneration": pair("troll", "brawler"),
+            "generals": scenario(
+                *(
+                    herd(side, kind, count, (way * x, y))
+                    for side, way in (("red", -1), ("blue", 1))
+                    for kind, count, x, y in (
+                        ("pike", 20, 26, -6),
+                        ("coward", 20, 26, 8),
+                        ("bow", 10, 34, 0),
+                        ("horse", 5, 30, 24),
+                    )
+                ),
+                kinds=KINDS,
+                sides={"red": {"general": "hard"}, "blue": {"general": "normal"}},
+                features=FEATURES,
+                size=[120, 90],
+                **hills(folder),
+            ),
+            "manoeuvres": scenario(
+                herd("red", "brawler", 24, (0, -18), order="hold", facing=0),
+                herd("red", "outrider", 16, (-12, 14), order="skirmish"),
+                herd("red", "outrider", 6, (-8, -30), order="retire", to=[-30, -24]),
+                herd("blue", "brawler", 24, (9, -18)),
+                herd("blue", "brawler", 12, (8, 16)),
+                kinds=KINDS | {"outrider": {"speed": 5, "ranged": {"range": 30, "interval": 1.7, "hit_chance": 0.5}}},
+                orders=[{"time": 5, "herd": "red-1", "order": "retire", "to": [-14, -16]}],
+                size=[90, 80],
+            ),
+        }
+        | own_rules.by_rule()
+        | sieges.by_rule()
+    )

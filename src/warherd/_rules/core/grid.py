@@ -9,6 +9,7 @@ from typing import NamedTuple
 from warherd._kernel.arithmetic import Vec, clamped, narrowed
 from warherd._kernel.language import atomic_add, kernel, wrapping
 from warherd._rules import constants as c
+from warherd._rules import works
 from warherd._rules.tables import (
     build,
     counters,
@@ -21,6 +22,7 @@ from warherd._rules.tables import (
     soldiers,
     totals,
 )
+from warherd._rules.works import storey_of
 
 GOLDEN = 0x61C88647  # 2**32 over the golden ratio squared. Rounded to the table's size, rows would soon collide.
 # Above these bits, a cell's count and its start carry the same for odd-numbered teams alone.
@@ -135,6 +137,25 @@ def scan(chunk: int) -> None:
 
 
 @kernel
+def _record_of(i: int, grid: Grid, spot: Vec) -> int:
+    return (grid_words[start_of(grid, cell_of(grid, spot))] & START_MASK) + soldiers[i].seat
+
+
+@kernel
+def _coarse_heading(word: int) -> int:
+    return ((look.heading(word) + 128) >> 8) & 255
+
+
+@kernel
+def mend_neighbour(i: int, h: int) -> None:
+    """What an order can change of his record."""
+    word = soldiers[i].look
+    record = neighbours[_record_of(i, grid_of(h), spot_of(i))]
+    record.manner = manner.with_blocked(manner.with_settled(record.manner, look.settled(word)), look.blocked(word))
+    record.heading = _coarse_heading(word)
+
+
+@kernel
 def write_neighbour(i: int, h: int) -> None:
     """Write the record by which others know him in the next tick."""
     me = soldiers[i]
@@ -142,14 +163,17 @@ def write_neighbour(i: int, h: int) -> None:
     spot = spot_of(i)
     word = me.look
     grid = grid_of(h)
-    record = neighbours[(grid_words[start_of(grid, cell_of(grid, spot))] & START_MASK) + me.seat]
+    record = neighbours[_record_of(i, grid, spot)]
     conduct = manner.with_settled(manner.with_running(grid.team, look.state(word) == c.RUN), look.settled(word))
     conduct = manner.with_backed(manner.with_engaged(conduct, me.engaged), me.backing != 0)
     conduct = manner.with_blocked(conduct, look.blocked(word))
     figure = build.with_step(weight_of(i, h), (herd.step + 255) >> 8)
+    if works.rule:
+        conduct = manner.with_climbing(conduct, me.climbing)
+        figure = build.with_storey(figure, storey_of(i, h))
     x_radius = (spot.x << 10) | (herd.radius if is_standing(word) else 0)
     conduct |= spot.y << 10
-    who = identity.with_heading(i - herd.world_first, ((look.heading(word) + 128) >> 8) & 255)
+    who = identity.with_heading(i - herd.world_first, _coarse_heading(word))
     # Together, so that vectors can write them in one go.
     record.x_radius = x_radius
     record.manner = conduct

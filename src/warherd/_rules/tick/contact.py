@@ -5,13 +5,14 @@ from typing import NamedTuple
 from warherd._kernel.arithmetic import Vec, direction_of, divided, is_within, signed_like, times_unit, turn_between
 from warherd._kernel.language import atomic_or, kernel, root
 from warherd._rules import constants as c
-from warherd._rules import hooks
+from warherd._rules import hooks, works
 from warherd._rules.charges import rush_of
 from warherd._rules.core.grid import Grid, grid_of, spot_of, weight_of
 from warherd._rules.core.neighbours import EVERYONE, OTHERS, Seen, near
 from warherd._rules.core.sighting import widest_near
 from warherd._rules.core.wounds import JOSTLED
 from warherd._rules.tables import build, herds, identity, inboxes, manner, neighbours, soldiers
+from warherd._rules.works import has_works, is_level_with, storey_of
 
 PRESS_STEP = 3 * c.METRE // 4 // c.SECOND
 MOST_BACKING = 127
@@ -34,6 +35,7 @@ class Build(NamedTuple):
     weight: int
     step: int  # narrow
     press: int  # narrow
+    is_engine: bool
 
 
 class Body(NamedTuple):
@@ -41,6 +43,7 @@ class Body(NamedTuple):
 
     is_friend: bool
     step: int  # narrow
+    weight: int
     apart: int
     at: Vec  # narrow: ahead and to the left of the mover's way
     turn: int  # from that way to his own heading
@@ -87,6 +90,8 @@ def _is_stopped_by(own: Build, mover: Mover, other: Seen, body: Body) -> bool:
     step = body.step
     if not body.is_friend or mover.gives_up or manner.engaged(other.manner) or step == 0:
         return True
+    if own.is_engine and own.weight > 2 * body.weight:
+        return False
     overtakes = own.step > step + (step >> 2) and (manner.running(other.manner) or not mover.swings)
     # Of two who go the same way only one can be ahead, so they never wait for each other.
     is_ahead = 8 * (body.at.x + body.seen.x) > body.apart
@@ -147,8 +152,12 @@ def feel(i: int, h: int, mover: Mover, way: Vec) -> Felt:
     # Men in ranks are seldom near anybody, and a software adapter would run the whole loop below for each in sight.
     if mover.keeps_ranks and not _is_anybody_near(grid, spot, window):
         return Felt(room, left, right, pace, lean, is_held, is_wedged, push, nearest)
-    own = Build(i - herd.world_first, weight_of(i, h), herd.step >> 8, (pressing_step(i, h) + 255) >> 8)
+    is_engine = has_works(h) and herd.is_engine != 0
+    own = Build(i - herd.world_first, weight_of(i, h), herd.step >> 8, (pressing_step(i, h) + 255) >> 8, is_engine)
+    storey = storey_of(i, h)
     for other in near(grid, spot, window, OTHERS):
+        if works.rule and not is_level_with(storey, other.n):
+            continue
         contact = radius + other.radius
         apart = root(other.x * other.x + other.y * other.y)
         nearest = min(nearest, apart - core_of(contact) if apart >= contact else 0)
@@ -168,7 +177,7 @@ def feel(i: int, h: int, mover: Mover, way: Vec) -> Felt:
         his = neighbours[other.n].build
         his_weight = build.weight(his)
         turn = turn_between(mover.way, identity.heading(who) << 8)
-        body = Body(is_friend, build.step(his), apart, at, turn, _turned_into(at, direction_of(turn)))
+        body = Body(is_friend, build.step(his), his_weight, apart, at, turn, _turned_into(at, direction_of(turn)))
         stops = _is_stopped_by(own, mover, other, body)
         if stops and at.x > 0:
             lean -= signed_like(closeness, at.y)
@@ -203,7 +212,10 @@ def press_through(i: int, h: int, move: Vec, size: int) -> int:
     first = herd.world_first
     widest = radius + widest_near(i, h)
     share = 256
+    storey = storey_of(i, h)
     for other in near(grid_of(h), spot_of(i), max(widest, core_of(widest) + 2 * size), OTHERS):
+        if works.rule and not is_level_with(storey, other.n):
+            continue
         contact = radius + other.radius
         apart = root(other.x * other.x + other.y * other.y)
         closing = (other.x * move.x + other.y * move.y) // apart

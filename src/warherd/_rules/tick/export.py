@@ -18,6 +18,7 @@ from warherd._rules.tables import (
     totals,
     worlds,
 )
+from warherd._rules.works import section_heart
 
 FRAME_LOOK_MASK = (1 << 23) - 1
 
@@ -85,7 +86,8 @@ def export_soldier(i: int) -> None:
         # A miss comes down up to 2 m from its man.
         stray = scramble(arrow.x ^ arrow.victim ^ slot) if arrow.damage == 0 and arrow.dosed == 0 else 0x8080
         him = soldiers[arrow.victim]
-        to = Vec(him.x + (((stray & 255) - 128) << 10), him.y + ((((stray >> 8) & 255) - 128) << 10))
+        mark = Vec(him.x, him.y) if arrow.section == 0 else section_heart(me.herd, arrow.section - 1)
+        to = Vec(mark.x + (((stray & 255) - 128) << 10), mark.y + ((((stray >> 8) & 255) - 128) << 10))
         if has_splash(me.herd, c.SHOT):
             to = Vec(arrow.landing_x << 8, arrow.landing_y << 8)
         shown = frame_arrows[slot]

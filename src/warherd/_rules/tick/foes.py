@@ -125,7 +125,8 @@ def look_for_foe(i: int, h: int, quarry: int, hint: int, tick: int) -> int:
 def is_time_to_look(i: int, h: int, tick: int) -> bool:
     """Between looks he follows his foe, or makes for where he fell."""
     foe = foe_of(i, h)
-    if foe == c.NONE:
+    # On works, or just off them, he may come upon others.
+    if foe == c.NONE or (soldiers[i].diverted and soldiers[i].passage == 0):
         return True
     spot = spot_of(i)
     seen = spot_of(foe)

@@ -19,8 +19,10 @@ from warherd._rules.terrain import can_walk, ground_of
 from warherd._rules.tick.closing import close_in, holds_up_the_rest, must_back_off, spot_back_from
 from warherd._rules.tick.flight import choose_refuge, leads_past
 from warherd._rules.tick.foes import DULL, can_go_straight, firing_spot, is_his_turn, needs_foe
+from warherd._rules.tick.passages import AT, STUCK, TOWARD, UNLED, Lead, lead_through_works
 from warherd._rules.tick.posts import aim_from_post, guard, post_of
 from warherd._rules.ways import CUT_OFF, STRAIGHT, aim_by, find_way, is_joined
+from warherd._rules.works import has_works
 
 STRAY = 10 * c.NEAR_METRE
 
@@ -76,23 +78,31 @@ def choose_goal(i: int, h: int, enemy: int, is_threatened: bool, tick: int) -> i
     shoots = attacks and has_ammo(i, h) and not backs_off
     if shoots and not is_plain and holds_up_the_rest(i, h, goal):
         me.in_range = False
-    if not is_plain and not (shoots and can_go_straight(i, h, goal)):
-        if shoots and not me.in_range and not is_joined(ground_of(h), spot, goal):
-            goal = firing_spot(h, spot, goal)
-        way = find_way(h, spot, goal, me.via, is_his_turn(i, h, DULL, tick) or tick == 0)
+    has_shot = not is_plain and shoots and can_go_straight(i, h, goal)
+    lead = Lead(UNLED, goal)
+    if has_works(h):
+        lead = lead_through_works(i, h, goal, not attacks or enemy != c.NONE, has_shot, tick)
+    if lead.how == AT or lead.how == STUCK:
+        aim = lead.spot
+        way = STRAIGHT if lead.how == AT else CUT_OFF
+    elif not is_plain and (lead.how == TOWARD or not has_shot):
+        end = lead.spot
+        if lead.how == UNLED and shoots and not me.in_range and not is_joined(ground_of(h), spot, goal):
+            end = firing_spot(h, spot, goal)
+        way = find_way(h, spot, end, me.via, is_his_turn(i, h, DULL, tick) or tick == 0)
         if herd.routing != 0 and way > 0 and enemy != c.NONE and leads_past(h, spot, way, spot_of(enemy)):
             way = STRAIGHT
-        aim = aim_by(h, spot, way, goal) if way > 0 else open_spot(ground_of(h), goal)
+        aim = aim_by(h, spot, way, end) if way > 0 else open_spot(ground_of(h), end)
     is_cut_off = attacks and way == CUT_OFF
-    if keeps_ranks(i, h) and ((way != STRAIGHT and not attacks) or _must_break_ranks(i, h)):
+    if keeps_ranks(i, h) and (((way != STRAIGHT or me.diverted) and not attacks) or _must_break_ranks(i, h)):
         me.loose = True
     me.via = max(way, 0)
     if is_cut_off:
         aim = spot
-    elif attacks and enemy != c.NONE and way == STRAIGHT and not backs_off:
+    elif attacks and enemy != c.NONE and way == STRAIGHT and not backs_off and not (me.diverted or me.bombards):
         aim = close_in(i, h, enemy, aim)
     if holds:
-        aim_from_post(i, aim if way > 0 else goal)
+        aim_from_post(i, aim if way > 0 or me.diverted else goal)
     else:
         me.aim_x = aim.x << 8
         me.aim_y = aim.y << 8

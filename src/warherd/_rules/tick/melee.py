@@ -3,7 +3,7 @@
 from warherd._kernel.arithmetic import bearing, clamped, length_of, roll_of
 from warherd._kernel.language import kernel
 from warherd._rules import constants as c
-from warherd._rules import hooks
+from warherd._rules import hooks, works
 from warherd._rules.base import STREAM_BLOW, STREAM_CLEAVE
 from warherd._rules.blasts import has_splash, prime
 from warherd._rules.core.grid import grid_of, spot_of, weight_of
@@ -16,6 +16,7 @@ from warherd._rules.tables import herds, look, neighbours, soldiers
 from warherd._rules.terrain import can_hit
 from warherd._rules.tick.contact import outweighs, pressing_step
 from warherd._rules.tick.retiring import yielding_stride
+from warherd._rules.works import storey_of
 
 WALLED_OFF = 8  # enemies behind walls that he passes over
 
@@ -36,6 +37,7 @@ def next_in_reach(i: int, h: int, tick: int, after: int) -> int:
     best = c.NONE
     best_tie = 0
     least = c.FAR
+    storey = storey_of(i, h)
     grid = grid_of(h)
     window = arm + widest_near(i, h)
     likely = soldiers[i].likely << 6
@@ -45,6 +47,8 @@ def next_in_reach(i: int, h: int, tick: int, after: int) -> int:
             square = other.x * other.x + other.y * other.y
             limit = arm + other.radius
             if square > min(least, limit * limit) or square < passed:
+                continue
+            if works.rule and (neighbours[other.n].storey > storey + 1 or neighbours[other.n].storey < storey - 2):
                 continue
             tie = tie_of(ties, other.n)
             if (square > passed or tie > passed_tie) and (square < least or tie < best_tie):

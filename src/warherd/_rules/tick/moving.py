@@ -2,15 +2,18 @@
 
 from typing import NamedTuple
 
-from warherd._ground.plots import open_spot
+from warherd._ground.plots import is_clear, open_spot
+from warherd._ground.sites import STEP
 from warherd._kernel.arithmetic import Vec, bearing, direction_of, narrowed, pair_of, polar, times_unit
 from warherd._kernel.language import kernel
 from warherd._rules import constants as c
+from warherd._rules.charges import is_staggering
 from warherd._rules.core.grid import spot_of
 from warherd._rules.tables import herds, soldiers
-from warherd._rules.terrain import can_walk, ground_of
+from warherd._rules.terrain import ground_of
 from warherd._rules.tick.contact import press_through
 from warherd._rules.tick.posts import leave_post
+from warherd._rules.works import CLEAR, barrier_between, has_works, level_under, lift_of
 
 SLIDE = 5 * c.TURN // 64
 SLIDES = 6
@@ -39,11 +42,26 @@ def limited(move: Vec, most: int) -> Vec:
 
 
 @kernel
+def _leaps_from(i: int, h: int) -> int:
+    """His lift if he may cross an edge: thrown, or between a ladder and the walkway. Otherwise NONE."""
+    me = soldiers[i]
+    if me.at_top or (me.descending and me.aloft == 0) or is_staggering(i, h):
+        lift = lift_of(i, h)
+        return lift if lift > STEP else c.NONE
+    return c.NONE
+
+
+@kernel
 def _is_passable(i: int, h: int, move: Vec) -> bool:
     end = Vec(soldiers[i].x + move.x, soldiers[i].y + move.y)
     if abs(end.x) > herds[h].half_x or abs(end.y) > herds[h].half_y:
         return False
-    return can_walk(h, spot_of(i), Vec(narrowed(end.x), narrowed(end.y)))
+    there = Vec(narrowed(end.x), narrowed(end.y))
+    if has_works(h):
+        leaps_from = _leaps_from(i, h)
+        is_held = leaps_from == c.NONE and (soldiers[i].aloft != 0 or soldiers[i].climbing)
+        return not is_held and barrier_between(h, spot_of(i), there, leaps_from) == CLEAR
+    return herds[h].atlas == 0 or is_clear(ground_of(h), spot_of(i), there, False)
 
 
 @kernel
@@ -60,7 +78,7 @@ def _along_the_ground(i: int, h: int, move: Vec, size: int, slides: bool) -> Vec
             if attempt != 0:
                 me.veers_left = is_left
             return slide
-    if herds[h].atlas != 0:
+    if herds[h].atlas != 0 and not has_works(h):
         # A snapshot from other rules can leave a man nearer to a wall than he could now walk.
         spot = spot_of(i)
         free = open_spot(ground_of(h), spot)
@@ -90,7 +108,11 @@ def shift(i: int, h: int, move: Vec) -> None:
     me = soldiers[i]
     if herds[h].order == c.HOLD and herds[h].routing == 0:
         leave_post(i, h)
+    lift = _leaps_from(i, h) if has_works(h) else c.NONE
     me.x += move.x
     me.y += move.y
+    if lift != c.NONE:
+        above = lift - level_under(i, h)
+        me.aloft = above if above > STEP else 0
     me.moved = True
     me.motion = pair_of(move.x >> 3, move.y >> 3)

@@ -5,7 +5,9 @@ from warherd._rules import constants as c
 from warherd._rules import hooks
 from warherd._rules.conditions import judge_conditions, note_fallen_teams, teams_with_hope, teams_with_objectives_met
 from warherd._rules.core.wounds import tick_of
+from warherd._rules.sieges import crumble
 from warherd._rules.tables import counters, herds, tables, tallies, totals, worlds
+from warherd._rules.works import has_works
 
 STALEMATE_TICKS = 60 * c.SECOND
 
@@ -20,6 +22,8 @@ def start_tick(h: int) -> None:
     if tick % c.SECOND == 0:
         tally = tallies[h]
         tally.history[tick // c.SECOND % c.HISTORY_SAMPLES] = tally.alive
+    if has_works(h) and h == herds[h].world_herd:
+        crumble(h, tick)
     hooks.before_tick(h, tick)
 
 

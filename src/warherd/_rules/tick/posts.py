@@ -72,7 +72,7 @@ def mind_his_place(i: int, h: int) -> None:
         me.loose if herd.order == c.HOLD else (herd.order >= c.ATTACK and (is_loose(i, h) or herd.marching == 0))
     )
     has_place = has_place and herd.routing == 0 and me.via == 0 and not me.engaged and not is_swinging(i, h)
-    has_place = has_place and not is_evading(i, h)
+    has_place = has_place and not is_evading(i, h) and not me.diverted
     if has_place and _is_place_taken(i, h):
         me.settled = True
         me.blocked = True

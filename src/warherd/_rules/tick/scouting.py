@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from warherd._kernel.arithmetic import Vec, divided, is_within, length_of
+from warherd._kernel.arithmetic import Vec, divided, is_within, length_of, narrowed
 from warherd._kernel.language import atomic_add, atomic_max, entry, kernel
 from warherd._rules import constants as c
 from warherd._rules import hooks
@@ -75,6 +75,8 @@ def _take_aim(i: int, h: int, enemy: int, lonely: bool, tick: int) -> Vec:
     if herd.routing != 0:
         me.loose = False
     mind_his_place(i, h)
+    if me.diverted and way == STRAIGHT and enemy != c.NONE and herd.routing == 0:
+        offset = Vec(narrowed(me.aim_x) - spot.x, narrowed(me.aim_y) - spot.y)
     return Vec(0, 0) if way == CUT_OFF and herd.routing == 0 else offset
 
 

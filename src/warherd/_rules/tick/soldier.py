@@ -14,9 +14,12 @@ from warherd._rules.core.sighting import is_out_of_reach
 from warherd._rules.core.wounds import JOSTLED, set_state, take_wounds, tick_of
 from warherd._rules.manoeuvres import is_evading
 from warherd._rules.ranged import draw_bow, is_free_to_shoot, shoot
+from warherd._rules.sieges import SHUFFLE
 from warherd._rules.tables import MAIL_WITHOUT_WOUNDS, herds, inboxes, look, scratch, soldiers
 from warherd._rules.tick.melee import enemy_in_reach, face_enemy, fighting_stride, swing
+from warherd._rules.tick.storming import SHUFFLES, STRIKES, WALKS, is_at_works, storm, strike_works
 from warherd._rules.tick.walking import go
+from warherd._rules.works import has_works, is_falling
 
 DONE, STAGE_ENGAGE, STAGE_STRIKE, STAGE_WALK = range(4)
 WAKE_TICKS = 16
@@ -45,16 +48,21 @@ def carry_on(i: int, h: int, word: int, tick: int) -> int:
     herd = herds[h]
     me.engaged = False
     staggering = is_staggering(i, h)
-    if not staggering and is_free_to_shoot(i, h):
+    is_helpless = staggering or is_falling(i)
+    if not is_helpless and not me.climbing and is_free_to_shoot(i, h):
         set_state(i, look.with_settled(look.with_shooting(word, True), True), c.STRIKE, tick)
         return STAGE_STRIKE if draw_bow(i) else stay(i, 0)
+    if not is_helpless and (me.climbing or is_at_works(i, h)):
+        doing = storm(i, h, word, tick)
+        if doing != WALKS:
+            return STAGE_STRIKE if doing == STRIKES else stay(i, SHUFFLE if doing == SHUFFLES else 0)
     # A blow once begun is not lost while he runs after his man.
     least = herd.windup if look.state(word) == c.IDLE else min(me.timer, herd.windup)
     me.timer = max(me.timer - hooks.his_beat(c.TIMER_TICK, i), least)
     holds = herd.step == 0 or (herd.order == c.HOLD and not look.routing(word) and not me.loose)
     waits = look.blocked(word) and look.state(word) != c.RUN and (look.settled(word) or is_asleep(i, h, tick))
     yields = look.settled(word) and look.state(word) != c.RUN and me.jostled
-    if staggering or holds or waits or yields or look.pain(word) > c.SECOND - c.PAIN_TICKS:
+    if is_helpless or holds or waits or yields or look.pain(word) > c.SECOND - c.PAIN_TICKS:
         set_state(i, look.with_settled(word, holds or look.settled(word)), c.IDLE, tick)
         return stay(i, c.SHOVE_STEP if staggering else 0)
     me.look = word
@@ -98,6 +106,7 @@ def decide(i: int) -> int:
         or herd.order == c.WITHDRAW
         or is_staggering(i, h)
         or is_evading(i, h)
+        or is_falling(i)
     ):
         return carry_on(i, h, word, tick)
     me.look = word
@@ -119,6 +128,8 @@ def strike(i: int) -> None:
     h = soldiers[i].herd
     if herds[h].shot_range != 0 and soldiers[i].shooting:
         shoot(i, h, tick_of(h))
+    elif has_works(h) and not soldiers[i].engaged:
+        strike_works(i, h, tick_of(h))
     else:
         swing(i, h, tick_of(h))
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from warherd._kernel.arithmetic import Vec, bearing, direction_of, turn_between
 from warherd._kernel.language import kernel
 from warherd._rules import constants as c
-from warherd._rules.core.grid import is_standing, write_neighbour
+from warherd._rules.core.grid import is_standing, mend_neighbour
 from warherd._rules.manoeuvres import PLAIN, RETIRING, SKIRMISHING
 from warherd._rules.tables import herds, look, soldiers
 from warherd._schema.enums import Formation
@@ -246,7 +246,7 @@ def _tell_men(n: int, row: int, is_routing: bool) -> None:
         if word != me.look:
             me.look = word
             if mends_grid:
-                write_neighbour(i, row)
+                mend_neighbour(i, row)
         if not is_routing:
             me.loose = False
             me.via = 0

@@ -1,0 +1,197 @@
+"""The hooks of the rule `sieges`: sections that fall, and men who fall from them. `works` declares it."""
+
+from warherd._ground.plots import BARE, BUILT, maps, open_spot, plot, plot_at, raster_of, site, site_on
+from warherd._ground.sites import STEP, WALL, floor_row, floors
+from warherd._kernel.arithmetic import Vec, bearing, is_within, polar, roll_of, scaled
+from warherd._kernel.language import atomic_or, kernel, seldom
+from warherd._rules import constants as c
+from warherd._rules import hooks
+from warherd._rules.charges import is_staggering
+from warherd._rules.core.blame import blame_striker, keeps_log
+from warherd._rules.core.grid import is_standing, spot_of, spot_on_field
+from warherd._rules.core.wounds import die, herd_of, set_state, wound
+from warherd._rules.tables import herds, inboxes, neighbours, sections, soldiers, tables, worlds
+from warherd._rules.works import (
+    HEALTH,
+    KEEPER,
+    STREAM_TOPPLE,
+    has_works,
+    level_on,
+    lift_of,
+    own_map,
+    rule,
+    section_row,
+    section_state,
+)
+
+GRAVITY = 6  # narrow, in a tick each tick
+LONGEST_FALL = 63  # ticks
+HARM_PER_METRE = c.WHOLE // 8  # of his kind's health, for a fall of more than a step
+SHUFFLE = c.METRE // 20  # in a tick: over the battlements, or clear of the wall
+GATE_NOTICE, GATE_TICKS = 4 * c.NEAR_METRE, 2 * c.SECOND
+
+
+@kernel
+def crumble(h: int, tick: int) -> None:
+    """For a world's first herd, at the start of a tick."""
+    crumbles = False
+    for number in range(herds[h].section_count):
+        section = sections[section_state(h, number)]
+        if section.striker != 0:
+            if section.doomed != 0:
+                section.damage = tables[section_row(h, number) + HEALTH]
+                section.broken_at = tick + 1
+                section.broken_by = section.striker - 1
+                crumbles = True
+            section.striker = 0
+        if section.is_wanted != 0:
+            section.opened_at = tick + 1 if section.shuts_at <= tick else section.opened_at
+            section.shuts_at = tick + GATE_TICKS
+            section.is_wanted = 0
+    worlds[h].crumbles = int(crumbles)
+
+
+@rule.runs(hooks.when_scouting)
+def hail_the_gate(i: int, h: int, tick: int) -> None:
+    """It is always open to his team. This only has it drawn so."""
+    if has_works(h):
+        ground = own_map(h)
+        raster = raster_of(ground)
+        word = site_on(ground, raster, spot_of(i))
+        is_close = soldiers[i].state == c.RUN and site.beside(word) << raster.shift <= GATE_NOTICE
+        if site.floor(word) != 0 and (is_close or plot.solid(plot_at(ground, spot_of(i)))):
+            section = floors[floor_row(ground, site.floor(word))].section
+            if tables[section_row(h, section) + KEEPER] == herds[h].team:
+                atomic_or(sections[section_state(h, section)].is_wanted, 1)
+
+
+@rule.runs(hooks.may_rest)
+def stay_awake_on_works(is_still: bool, i: int, h: int) -> bool:
+    """What he stands on may fall."""
+    me = soldiers[i]
+    return is_still and (not has_works(h) or (me.passage == 0 and not me.climbing and lift_of(i, h) == 0))
+
+
+@kernel
+def level_before(i: int, h: int, heading: int, slack: int) -> int:
+    """Of the spot a few plots beyond his skin."""
+    ground = own_map(h)
+    spot = spot_of(i)
+    ahead = polar(maps[ground].skin + (slack << maps[ground].shift), heading)
+    return level_on(h, ground, Vec(spot.x + ahead.x, spot.y + ahead.y))
+
+
+@kernel
+def leave_ladder(i: int) -> None:
+    me = soldiers[i]
+    me.climbing = False
+    me.descending = False
+    me.at_top = False
+    me.ladder = 0
+    me.passage = 0
+
+
+@kernel
+def _lose_footing(i: int, h: int, tick: int) -> None:
+    """If he is on a rampart that has just been broken."""
+    me = soldiers[i]
+    ground = own_map(h)
+    word = site_on(ground, raster_of(ground), spot_of(i))
+    row = floor_row(ground, site.floor(word))
+    if site.kind(word) == BUILT and floors[row].sort < WALL and me.presence == c.ON_FIELD:
+        section = sections[section_state(h, floors[row].section)]
+        if section.broken_at == tick + 1:
+            me.aloft += floors[row].high
+            if is_standing(me.look):
+                me.felled_by = herds[herd_of(h, section.broken_by)].troop + 1
+                me.blamed = section.broken_by + 1 if keeps_log(h) else 0
+                leave_ladder(i)
+
+
+@kernel
+def _hold_on(i: int, h: int) -> None:
+    me = soldiers[i]
+    wall = level_before(i, h, me.ladder << 8, 3)
+    if not is_standing(me.look) or (me.aloft == 0 and not me.descending) or wall == 0 or me.aloft > wall + STEP:
+        leave_ladder(i)
+    elif not me.descending:
+        me.at_top = me.aloft >= wall
+
+
+@kernel
+def _clear_the_wall(i: int, h: int) -> None:
+    """On his way down, so that he lands on open ground."""
+    me = soldiers[i]
+    ground = own_map(h)
+    spot = spot_of(i)
+    free = spot_on_field(h, open_spot(ground, spot))
+    way = Vec(free.x - spot.x, free.y - spot.y)
+    is_beside = site.kind(site_on(ground, raster_of(ground), spot)) == BARE and (way.x | way.y) != 0
+    if is_beside and is_within(way.x, way.y, maps[ground].berth):
+        shuffle = polar(SHUFFLE, bearing(way.x, way.y))
+        me.x = min(max(me.x + shuffle.x, -herds[h].half_x), herds[h].half_x)
+        me.y = min(max(me.y + shuffle.y, -herds[h].half_y), herds[h].half_y)
+
+
+@seldom
+def _mind_the_drop(i: int, h: int, tick: int) -> None:
+    me = soldiers[i]
+    if worlds[h].crumbles != 0:
+        _lose_footing(i, h, tick)
+    if me.climbing:
+        _hold_on(i, h)
+    is_falling = me.aloft != 0 and not me.climbing
+    is_free = is_standing(me.look) and herds[h].step != 0 and not is_staggering(i, h)
+    if is_free and (is_falling or (me.descending and me.aloft != 0)):
+        _clear_the_wall(i, h)
+    me.falling = min(me.falling + 1, LONGEST_FALL) if is_falling else 0
+    me.aloft = max(me.aloft - GRAVITY * me.falling, 0)
+
+
+@rule.runs(hooks.before_acting)
+def mind_the_drop(i: int, h: int, tick: int) -> None:
+    """The dead fall too."""
+    me = soldiers[i]
+    if has_works(h) and (me.aloft != 0 or me.climbing or me.falling != 0 or worlds[h].crumbles != 0):
+        _mind_the_drop(i, h, tick)
+
+
+@rule.runs(hooks.blow_struck)
+def topple(damage: int, i: int, h: int, n: int, hit: int, tick: int) -> int:
+    herd = herds[h]
+    striker = i - herd.world_first
+    if damage != 0 and neighbours[n].climbing and roll_of(herd.seed, tick, striker, STREAM_TOPPLE) < c.CERTAIN // 2:
+        atomic_or(inboxes[herd.world_first + neighbours[n].id].toppled, 1)
+        wound(h, neighbours[n].id, 1, striker, tick)
+    return damage
+
+
+@rule.runs(hooks.when_wounded)
+def reel(i: int, h: int, tick: int) -> None:
+    if has_works(h) and (inboxes[i].toppled | inboxes[i].push) != 0 and lift_of(i, h) != 0:
+        troop = inboxes[i].killer & 1023
+        soldiers[i].felled_by = troop + 1
+        blame_striker(i, h, troop, tick)
+        if soldiers[i].climbing:
+            leave_ladder(i)
+
+
+@rule.runs(hooks.lives_on)
+def land(lives: bool, i: int, h: int, tick: int) -> bool:
+    me = soldiers[i]
+    if not lives or me.falling == 0 or me.aloft != 0:
+        return lives
+    drop = GRAVITY * me.falling * me.falling >> 1
+    damage = scaled(herds[h].health, min(max(drop - STEP, 0) * HARM_PER_METRE >> 8, c.WHOLE))
+    killer = me.felled_by - 1
+    me.felled_by = 0
+    me.jostled = True
+    if damage >= me.health:
+        me.blamed = me.blamed if killer != c.NONE else 0
+        die(i, h, killer, tick)
+        return False
+    me.health -= damage
+    if damage != 0:
+        me.pain = c.SECOND
+        set_state(i, me.look, me.state, tick)
+    return True

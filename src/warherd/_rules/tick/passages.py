@@ -1,0 +1,253 @@
+"""Where a man goes next, if works lie between him and his goal. He reads his herd's chart. Positions are narrow."""
+
+from typing import NamedTuple
+
+from warherd._ground.plots import NO_WAY, cost_between, floor_at, home_of, is_clear, maps, waypoint_spot
+from warherd._ground.sites import RAMPART, STAIRS, door_row, doors, floor_row, floors, heart_of, link_row, links
+from warherd._kernel.arithmetic import Vec, bearing, clamped, direction_of, is_within, length_of, polar, times_unit
+from warherd._kernel.language import kernel, seldom
+from warherd._rules import constants as c
+from warherd._rules.aiming import is_too_near
+from warherd._rules.charts import (
+    BY_DOOR,
+    BY_LINK,
+    DONE,
+    FROM_DOOR,
+    HERE,
+    NEXT,
+    QUEUE,
+    TOLL,
+    WAY,
+    chart_word,
+    goal_of,
+    news_word,
+)
+from warherd._rules.core.grid import spot_of
+from warherd._rules.ranged import has_ammo, range_at, spot_to_batter, take_mark
+from warherd._rules.tables import counters, herds, soldiers
+from warherd._rules.tick.foes import DULL, is_his_turn
+from warherd._rules.ways import way_round
+from warherd._rules.works import CLEAR, barrier_between, is_in_sight, level_on, own_map
+
+# How he is led: not at all; straight at a spot; to one by the waypoints; or nowhere, for want of a way.
+UNLED, AT, TOWARD, STUCK = range(4)
+AT_THE_FRONT = 16 * c.NEAR_METRE  # nearer to a door than this, he has less and less of its queue before him
+WAIT_BELOW, WAIT_ABOVE = c.NEAR_METRE // 8, c.NEAR_METRE // 2  # for each man in a queue
+MOST_QUEUED = 1 << 16
+AMONG_HIS_OWN = 12 * c.NEAR_METRE  # beyond the herd's extent
+
+
+class Lead(NamedTuple):
+    how: int
+    spot: Vec
+
+
+@kernel
+def _through(h: int, spot: Vec, point: Vec) -> Vec:
+    """An aim that he will not reach before the next muster."""
+    offset = Vec(point.x - spot.x, point.y - spot.y)
+    far = max(length_of(offset.x, offset.y), (herds[h].step * c.MUSTER_TICKS >> 8) + c.NEAR_METRE)
+    onward = polar(far, bearing(offset.x, offset.y))
+    return Vec(spot.x + onward.x, spot.y + onward.y)
+
+
+@kernel
+def _abreast(row: int, spot: Vec, point: Vec) -> Vec:
+    """A point of a door, moved along the wall to be level with him, as far as the door is wide."""
+    way = direction_of(doors[row].heading)
+    aside = times_unit(spot.y - point.y, way.x) - times_unit(spot.x - point.x, way.y)
+    aside = clamped(aside, -doors[row].half_width, doors[row].half_width)
+    return Vec(point.x - times_unit(aside, way.y), point.y + times_unit(aside, way.x))
+
+
+@kernel
+def _shoots_at_works(i: int, h: int) -> bool:
+    return herds[h].bombarding != 0 and has_ammo(i, h)
+
+
+@kernel
+def _can_break(i: int, h: int, spot: Vec, door: Vec) -> bool:
+    herd = herds[h]
+    offset = Vec(door.x - spot.x, door.y - spot.y)
+    if _shoots_at_works(i, h) and not is_too_near(h, offset.x, offset.y):
+        return herd.step != 0 or is_within(offset.x, offset.y, herd.shot_range)
+    return herd.battering != 0
+
+
+@kernel
+def _choose_passage(i: int, h: int, ground: int, direct: int) -> None:
+    """The cheapest that costs less than `direct`. It must be of more use than the ground at its own door is."""
+    me = soldiers[i]
+    spot = spot_of(i)
+    home = home_of(ground, spot)
+    origin = waypoint_spot(ground, max(home, 1))
+    ways = chart_word(h, WAY)
+    tolls = chart_word(h, TOLL)
+    queues = news_word(h, herds[h].team, herds[h].girth, QUEUE)
+    off_home = length_of(origin.x - spot.x, origin.y - spot.y)
+    had = me.passage
+    least = direct - (direct >> 3 if had == 0 and direct != NO_WAY else 0)
+    me.passage = 0
+    for door in range(2 * maps[ground].floors):
+        row = door_row(ground, door)
+        walk = cost_between(ground, doors[row].waypoint, home)
+        if walk == NO_WAY:
+            continue
+        below = counters[ways + (door & ~1)] + counters[tolls + (door & ~1)]
+        above = counters[ways + (door | 1)] + counters[tolls + (door | 1)]
+        onward = min(below, above) + doors[row].depth
+        if onward >= counters[chart_word(h, FROM_DOOR) + door] or walk + onward - off_home >= 2 * least:
+            continue
+        there = waypoint_spot(ground, doors[row].waypoint)
+        if counters[tolls + (door & ~1)] != 0 and not _can_break(i, h, spot, there):
+            below = NO_WAY
+        apart = length_of(there.x - spot.x, there.y - spot.y)
+        walk += apart - length_of(there.x - origin.x, there.y - origin.y)
+        before = min(counters[queues + (door >> 1)], MOST_QUEUED) * min(apart, AT_THE_FRONT) // AT_THE_FRONT
+        is_his = (door >> 1) + 1 == had
+        before >>= int(is_his)
+        is_by_top = above + before * WAIT_ABOVE < below + before * WAIT_BELOW
+        cost = walk + doors[row].depth + (above + before * WAIT_ABOVE if is_by_top else below + before * WAIT_BELOW)
+        cost -= walk >> 3 if is_his else 0
+        if cost < least and min(below, above) < NO_WAY:
+            least = cost
+            me.passage = (door >> 1) + 1
+            me.door = door & 1
+            me.by_top = is_by_top
+
+
+@kernel
+def _is_still_good(i: int, h: int, ground: int) -> bool:
+    """His passage still leads somewhere, and he has not come through it."""
+    me = soldiers[i]
+    node = 2 * me.passage - 2 + int(me.by_top)
+    row = door_row(ground, 2 * me.passage - 2 + me.door)
+    spot = spot_of(i)
+    way = direction_of(doors[row].heading)
+    past = times_unit(spot.x - doors[row].inner_x, way.x) + times_unit(spot.y - doors[row].inner_y, way.y)
+    cost = counters[chart_word(h, WAY) + node] + counters[chart_word(h, TOLL) + node]
+    return past < 0 and doors[row].waypoint != 0 and cost < counters[chart_word(h, FROM_DOOR) + (node & ~1) + me.door]
+
+
+@kernel
+def _bombard(i: int, h: int, ground: int) -> bool:
+    """Whether he takes his passage for his mark. Only an engine does while he has a man to shoot at."""
+    me = soldiers[i]
+    herd = herds[h]
+    is_shut = not me.by_top and counters[chart_word(h, TOLL) + 2 * me.passage - 2] != 0
+    if not is_shut or not _shoots_at_works(i, h) or (me.in_range and herd.is_engine == 0) or herd.order != c.ATTACK:
+        return False
+    spot = spot_of(i)
+    there = waypoint_spot(ground, doors[door_row(ground, 2 * me.passage - 2 + me.door)].waypoint)
+    offset = Vec(there.x - spot.x, there.y - spot.y)
+    is_in_range = is_within(offset.x, offset.y, range_at(h, spot)) and not is_too_near(h, offset.x, offset.y)
+    me.bombards = is_in_range and (herd.arc != 0 or is_in_sight(h, spot, there))
+    take_mark(i, spot_to_batter(i, h) if me.bombards else Vec(c.FAR, c.FAR))
+    return me.bombards
+
+
+@kernel
+def _lead_on_ground(i: int, h: int, ground: int, goal: Vec, has_shot: bool, tick: int) -> Lead:
+    me = soldiers[i]
+    herd = herds[h]
+    spot = spot_of(i)
+    attacks = herd.order == c.ATTACK and herd.routing == 0
+    if me.passage == 0 or is_his_turn(i, h, DULL, tick) or not _is_still_good(i, h, ground):
+        direct = way_round(ground, spot, goal)
+        if herd.routing != 0:
+            direct = 0 if direct != NO_WAY else NO_WAY
+        elif not attacks:
+            direct = min(direct, cost_between(ground, home_of(ground, spot), home_of(ground, goal_of(h))))
+        _choose_passage(i, h, ground, direct)
+    if me.passage == 0:
+        return Lead(STUCK if attacks and floor_at(ground, goal) != 0 and not has_ammo(i, h) else UNLED, goal)
+    if _bombard(i, h, ground):
+        return Lead(AT, spot)
+    if has_shot and (herd.is_engine == 0 or me.by_top or counters[chart_word(h, TOLL) + 2 * me.passage - 2] == 0):
+        me.passage = 0
+        return Lead(UNLED, goal)
+    me.diverted = True
+    row = door_row(ground, 2 * me.passage - 2 + me.door)
+    inner = _abreast(row, spot, Vec(doors[row].inner_x, doors[row].inner_y))
+    barrier = barrier_between(h, spot, inner, c.NONE)
+    outer = waypoint_spot(ground, doors[row].waypoint)
+    if barrier == CLEAR or barrier == me.passage:
+        return Lead(AT, _through(h, spot, inner))
+    if is_within(outer.x - spot.x, outer.y - spot.y, c.NEAR_METRE):
+        return Lead(AT, _through(h, spot, Vec(doors[row].inner_x, doors[row].inner_y)))
+    return Lead(TOWARD, outer)
+
+
+@kernel
+def _link_to(ground: int, floor: int, other: int, on_top: int) -> Vec:
+    row = floor_row(ground, floor)
+    found = heart_of(row)
+    for number in range(floors[row].first_link, floors[row].last_link):
+        link = links[link_row(ground, number)]
+        if link.floor == other and link.on_top == on_top:
+            found = Vec(link.x, link.y)
+    return found
+
+
+@kernel
+def _lead_on_floor(i: int, h: int, ground: int, floor: int, goal: Vec) -> Lead:
+    """At the first of three spots that he can walk to: well on his way, just on it, and back to the middle."""
+    me = soldiers[i]
+    herd = herds[h]
+    spot = spot_of(i)
+    on_top = int(level_on(h, ground, spot) != 0 or floors[floor_row(ground, floor)].sort == STAIRS)
+    node = 2 * floor - 2 + on_top
+    following = counters[chart_word(h, NEXT) + node] & (DONE - 1)
+    attacks = herd.order == c.ATTACK and herd.routing == 0
+    is_rampart = on_top != 0 and floors[floor_row(ground, floor)].sort == RAMPART
+    is_near = counters[chart_word(h, WAY) + node] <= herd.extent + AMONG_HIS_OWN
+    me.passage = 0
+    me.diverted = attacks
+    if following <= HERE or (is_rampart and is_near and not attacks and level_on(h, ground, goal_of(h)) != 0):
+        return Lead(STUCK if attacks and following != HERE else AT, goal)
+    me.diverted = True
+    far = heart_of(floor_row(ground, max(following - BY_LINK, 1)))
+    near = _link_to(ground, floor, following - BY_LINK, on_top)
+    back = heart_of(floor_row(ground, floor))
+    if following <= BY_LINK:
+        row = door_row(ground, 2 * floor - 2 + following - BY_DOOR)
+        near = waypoint_spot(ground, doors[row].waypoint)
+        far = _abreast(row, spot, near)
+        back = Vec(doors[row].inner_x, doors[row].inner_y)
+        if is_rampart:
+            me.passage = floor
+            me.door = following - BY_DOOR
+            me.by_top = True
+            return Lead(AT, _through(h, spot, far))
+    elif on_top == 0 and counters[chart_word(h, TOLL) + 2 * (following - BY_LINK) - 2] != 0:
+        me.passage = following - BY_LINK
+        me.by_top = False
+        return Lead(AT, _through(h, spot, near))
+    for choice in range(2):
+        point = far if choice == 0 else near
+        if barrier_between(h, spot, point, c.NONE) == CLEAR:
+            return Lead(AT, _through(h, spot, point))
+    return Lead(AT, back)
+
+
+@seldom
+def lead_through_works(i: int, h: int, goal: Vec, has_goal: bool, has_shot: bool, tick: int) -> Lead:
+    """`has_shot`: he can shoot at his foe, or walk straight to where he can."""
+    me = soldiers[i]
+    spot = spot_of(i)
+    if me.climbing or me.aloft != 0:
+        me.diverted = True
+        ahead = polar(2 * c.NEAR_METRE if me.climbing and not me.descending else 0, me.ladder << 8)
+        return Lead(AT, Vec(spot.x + ahead.x, spot.y + ahead.y))
+    ground = own_map(h)
+    floor = floor_at(ground, spot)
+    me.diverted = False
+    if me.bombards:
+        me.bombards = False
+        me.in_range = False
+    if not has_goal or (has_shot and floor != 0) or barrier_between(h, spot, goal, c.NONE) == CLEAR:
+        me.passage = 0
+        return Lead(UNLED if not has_goal or has_shot or is_clear(ground, spot, goal, False) else AT, goal)
+    if floor != 0:
+        return _lead_on_floor(i, h, ground, floor, goal)
+    return _lead_on_ground(i, h, ground, goal, has_shot, tick)
