@@ -6,13 +6,20 @@ from warherd._schema.enums import Presence, State
 from warherd._schema.frame import (
     BADGE,
     BEAT,
+    COARSE_METRE,
+    FLIGHT,
+    FLOWN,
     FRAME_ARROW,
     FRAME_HERD,
+    FRAME_LIFT,
     FRAME_SOLDIER,
+    LIFT,
     LOOK,
     MOTION,
     MOTION_METRE,
     ODOMETER_METRE,
+    PROJECTILES,
+    RUNG,
     Frame,
 )
 from warherd._schema.scenery import Feature, ModelSpec, Scenery, SceneryHerd, SceneryKind, ScenerySide
@@ -63,19 +70,32 @@ def block(middle, columns, rows, spacing=1.05):
     return np.asarray(middle) + spacing * steps
 
 
-def arrows(starts, ends, flown, flight):
+def arrows(starts, ends, flown, flight, *, projectile="arrow", ends_at=(0, 0), **style):
     rows = FRAME_ARROW.zeros(len(starts))
     rows["from_x"], rows["from_y"] = (np.asarray(starts) * METRE).T
     rows["to_x"], rows["to_y"] = (np.asarray(ends) * METRE).T
-    rows["flown"], rows["flight"] = flown, flight
+    first, last = (round(lift * COARSE_METRE) for lift in ends_at)
+    rows["flown"] = FLOWN.pack(ticks=flown, from_lift=first, to_lift=last).view(np.int32)
+    rows["flight"] = FLIGHT.pack(ticks=flight, projectile=PROJECTILES.index(projectile), **style)
     return rows
 
 
-def blasts(centres, radius, flown):
+def blasts(centres, radius, flown, *, lift=0, **style):
     centres = np.asarray(centres, float).reshape(-1, 2)
-    return arrows(centres, centres, flown, -np.round(np.multiply(radius, NEAR_METRE)))
+    rows = arrows(centres, centres, flown, np.round(np.multiply(radius, NEAR_METRE)), ends_at=(lift, lift), **style)
+    rows["flight"] *= -1
+    return rows
 
 
-def frame(*groups, flying=None, tick=100):
+def lifts(heights, *, rise=0, ladder=0):
+    """With a `ladder` so high, they climb eastward."""
+    rows = FRAME_LIFT.zeros(len(heights))
+    height, rise = (np.round(np.multiply(each, NEAR_METRE)).astype(int) for each in (heights, rise))
+    rows["lift"] = LIFT.pack(height=height, rise=rise)
+    rows["rung"] = RUNG.pack(top=ladder * COARSE_METRE, climbing=ladder != 0)
+    return rows
+
+
+def frame(*groups, flying=None, tick=100, **more):
     rows = np.concatenate([FRAME_SOLDIER.zeros(0), *groups])
-    return Frame(tick, rows, FRAME_ARROW.zeros(0) if flying is None else flying, FRAME_HERD.zeros(0))
+    return Frame(tick, rows, FRAME_ARROW.zeros(0) if flying is None else flying, FRAME_HERD.zeros(0), **more)

@@ -1,4 +1,4 @@
-"""Draws the soldiers, their shadows, banners, arrows and blasts. The host's work does not depend on how many there are.
+"""Draws the soldiers, their shadows, banners, shots and blasts. The host's work does not depend on how many there are.
 
 cull    splats the smallest soldiers, and counts the rest into bins by distance
 scan    turns the counts into offsets, and sizes the later passes and draws
@@ -25,14 +25,17 @@ from warherd._characters.character import (
     vertex_buffer_layout,
 )
 from warherd._gpu.device import MAX_GROUPS_PER_DIMENSION, WORKGROUP, Gpu, workgroups
-from warherd._render.blasts import FINDING, Blasts
+from warherd._render.billow import Billow
+from warherd._render.blasts import Blasts
 from warherd._render.camera import Size
 from warherd._render.cast import CLIP, COLOR, HERD, Cast
+from warherd._render.castle.works import Works
 from warherd._render.character_cache import SPRITE_MIPS
-from warherd._render.ground import Ground
+from warherd._render.levels import Levels
 from warherd._render.program import Program, Resources, Step, grid_triangles
 from warherd._render.quality import Detail
 from warherd._render.rows import Rows, frame_declarations
+from warherd._render.shots import COMMANDS, Shots, has_more_than_arrows
 from warherd._render.store import Store, sampler
 from warherd._render.tables import table, table_reader, write_table
 from warherd._render.tile_list import TileList
@@ -74,7 +77,7 @@ _COMMAND_NAMES = (
     "LARGE_DRAW",
     "SMALL_DRAW",
     "RING_DRAW",
-    "ARROW_DRAW",
+    *COMMANDS.values(),
     "STAMP_GROUPS",
     "WAVE_DRAW",
     "PUFF_DRAW",
@@ -90,12 +93,16 @@ def appends_together(gpu: Gpu) -> bool:
 
 
 class Armies:
-    def __init__(self, gpu: Gpu, cast: Cast, field: Resources, ground: Ground, detail: Detail) -> None:
-        self._gpu = gpu
+    def __init__(self, gpu: Gpu, cast: Cast, field: Resources, works: Works, detail: Detail) -> None:
+        self._gpu, ground, scenery = gpu, works.ground, works.scenery
+        has_works, has_shots = bool(scenery.sections), has_more_than_arrows(scenery)
         store = self._store = Store(gpu)
         self._targets = Store(gpu)
         self._cast, self._detail, self._field_size = cast, detail, ground.size
-        self._rows = Rows(store, blasts=cast.blasts)
+        self._rows = Rows(store, blasts=cast.blasts, works=has_works, shots=has_shots)
+        # A shot that arcs must clear plain walls too.
+        is_mapped = has_works or (bool(works.order) and any(kind.arc for kind in scenery.kinds))
+        self._levels = Levels(store, works) if is_mapped else None
         self._tiles = TileList(gpu, _TILE, field["view"])
         self._selected: set[int] = set()
         self._bound: dict[str, Any] = {}
@@ -106,6 +113,7 @@ class Armies:
         self._resources = {
             **field,
             **cast.sprites,
+            **(self._levels.resources if self._levels else {}),
             "herds": table(store, cast.herds),
             "clips": table(store, cast.clips),
             "settings": store.buffer("settings", _SETTINGS.zeros(1), "UNIFORM"),
@@ -120,6 +128,9 @@ class Armies:
             "DRAW_WORDS": _DRAW_WORDS,
             "BINS": _BINS,
             "FLAT_FIELD": ground.flat,
+            "WORKS": has_works,
+            "WALLS": is_mapped,
+            "SHOTS": has_shots,
             "FRUGAL": detail.frugal,
             "APPEND_TOGETHER": appends_together(gpu),
             "MOST_MESHES": _MOST_MESHES,
@@ -140,17 +151,22 @@ class Armies:
             + wgsl_constants(constants | _COMMANDS)
         )
 
-        def program(*parts: Any) -> Program:
-            return Program(gpu, *SCENE, declarations, "heights.wgsl", "army.wgsl", "tints.wgsl", *parts)
+        levels = "levels.wgsl" if is_mapped else "no_levels.wgsl"
+        soldiers = "soldiers.wgsl", "lifts.wgsl" if has_works else "no_lifts.wgsl"
 
-        self._blasts = Blasts(store, program, detail, flat=ground.flat, needed=cast.blasts)
+        def program(*parts: Any) -> Program:
+            return Program(gpu, *SCENE, declarations, "heights.wgsl", levels, "army.wgsl", "tints.wgsl", *parts)
+
+        billow = Billow(store, detail)
+        self._shots = Shots(program, scenery, detail, billow)
+        self._blasts = Blasts(store, program, detail, billow, flat=ground.flat, needed=cast.blasts)
         self._resources["blasting"] = self._blasts.resources["blasting"]
         self._resources["commands"] = store.buffer("indirect commands", self._first_commands(), "STORAGE|INDIRECT")
 
         splatting = *self._tiles.sources, "splat_pixels.wgsl", "add_splats.wgsl"
-        appearance = "soldiers.wgsl", table_reader(CLIP, "clips"), "appearance.wgsl"
+        appearance = *soldiers, table_reader(CLIP, "clips"), "appearance.wgsl"
         boxes = table_reader(SPRITE, "sprites"), "sprite_boxes.wgsl"
-        culling = program(*splatting, "soldiers.wgsl", "splat.wgsl", "append.wgsl", "cull.wgsl")
+        culling = program(*splatting, *soldiers, "splat.wgsl", "append.wgsl", "cull.wgsl")
         sprites = program(*boxes, "sprites.wgsl", "small_sprites.wgsl")
         computed = {
             "cull": culling,
@@ -159,8 +175,7 @@ class Armies:
             "pick": program(*appearance, "pick.wgsl"),
             "muster": program("prefix_sum.wgsl", "muster.wgsl"),
             "stamp": program(*splatting, *appearance, *boxes, "stamp.wgsl"),
-            "raise_banners": program("soldiers.wgsl", "raise_banners.wgsl"),
-            "find_arrows": program(*FINDING, "append.wgsl", "find_arrows.wgsl"),
+            "raise_banners": program(*soldiers, "raise_banners.wgsl"),
         }
         blended = {
             "shadow": sprites,
@@ -168,7 +183,6 @@ class Armies:
             "billboard": sprites,
             "small": sprites,
             "splat": program(*self._tiles.sources, "splat_pixels.wgsl", "resolve_splats.wgsl"),
-            "arrow": program("arrow_flight.wgsl", "arrows.wgsl"),
         }
         banners = program("banners.wgsl")
         self._programs = computed | blended | {"banner": banners, "occluder": sprites, "mask": sprites}
@@ -238,7 +252,10 @@ class Armies:
             self._bound = rows.buffers
             groups = {source: source.bind(self._resources | rows.buffers) for source in set(self._programs.values())}
             self._steps = {name: Step(self._pipelines[name], groups[source]) for name, source in self._programs.items()}
+            self._shots.bind(self._resources | rows.buffers)
             self._blasts.unbind()
+        if self._levels:
+            self._levels.show(frame.sections)
         self._select(selected)
         self._write_settings(view, frame.tick)
         encoder = self._gpu.device.create_command_encoder()
@@ -259,7 +276,7 @@ class Armies:
         self._tiles.gather(commands)
         steps["raise_banners"].begin(commands).dispatch_workgroups(*workgroups(len(self._cast.herds)))
         if rows.arrows:
-            steps["find_arrows"].begin(commands).dispatch_workgroups(*workgroups(rows.arrows))
+            self._shots.find(commands, workgroups(rows.arrows))
         if rows.may_have_blasts:
             self._blasts.sort(commands)
         commands.end()
@@ -283,6 +300,8 @@ class Armies:
             commands.set_index_buffer(triangles, "uint32")
             step.begin(commands).draw_indexed_indirect(*self._command("MESH_DRAWS", index))
         self._steps["banner"].begin(commands).draw(_BANNER_VERTICES * len(self._cast.herds))
+        if self._rows.arrows:
+            self._shots.draw(commands, ("ladder", "stone"), self._command)
 
     def draw_blended(self, commands: Any) -> None:
         self._steps["splat"].begin(commands).draw_indirect(self._resources["tiles"], 0)
@@ -291,7 +310,7 @@ class Armies:
         if self._any_large:
             self._draw_quads(commands, "billboard", "LARGE_DRAW")
         if self._rows.arrows:
-            self._steps["arrow"].begin(commands).draw_indirect(*self._command("ARROW_DRAW"))
+            self._shots.draw(commands, ("arrow", "cloud"), self._command)
         if self._rows.may_have_blasts:
             if self._any_large:
                 self._draw_quads(commands, "mask", "MASK_DRAW")

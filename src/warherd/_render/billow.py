@@ -1,12 +1,30 @@
 """The one picture that all smoke, dust and fire are drawn with: a heap of rounded lumps."""
 
 import functools
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from warherd._render.quality import Detail
+from warherd._render.store import Store, sampler
+
 TEXELS = 256
 _CREASE = 14  # how sharply two lumps meet
+
+
+class Billow:
+    """On the device, from the first frame that needs it."""
+
+    def __init__(self, store: Store, detail: Detail) -> None:
+        self._store, self._detail = store, detail
+
+    @functools.cached_property
+    def resources(self) -> dict[str, Any]:
+        return {
+            "billow": self._store.mipmapped(self._store.image(billow())),
+            "billow_sampler": sampler(self._store.gpu, between_mips=not self._detail.frugal),
+        }
 
 
 @functools.cache

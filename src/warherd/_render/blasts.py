@@ -12,18 +12,17 @@ from typing import Any
 import numpy as np
 
 from warherd._gpu.device import WORKGROUP
-from warherd._render import billow
+from warherd._render.billow import TEXELS, Billow
 from warherd._render.program import Program, Resources, Step, grid_triangles
 from warherd._render.quality import Detail
-from warherd._render.store import Store, sampler
+from warherd._render.store import Store
 from warherd._schema.frame import BLAST_TICKS
 from warherd._schema.layout import wgsl_constants
 from warherd._schema.limits import MAX_AREA_RADIUS
-from warherd._schema.units import NEAR_METRE
 
 _SIZES = 12  # doublings of a blast's size in the picture
 _COUNTS_BYTES = 4 * (2 + _SIZES)  # the start of Blasting, in blast_sizes.wgsl
-_BLAST_BYTES = 32
+_BLAST_BYTES = 48
 _CHOOSERS = 2048  # threads
 _PUFFS = {"SKIRT_PUFFS": 14, "CLOD_PUFFS": 12, "CLOUD_PUFFS": 11}
 
@@ -33,7 +32,6 @@ FINDING = (
         {
             "BLAST_SIZES": _SIZES,
             "BLAST_TICKS": BLAST_TICKS,
-            "NEAR_METRE": float(NEAR_METRE),
             "WIDEST_BLAST": float(MAX_AREA_RADIUS),
         }
     ),
@@ -44,10 +42,10 @@ FINDING = (
 
 class Blasts:
     def __init__(
-        self, store: Store, program: Callable[..., Program], detail: Detail, *, flat: bool, needed: bool
+        self, store: Store, program: Callable[..., Program], detail: Detail, billow: Billow, *, flat: bool, needed: bool
     ) -> None:
         """Unless it is `needed`, it compiles no shaders. `find_arrows` binds a buffer of it all the same."""
-        self._store = store
+        self._billow = billow
         # Only the smaller sizes can be full, since the larger are held by the area that they cover.
         self._most = 10 * detail.blasts
         cells = 1 if flat else 8
@@ -61,7 +59,6 @@ class Blasts:
         self.resources = {
             "blasting": store.buffer("blasts", _COUNTS_BYTES + 8 * self._most),
             "blasts": store.buffer("blasts", _BLAST_BYTES * self._most),
-            "billow_sampler": sampler(store.gpu, between_mips=not detail.frugal),
         }
         self._steps: dict[str, Step] = {}
         if not needed:
@@ -72,7 +69,7 @@ class Blasts:
             "MOST_BLASTS": self._most,
             "CHOOSERS": _CHOOSERS,
             "WAVE_CELLS": cells,
-            "BILLOW_TEXELS": float(billow.TEXELS),
+            "BILLOW_TEXELS": float(TEXELS),
         }
         shared = wgsl_constants(constants | _PUFFS), "blast.wgsl"
         self._choosing = program(*FINDING, *shared, "choose_blasts.wgsl")
@@ -85,11 +82,9 @@ class Blasts:
 
     def prepare(self, encoder: Any, resources: Resources) -> None:
         """Before `find_arrows`, in a frame that may have blasts. What they need is made for the first such."""
-        if "billow" not in self.resources:
-            self.resources["billow"] = self._store.mipmapped(self._store.image(billow.billow()))
         if not self._steps:
             for program, pipelines in ((self._choosing, self._computed), (self._drawing, self._drawn)):
-                group = program.bind({**resources, **self.resources})
+                group = program.bind({**resources, **self.resources, **self._billow.resources})
                 self._steps |= {name: Step(pipeline, group) for name, pipeline in pipelines.items()}
         encoder.clear_buffer(self.resources["blasting"], 0, _COUNTS_BYTES)
 

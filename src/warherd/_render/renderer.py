@@ -60,7 +60,7 @@ class Renderer:
             self._view = self._store.buffer("the view", VIEW.itemsize, "UNIFORM")
             self._landscape = Landscape(self._land_store, scenery, self.ground, self._detail, self._view)
             self._castle = self._castle_of(self.works, self._castle_store)
-            self._armies = Armies(gpu, cast, self._landscape.field, self.ground, self._detail)
+            self._armies = Armies(gpu, cast, self._landscape.field, self.works, self._detail)
             self._smoothing = Smoothing(self._store, self._view) if self._detail.samples == 1 else None
             self.resize(size)
 
@@ -93,7 +93,7 @@ class Renderer:
             works, castle_store = Works(scenery, ground), Store(self.gpu)
             undoing.callback(castle_store.close)
             castle = self._castle_of(works, castle_store)
-            armies = Armies(self.gpu, cast, landscape.field, ground, self._detail)
+            armies = Armies(self.gpu, cast, landscape.field, works, self._detail)
             undoing.pop_all()
             self._armies.close()
             self._castle_store.close()

@@ -8,9 +8,9 @@ from warherd._gpu.device import Gpu
 from warherd._render.store import Store
 from warherd._schema import frame as schema
 from warherd._schema.enums import Presence
-from warherd._schema.frame import FRAME_ARROW, FRAME_SOLDIER, Frame, OnDevice
-from warherd._schema.layout import wgsl_constants
-from warherd._schema.units import METRE, TICKS_PER_SECOND, TURN
+from warherd._schema.frame import FRAME_ARROW, FRAME_LIFT, FRAME_SOLDIER, Frame, OnDevice
+from warherd._schema.layout import Bits, Layout, wgsl_constants
+from warherd._schema.units import METRE, NEAR_METRE, TICKS_PER_SECOND, TURN
 
 
 def rows_per_buffer(gpu: Gpu) -> int:
@@ -20,6 +20,8 @@ def rows_per_buffer(gpu: Gpu) -> int:
 def frame_declarations(gpu: Gpu, soldiers: int) -> str:
     constants = {
         "METRE": float(METRE),
+        "NEAR_METRE": float(NEAR_METRE),
+        "COARSE_METRE": float(schema.COARSE_METRE),
         "TURN": float(TURN),
         "MOTION_METRE": float(schema.MOTION_METRE),
         "ODOMETER_METRE": float(schema.ODOMETER_METRE),
@@ -27,18 +29,27 @@ def frame_declarations(gpu: Gpu, soldiers: int) -> str:
         "ON_FIELD": Presence.ON_FIELD,
         "UNRAISED": Presence.UNRAISED,
         "RISING_TICKS": float(schema.RISING_TICKS),
+        "SMOKE": schema.SMOKE,
+        "LADDER": schema.LADDER,
+        "RAISING_TICKS": float(schema.RAISING_TICKS),
+        "SLIPPING_TICKS": float(schema.SLIPPING_TICKS),
+        "TOPPLES_AT": float(schema.TOPPLES_AT),
+        "LADDER_TICKS": float(schema.LADDER_TICKS),
+        **{name.upper(): number for number, name in enumerate(schema.PROJECTILES)},
         "ROWS_PER_BUFFER": rows_per_buffer(gpu),
         "TWO_BUFFERS": soldiers > rows_per_buffer(gpu),
     }
-    layouts = (FRAME_SOLDIER, FRAME_ARROW, schema.LOOK, schema.BADGE, schema.BEAT)
+    layouts: tuple[Layout | Bits, ...] = (FRAME_SOLDIER, FRAME_ARROW, schema.LOOK, schema.BADGE, schema.BEAT)
+    layouts += (FRAME_LIFT, schema.LIFT, schema.RUNG, schema.FLOWN, schema.FLIGHT)
     return "".join(layout.wgsl() for layout in layouts) + wgsl_constants(constants)
 
 
 class Rows:
     """Soldiers take two bindings, since ten million of them pass the 128 MiB that many adapters allow in one."""
 
-    def __init__(self, store: Store, *, blasts: bool) -> None:
-        self._gpu, self._blasts = store.gpu, blasts
+    def __init__(self, store: Store, *, blasts: bool, works: bool, shots: bool) -> None:
+        """`shots`: whether there may be anything but plain arrows and blasts among the arrows."""
+        self._gpu, self._blasts, self._works, self._shots = store.gpu, blasts, works, shots
         self._unused = store.buffer("no rows", 0)
         self._uploads: dict[str, Store] = {}
         self._own: dict[str, Any] = {}
@@ -68,6 +79,16 @@ class Rows:
             self.buffers["arrows"], self.arrows = self._upload("arrows", arrows), len(arrows)
             self.may_have_blasts = self._blasts and bool(arrows["flight"].min(initial=0) < 0)
         self.buffers["flying"] = self._sized("arrows in flight", 4 * self.arrows)
+        if self._shots:
+            self.buffers |= {
+                name: self._sized(f"shots' {name}", 4 * self.arrows) for name in ("rises", "solids", "clouds")
+            }
+        if self._works:
+            lifts = frame.lifts
+            if isinstance(lifts, OnDevice):
+                self.buffers["lifts"] = lifts.buffer
+            else:
+                self.buffers["lifts"] = self._upload("lifts", lifts if len(lifts) else FRAME_LIFT.zeros(self.soldiers))
         self._uploaded = frame
 
     def close(self) -> None:

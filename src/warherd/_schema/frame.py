@@ -27,10 +27,33 @@ BEAT = Bits("beat", odometer=16, swing=16)
 # Positions are in 1/METRE m. The row is the soldier's id.
 FRAME_SOLDIER = Layout("FrameSoldier", x="i32", y="i32", motion="u32", look="u32", badge="u32", beat="u32")
 
-# A row is in use while 0 <= flown < flight, both in ticks.
+# Only a battle with works has these rows, one for each soldier.
+# height: of his feet above the ground, in 1/NEAR_METRE m. rise: what the last tick added to that, two's complement.
+LIFT = Bits("lift", height=16, rise=16)
+# Of the ladder that he is on, or fell from less than SLIPPING_TICKS ago; or 0.
+# top: its lift in 1/COARSE_METRE m. heading: toward the wall, in 1/256 turn. slipped: ticks since he fell.
+RUNG = Bits("rung", top=8, heading=8, climbing=1, slipped=4)
+SLIPPING_TICKS = 10
+FRAME_LIFT = Layout("FrameLift", lift="u32", rung="u32")
+COARSE_METRE = 8
+
+# An arrow's `flown`. The lifts of its two ends are in 1/COARSE_METRE m.
+FLOWN = Bits("flown", ticks=16, from_lift=8, to_lift=8)
+# Its `flight`. projectile: one of PROJECTILES. heavy: an engine's, and not a man's. trace: 0, SMOKE or LADDER.
+FLIGHT = Bits("flight", ticks=16, projectile=3, arc=1, heavy=1, trace=2)
+PROJECTILES = ("arrow", "bolt", "stone", "bullet", "fire")
+SMOKE, LADDER = 1, 2
+# A row is in use while its `flown` has fewer ticks than its `flight`.
 # After the arrows' rows comes one for each soldier who can cause a blast, which shows his last. While it is seen, its
-# `flight` is minus its radius in 1/NEAR_METRE m, `from` and `to` are its centre, and `flown` counts to BLAST_TICKS - 1.
+# `flight` is negative, with its radius in 1/NEAR_METRE m for ticks; `from` and `to` are its centre, and `flown` counts
+# to BLAST_TICKS - 1.
 BLAST_TICKS = 20
+# Then come the traces. A gun's smoke hangs where it was fired, toward `to`, for SMOKE_TICKS. A ladder is `from` its
+# climber's spot `to` a point before him: it goes up in RAISING_TICKS, and `flown` then stands still until he leaves it.
+SMOKE_TICKS = 50
+STREAK_TICKS = 4  # the flight of a shot that hits at once
+# It starts to topple at TOPPLES_AT.
+RAISING_TICKS, TOPPLES_AT, LADDER_TICKS = 14, 48, 74
 FRAME_ARROW = Layout("FrameArrow", from_x="i32", from_y="i32", to_x="i32", to_y="i32", flown="i32", flight="i32")
 
 FRAME_HERD = Layout(
@@ -73,9 +96,15 @@ class Frame:
     soldiers: NDArray[Any] | OnDevice  # FRAME_SOLDIER
     arrows: NDArray[Any] | OnDevice  # FRAME_ARROW
     herds: NDArray[Any]  # FRAME_HERD: small, so always on the host
+    lifts: NDArray[Any] | OnDevice = field(default_factory=lambda: FRAME_LIFT.zeros(0))  # none: all are on the ground
     # For each timer of the scenery's objectives, the tick from which its condition has held without a break, or 0.
     held_since: tuple[int, ...] = field(default=(), kw_only=True)
     sections: NDArray[Any] | None = field(default=None, kw_only=True)  # FRAME_SECTION. None: all are whole and shut
+
+    @property
+    def tables(self) -> tuple[NDArray[Any] | OnDevice, ...]:
+        """Those that an engine exports, in a strip's order."""
+        return self.soldiers, self.arrows, self.herds, self.lifts
 
 
 class FrameStrip(NamedTuple):

@@ -8,6 +8,8 @@
 // Each man changes his sprite at his own angle, within so many radians, so no line shows across an army.
 const DITHER = 0.16;
 const OLDEST = 65535;
+const TWO_RUNGS = 0.64; // metres
+const WALKWAY = vec3f(0.62, 0.53, 0.43); // as displayed; warmed, since SHADE is too blue for stone
 
 fn seconds_in_state(soldier: FrameSoldier) -> f32 {
     let age = badge_age(soldier.badge);
@@ -21,7 +23,7 @@ fn phase_of(soldier: FrameSoldier, herd: Herd, action: i32, clip: Clip, timing: 
         }
         case RUN: {
             let step = step_to_come(soldier);
-            let heading = f32(look_heading(soldier.look)) / TURN * TAU;
+            let heading = facing_of(soldier);
             // The odometer of a man who backs away runs down.
             let way = select(1.0, -1.0, dot(step, vec2f(cos(heading), sin(heading))) < 0.0);
             let walked = f32(beat_odometer(soldier.beat)) / ODOMETER_METRE - way * length(step);
@@ -72,13 +74,17 @@ fn pick_of(id: u32) -> Pick {
     let herd = herd_at(herd_of(soldier));
     let height = unpack2x16float(herd.extent).x;
     let own = traits(id);
-    let offset = feet_offset(soldier);
+    let offset = feet_offset(id, soldier);
 
     let state = min(look_state(soldier.look), PAIN);
     let action = select(state, SHOOT, state == ATTACK && look_shooting(soldier.look) != 0);
     let variant = scramble(id * ACTIONS + u32(action)) % VARIANTS;
     let clip = clip_at((herd.kind * ACTIONS + u32(action)) * VARIANTS + variant);
-    let phase = phase_of(soldier, herd, action, clip, own.z);
+    var phase = phase_of(soldier, herd, action, clip, own.z);
+    let climbs = WORKS && rung_climbing(lift_row(id).rung) != 0;
+    if climbs && action == RUN {
+        phase = fract(lift_of(id) / TWO_RUNGS);
+    }
     var frame = u32(phase * clip.frames + 0.5) % u32(clip.frames);
     if state == DEATH || state == PAIN {
         frame = u32(phase * (clip.frames - 1.0) + 0.5);
@@ -86,19 +92,25 @@ fn pick_of(id: u32) -> Pick {
     let first = clip.first_sprite + frame * ELEVATIONS * DIRECTIONS;
     let fallen = select(0.0, phase, state == DEATH);
     // The dead twist as they fall, and so do not lie in rows.
-    let heading = f32(look_heading(soldier.look)) / TURN * TAU + (own.w - 0.5) * 1.8 * fallen;
+    let heading = facing_of(soldier) + (own.w - 0.5) * 1.8 * fallen;
 
     let toward_eye = select(-offset.xy, -view.up.xy, all(abs(offset.xy) < vec2f(1e-4)));
     let angle = atan2(-offset.z - 0.5 * height * (1.0 - fallen), length(toward_eye));
     let elevation = nearest_elevation(angle + (own.x - 0.5) * DITHER);
-    let ground = textureSampleLevel(ground_map, clamping, map_place(offset.xy + view.eye.xy), 0.0).rgb;
+    var ground = textureSampleLevel(ground_map, clamping, map_place(offset.xy + view.eye.xy), 0.0).rgb;
+    var shadow = sprite_seen(first, nearest_elevation(SUN_ELEVATION).x, SUN.xy, heading);
+    if WORKS && lift_of(id) > 0.3 {
+        ground = WALKWAY;
+        let is_falling = works_at(offset.xy + view.eye.xy).x < lift_of(id) - 2.0 * HIGHEST_STEP;
+        shadow = select(shadow, NO_SPRITE, climbs || is_falling);
+    }
     let haze = haze_at(offset);
     let tone = tone_of(own) * mix(1.0, DEAD_TONE, fallen);
     return Pick(
         offset,
         scale_of(own),
         sprite_seen(first, elevation.x, toward_eye, heading + (own.w - 0.5) * DITHER),
-        sprite_seen(first, nearest_elevation(SUN_ELEVATION).x, SUN.xy, heading),
+        shadow,
         size_class(offset, unpack2x16float(herd.extent), fallen) | tint_of(soldier),
         (1.0 - 0.7 * fallen) / (height * max(cos(angle), 0.5)),
         seen_height(angle, fallen) / seen_height(elevation.y, fallen),

@@ -12,13 +12,17 @@ const SIZE_CLASSES = 64u;
 // The living are brighter than the dead, so that the fighting stands out.
 const DEAD_TONE = 0.62;
 const SHADOW_STRENGTH = 0.78;
+// A ladder stands so far before its climber, and its foot is drawn so far back for each metre of its height.
+const LADDER_REACH = 0.26;
+const LADDER_LEAN = 0.2;
+const HIGHEST_STEP = 0.7; // between a man's feet and the walkway that takes his shadow, beyond what stairs account for
 
 // A soldier who is to be a billboard or a mesh.
 struct Pick {
     offset: vec3f, // of his feet
     scale: f32,
     sprite: u32, // NO_SPRITE where he is a mesh
-    shadow: u32, // the sprite that the sun sees
+    shadow: u32, // the sprite that the sun sees; NO_SPRITE while he is on a ladder or falling
     size_and_tint: u32, // the low byte is his size class, which is his claim to be a mesh; 0 is none
     rise: f32, // how far up his body a metre up the sprite is
     stretch: f32, // of the sprite's height, from the elevation it was baked at to the camera's
@@ -43,14 +47,70 @@ fn field_height(place: vec2f) -> f32 {
     return ground_height(place);
 }
 
+// How far a point is above the ground, where there are works to stand on.
+fn lift_at(offset: vec3f) -> f32 {
+    if !WORKS {
+        return 0.0;
+    }
+    let lift = offset.z + view.eye.z - field_height(offset.xy + view.eye.xy);
+    return select(0.0, lift, lift > 0.02);
+}
+
+// How far back from the wall a ladder is, at so much of its height.
+fn ladder_setback(top: f32, lift: f32) -> f32 {
+    return min(LADDER_LEAN * top, 2.0) * saturate(1.0 - lift / top);
+}
+
+// Whether what is laid at a lift lies on a walkway at this offset, and not in the air beside it.
+fn has_floor(offset: vec2f, lift: f32) -> bool {
+    return !WORKS || lift < 0.02 || abs(works_at(offset + view.eye.xy).x - lift) < HIGHEST_STEP;
+}
+
+// Splats and stamps are tested against the depth only loosely, and would show through a wall just before them.
+fn is_behind_works(feet: vec3f, height: f32) -> bool {
+    if !WORKS {
+        return false;
+    }
+    let head = feet + vec3f(0.0, 0.0, 0.8 * height);
+    let lift = lift_at(feet) + 0.8 * height;
+    var hidden = false;
+    for (var step = 1.0; step <= 8.0; step += 1.0) {
+        let back = head * (0.004 * step);
+        hidden = hidden || works_at(head.xy - back.xy + view.eye.xy).x > lift - back.z;
+    }
+    return hidden;
+}
+
+// The lift of the floor so far across from a man's feet: his own, or a little more or less on stairs.
+fn floor_beside(feet: vec3f, across: vec2f) -> f32 {
+    let lift = lift_at(feet);
+    if lift == 0.0 {
+        return 0.0;
+    }
+    let here = feet.xy + view.eye.xy;
+    let rises = vec4f(
+        works_at(here + vec2f(0.25, 0.0)).x,
+        works_at(here + vec2f(0.0, 0.25)).x,
+        works_at(here - vec2f(0.25, 0.0)).x,
+        works_at(here - vec2f(0.0, 0.25)).x,
+    );
+    let slope = (rises.xy - rises.zw) / 0.5;
+    return max(lift + dot(select(vec2f(0.0), slope, abs(slope) < vec2f(1.6)), across), 0.0);
+}
+
 // `bulge` is how far uneven ground may rise above a triangle's plane.
 fn on_ground(feet: vec3f, across: vec2f, bulge: f32) -> vec4f {
     let place = feet.xy + across;
-    let offset = vec3f(place, field_height(place + view.eye.xy) - view.eye.z);
+    let offset = vec3f(place, field_height(place + view.eye.xy) + floor_beside(feet, across) - view.eye.z);
     let distance = length(offset);
     // Enough to clear a bridge's planks, the curve of a hill, and the coarser triangles of far ground.
     let lift = 0.06 + f32(!FLAT_FIELD) * (bulge + 1.5 * distance / view.focal);
-    return project_nearer(offset, 0.002 * distance + lift / max(abs(offset.z) / distance, 0.06));
+    let nearer = 0.002 * distance + lift / max(abs(offset.z) / distance, 0.06);
+    // It must not come through battlements, nor show from below.
+    if lift_at(feet) > 0.0 {
+        return select(NOWHERE, project(offset + vec3f(0.0, 0.0, 0.06 + 0.0003 * distance)), feet.z < 0.0);
+    }
+    return project_nearer(offset, nearer);
 }
 
 fn herd_height(herd: u32) -> f32 {

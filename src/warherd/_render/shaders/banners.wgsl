@@ -28,7 +28,9 @@ fn banner_vertex(@builtin(vertex_index) index: u32) -> Cloth {
     let up = normalize(vec3f(0.0, 0.0, 1.0) + behind * smoothstep(0.75, 1.0, -view.forward.z));
     if quad == 0u {
         let width = max(0.06, 1.2 * length(banner.xyz) / view.focal);
-        let point = view.right * (corner.x - 0.5) * width + up * mix(-0.3, POLE_HEIGHT + 0.15, corner.y) * banner.w;
+        var point = view.right * (corner.x - 0.5) * width + up * mix(-0.3, POLE_HEIGHT + 0.15, corner.y) * banner.w;
+        // The middle of a herd on a rampart may be beside it.
+        point.z -= (1.0 - corner.y) * lift_at(banner.xyz);
         return Cloth(project(banner.xyz + point), vec3f(-1.0, 0.0, 1.0), look);
     }
     let along = (f32(quad - 1u) + corner.x) / FLAG_QUADS;

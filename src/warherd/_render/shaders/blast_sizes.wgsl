@@ -12,12 +12,11 @@ struct Blasting {
 @group(0) @binding(8) var<storage, read_write> blasting: Blasting;
 
 fn blast_radius(row: FrameArrow) -> f32 {
-    return min(-f32(row.flight) / NEAR_METRE, WIDEST_BLAST);
+    return min(f32(flight_ticks(u32(-row.flight))) / NEAR_METRE, WIDEST_BLAST);
 }
 
 fn blast_offset(row: FrameArrow) -> vec3f {
-    let place = vec2f(vec2i(row.from_x, row.from_y)) / METRE;
-    return vec3f(place, field_height(place)) - view.eye;
+    return from_of(row);
 }
 
 // Doublings of its radius in pixels, from the smallest that is drawn.
@@ -28,6 +27,6 @@ fn blast_size(row: FrameArrow) -> f32 {
 }
 
 fn blast_shows(row: FrameArrow) -> bool {
-    return row.flown >= 0 && row.flown < BLAST_TICKS && blast_size(row) > 0.0
+    return ticks_flown(row) < BLAST_TICKS && blast_size(row) > 0.0
         && in_view(blast_offset(row), 1.8 * blast_radius(row) + 1.0);
 }

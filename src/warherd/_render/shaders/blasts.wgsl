@@ -5,6 +5,7 @@
 @group(0) @binding(7) var billow_sampler: sampler;
 
 const DUST = vec3f(0.44, 0.35, 0.235);
+const STONE_DUST = vec3f(0.5, 0.45, 0.37);
 const SOOT = vec3f(0.07, 0.066, 0.064);
 const FLASH = vec3f(1.0, 0.66, 0.3);
 const WHITE_HOT = vec3f(1.0, 0.94, 0.78);
@@ -15,6 +16,7 @@ struct Wave {
     @location(0) place: vec2f, // in radii
     @location(1) @interpolate(flat) look: vec4f, // where the ring is; the opacities of ring, flash and scorch
     @location(2) @interpolate(flat) dust: vec4f, // and the mip
+    @location(3) floor: vec3f, // its offset over the ground, and its lift
 }
 
 @vertex
@@ -35,6 +37,7 @@ fn wave_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) insta
         turned(vec3f(place, 0.0), turn_of(dice(blast.seed).x)).xy,
         vec4f(front_of(progress), opacities * blast.strength * (1.0 - haze.a)),
         vec4f(displayed(1.8 * DUST), max(log2(BILLOW_TEXELS * 0.3 / pixels), 0.0)),
+        vec3f(blast.offset.xy + place * blast.radius, floor_beside(blast.offset, place * blast.radius)),
     );
 }
 
@@ -51,7 +54,7 @@ fn wave_fragment(wave: Wave) -> @location(0) vec4f {
     let under = mix(vec4f(0.13, 0.11, 0.09, 1.0) * scorch, vec4f(wave.dust.rgb, 1.0), ring);
     // Light that added up would white out a field of them.
     let glow = near * sqrt(near) * wave.look.z;
-    return mix(under, vec4f(FLASH, 1.0), 0.7 * glow);
+    return mix(under, vec4f(FLASH, 1.0), 0.7 * glow) * f32(has_floor(wave.floor.xy, wave.floor.z));
 }
 
 // In radii from the blast's centre.
@@ -68,6 +71,10 @@ fn turn_of(share: f32) -> vec2f {
     return vec2f(cos(share * TAU), sin(share * TAU));
 }
 
+fn dust_of(blast: Blast) -> vec3f {
+    return mix(DUST, STONE_DUST, rubble_of(blast));
+}
+
 // Dust that the ring throws up.
 fn skirt_puff(blast: Blast, which: u32, own: vec4f) -> Puff {
     let progress = progress_of(blast);
@@ -76,8 +83,9 @@ fn skirt_puff(blast: Blast, which: u32, own: vec4f) -> Puff {
     let reach = front * (0.66 + 0.14 * own.y) * mix(0.75, 1.0, violence_of(blast));
     let middle = vec3f(turn_of((f32(which) + own.x - 0.5) / SKIRT_PUFFS) * reach, 0.45 * size + 0.08 * progress);
     let fading = smoothstep(0.25, 1.0, progress);
-    let opacity = mix(0.32, 0.58, violence_of(blast)) * smoothstep(0.0, 0.2, progress) * (1.0 - fading);
-    return Puff(middle, size, DUST * (0.85 + 0.3 * own.w), opacity, 0.0, 0.5 * progress);
+    let thickness = mix(0.32, 0.58, violence_of(blast) + rubble_of(blast));
+    let opacity = thickness * smoothstep(0.0, 0.2, progress) * (1.0 - fading);
+    return Puff(middle, size, dust_of(blast) * (0.85 + 0.3 * own.w), opacity, 0.0, 0.5 * progress);
 }
 
 // Fire that cools to smoke as it rises; or only dust. The lowest come first.
@@ -90,14 +98,16 @@ fn cloud_puff(blast: Blast, which: u32, own: vec4f) -> Puff {
     let whole = dice(~blast.seed);
     let around = turn_of(f32(which) * 0.382 + whole.y + 0.1 * own.x);
     let reach = swell * (0.14 + 0.26 * own.y) * sqrt(1.15 - level * level);
-    let height = swell * (0.14 + 0.42 * level) + progress * (0.1 + (0.2 + 0.45 * whole.z) * level);
+    var height = swell * (0.14 + 0.42 * level) + progress * (0.1 + (0.2 + 0.45 * whole.z) * level);
+    height *= 1.0 - 0.35 * rubble_of(blast);
     let drift = vec2f(0.1, 0.05) * progress * height;
     // A blow lands at the height of a man's chest, where the crowd does not hide it all.
     let middle = vec3f(around * reach + drift, height + 0.55 * (1.0 - violence) / max(blast.radius, 1.0));
     let sooty = violence * (0.7 + 0.3 * level) * (1.0 - (0.1 + 0.4 * whole.w) * progress);
-    let albedo = mix(DUST, SOOT, sooty) * (0.75 + 0.5 * own.w);
-    let fading = smoothstep(mix(0.1, 0.5, violence), 1.0, progress);
-    let opacity = mix(0.38, 1.0, violence) * smoothstep(0.0, 0.03, progress) * (1.0 - fading);
+    let albedo = mix(dust_of(blast), SOOT, sooty) * (0.75 + 0.5 * own.w);
+    let fading = smoothstep(mix(0.1, 0.5, violence + 0.5 * rubble_of(blast)), 1.0, progress);
+    let thickness = mix(0.38, 1.0, violence + 0.5 * rubble_of(blast));
+    let opacity = thickness * smoothstep(0.0, 0.03, progress) * (1.0 - fading);
     let burning = saturate(1.0 - progress / (0.42 + 0.24 * own.x));
     let heat = violence * (0.95 + 0.3 * own.z) * burning + 0.4 * flash_of(blast);
     return Puff(middle, size, albedo, opacity, heat, 0.55 * progress * progress);
@@ -109,11 +119,12 @@ fn clod_puff(blast: Blast, which: u32, own: vec4f) -> Puff {
     let flown = burst(progress, 2.0);
     let around = turn_of((f32(which) + own.x) / CLOD_PUFFS);
     let height = (0.9 + 1.3 * own.z) * flown - (0.5 + 1.1 * own.z) * progress * (0.4 + 0.9 * progress);
-    let middle = vec3f(around * flown * (0.4 + 0.7 * own.y), 0.05 + 0.8 * height);
-    let size = (0.016 + 0.022 * own.w) * inverseSqrt(max(blast.radius / 2.0, 1.0));
+    let rubble = rubble_of(blast);
+    let middle = vec3f(around * flown * (0.4 + 0.7 * own.y), 0.05 + 0.8 * height) * (1.0 + 0.5 * rubble);
+    let size = (0.016 + 0.022 * own.w) * inverseSqrt(max(blast.radius / 2.0, 1.0)) * (1.0 + 1.6 * rubble);
     let opacity = smoothstep(0.0, 0.05, progress) * (1.0 - smoothstep(0.6, 1.0, progress));
     let heat = f32(which % 2u) * violence_of(blast) * (1.5 - 0.7 * progress);
-    return Puff(middle, size, vec3f(0.09, 0.065, 0.04), opacity, heat, 0.35);
+    return Puff(middle, size, mix(vec3f(0.09, 0.065, 0.04), vec3f(0.13, 0.125, 0.115), rubble), opacity, heat, 0.35);
 }
 
 struct Smoke {
@@ -145,7 +156,7 @@ fn puff_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) insta
 
     let size = puff.size * blast.radius;
     var middle = blast.offset + puff.middle * blast.radius;
-    middle.z += field_height(middle.xy + view.eye.xy) - view.eye.z - blast.offset.z;
+    middle.z += field_height(middle.xy + view.eye.xy) + lift_at(blast.offset) - view.eye.z - blast.offset.z;
     let depth = dot(middle, view.forward);
     let pixels = size * view.focal / max(depth, view.near);
     // It thins as the camera enters it, and as it gets too small to see.

@@ -8,7 +8,7 @@
 
 // From its row and the tick at which it went off. A recording would round its centre.
 fn seed_of(index: u32) -> u32 {
-    return scramble(index ^ scramble(settings.tick - u32(arrows[index].flown)));
+    return scramble(index ^ scramble(settings.tick - u32(ticks_flown(arrows[index]))));
 }
 
 // The share of a size that fits. Large ones are held to so many layers over the picture, which they would hide anyway.
@@ -59,8 +59,10 @@ fn sort_blasts(@builtin(global_invocation_id) global: vec3u) {
     let row = arrows[own.x];
     let offset = blast_offset(row);
     let radius = blast_radius(row);
-    let seconds = (f32(row.flown) + view.fraction) / TICKS_PER_SECOND;
-    blasts[rank] = Blast(offset, radius, seconds, strength_of(own.x), seed_of(own.x), pack4x8unorm(haze_at(offset)));
+    let seconds = (f32(ticks_flown(row)) + view.fraction) / TICKS_PER_SECOND;
+    let haze = pack4x8unorm(haze_at(offset));
+    let cause = flight_projectile(style_of(row));
+    blasts[rank] = Blast(offset, radius, seconds, strength_of(own.x), seed_of(own.x), haze, cause);
 
     // Only the billboards that may stand before some of its smoke need mask it.
     let farthest = length(offset.xy) + 1.5 * radius + 3.0;

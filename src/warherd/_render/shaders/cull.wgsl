@@ -16,7 +16,7 @@ fn sift(id: u32) -> u32 {
         return NO_KEY;
     }
     let soldier = soldier_at(id);
-    let offset = feet_offset(soldier);
+    let offset = feet_offset(id, soldier);
     let extent = unpack2x16float(herd_at(herd_of(soldier)).extent);
     let height = extent.x;
     // Wide enough for his weapon and his shadow.
@@ -67,6 +67,6 @@ fn deal(@builtin(global_invocation_id) global: vec3u, @builtin(num_workgroups) g
         sorting.binned[atomicAdd(&sorting.bins[bin], 1u)] = candidate;
     } else {
         let soldier = soldier_at(candidate.id);
-        splat(candidate.id, soldier, feet_offset(soldier), herd_height(herd_of(soldier)));
+        splat(candidate.id, soldier, feet_offset(candidate.id, soldier), herd_height(herd_of(soldier)));
     }
 }

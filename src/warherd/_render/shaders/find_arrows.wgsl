@@ -1,3 +1,5 @@
+// Lists what is in view. The shader defines `note_shot`, for a row that is neither a plain arrow nor a blast.
+
 @group(0) @binding(6) var<storage, read_write> commands: array<atomic<u32>>;
 @group(0) @binding(7) var<storage, read_write> flying: array<u32>;
 
@@ -10,6 +12,11 @@ fn note_blast(index: u32, row: FrameArrow) {
     }
 }
 
+fn shaft_shows(offset: vec3f, long: f32) -> bool {
+    return in_view(offset, long) && long * view.focal > SHORTEST_ARROW * length(offset);
+}
+
+// Whether it has a shaft or a streak to draw.
 fn shows(index: u32) -> bool {
     if index >= settings.arrows {
         return false;
@@ -18,11 +25,14 @@ fn shows(index: u32) -> bool {
     if arrow.flight < 0 {
         note_blast(index, arrow);
     }
-    if arrow.flown < 0 || arrow.flown >= arrow.flight {
+    if arrow.flight <= 0 || ticks_flown(arrow) >= flight_ticks(u32(arrow.flight)) {
         return false;
     }
-    let offset = flight_of(arrow).offset;
-    return in_view(offset, ARROW_LENGTH) && ARROW_LENGTH * view.focal > SHORTEST_ARROW * length(offset);
+    if style_of(arrow) != 0u {
+        return note_shot(index, arrow);
+    }
+    let shot = shot_of(arrow);
+    return shaft_shows(flight_at(shot, shot.ticks).offset, ARROW_LENGTH);
 }
 
 fn lengthen_list(entries: u32) -> u32 {

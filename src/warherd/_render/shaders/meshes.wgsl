@@ -33,9 +33,13 @@ fn mesh_vertex(vertex: FigureVertex, @builtin(instance_index) instance: u32) -> 
     }
     let turn = unpack2x16snorm(picks[rank].turn);
     let feet = picks[rank].offset;
+    let is_aloft = WORKS && picks[rank].shadow == NO_SPRITE;
+    // A climber leans with his ladder.
+    posed.position.x += f32(is_aloft) * 0.5 * LADDER_LEAN * posed.position.z;
     var offset = feet + turned(posed.position * picks[rank].scale, turn);
     // What is near the ground follows its slope, so that feet and bodies neither float nor sink.
-    let slope = field_height(offset.xy + view.eye.xy) - view.eye.z - feet.z;
+    let floor = select(floor_beside(feet, offset.xy - feet.xy), lift_at(feet), is_aloft);
+    let slope = field_height(offset.xy + view.eye.xy) + floor - view.eye.z - feet.z;
     offset.z += slope * saturate(1.5 - 1.5 * (offset.z - feet.z));
     return Skin(
         project(offset),

@@ -42,6 +42,9 @@ fn plan(candidates: u32) {
     plan_draw(SMALL_DRAW, drawn - large);
     plan_draw(RING_DRAW, picked);
     plan_draw(ARROW_DRAW, 0u);
+    plan_draw(STONE_DRAW, 0u);
+    plan_draw(LADDER_DRAW, 0u);
+    plan_draw(CLOUD_DRAW, 0u);
 }
 
 fn sum_of(four: vec4u) -> u32 {

@@ -14,6 +14,7 @@ fn raise_banners(@builtin(global_invocation_id) global: vec3u) {
     }
     let herd = herd_at(global.x);
     var sum = vec3f(0.0);
+    var lifted = 0.0;
     var unraised = 0u;
     var any_stood = false;
     for (var index = 0u; index < min(SAMPLE, herd.count); index++) {
@@ -24,12 +25,13 @@ fn raise_banners(@builtin(global_invocation_id) global: vec3u) {
             let ticks_dead = select(0.0, f32(badge_age(soldier.badge)) + view.fraction, is_dead(soldier));
             let weight = 1.0 - select(saturate(ticks_dead / MOURNING_TICKS), rise_to_come(soldier), is_rising(soldier));
             sum += vec3f(place_of(soldier), 1.0) * weight;
+            lifted += lift_of(id) * weight;
             any_stood = any_stood || (weight > 0.0 && !is_rising(soldier));
         }
         unraised += u32(look_presence(soldier.look) == UNRAISED);
     }
     let place = sum.xy / max(sum.z, 1.0);
-    let offset = vec3f(place, field_height(place)) - view.eye;
+    let offset = vec3f(place, field_height(place) + lifted / max(sum.z, 1.0)) - view.eye;
     // From afar it grows, to stay a few pixels wide. Rows that are only kept for the raised add nothing to its size.
     let strength = f32(herd.count) * (1.0 - f32(unraised) / f32(clamp(herd.count, 1u, SAMPLE)));
     let grown = min(7.0 * length(offset) / view.focal, 0.2 * sqrt(max(strength, 0.0)));

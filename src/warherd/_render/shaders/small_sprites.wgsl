@@ -36,14 +36,15 @@ fn small_vertex(@builtin(vertex_index) index: u32) -> Small {
     let black = dyed(vec3f(0.0), select(sprite_at(which).side, 0.0, apart), dye);
     let base = through(haze, soldier_color(black, dye, light, emphasis));
     let grey = through(haze, soldier_color(black + 0.25, dye, light, emphasis));
+    // The blots of the farthest would fall on the splats among them, and those on a rampart would spill over its edge.
+    let shaded = SHADOW_STRENGTH * saturate(0.35 + 0.07 * pixels) * f32(lift_at(feet) == 0.0);
     return Small(
         facing_eye(feet, metres),
         vec4f(texel_at(corner, metres / stretch).xy, (metres - blot.xy) / blot.zw),
         corner.cell,
         vec4f(base * base, corner.texel.z),
         vec4f((grey * grey - base * base) / 0.25, corner.texel.w),
-        // The blots of the farthest would fall on the splats among them.
-        vec4f(unpack4x8unorm(picks[rank].shade).rgb, 1.0) * SHADOW_STRENGTH * saturate(0.35 + 0.07 * pixels),
+        vec4f(unpack4x8unorm(picks[rank].shade).rgb, 1.0) * shaded,
         sash_of(picks[rank].dye, apart, tint, sprite_at(which).side),
     );
 }

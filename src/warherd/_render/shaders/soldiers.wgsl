@@ -24,9 +24,30 @@ fn place_of(soldier: FrameSoldier) -> vec2f {
     return vec2f(vec2i(soldier.x, soldier.y)) / METRE - step_to_come(soldier);
 }
 
-fn feet_offset(soldier: FrameSoldier) -> vec3f {
-    let place = place_of(soldier);
-    return vec3f(place, field_height(place)) - view.eye;
+fn facing_of(soldier: FrameSoldier) -> f32 {
+    return f32(look_heading(soldier.look)) / TURN * TAU;
+}
+
+fn lift_of(id: u32) -> f32 {
+    let word = lift_row(id).lift;
+    return max(f32(lift_height(word)) - (1.0 - view.fraction) * f32(bitcast<i32>(word) >> 16u), 0.0) / NEAR_METRE;
+}
+
+// He climbs on the spot. In the picture he steps back as his ladder goes up, and then follows its slope.
+fn feet_offset(id: u32, soldier: FrameSoldier) -> vec3f {
+    var place = place_of(soldier);
+    if !WORKS {
+        return vec3f(place, field_height(place)) - view.eye;
+    }
+    let lift = lift_of(id);
+    let rung = lift_row(id).rung;
+    if rung_top(rung) != 0 {
+        let heading = f32(rung_heading(rung)) / 256.0 * TAU;
+        let slipped = saturate((f32(rung_slipped(rung) - 1) + view.fraction) / SLIPPING_TICKS);
+        let held = smoothstep(0.0, 0.4, lift) * (1.0 - slipped);
+        place -= vec2f(cos(heading), sin(heading)) * ladder_setback(f32(rung_top(rung)) / COARSE_METRE, lift) * held;
+    }
+    return vec3f(place, field_height(place) + lift) - view.eye;
 }
 
 fn is_dead(soldier: FrameSoldier) -> bool {

@@ -3,6 +3,9 @@
 const LARGEST_SPLAT = 8.0; // pixels, for those past the budget of billboards
 
 fn splat(id: u32, soldier: FrameSoldier, offset: vec3f, height: f32) {
+    if is_behind_works(offset, height) {
+        return;
+    }
     let herd = herd_of(soldier);
     let dead = is_lying(soldier);
     var looks = vec2u(herd_at(herd).standing_color, herd_at(herd).standing_areas);

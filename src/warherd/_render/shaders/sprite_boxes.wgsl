@@ -59,7 +59,14 @@ fn facing_eye(feet: vec3f, metres: vec2f) -> vec4f {
     // Below his feet the sprite shows what lies on the ground in front of him; above, what stands upright.
     let slope = max(toward_eye.z, 0.15) / max(up.z, 0.15);
     let nearer = 0.35 + min(max(-metres.y / slope, metres.y * slope), 4.0 * abs(metres.y) + 1.0);
-    return project_nearer(feet + right * metres.x + up * metres.y, nearer);
+    let offset = feet + right * metres.x + up * metres.y;
+    if lift_at(feet) > 0.0 {
+        // Unless he is seen from well above, he has the depth of an upright, or he would show through battlements.
+        let upright = 0.1 + metres.y * clamp(toward_eye.z / max(up.z, 0.15), -2.0, 2.0);
+        let bias = mix(upright, nearer, smoothstep(0.15, 0.75, toward_eye.z));
+        return project(offset * max(1.0 - bias / length(offset), 0.5));
+    }
+    return project_nearer(offset, nearer);
 }
 
 // The middle and the radii of a small billboard's shadow, in metres across the picture from his feet.

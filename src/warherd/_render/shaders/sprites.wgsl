@@ -9,8 +9,8 @@ struct Cutout {
     @builtin(position) pixel: vec4f,
     @location(0) texel: vec4f, // x and y on the page; the page; the mip
     @location(1) @interpolate(flat) cell: vec4f, // the texels that are his alone
-    @location(2) @interpolate(flat) look: vec4u, // dye, haze, turn and sharpness; or shade and strength
-    @location(3) looks: vec2f, // how far up his body, and the emphasis (-1: kept apart); for a shadow, the place in its blot
+    @location(2) @interpolate(flat) look: vec4u, // dye, haze, turn and sharpness
+    @location(3) looks: vec2f, // how far up his body, and the emphasis (-1: kept apart)
     @location(4) @interpolate(flat) tint: u32,
 }
 
@@ -84,13 +84,15 @@ fn occluder_vertex(@builtin(vertex_index) index: u32) -> Cutout {
     let corner = sprite_corner(which, index, distance / (view.focal * scale), 0.0);
     let metres = clamp(corner.metres, vec2f(-0.22, 0.3) * height, vec2f(0.22, 1.1) * height);
     var pixel = facing_eye(feet, metres * vec2f(scale, scale * picks[rank].stretch));
-    pixel.z = view.near * pixel.w / (pixel.w + 0.1 * height);
+    let behind = view.near * pixel.w / (pixel.w + 0.1 * height);
+    // On a rampart his own depth may be further back than that.
+    pixel.z = select(behind, behind * min(pixel.z / view.near, 1.0), lift_at(feet) > 0.0);
     return Cutout(pixel, texel_at(corner, metres), corner.cell, vec4u(0u), vec2f(0.0), 0u);
 }
 
 @fragment
 fn occluder_fragment(cutout: Cutout) -> @location(0) vec4f {
-    if coverage_of(cutout) < 0.97 {
+    if coverage_of(cutout.texel, cutout.cell) < 0.97 {
         discard;
     }
     return vec4f(0.0);
@@ -104,22 +106,33 @@ fn mask_vertex(@builtin(vertex_index) index: u32) -> Cutout {
 
 @fragment
 fn mask_fragment(cutout: Cutout) -> @location(0) vec4f {
-    if coverage_of(cutout) < 0.55 {
+    if coverage_of(cutout.texel, cutout.cell) < 0.55 {
         discard;
     }
     return vec4f(0.0);
 }
 
-fn coverage_of(cutout: Cutout) -> f32 {
-    let place = within_cell(cutout.texel, cutout.cell);
-    let page = i32(cutout.texel.z + 0.5);
-    return textureSampleLevel(sprite_color, sprite_sampler, place.xy, page, cutout.texel.w).a * place.z;
+fn coverage_of(texel: vec4f, cell: vec4f) -> f32 {
+    let place = within_cell(texel, cell);
+    return textureSampleLevel(sprite_color, sprite_sampler, place.xy, i32(texel.z + 0.5), texel.w).a * place.z;
+}
+
+struct Shadow {
+    @builtin(position) pixel: vec4f,
+    @location(0) texel: vec4f,
+    @location(1) @interpolate(flat) cell: vec4f,
+    @location(2) @interpolate(flat) look: vec2u, // shade and strength
+    @location(3) in_blot: vec2f,
+    @location(4) floor: vec3f, // its offset over the ground, and its lift
 }
 
 // His shadow is the sprite that the sun sees, laid on the ground, and a soft blot round his feet.
 @vertex
-fn shadow_vertex(@builtin(vertex_index) index: u32) -> Cutout {
+fn shadow_vertex(@builtin(vertex_index) index: u32) -> Shadow {
     let rank = sorting.tally.large - 1u - index / 4u;
+    if WORKS && picks[rank].shadow == NO_SPRITE {
+        return Shadow(NOWHERE, vec4f(0.0), vec4f(0.0), vec2u(0u), vec2f(0.0), vec3f(0.0));
+    }
     let feet = picks[rank].offset;
     let scale = picks[rank].scale;
     let corner = sprite_corner(picks[rank].shadow, index, 1.5 * length(feet) / (view.focal * scale), 1.0);
@@ -129,17 +142,18 @@ fn shadow_vertex(@builtin(vertex_index) index: u32) -> Cutout {
     let across = (vec2f(away.y, -away.x) * metres.x + away * metres.y * 0.92 / SUN.z) * scale;
     // It thins toward the distance at which small billboards take over.
     let strength = SHADOW_STRENGTH * clamp(3.6 - 3.0 * length(feet) / settings.small_distance, 0.6, 1.0);
-    let look = vec4u(picks[rank].shade, bitcast<u32>(strength), 0u, 0u);
+    let look = vec2u(picks[rank].shade, bitcast<u32>(strength));
     let in_blot = metres / vec2f(radius, radius * SUN.z);
-    return Cutout(on_ground(feet, across, 0.1), texel_at(corner, metres), corner.cell, look, in_blot, 0u);
+    let floor = vec3f(feet.xy + across, floor_beside(feet, across));
+    return Shadow(on_ground(feet, across, 0.1), texel_at(corner, metres), corner.cell, look, in_blot, floor);
 }
 
 // Blending toward the colour of shaded ground keeps the shadows of a crowd from adding up to black.
 @fragment
-fn shadow_fragment(cutout: Cutout) -> @location(0) vec4f {
-    let blot = saturate(0.85 - 1.35 * dot(cutout.looks, cutout.looks));
-    let opacity = max(coverage_of(cutout), blot) * bitcast<f32>(cutout.look.y);
-    return vec4f(unpack4x8unorm(cutout.look.x).rgb, 1.0) * opacity;
+fn shadow_fragment(shadow: Shadow) -> @location(0) vec4f {
+    let blot = saturate(0.85 - 1.35 * dot(shadow.in_blot, shadow.in_blot));
+    let opacity = max(coverage_of(shadow.texel, shadow.cell), blot) * bitcast<f32>(shadow.look.y);
+    return vec4f(unpack4x8unorm(shadow.look.x).rgb, 1.0) * opacity * f32(has_floor(shadow.floor.xy, shadow.floor.z));
 }
 
 struct Ring {

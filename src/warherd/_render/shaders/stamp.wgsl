@@ -105,8 +105,10 @@ fn stamp(@builtin(global_invocation_id) global: vec3u, @builtin(num_workgroups) 
     let placing = placing_of(pick.offset);
     // The dead have less rise, and lie behind the living.
     let depth = dot(pick.offset, view.forward) * select(1.0, 1.005, pick.rise * pick.height < 0.9);
-    if depth > view.near {
-        stamp_shadow(pick, placing, depth);
+    if depth > view.near && !is_behind_works(pick.offset, pick.height) {
+        if lift_at(pick.offset) == 0.0 {
+            stamp_shadow(pick, placing, depth);
+        }
         stamp_body(pick, placing, depth);
     }
 }

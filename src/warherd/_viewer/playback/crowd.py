@@ -12,10 +12,10 @@ from warherd._render.program import Program
 from warherd._render.store import Store
 from warherd._scenario.formations import scramble
 from warherd._schema.enums import Presence, State
-from warherd._schema.frame import BADGE, FRAME_SOLDIER, LOOK, Frame, OnDevice
-from warherd._schema.layout import wgsl_constants
+from warherd._schema.frame import BADGE, FRAME_LIFT, FRAME_SOLDIER, LIFT, LOOK, Frame, OnDevice
+from warherd._schema.layout import Layout, wgsl_constants
 from warherd._schema.scenery import Scenery
-from warherd._schema.units import METRE
+from warherd._schema.units import METRE, NEAR_METRE
 
 _SAMPLE = 8192
 _FEWEST_OF_A_HERD = 8
@@ -26,12 +26,13 @@ class Crowd:
     position: NDArray[np.float64]  # (n, 2) metres; only the living
     herd: NDArray[np.int32]  # ascending
     tint: NDArray[np.int32]  # as in a frame's look
+    lift: NDArray[np.float64]  # metres above the ground
 
     def of(self, herd: int) -> NDArray[np.float64]:
         return self.position[slice(*np.searchsorted(self.herd, [herd, herd + 1]))]
 
     def emptied(self) -> "Crowd":
-        return Crowd(self.position[:0], self.herd[:0], self.tint[:0])
+        return Crowd(self.position[:0], self.herd[:0], self.tint[:0], self.lift[:0])
 
 
 class Sampler:
@@ -48,36 +49,42 @@ class Sampler:
             ids.append(first + np.minimum(starts + scramble(starts) % stride, count - 1))
         self._ids = np.concatenate(ids).astype(np.uint32)
         self._gpu, self._store = gpu, Store(gpu)
-        self._buffers: dict[str, Any] = {}
+        self._gatherers: dict[Layout, tuple[Program, Any, dict[str, Any]]] = {}
 
     def close(self) -> None:
         with self._gpu.guarded():
             self._store.close()
 
     def take(self, frame: Frame) -> Crowd:
-        soldiers = frame.soldiers
-        rows = self._gather(soldiers) if isinstance(soldiers, OnDevice) else soldiers[self._ids]
-        look = rows["look"]
-        rows = rows[(LOOK.read(look, "presence") == Presence.ON_FIELD) & (LOOK.read(look, "state") != State.DEATH)]
+        rows = self._sample(frame.soldiers, FRAME_SOLDIER)
+        look, lifts = rows["look"], frame.lifts
+        is_living = (LOOK.read(look, "presence") == Presence.ON_FIELD) & (LOOK.read(look, "state") != State.DEATH)
+        rows, lift = rows[is_living], np.zeros(is_living.sum())
+        if isinstance(lifts, OnDevice) or len(lifts):
+            lift = LIFT.read(self._sample(lifts, FRAME_LIFT)["lift"][is_living], "height") / NEAR_METRE
         position = np.stack([rows["x"], rows["y"]], axis=1) / METRE
-        return Crowd(position, BADGE.read(rows["badge"], "herd"), LOOK.read(rows["look"], "tint"))
+        return Crowd(position, BADGE.read(rows["badge"], "herd"), LOOK.read(rows["look"], "tint"), lift)
 
-    def _gather(self, soldiers: OnDevice) -> NDArray[Any]:
+    def _sample(self, rows: NDArray[Any] | OnDevice, layout: Layout) -> NDArray[Any]:
+        return self._gather(rows, layout) if isinstance(rows, OnDevice) else rows[self._ids]
+
+    def _gather(self, rows: OnDevice, layout: Layout) -> NDArray[Any]:
         gpu, count = self._gpu, len(self._ids)
         with gpu.guarded():
-            if not self._buffers:
-                declarations = FRAME_SOLDIER.wgsl() + wgsl_constants({"WORKGROUP": WORKGROUP})
-                self._program = Program(gpu, declarations, Path(__file__).with_name("gather.wgsl"))
-                self._pipeline = self._program.compute("gather")
-                self._buffers = {
+            if layout not in self._gatherers:
+                declarations = f"{layout.wgsl()}alias Row = {layout.name};\n{wgsl_constants({'WORKGROUP': WORKGROUP})}"
+                program = Program(gpu, declarations, Path(__file__).with_name("gather.wgsl"))
+                buffers = {
                     "ids": self._store.buffer("sampled soldiers", self._ids),
-                    "gathered": self._store.buffer("sampled soldiers", count * FRAME_SOLDIER.dtype.itemsize),
+                    "gathered": self._store.buffer("sampled soldiers", count * layout.dtype.itemsize),
                 }
+                self._gatherers[layout] = program, program.compute("gather"), buffers
+            program, pipeline, buffers = self._gatherers[layout]
             encoder = gpu.device.create_command_encoder()
             compute = encoder.begin_compute_pass()
-            compute.set_pipeline(self._pipeline)
-            compute.set_bind_group(0, self._program.bind(self._buffers | {"soldiers": soldiers.buffer}))
+            compute.set_pipeline(pipeline)
+            compute.set_bind_group(0, program.bind(buffers | {"soldiers": rows.buffer}))
             compute.dispatch_workgroups(*workgroups(count))
             compute.end()
             gpu.queue.submit([encoder.finish()])
-        return gpu.read(self._buffers["gathered"], FRAME_SOLDIER.dtype, count)
+        return gpu.read(buffers["gathered"], layout.dtype, count)

@@ -22,7 +22,10 @@ class HeldFrame:
     def replaced_by(self, frame: Frame) -> Frame:
         """The same frame, good until the next. It does not wait for the device. All must be of one battle."""
         return replace(
-            frame, soldiers=self._kept("soldiers", frame.soldiers), arrows=self._kept("arrows", frame.arrows)
+            frame,
+            soldiers=self._kept("soldiers", frame.soldiers),
+            arrows=self._kept("arrows", frame.arrows),
+            lifts=self._kept("lifts", frame.lifts),
         )
 
     def _kept(self, name: str, rows: NDArray[Any] | OnDevice) -> NDArray[Any] | OnDevice:
