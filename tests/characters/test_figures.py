@@ -134,12 +134,13 @@ def test_the_musket_is_level_and_flashes_only_at_the_shot(performers):
     assert rod[shot, 0] > 20 * rod[shot, 2]
 
 
-def test_the_rams_head_lands_where_its_blow_reaches(performers):
+def test_the_rams_head_lands_on_what_it_batters(performers):
     stats = built_in_kinds(2)["ram"]
     for clip, track in performers("ram").tracks(Action.ATTACK):
         ahead = track[..., 0].max(1)
         assert ahead.argmax() == round(clip.strike * (clip.poses - 1))
-        assert ahead.max() == pytest.approx(stats["radius"] + stats["reach"], abs=0.2)
+        # It batters from half its reach, and the head sinks in a little.
+        assert 0 < ahead.max() - stats["radius"] - stats["reach"] / 2 < 0.3
 
 
 @pytest.mark.parametrize("name", built_in_kinds(2))
