@@ -4,9 +4,9 @@
 @group(0) @binding(6) var billow_sampler: sampler;
 
 const GRAVITY = 11.0;
-const BLOCK_STONE = vec3f(0.39, 0.355, 0.295);
+const BLOCK_STONE = vec3f(0.37, 0.335, 0.26);
 const BLOCK_TIMBER = vec3f(0.23, 0.135, 0.062);
-const MORTAR_DUST = vec3f(0.47, 0.41, 0.32);
+const MORTAR_DUST = vec3f(0.47, 0.41, 0.285);
 
 struct Block {
     @location(0) home: vec4f, // and its section
@@ -93,12 +93,12 @@ fn dust_vertex(@builtin(vertex_index) index: u32) -> Dust {
     let tall = min(section.height, 14.0);
     let around = vec2f(cos(TAU * luck.x), sin(TAU * luck.x));
     let out = sqrt(luck.y) * section.reach * 0.8 + burst * (1.0 + 0.5 * tall) * (1.0 - luck.z);
-    let size = (0.8 + 0.17 * tall + 0.12 * section.reach) * (0.45 + 0.75 * burst + 0.5 * life) * (0.75 + 0.5 * more.z);
+    let size = (1.0 + 0.2 * tall + 0.12 * section.reach) * (0.45 + 0.75 * burst + 0.5 * life) * (0.75 + 0.5 * more.z);
     let rise = 0.3 * size + luck.z * luck.z * tall * (0.3 + 0.5 * burst) + 0.25 * age;
     let middle = section.heart + vec3f(around * out + vec2f(0.4, -0.3) * age, rise) - view.eye;
     // It thins as the camera enters it.
     let seen = saturate((dot(middle, view.forward) - view.near) / size - 0.7);
-    let opacity = 0.62 * smoothstep(0.0, 0.2, age) * (1.0 - life) * (1.0 - life) * seen;
+    let opacity = 0.8 * smoothstep(0.0, 0.2, age) * (1.0 - smoothstep(0.05, 1.0, life)) * (1.0 - 0.6 * life) * seen;
     let angle = TAU * luck.w + (more.w - 0.5) * 0.5 * age;
     let right = view.right * cos(angle) + view.up * sin(angle);
     let up = view.up * cos(angle) - view.right * sin(angle);
