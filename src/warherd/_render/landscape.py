@@ -18,7 +18,7 @@ from warherd._render.patches import PATCH_CELLS, Patches, Surface
 from warherd._render.program import Program, Resources, Step, grid_triangles, vec4_rows
 from warherd._render.quality import Detail
 from warherd._render.rivers import find_crossings, waters
-from warherd._render.scatter import Scatter
+from warherd._render.scatter import CLEARING, Scatter
 from warherd._render.shapes import Material, scattered_meshes
 from warherd._render.store import Readback, Store, floats, paint, sampler
 from warherd._render.structures import build_structures
@@ -66,7 +66,7 @@ def _baked(scenery: Scenery) -> list[object]:
     """Of a castle, that is only where it clears trees."""
     forests = np.array([box_of(each.outline) for each in scenery.features if each.type == "forest"]).reshape(-1, 2, 2)
     castle = (scenery.features[number].outline for number in castle_features(scenery))
-    clearings = _outlines(outline for outline in castle if overlapping(forests, box_of(outline)).any())
+    clearings = _outlines(outline for outline in castle if overlapping(forests, box_of(outline, CLEARING)).any())
     return [*clearings, *((each.type, each.outline.tobytes(), each.height) for each in land_of(scenery).features)]
 
 

@@ -1,7 +1,8 @@
 """Shaders with their pipelines, bound to resources by the names that the WGSL gives them."""
 
+import functools
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -30,8 +31,22 @@ _LAYOUTS: dict[str, dict[str, Any]] = {
     "texture_2d_array<f32>": {"texture": {"view_dimension": "2d-array"}},
 }
 OVER = {"src_factor": "one", "dst_factor": "one-minus-src-alpha", "operation": "add"}
+_MOST_KEPT = 64  # programs; a renderer has about 30
 
 Resources = Mapping[str, Any]
+
+
+@functools.lru_cache(_MOST_KEPT)
+def _compiled(gpu: Gpu, code: str) -> tuple[Any, Any, Any, dict[str, Any]]:
+    """Its module, its layouts, and its pipelines so far. They are kept, so that a changed scenery costs no compile."""
+    module = gpu.shader(code)
+    visibility = "COMPUTE" if "@compute" in code else "VERTEX|FRAGMENT"
+    entries = [
+        {"binding": int(number), "visibility": visibility, **_LAYOUTS[space or kind]}
+        for number, space, _, kind in _BINDING.findall(code)
+    ]
+    group_layout = gpu.device.create_bind_group_layout(entries=entries)
+    return module, group_layout, gpu.device.create_pipeline_layout(bind_group_layouts=[group_layout]), {}
 
 
 class Program:
@@ -41,16 +56,8 @@ class Program:
         self.gpu = gpu
         sources = [SHADERS / part if isinstance(part, str) and part.endswith(".wgsl") else part for part in parts]
         code = "\n".join(part.read_text(encoding="utf-8") if isinstance(part, Path) else part for part in sources)
-        self.module = gpu.shader(code)
-        declared = _BINDING.findall(code)
-        self._bindings = {name: (int(number), bool(space)) for number, space, name, _ in declared}
-        visibility = "COMPUTE" if "@compute" in code else "VERTEX|FRAGMENT"
-        entries = [
-            {"binding": int(number), "visibility": visibility, **_LAYOUTS[space or kind]}
-            for number, space, _, kind in declared
-        ]
-        self.group_layout = gpu.device.create_bind_group_layout(entries=entries)
-        self._layout = gpu.device.create_pipeline_layout(bind_group_layouts=[self.group_layout])
+        self._bindings = {name: (int(number), bool(space)) for number, space, name, _ in _BINDING.findall(code)}
+        self.module, self.group_layout, self._layout, self._pipelines = _compiled(gpu, code)
 
     def bind(self, resources: Resources) -> Any:
         entries = [
@@ -60,9 +67,15 @@ class Program:
         return self.gpu.device.create_bind_group(layout=self.group_layout, entries=entries)
 
     def compute(self, entry: str) -> Any:
-        stage = {"module": self.module, "entry_point": entry}
-        with self.gpu.compiling():
-            return self.gpu.device.create_compute_pipeline(layout=self._layout, compute=stage)
+        return self._pipeline(
+            self.gpu.device.create_compute_pipeline, compute={"module": self.module, "entry_point": entry}
+        )
+
+    def _pipeline(self, create: Callable[..., Any], **settings: Any) -> Any:
+        if (key := repr(settings)) not in self._pipelines:
+            with self.gpu.compiling():
+                self._pipelines[key] = create(layout=self._layout, **settings)
+        return self._pipelines[key]
 
     def render(
         self,
@@ -84,16 +97,15 @@ class Program:
         target |= {"write_mask": 0xF if colors else 0}
         fragment = {"module": self.module, "entry_point": f"{name}_fragment", "targets": [target]}
         writes_depth = not blend and depth != "always"
-        with self.gpu.compiling():
-            return self.gpu.device.create_render_pipeline(
-                layout=self._layout,
-                vertex={"module": self.module, "entry_point": f"{name}_vertex", "buffers": list(buffers)},
-                fragment=fragment if color_format else None,
-                primitive={"cull_mode": cull},
-                depth_stencil=depth
-                and {"format": DEPTH_FORMAT, "depth_write_enabled": writes_depth, "depth_compare": depth},
-                multisample={"count": samples},
-            )
+        return self._pipeline(
+            self.gpu.device.create_render_pipeline,
+            vertex={"module": self.module, "entry_point": f"{name}_vertex", "buffers": list(buffers)},
+            fragment=fragment if color_format else None,
+            primitive={"cull_mode": cull},
+            depth_stencil=depth
+            and {"format": DEPTH_FORMAT, "depth_write_enabled": writes_depth, "depth_compare": depth},
+            multisample={"count": samples},
+        )
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from warherd._render.castle.works import castle_features
 from warherd._render.ground import Ground
 from warherd._render.noise import Floats, ramp, rolling
-from warherd._render.outlines import area, contains, outside_field
+from warherd._render.outlines import area, contains, nearest_on, outside_field
 from warherd._render.view import View
 from warherd._schema.scenery import Scenery
 
@@ -14,6 +15,7 @@ SPECIES = 3
 # A shape is drawn in its finest form above the first of these heights in pixels, and in its coarsest below the last.
 FORM_PIXELS = (110.0, 26.0)
 FORMS = len(FORM_PIXELS) + 1
+CLEARING = 3.5  # round a castle, so that no crown grows through it
 
 _FOREST_SPACING = 9.5  # open enough that the soldiers among the trees can be seen
 _MOST_FOREST_TREES = 30_000
@@ -37,10 +39,13 @@ class Scatter:
         wild, boulders = _wild_places(ground, chance)
         trees = np.concatenate([_forest_places(scenery, chance), wild])
         places = np.concatenate([trees, boulders])
-        for feature in scenery.features:
+        castle = set(castle_features(scenery))
+        for number, feature in enumerate(scenery.features):
             if feature.type != "forest":
-                near = np.flatnonzero(((places > feature.outline.min(0)) & (places < feature.outline.max(0))).all(1))
-                places[near[contains(feature.outline, places[near])]] = np.nan
+                outline, room = feature.outline, CLEARING * (number in castle)
+                near = np.flatnonzero(((places > outline.min(0) - room) & (places < outline.max(0) + room)).all(1))
+                is_close = nearest_on(outline, places[near])[1] < room if room else False
+                places[near[contains(outline, places[near]) | is_close]] = np.nan
         x, y = np.nan_to_num(places).T
         is_tree = np.arange(len(places)) < len(trees)
         conifer = rolling(x, y, 240, 15) + chance.normal(0, 0.7, len(x)) > 0.55

@@ -138,7 +138,7 @@ def crenellate(
         faces.boxes(bases[shown], (under, sill), Stuff.MASONRY, STONE, own[shown], faces=(face,))
 
     bases, own, middles = bases[::2], own[::2], middles[::2]
-    luck = np.random.RandomState(int(np.abs(bases[0]).sum() * 100) % 9973).rand(len(bases), 5)
+    luck = np.sin(bases[:, 0] @ [[12.9, 39.3, 73.1], [78.2, 11.1, 52.7]]) * 4375.85 % 1
     before, after = (sections(run.at(middles + reach)) for reach in (-1.5, 1.5))
     falling = {
         "beside": np.where(before != own, before, np.where(after != own, after, NOTHING))[:, None],

@@ -1,6 +1,5 @@
 """Draws a castle. Its meshes never change: a small table tells the shaders the state of each section."""
 
-import functools
 from typing import Any
 
 import numpy as np
@@ -27,9 +26,7 @@ _SHADOW_FINER = 5  # than the ground's map
 _QUAD = np.array([0, 1, 2, 0, 2, 3], np.uint32)
 
 
-@functools.cache
 def _pipelines(gpu: Gpu, detail: Detail) -> tuple[Program, Program, dict[str, Any]]:
-    """They serve every castle, so a changed one costs no compile."""
     constants = {stuff.name: float(stuff) for stuff in Stuff} | {"FALL": FALL, "DUST_SECONDS": DUST}
     counts = wgsl_constants({"ROWS": _ROWS, "PUFFS": _PUFFS, "FRUGAL": detail.frugal})
     shared = *SCENE, wgsl_constants(constants), counts, "noise.wgsl", "castle.wgsl"

@@ -50,8 +50,10 @@ _BOX = np.array([[4, 5, 6, 7], [0, 1, 5, 4], [1, 2, 6, 5], [2, 3, 7, 6], [3, 0, 
 
 def raised(points: ArrayLike, above: ArrayLike) -> Floats:
     """(..., 2) points as corners."""
-    x, y = np.moveaxis(np.asarray(points), -1, 0)
-    return np.stack(np.broadcast_arrays(x, y, above), axis=-1)
+    points = np.asarray(points)
+    corners = np.empty((*points.shape[:-1], 3))
+    corners[..., :2], corners[..., 2] = points, above
+    return corners
 
 
 def upright(starts: Floats, ends: Floats, low: ArrayLike, high: ArrayLike) -> Floats:

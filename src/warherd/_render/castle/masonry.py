@@ -57,7 +57,7 @@ def build_wall(
     is_inner = is_cut & (others == number) & (beyond == own)
     cut = is_cut & ~is_inner
     # A little short, or its edge would glint through the walkway.
-    faces.quads(upright(starts[cut], ends[cut], -FOOTING, feature.height - 0.01), Stuff.CORE, 0.8 * STONE, own[cut])
+    faces.quads(upright(starts[cut], ends[cut], -FOOTING, feature.height - 0.01), Stuff.CORE, 0.9 * STONE, own[cut])
     return Sides(starts[~is_inner], ends[~is_inner], own[~is_inner], beyond[~is_inner], feature.height)
 
 

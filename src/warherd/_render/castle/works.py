@@ -34,8 +34,8 @@ def castle_features(scenery: Scenery) -> list[int]:
     return sorted(works | walls)
 
 
-def box_of(points: Floats) -> Floats:
-    return np.array([points.min(axis=0), points.max(axis=0)])
+def box_of(points: Floats, margin: float = 0.0) -> Floats:
+    return np.array([points.min(axis=0) - margin, points.max(axis=0) + margin])
 
 
 def overlapping(boxes: Floats, box: Floats) -> NDArray[np.bool_]:

@@ -65,7 +65,7 @@ fn stones(grain: vec2f, stuff: f32, speck: vec2f, hurt: f32, pixel: f32) -> vec3
     let luck = cell_dice(vec2i(floor(at)));
     let part = fract(at);
     let from_joint = (0.5 - abs(part - 0.5)) * size;
-    let width = select(0.022, 0.05, is_core);
+    let width = select(0.022, 0.032, is_core);
     let joint = (1.0 - smoothstep(0.0, width + pixel, min(from_joint.x, from_joint.y))) * width / (width + 0.4 * pixel);
     let tone = (luck.x - 0.5) * select(0.36, 0.7, is_core) + (luck.y - 0.5) * vec3f(0.1, 0.02, -0.1);
     // Each stone's upper edge catches the light.
