@@ -1,18 +1,14 @@
 """Whole pictures against stored ones. After a deliberate change, run with WARHERD_UPDATE_SNAPSHOTS=1 and look."""
 
-import os
-from pathlib import Path
-
 import numpy as np
 import pytest
-from PIL import Image
 from render.staging import arrows, block, circle, frame, rect, scenery, soldiers
+from render.stored import assert_as_stored
 
 from warherd._gpu.adapters import adapter_for_drawing
 from warherd._gpu.device import open_gpu
 from warherd._render import Camera
 
-SNAPSHOTS = Path(__file__).with_name("snapshots")
 SIZE = (256, 144)
 CAMERAS = (
     Camera.orbit((-12, -8, 1.5), 4.5, facing=50, pitch=6),
@@ -28,11 +24,6 @@ FEATURES = (
 )
 
 
-def blocks(picture):
-    """Means of 4 by 4 pixels, since drivers may differ on single pixels."""
-    return picture.reshape(len(picture) // 4, 4, -1, 4, 3).mean(axis=(1, 3))
-
-
 @pytest.mark.parametrize(("backend", "quality"), [(b, q) for q in ("low", "medium") for b in ("vulkan", "opengl")])
 def test_the_picture_is_as_stored(with_signposts, backend, quality, tmp_path):
     x, y = np.meshgrid(*[np.linspace(-60, 60, 49)] * 2)
@@ -46,10 +37,4 @@ def test_the_picture_is_as_stored(with_signposts, backend, quality, tmp_path):
     with with_signposts(gpu, scenery([120, 120], heights=hill, features=FEATURES), SIZE, quality) as renderer:
         drawn = np.hstack([renderer.picture(battle, camera, 0.5, [1])[..., :3] for camera in CAMERAS])
 
-    stored = SNAPSHOTS / f"{quality}.png"
-    if os.environ.get("WARHERD_UPDATE_SNAPSHOTS") == "1" and backend == "vulkan":
-        Image.fromarray(drawn).save(stored, optimize=True)
-    Image.fromarray(drawn).save(tmp_path / "drawn.png")
-    difference = np.abs(blocks(drawn) - blocks(np.asarray(Image.open(stored))))
-    assert difference.mean() < 1.5, f"see {tmp_path / 'drawn.png'}"
-    assert (difference.max(axis=2) > 16).mean() < 0.002, f"see {tmp_path / 'drawn.png'}"
+    assert_as_stored(drawn, quality, tmp_path, may_update=backend == "vulkan")

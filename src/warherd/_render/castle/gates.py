@@ -11,7 +11,7 @@ from warherd._render.castle.pieces import counter_clockwise
 from warherd._render.castle.works import NOTHING, Works
 from warherd._render.noise import Floats
 
-_PIER = 0.22  # to either side of the gate's end
+_JAMB, _PIER = 0.28, 0.16  # within the gate's end, and beyond it, where its battlements must clear the men on the wall
 _PROUD = 0.15  # of the wall's face
 _LEAST_CROWN = 3.0  # a rider passes
 _VOUSSOIRS = 13
@@ -38,7 +38,7 @@ class Gateway:
 
     @property
     def opening(self) -> float:
-        return max(self.span - _PIER, 0.6 * self.span)
+        return max(self.span - _JAMB, 0.6 * self.span)
 
     @property
     def crown(self) -> float:
@@ -113,7 +113,7 @@ def _arch(faces: Faces, way: Gateway, section: int) -> None:
     faces.quads(band(edge, raised(edge[:, :2], way.top)), Stuff.MASONRY, STONE, section)
     inner = raised(way.at(along, -deep - 0.04), curve)
     faces.quads(band(raised(way.at(along, 0), curve), inner), Stuff.DRESSED, 0.6 * STONE, section)
-    outer = raised(way.at(along + 2 * _PIER * np.cos(turn), -deep - 0.04), curve + 0.55 * np.sin(turn))
+    outer = raised(way.at(along + (_JAMB + _PIER) * np.cos(turn), -deep - 0.04), curve + 0.55 * np.sin(turn))
     tones = 1.17 + 0.13 * (-1) ** np.arange(_VOUSSOIRS)
     faces.quads(band(inner, outer), Stuff.DRESSED, tones[:, None, None] * STONE, section)
 
