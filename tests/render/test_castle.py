@@ -88,11 +88,13 @@ def test_recasting_takes_on_new_works_and_land_and_bakes_only_for_land(renderer)
     renderer.recast(castle(FEATURES[:1]))
     assert renderer._landscape is landscape and not np.array_equal(picture(renderer, OUTSIDE), before)
     renderer.recast(castle([*FEATURES, {"type": "rock", "circle": [-10, -8, 3]}]))
-    assert renderer.ground is ground and np.abs(picture(renderer, OUTSIDE) - before).mean() > 3
+    assert renderer.ground is ground and (np.abs(picture(renderer, OUTSIDE) - before) > 20).mean() > 0.01
 
 
 def test_recasting_takes_on_hills(renderer):
     camera = Camera.orbit((0, 0, 10), 20, facing=0, pitch=0)
-    sky = color_at(renderer, camera, (0, -4, 10))
+    red, green, _ = color_at(renderer, camera, (-2, -6, 9.5))
+    assert red < green
     renderer.recast(castle(hilly=True))
-    assert renderer.works.top(0, -4) > 12 and color_at(renderer, camera, (0, -4, 10))[2] < sky[2] - 30
+    red, green, _ = color_at(renderer, camera, (-2, -6, 9.5))
+    assert renderer.works.top(0, -6) > 12 and red > green

@@ -63,9 +63,16 @@ def test_rubble_is_level_with_the_ground(flat):
 
 @pytest.mark.parametrize(
     ("target", "facing", "pitch", "feature"),
-    [((-2, -12, 3), 10, 5, WALL), ((0, 22, 10), 200, 60, TOWER), ((-3, 0, 1), 0, 10, GATE), ((6.5, 8, 3), 180, 30, STAIRS),
-     ((20, 23, 2), 90, 20, PLAIN), ((13, -32, 6), 90, 90, BEND), ((-20, 0, 0), 0, 30, None)],
-)  # fmt: skip
+    [
+        ((-2, -12, 3), 10, 5, WALL),
+        ((0, 22, 10), 200, 60, TOWER),
+        ((-3, 0, 1), 0, 10, GATE),
+        ((6.5, 8, 3), 180, 30, STAIRS),
+        ((20, 23, 2), 90, 20, PLAIN),
+        ((13, -32, 6), 90, 90, BEND),
+        ((-20, 0, 0), 0, 30, None),
+    ],
+)
 def test_a_pick_meets_faces_and_tops(flat, target, facing, pitch, feature):
     point, hit = flat.pick(Camera.orbit(target, 30, facing=facing, pitch=pitch), (50, 50), (100, 100))
     assert hit == feature and point == pytest.approx(target, abs=0.03)

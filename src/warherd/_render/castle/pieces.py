@@ -10,7 +10,6 @@ import numpy as np
 from warherd._render.castle.works import NOTHING, Works, overlapping
 from warherd._render.noise import Floats
 from warherd._render.outlines import area, trapezoids
-from warherd._schema.scenery import Feature
 
 # Plain tuples: a piece has too few corners for arrays to pay.
 Convex = list[tuple[float, float]]
@@ -34,10 +33,8 @@ def pieces_of(works: Works, number: int) -> list[Piece]:
     features, place = works.scenery.features, works.order.index(number)
     parts = _convex_parts(features[number].outline)
     for index in np.flatnonzero(overlapping(works.boxes[:place], works.boxes[place])):
-        if _cuts(other := features[works.order[index]], features[number]):
-            for cutter in _convex_parts(other.outline):
-                lines = _lines(cutter)
-                parts = [rest for part in parts for rest in _without(part, lines)]
+        for cutter in map(_lines, _convex_parts(features[works.order[index]].outline)):
+            parts = [rest for part in parts for rest in _without(part, cutter)]
     sections = works.sections_of(number).tolist()
     pieces = [] if sections else [Piece(NOTHING, part) for part in parts]
     for section in sections:
@@ -68,11 +65,6 @@ def diced(part: Convex, side: float) -> list[Convex]:
         cuts = side * np.arange(min(values) // side, max(values) // side + 1)
         parts = [each for whole in parts for _, each in sliced(whole, way, cuts)]
     return parts
-
-
-def _cuts(upper: Feature, lower: Feature) -> bool:
-    """Stairs are higher than a rampart only in places, so they are left to pass through it."""
-    return not (upper.type == "stairs" and lower.type in ("rampart", "stairs"))
 
 
 def _convex_parts(outline: Floats) -> list[Convex]:

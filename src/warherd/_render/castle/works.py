@@ -15,7 +15,7 @@ Numbers = NDArray[np.intp]
 Sections = NDArray[Any] | None  # of FRAME_SECTION. None: all are whole
 
 NOTHING = -1
-_RANKS = {"gate": 0, "rampart": 1, "stairs": 1, "wall": 2}
+_LAYERS = {"wall": 0, "rampart": 2, "stairs": 2, "gate": 3}
 _MOST_LONE_WALLS = 128
 _RAY_STEPS = 128
 
@@ -24,7 +24,7 @@ def castle_features(scenery: Scenery) -> list[int]:
     """The works, and the plain walls that are drawn as they are: all of those, or of very many the ones near works."""
     features = scenery.features
     walls = {number for number, feature in enumerate(features) if feature.type == "wall"}
-    works = {number for number, feature in enumerate(features) if feature.type in _RANKS} - walls
+    works = {number for number, feature in enumerate(features) if feature.type in _LAYERS} - walls
     works |= {section.feature for section in scenery.sections}
     if not works:
         return []
@@ -55,11 +55,16 @@ class Works:
     def __init__(self, scenery: Scenery, ground: Ground) -> None:
         self.scenery, self.ground = scenery, ground
         features = scenery.features
-        built = (number for number, feature in enumerate(features) if feature.type in _RANKS)
-        # Where two overlap, the earlier is on top.
-        self.order = sorted(
-            built, key=lambda n: (_RANKS[features[n].type], -features[n].height, bool(features[n].ramp))
-        )
+        built = (number for number, feature in enumerate(features) if feature.type in _LAYERS)
+        sectioned = {section.feature for section in scenery.sections}
+
+        def priority(number: int) -> tuple[int, float, bool, int]:
+            feature = features[number]
+            layer = _LAYERS[feature.type] + (number in sectioned and feature.type == "wall")
+            return layer, feature.height, feature.type == "rampart", number
+
+        # Where two overlap, the earlier here is on top, as in the rule.
+        self.order = sorted(built, key=priority, reverse=True)
         self.boxes = np.array([box_of(features[number].outline) for number in self.order]).reshape(-1, 2, 2)
         self.hearts = np.array([section.heart for section in scenery.sections], float).reshape(-1, 2)
         self._owners = np.array([section.feature for section in scenery.sections], np.intp)
@@ -72,18 +77,13 @@ class Works:
     def at(self, points: Floats, sections: Sections = None) -> tuple[Numbers, Numbers, Floats]:
         """At (n, 2) points: the feature on top, its section, and its height. NOTHING and 0 on open ground or rubble."""
         numbers, parts, rises = np.full(len(points), NOTHING), np.full(len(points), NOTHING), np.zeros(len(points))
-        ranks = np.full(len(points), len(_RANKS))
         for index in np.flatnonzero(overlapping(self.boxes, box_of(points))) if len(points) else ():
             number, (low, high) = self.order[index], self.boxes[index]
             feature = self.scenery.features[number]
-            rank = _RANKS[feature.type]
-            near = np.flatnonzero(((points >= low) & (points <= high)).all(axis=1) & (ranks >= rank))
+            near = np.flatnonzero(((points >= low) & (points <= high)).all(axis=1) & (numbers == NOTHING))
             if len(near):
                 near = near[contains(feature.outline, points[near])]
-                rise = rise_of(feature, points[near])
-                on_top = (ranks[near] > rank) | (rise > rises[near])
-                near = near[on_top]
-                numbers[near], rises[near], ranks[near] = number, rise[on_top], rank
+                numbers[near], rises[near] = number, rise_of(feature, points[near])
                 parts[near] = self.nearest_section(number, points[near])
         if sections is not None and len(sections):
             fallen = (parts != NOTHING) & (sections["broken_at"][parts] != 0)
