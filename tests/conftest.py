@@ -1,19 +1,38 @@
+import functools
 import gc
 import os
 import signal
 from dataclasses import dataclass
+from pathlib import Path
 from unittest import mock
 
+import few_mixes
 import pytest
 from hypothesis.internal.conjecture import providers
 
 from warherd._cli import main
+from warherd._engine import cpu_dispatch
 from warherd._kernel.native import Program
 from warherd._rules import layouts
 from warherd._state import quantise
 
 ACCEPTANCE = os.environ.get("WARHERD_ACCEPTANCE") == "1"
-PLAIN = {"base", "formations", "manoeuvres"}  # what every battle is compiled with
+# The workers take files in this order, then the rest. While one compiles the kernels of every rule for each engine,
+# the other has work that needs none; and no long file is left for the end, when the other worker would stand idle.
+FIRST = (
+    "engines/test_golden.py",
+    "kernel/",
+    "characters/",
+    "render/",
+    "engines/",
+    "compat/",
+    "viewer/",
+    "docs/",
+    "lab/",
+    "oracle/",
+    "rules/",
+    "general/",
+)
 
 
 def pytest_addoption(parser):
@@ -22,6 +41,14 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     Program.checked = config.getoption("--checked")
+    config.option.loadscopereorder = False
+
+
+def pytest_collection_modifyitems(items):
+    def turn(item):
+        return next((n for n, start in enumerate(FIRST) if item.nodeid.startswith(f"tests/{start}")), len(FIRST))
+
+    items.sort(key=turn)
 
 
 def pytest_collection_finish():
@@ -44,13 +71,11 @@ def checked_build(monkeypatch):
 
 @pytest.fixture(scope="session", autouse=True)
 def few_mixes_of_rules():
-    """Compiling each mix would be half of a cold run, and a rule that a battle does not use cannot change it."""
-
-    def plain_or_every(plan, herds):
-        uses = layouts.uses_of(plan, herds)
-        return uses if ACCEPTANCE or {part.name for part in uses} <= PLAIN else layouts.EVERY_RULE.uses
-
-    with mock.patch.object(quantise, "uses_of", plain_or_every):
+    with pytest.MonkeyPatch.context() as patch:
+        if not ACCEPTANCE:
+            patch.setattr(quantise, "uses_of", few_mixes.plain_or_every)
+            patch.setenv(few_mixes.SWITCH, "1")
+            patch.setenv("PYTHONPATH", str(Path(few_mixes.__file__).parent), prepend=os.pathsep)
         yield
 
 
@@ -58,6 +83,15 @@ def few_mixes_of_rules():
 def own_mix(monkeypatch):
     """Each battle is compiled with only the rules that it uses, as it is outside the tests."""
     monkeypatch.setattr(quantise, "uses_of", layouts.uses_of)
+    monkeypatch.delenv(few_mixes.SWITCH, raising=False)
+
+
+@pytest.fixture
+def hasty_build(monkeypatch):
+    """For a short battle on a mix of its own. The CPU's code is not optimised, which takes a fifth of the time."""
+    if not ACCEPTANCE:
+        monkeypatch.setattr(cpu_dispatch, "Program", type("HastyProgram", (Program,), {"speed": 0}))
+        monkeypatch.setattr(cpu_dispatch, "_program", functools.cache(cpu_dispatch._program.__wrapped__))
 
 
 @dataclass

@@ -26,7 +26,7 @@ def test_digest_is_the_golden_one(staged, name, device):
 
 
 @pytest.mark.parametrize("name", REVISIONS)
-def test_a_rule_gives_the_same_battle_when_compiled_alone(tmp_path, name, own_mix, sized):
+def test_a_rule_gives_the_same_battle_when_compiled_alone(tmp_path, name, own_mix, hasty_build, sized):
     if name in sized(("aiming", "protection", "effects", "lifesteal", "conditions", "manoeuvres"), ()):
         pytest.skip("each mix of rules costs a compile, so these wait for `make acceptance`")
     assert golden.entry(battles.by_rule(tmp_path)[name], "cpu") == GOLDEN[name]

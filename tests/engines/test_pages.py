@@ -17,7 +17,7 @@ ARCHERS = "gpu:vulkan", "ranged", 1500
 
 
 @pytest.fixture
-def bind_at_most(monkeypatch, own_mix):
+def bind_at_most(monkeypatch, own_mix, hasty_build):
     return lambda device, size: monkeypatch.setattr(open_gpu(adapter_for_simulation(device)), "max_binding", size)
 
 

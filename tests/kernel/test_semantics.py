@@ -49,7 +49,7 @@ def compare(source, arrays, count, folder, devices=BACK_ENDS):
 
 def test_random_programs_mean_the_same_everywhere(tmp_path, sized):
     ends = set()
-    for seed in range(sized(16, 400)):
+    for seed in range(sized(8, 400)):
         writer, dice = Writer(seed), random.Random(seed)
         sizes = {"given": 3, "results": 1, "memory": WORDS, "shared": WORDS, "rows": 5}
         arrays = {name: dice.choices([*writer.numbers, -1], k=size * CALLS) for name, size in sizes.items()}

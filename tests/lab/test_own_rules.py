@@ -124,7 +124,9 @@ def test_colours_and_unused_effects_do_not_make_another_sweep(war):
     assert subject.point({"effects.rage.color": "red"}, None).content == Subject.of(war).point({}, None).content
 
 
-def test_a_sweep_over_an_effects_numbers_compiles_nothing_after_its_first_point(skirmish, own_mix, monkeypatch):
+def test_a_sweep_over_an_effects_numbers_compiles_nothing_after_its_first_point(
+    skirmish, own_mix, hasty_build, monkeypatch
+):
     built, by_battle, build = [], [], Program.__init__
     monkeypatch.setattr(Program, "__init__", lambda *given, **named: built.append(1) or build(*given, **named))
     monkeypatch.setattr(batches, "MOST_SOLDIERS", 1)  # or every point would share the first one's kernels

@@ -38,7 +38,7 @@ from warherd._state.packing import pack
 from warherd._state.quantise import constants_of
 from warherd._state.state import WorldState
 
-pytestmark = pytest.mark.usefixtures("own_mix")
+pytestmark = pytest.mark.usefixtures("own_mix", "hasty_build")
 
 ROOT = Path(__file__).parents[2]
 

@@ -22,6 +22,7 @@ class KernelFaultError(Exception):
 
 class Program:
     checked = False  # tests turn it on, for every program of the package
+    speed = 2  # LLVM's level
 
     def __init__(
         self,
@@ -39,7 +40,7 @@ class Program:
         `vet` may refuse the kernels. One that is kept `by_recipe` too is not vetted, checked or translated again.
         A `wide` one runs its `abreast` loops in vectors, unless it is checked.
         """
-        target, speed = checker.target, 1 if checked else 2
+        target, speed = checker.target, 1 if checked else self.speed
         self.buffers = [buffer.name for buffer in target.buffers]
         self.faults: list[tuple[Site, str]] = []
 
