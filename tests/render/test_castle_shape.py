@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from render.castles import BEND, FEATURES, GATE, PLAIN, STAIRS, TOWER, WALL, castle, sections
+from render.staging import scenery
 
 from warherd._render import Camera, Ground, Works
 from warherd._render.castle.faces import Stuff
@@ -11,10 +12,11 @@ from warherd._render.castle.model import model_of
 from warherd._render.castle.states import DUST, WHOLE, states_of
 from warherd._render.castle.works import castle_features
 from warherd._schema.frame import FRAME_SECTION
+from warherd._schema.scenery import Feature
 
 
-def works_of(scenery):
-    return Works(scenery, Ground(scenery))
+def works_of(built):
+    return Works(built, Ground(built))
 
 
 @pytest.fixture(scope="module")
@@ -149,3 +151,18 @@ def test_walls_with_no_works_are_not_a_castle():
 )
 def test_a_section_s_state_follows_from_its_row_and_the_time(row, seconds, state):
     assert states_of(np.array([row], FRAME_SECTION.dtype), 1, seconds)[0] == pytest.approx(state)
+
+
+def test_an_outline_that_crosses_itself_is_paved_wherever_men_stand():
+    works = works_of(castle([{"type": "rampart", "polygon": [[0, 0], [30, 0], [30, 9], [8, -9], [8, -14], [0, -14]]}]))
+    points = np.random.default_rng(1).uniform((0, -14), (30, 9), (300, 2))
+    points = points[works.lift(*points.T) > 0]
+    assert len(points) > 50 and seen_from_above(model_of(works).quads, points)[0].min() == pytest.approx(6)
+
+
+def test_a_longer_wall_has_larger_merlons_and_no_more_of_them():
+    def quads(length):
+        wall = Feature("rampart", np.array([[0, 0], [length, 0], [length, 4], [0, 4]], float))
+        return len(model_of(Works(scenery([], features=[wall]), Ground(scenery([])))).quads)
+
+    assert quads(12_000) < 1.1 * quads(3000)

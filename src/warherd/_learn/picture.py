@@ -17,28 +17,30 @@ WIDTH, HEIGHT = 640, 480
 _BAR = 24  # pixels, for the caption
 _FINER = 2  # it is drawn so many times larger, for smooth edges
 _DARK, _GRASS, _CHALK = (28, 30, 34), (164, 186, 128), (245, 242, 230)
+_RUBBLE = (190, 184, 140)
 # Each is drawn over those before it.
 _FEATURES = {
     "forest": (92, 132, 84),
     "water": (128, 176, 208),
     "rock": (122, 118, 112),
     "wall": (78, 74, 70),
-    "stairs": (214, 206, 188),
-    "rampart": (176, 168, 152),
+    "stairs": (206, 202, 194),
+    "rampart": (146, 140, 130),
     "gate": (124, 82, 44),
 }
 
 
 class Painter:
     def __init__(self) -> None:
-        self._ground: tuple[Scenery, Image.Image] | None = None  # the last that was drawn
+        self._ground: tuple[Scenery, list[int], Image.Image] | None = None  # the last that was drawn
 
     def paint(self, scenario: Scenario, state: WorldState, result: Result | None) -> NDArray[np.uint8]:
         compiled = compiled_of(scenario)
         scenery, bodies = compiled.scenery, state.bodies
-        if not self._ground or self._ground[0] is not scenery:
-            self._ground = scenery, _ground_of(scenery)
-        pixels, is_alive = np.array(self._ground[1]), is_standing(bodies)
+        broken = np.flatnonzero(state.sections["broken_at"]).tolist() if scenery.sections else []
+        if not self._ground or self._ground[0] is not scenery or self._ground[1] != broken:
+            self._ground = scenery, broken, _ground_of(scenery, broken)
+        pixels, is_alive = np.array(self._ground[2]), is_standing(bodies)
         is_dead = LOOK.read(bodies["look"], "state") == c.DEATH
         spots = _pixels_of(scenery, np.stack([bodies["x"], bodies["y"]], axis=1) / c.METRE)
         sides = np.array([herd.side for herd in scenery.herds])[bodies["herd"]]
@@ -68,7 +70,7 @@ def _pixels_of(scenery: Scenery, metres: NDArray[np.floating]) -> NDArray[np.int
     return np.asarray(np.rint(metres * _scale_of(scenery) * [1, -1] + centre), np.int64)
 
 
-def _ground_of(scenery: Scenery) -> Image.Image:
+def _ground_of(scenery: Scenery, broken: list[int]) -> Image.Image:
     image = Image.new("RGB", (_FINER * WIDTH, _FINER * HEIGHT), _DARK)
     (left, top), (right, bottom) = _pixels_of(scenery, np.array([[-0.5, 0.5], [0.5, -0.5]]) * scenery.size).tolist()
     size = max(right - left, 1), max(bottom - top, 1)
@@ -78,9 +80,17 @@ def _ground_of(scenery: Scenery) -> Image.Image:
         light = 0.8 + 0.4 * (heights - heights.min()) / max(np.ptp(heights), 1)
         field = Image.fromarray((light[..., None] * _GRASS).astype(np.uint8))
     draw = ImageDraw.Draw(field)
-    for feature in sorted(scenery.features, key=lambda each: list(_FEATURES).index(each.type)):
+    for number, feature in sorted(enumerate(scenery.features), key=lambda each: list(_FEATURES).index(each[1].type)):
         corners = (_pixels_of(scenery, feature.outline) - [left, top]).ravel().tolist()
         draw.polygon(corners, _FEATURES[feature.type])
+        own = [index for index, section in enumerate(scenery.sections) if section.feature == number]
+        if (is_broken := np.isin(own, broken)).any():
+            mask = Image.new("1", size)
+            ImageDraw.Draw(mask).polygon(corners, 1)
+            covered = np.argwhere(mask)[:, ::-1]
+            hearts = _pixels_of(scenery, np.array([scenery.sections[index].heart for index in own])) - [left, top]
+            nearest = np.argmin([((covered - heart) ** 2).sum(axis=1) for heart in hearts], axis=0)
+            draw.point(covered[is_broken[nearest]].ravel().tolist(), _RUBBLE)
     for place in scenery.places:
         draw.polygon((_pixels_of(scenery, place.outline) - [left, top]).ravel().tolist(), None, _CHALK, _FINER)
     image.paste(field, (left, top))

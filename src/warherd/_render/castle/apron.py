@@ -29,7 +29,7 @@ def apron_of(
     casts = [SHADOW * (each.height + _OVER_THE_TOP) * (1 if works.ground.flat else 2) for each in features]
     reached = [each.outline + offset for each, cast in zip(features, casts, strict=True) for offset in (0, cast)]
     low, high = box_of(np.concatenate(reached), _TRACK + _MARGIN)
-    cell = max(_CELL, (high - low).max() / _MOST_CELLS)
+    cell = max(_CELL, float((high - low).max()) / _MOST_CELLS)
     columns, rows = np.ceil((high - low) / cell).astype(int) + 1
     worn, shaded = (Image.new("L", (columns * _FINER, rows * _FINER)) for _ in range(2))
 

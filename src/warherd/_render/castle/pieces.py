@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from warherd._render.castle.works import NOTHING, Works, overlapping
 from warherd._render.noise import Floats
@@ -72,8 +73,20 @@ def _convex_parts(outline: Floats) -> list[Convex]:
     runs = (np.roll(outline, -1, axis=0) - outline) @ np.array([1, 1j])
     turns = np.angle(np.roll(runs, -1) / runs)
     is_convex = (turns > -_HAIR).all() and turns.sum() < 7
-    parts = [outline] if is_convex else map(counter_clockwise, trapezoids(outline))
+    parts = [outline] if is_convex else map(counter_clockwise, trapezoids(_with_crossings(outline, runs)))
     return [[(x, y) for x, y in part.tolist()] for part in parts if len(part) > 2]
+
+
+def _with_crossings(outline: Floats, runs: NDArray[np.complex128]) -> Floats:
+    """With a corner wherever it crosses itself. `runs` are its edges."""
+    apart = (outline - outline[:, None]) @ np.array([1, 1j])
+    slants = (runs[:, None].conj() * runs).imag
+    shares = (apart.conj() * runs).imag / np.where(np.abs(slants) < _HAIR, np.inf, slants)
+    is_within = (shares > _HAIR) & (shares < 1 - _HAIR)
+    edges, others = np.nonzero(is_within & is_within.T)
+    order = np.lexsort((shares[edges, others], edges))
+    edges, offsets = edges[order], (runs[edges] * shares[edges, others])[order]
+    return np.insert(outline, edges + 1, outline[edges] + np.column_stack([offsets.real, offsets.imag]), axis=0)
 
 
 def _line(a: float, b: float, x: float, y: float) -> Line:
