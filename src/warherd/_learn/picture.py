@@ -87,7 +87,7 @@ def _ground_of(scenery: Scenery, broken: list[int]) -> Image.Image:
         if (is_broken := np.isin(own, broken)).any():
             mask = Image.new("1", size)
             ImageDraw.Draw(mask).polygon(corners, 1)
-            covered = np.argwhere(mask)[:, ::-1]
+            covered = np.argwhere(np.asarray(mask))[:, ::-1]
             hearts = _pixels_of(scenery, np.array([scenery.sections[index].heart for index in own])) - [left, top]
             nearest = np.argmin([((covered - heart) ** 2).sum(axis=1) for heart in hearts], axis=0)
             draw.point(covered[is_broken[nearest]].ravel().tolist(), _RUBBLE)
