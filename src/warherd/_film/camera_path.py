@@ -2,21 +2,25 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from warherd._render import Camera, Ground
+from warherd._film.castle_sight import CastleSight, Fallen
+from warherd._render import Camera, Ground, Works
 from warherd._render.camera import Size
 from warherd._render.noise import Floats
 from warherd._render.outlines import contains, nearest_on
 from warherd._render.structures import crag_height
 from warherd._schema.scenery import Scenery
 
-# A pose is a row of five: the spot looked at, the logarithm of the distance, and facing and pitch in degrees.
-X, Y, ZOOM, FACING, PITCH = range(5)
+# A pose is a row of six: the spot looked at, the logarithm of the distance, facing and pitch in degrees, and how far
+# above the ground those who are looked at stand.
+POSE = 6
+X, Y, ZOOM, FACING, PITCH, LIFT = range(POSE)
 POSES_PER_SECOND = 10
 LOWEST_EYE = 0.5
 CHEST_HEIGHT = 1.1
@@ -35,19 +39,26 @@ class Site:
     ground: Ground
     size: Size
 
+    @cached_property
+    def castle(self) -> CastleSight:
+        return CastleSight(Works(self.scenery, self.ground))
+
     def framing(self, outline: Floats, facing: float, pitch: float) -> Floats:
         """The pose that sees every soldier within an outline."""
         feet = np.column_stack([outline, self.ground.height(*outline.T)])
         points = np.concatenate([feet + offset for offset in ((-1.5, -1.5, 0), (1.5, 1.5, 0), (0, 0, 3))])
+        points[-len(feet) :, 2] += self.castle.works.lift(*outline.T)
         camera = Camera.framing(points, self.size, facing=facing, pitch=pitch)
         x, y, z = camera.target
         aside = abs(z - float(self.ground.height(x, y)) - CHEST_HEIGHT)
-        return np.array([x, y, np.log(camera.distance + 3 * aside), facing, pitch])
+        return np.array([x, y, np.log(camera.distance + 3 * aside), facing, pitch, 0])
 
     def cover(self, points: Floats) -> Floats:
-        """The height of the trees, walls and rocks at (n, 2) points."""
+        """The height of the trees, rocks and lone walls at (n, 2) points."""
         heights = np.zeros(len(points))
-        for feature in self.scenery.features:
+        for number, feature in enumerate(self.scenery.features):
+            if number in self.castle.features:
+                continue
             outline = feature.outline
             near = np.flatnonzero(((points >= outline.min(axis=0)) & (points <= outline.max(axis=0))).all(axis=1))
             near = near[contains(outline, points[near])] if len(near) else near
@@ -62,7 +73,7 @@ class Site:
             heights[near] = np.maximum(heights[near], tops)
         return heights
 
-    def lift(self, eyes: Floats, targets: Floats) -> Floats:
+    def lift(self, eyes: Floats, targets: Floats, fallen: Fallen = None) -> Floats:
         """How far each eye must rise to see its target, and to either side of it, over whatever lies between."""
         back = eyes - targets
         aside = back[:, [1, 0, 2]] * (1, -1, 0)
@@ -72,12 +83,13 @@ class Site:
         tops = self.ground.height(sight[..., 0], sight[..., 1]) + cover + headroom * _ALONG
         # The trees that stand round a target in a forest cannot be helped.
         tops -= self.cover(targets[:, :2])[:, None] * (1 - _ALONG)
-        return np.asarray(((tops - sight[..., 2]) / _ALONG).max(axis=1).clip(0))
+        lifts = ((tops - sight[..., 2]) / _ALONG).max(axis=1).clip(0)
+        return np.asarray(np.maximum(lifts, self.castle.lift(eyes, targets, fallen)))
 
     def sight_lines(self, poses: Floats, heights: Floats | None = None) -> tuple[Floats, Floats]:
         """Eyes and targets."""
         heights = self.ground.height(poses[:, X], poses[:, Y]) if heights is None else heights
-        targets = np.column_stack([poses[:, :2], heights + CHEST_HEIGHT])
+        targets = np.column_stack([poses[:, :2], heights + poses[:, LIFT] + CHEST_HEIGHT])
         facing, pitch = np.radians(poses[:, FACING]), np.radians(poses[:, PITCH])
         forward = np.stack([np.cos(facing) * np.cos(pitch), np.sin(facing) * np.cos(pitch), -np.sin(pitch)], axis=1)
         return targets - forward * np.exp(poses[:, ZOOM, None]), targets
@@ -90,10 +102,10 @@ class Site:
         return Camera((x, y, z), (target[0], target[1], target[2]), fov)
 
 
-def carry(site: Site, poses: Floats, fps: float) -> Path:
-    """`poses` come at POSES_PER_SECOND of the film."""
+def carry(site: Site, poses: Floats, fps: float, fallen: Fallen = None) -> Path:
+    """`poses` come at POSES_PER_SECOND of the film, and `fallen` has a row for each."""
     eyes, targets = site.sight_lines(poses, smoothed(site.ground.height(poses[:, X], poses[:, Y]), 0.4))
-    eyes[:, 2] += smooth_ceiling(site.lift(eyes, targets), 0.6)
+    eyes[:, 2] += smooth_ceiling(site.lift(eyes, targets, fallen), 0.6)
     rows = _extended(np.hstack([eyes, targets]), 3)
 
     def camera(frame: int) -> Camera:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from warherd._film.camera_path import ZOOM, smooth_ceiling, smoothed
+from warherd._film.camera_path import LIFT, ZOOM, smooth_ceiling, smoothed
 from warherd._film.director import direct
 from warherd._film.keyframes import Keyframe, read_keyframes
 from warherd._film.shots import Shooting
@@ -61,6 +61,6 @@ def follow(shooting: Shooting, herd: int) -> Floats:
     width, height = shooting.site.size
     distance = (9 * shooting.bulk(herd) ** 0.5 + 3 * track["spread"]) * max(1, height / width)
     facing = np.degrees(np.unwrap(track["heading"])) + 25
-    columns = track["x"], track["y"], np.log(distance), facing, np.full(len(track), 19.0)
+    columns = track["x"], track["y"], np.log(distance), facing, np.full(len(track), 19.0), track["lift"]
     poses = shooting.sampled(np.stack(columns, axis=1), np.arange(len(shooting.film)))
-    return np.hstack([smoothed(poses[:, :2], 0.5), smoothed(poses[:, 2:], 2)])
+    return np.hstack([smoothed(poses[:, :2], 0.5), smoothed(poses[:, 2:LIFT], 2), smoothed(poses[:, LIFT:], 0.5)])

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,15 +11,18 @@ from numpy.typing import NDArray
 from warherd._film.footage import Footage
 from warherd._render.noise import Floats
 from warherd._schema.enums import Presence, State
-from warherd._schema.frame import BADGE, LOOK, MOTION_METRE, Frame
-from warherd._schema.units import METRE, TICKS_PER_SECOND, TURN
+from warherd._schema.frame import BADGE, FRAME_SECTION, FRAME_SOLDIER, LIFT, LOOK, MOTION_METRE, Frame
+from warherd._schema.units import METRE, NEAR_METRE, TICKS_PER_SECOND, TURN
 
 # Metres, seconds and radians. front: its foremost man. heat: how many fight about `hot`, the thick of its fighting.
 # bodies: how plainly the dead can be seen about `fallen`, as their number over that of the living and a few more.
+# lift: above the ground. climbing: how many are on ladders, most thickly about `ladder`.
 _FIELDS = "x y spread heading pace alive striking shooting routing front_x front_y hot_x hot_y heat"
-_FIELDS += " fallen_x fallen_y bodies"
+_FIELDS += " fallen_x fallen_y bodies lift front_lift hot_lift fallen_lift"
+_FIELDS += " climbing ladder_x ladder_y ladder_lift"
 HERD_PREVIEW = np.dtype([(name, np.float32) for name in _FIELDS.split()])
 
+_SAMPLE = np.dtype([*FRAME_SOLDIER.dtype.descr, ("lift", np.float32), ("climbing", np.int32)])
 _MOST_SOLDIERS = 60_000  # looked at in a frame
 _MOST_ROWS = 1_000_000  # kept over the film; beyond it, every other preview is dropped
 _CELL = 4.0
@@ -31,9 +35,16 @@ class Lookahead:
     herds: NDArray[Any]  # [preview, herd] of HERD_PREVIEW
     everyone: Floats  # [preview, point, xy]: the outermost of the living
     steadfast: Floats  # the same, without those who run away or stand far out
+    sections: NDArray[Any]  # [preview, section] of FRAME_SECTION
 
     def nearest(self, seconds: float) -> int:
         return int(np.abs(self.seconds - seconds).argmin())
+
+    @cached_property
+    def falls(self) -> Floats:
+        """The second at which each section breaks, or infinity."""
+        ticks = self.sections["broken_at"][-1]
+        return np.where(ticks != 0, ticks / TICKS_PER_SECOND, np.inf)
 
 
 def lookahead_through(
@@ -46,7 +57,7 @@ def lookahead_through(
         tick = tick + stride if end is None else min(tick + stride, end)
         taken.append(_preview(footage.frame(tick)))
         report(tick)
-        if len(taken) * (len(footage.scenery.herds) + 32) > _MOST_ROWS:
+        if len(taken) * (len(footage.scenery.herds) + len(footage.scenery.sections) // 4 + 32) > _MOST_ROWS:
             taken, stride = [*taken[:-1:2], taken[-1]], 2 * stride
     return Lookahead(*map(np.array, zip(*taken, strict=True)))
 
@@ -55,15 +66,8 @@ def lookahead_of(frame: Frame) -> Lookahead:
     return Lookahead(*(np.array([part]) for part in _preview(frame)))
 
 
-def _preview(frame: Frame) -> tuple[float, NDArray[Any], Floats, Floats]:
-    assert isinstance(frame.soldiers, np.ndarray)
-    # At golden-ratio steps, so that the sample does not fall in line with the files of a block.
-    used = frame.soldiers
-    if (is_unraised := LOOK.read(used["look"], "presence") == Presence.UNRAISED).any() and not is_unraised.all():
-        used = used[~is_unraised]
-    count = len(used)
-    picks = np.sort(np.arange(_MOST_SOLDIERS) * 0.6180339887 % 1 * count).astype(np.intp)
-    sample = used[picks] if count > _MOST_SOLDIERS else used
+def _preview(frame: Frame) -> tuple[float, NDArray[Any], Floats, Floats, NDArray[Any]]:
+    sample = _sample_of(frame)
     on_field = LOOK.read(sample["look"], "presence") == Presence.ON_FIELD
     is_dead = LOOK.read(sample["look"], "state") == State.DEATH
     rows = sample[on_field & ~is_dead]
@@ -73,7 +77,24 @@ def _preview(frame: Frame) -> tuple[float, NDArray[Any], Floats, Floats]:
     everyone = _outermost(np.concatenate([_places(rows), centres[living]]), _places(sample))
     steadfast = _places(rows[steady])
     _note_fallen(herds, sample[is_dead], _places(rows))
-    return frame.tick / TICKS_PER_SECOND, herds, everyone, _outermost(_bulk_of(steadfast), everyone)
+    sections = FRAME_SECTION.zeros(0) if frame.sections is None else frame.sections.copy()
+    return frame.tick / TICKS_PER_SECOND, herds, everyone, _outermost(_bulk_of(steadfast), everyone), sections
+
+
+def _sample_of(frame: Frame) -> NDArray[Any]:
+    """Rows of _SAMPLE."""
+    assert isinstance(frame.soldiers, np.ndarray) and isinstance(frame.lifts, np.ndarray)
+    is_unraised = LOOK.read(frame.soldiers["look"], "presence") == Presence.UNRAISED
+    used = np.flatnonzero(~is_unraised | is_unraised.all())
+    if len(used) > _MOST_SOLDIERS:
+        # At golden-ratio steps, so that the sample does not fall in line with the files of a block.
+        used = used[np.sort(np.arange(_MOST_SOLDIERS) * 0.6180339887 % 1 * len(used)).astype(np.intp)]
+    sample = np.zeros(len(used), _SAMPLE)
+    sample[list(FRAME_SOLDIER.fields)] = frame.soldiers[used]
+    if len(frame.lifts):
+        lifts = frame.lifts["lift"][used]
+        sample["lift"], sample["climbing"] = LIFT.read(lifts, "height") / NEAR_METRE, LIFT.read(lifts, "climbing")
+    return sample
 
 
 def _bulk_of(points: Floats) -> Floats:
@@ -94,6 +115,7 @@ def _note_best(herds: NDArray[Any], spot: str, rows: NDArray[Any], scores: Float
     herd = BADGE.read(rows["badge"], "herd")
     best = np.lexsort((scores, herd))[np.flatnonzero(np.diff(herd, append=-1))]
     herds[f"{spot}_x"][herd[best]], herds[f"{spot}_y"][herd[best]] = _places(rows[best]).T
+    herds[f"{spot}_lift"][herd[best]] = rows["lift"][best]
     if score:
         herds[score][herd[best]] = scores[best]
 
@@ -130,6 +152,10 @@ def _herds(summaries: NDArray[Any], rows: NDArray[Any]) -> NDArray[Any]:
     herds["heading"] = np.arctan2(mean(np.sin(heading)), mean(np.cos(heading)))
     herds["pace"] = np.hypot(mean(motion[:, 0]), mean(motion[:, 1]))
     herds["striking"], herds["shooting"] = mean(striking) * herds["alive"], mean(shooting) * herds["alive"]
+    herds["lift"] = herds["hot_lift"] = mean(rows["lift"])
+    if len(climbers := rows[rows["climbing"] != 0]):
+        herds["climbing"] = mean(rows["climbing"]) * herds["alive"]
+        _note_best(herds, "ladder", climbers, _crowding(_places(climbers), _places(climbers)))
     cos, sin = np.cos(herds["heading"])[herd], np.sin(herds["heading"])[herd]
     _note_best(herds, "front", rows, east * cos + north * sin - 0.5 * np.abs(north * cos - east * sin))
     if striking.any():

@@ -99,8 +99,8 @@ class _Take:
         stride = max(2, round(speed * TICKS_PER_SECOND / _PREVIEWS_PER_SECOND))
         lookahead = lookahead_through(self.footage, self._first, self._last_tick, stride, report)
         film = np.arange(math.ceil(self._length() * camera_path.POSES_PER_SECOND) + 1) / camera_path.POSES_PER_SECOND
-        poses = operator(Shooting(self._site, lookahead, film, self.clock.battle_seconds(film)))
-        return camera_path.carry(self._site, poses, self.output.fps)
+        shooting = Shooting(self._site, lookahead, film, self.clock.battle_seconds(film))
+        return shooting.carried(operator(shooting), self.output.fps)
 
     def keyed(self, curve: Curve) -> camera_path.Path:
         tick = self._first

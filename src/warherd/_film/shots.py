@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from warherd._film.camera_path import FACING, PITCH, ZOOM, Site, X, Y, smoothed
+from warherd._film.camera_path import FACING, LIFT, PITCH, POSE, ZOOM, Path, Site, X, Y, carry, smoothed
+from warherd._film.castle_sight import Face
 from warherd._film.lookahead import Lookahead
+from warherd._render.castle.states import FALL
 from warherd._render.noise import Floats
 
 SUN_BEHIND = 70.0  # the facing that sees soldiers best lit
@@ -35,6 +37,10 @@ VOLLEY = Framing(24, 12, (20, 30, 50), 0.01, 2)
 FLIGHT = Framing(34, 18, (20, 50, 130), 0.02, 2)
 FALLEN = Framing(13, 36, (0, 30, 60), 0.1, 3)
 FAREWELL = Framing(9.5, 48, (0, 30), 0.45, 4)
+# These look at a wall from outside, and their angles are from square on to it.
+LADDERS = Framing(19, 11, (40, 50, 60), -0.02, 2)
+BATTERING = Framing(19, 17, (30, 40, 50), -0.025, 2)
+BREACH = Framing(29, 15, (15, 25, 35), -0.02, 1.5)
 WIDE_PITCH = 15.0
 
 Shot = Callable[[NDArray[np.intp]], Floats]  # poses, for some of the film's samples
@@ -55,6 +61,13 @@ class Shooting:
 
     def herds_at(self, second: float) -> NDArray[Any]:
         return np.asarray(self.lookahead.herds[self.preview_at(second)])
+
+    def fallen_at(self, second: float) -> NDArray[np.bool_]:
+        return np.asarray(self.lookahead.falls <= np.interp(second, self.film, self.battle))
+
+    def carried(self, poses: Floats, fps: float) -> Path:
+        """The camera keeps clear of a wall until its last stone is down."""
+        return carry(self.site, poses, fps, self.lookahead.falls + FALL <= self.battle[:, None])
 
     def bulk(self, herd: int) -> float:
         scenery = self.site.scenery
@@ -77,9 +90,9 @@ class Shooting:
         poses[:, ZOOM] = np.maximum(poses[:, ZOOM] + np.log(nearness), np.log(CLOSE.distance))
         poses[:, :2] += 0.15 * (meeting - poses[:, :2])
         eyes, targets = self.site.sight_lines(poses)
-        targets[:, :2], targets[:, 2] = meeting, self.site.ground.height(*meeting) + 2
-        hidden = np.minimum(self.site.lift(eyes, targets) / np.exp(poses[:, ZOOM]), 0.5)
-        pose = self._best(poses, awkward + 4 * hidden + _against_light(facings), previous, _WIDE_ORBIT)
+        targets[:, :2], targets[:, 2] = meeting, self.site.castle.works.level(*meeting) + 2
+        hidden = np.minimum(self.site.lift(eyes, targets, self.fallen_at(middle)) / np.exp(poses[:, ZOOM]), 0.5)
+        pose = self._best(poses, awkward + 4 * hidden + _against_light(facings), middle, previous, _WIDE_ORBIT)
         if foremost["heat"]:
             pose = self._leaning_to(meeting, pose)
         return lambda samples: self._drifting(pose, samples, middle, push, _WIDE_ORBIT)
@@ -93,27 +106,29 @@ class Shooting:
         whole = self.site.framing(self.lookahead.steadfast[preview], previous, framing.pitch)[ZOOM]
         zoom = min(np.log(self._distance(framing) * self.bulk(herd) ** 0.4), max(whole, np.log(9)))
         facings, awkward = _about(np.degrees(track["heading"][max(preview - 2, 0)]), framing.angles, previous)
-        poses = np.array([(then[f"{spot}_x"], then[f"{spot}_y"], zoom, facing, framing.pitch) for facing in facings])
-        pose = self._best(poses, awkward + self._banners_in_the_way(poses, middle), previous, framing.orbit)
+        x, y, lift = (then[f"{spot}_{axis}"] for axis in ("x", "y", "lift"))
+        poses = np.array([(x, y, zoom, facing, framing.pitch, lift) for facing in facings])
+        pose = self._best(poses, awkward + self._banners_in_the_way(poses, middle), middle, previous, framing.orbit)
         orbit = framing.orbit * (1 if pose[FACING] >= previous else -1)
-        shift = np.stack([track[axis] - then[axis] for axis in "xy"], axis=1)
+        shift = np.stack([track[axis] - then[axis] for axis in ("x", "y", "lift")], axis=1)
         if self.site.scenery.herds[herd].risen:
             shift[:] = 0  # the middle of the raised leaps about as more get up
         first, last = np.searchsorted(self.film, follows).clip(max=len(self.film) - 1)
 
         def shot(samples: NDArray[np.intp]) -> Floats:
             poses = self._drifting(pose, samples, middle, framing.push, orbit)
-            poses[:, [X, Y]] += smoothed(self.sampled(shift, samples.clip(first, last)), 0.5)
+            poses[:, [X, Y, LIFT]] += smoothed(self.sampled(shift, samples.clip(first, last)), 0.5)
+            poses[:, LIFT] = poses[:, LIFT].clip(0)
             return poses
 
         return shot
 
     def on_fallen(self, middle: float, previous: float, framing: Framing, herd: int) -> Shot:
         """It dwells on them, and then draws back."""
-        x, y = self.herds_at(middle)[["fallen_x", "fallen_y"]][herd].tolist()
+        x, y, lift = self.herds_at(middle)[["fallen_x", "fallen_y", "fallen_lift"]][herd].tolist()
         zoom, (facings, awkward) = np.log(self._distance(framing)), _about(previous, framing.angles, previous)
-        poses = np.array([(x, y, zoom, facing, framing.pitch) for facing in facings])
-        pose = self._best(poses, awkward + self._banners_in_the_way(poses, middle), previous, framing.orbit)
+        poses = np.array([(x, y, zoom, facing, framing.pitch, lift) for facing in facings])
+        pose = self._best(poses, awkward + self._banners_in_the_way(poses, middle), middle, previous, framing.orbit)
 
         def shot(samples: NDArray[np.intp]) -> Floats:
             poses = self._drifting(pose, samples, middle, 0, framing.orbit)
@@ -123,6 +138,16 @@ class Shooting:
             return poses
 
         return shot
+
+    def on_wall(self, middle: float, previous: float, framing: Framing, face: Face) -> Shot:
+        """From its foot to the heads of those on it."""
+        zoom = np.log(self._distance(framing) * max(face.height / 6, 0.8))
+        facings, awkward = _about(face.facing, framing.angles, previous)
+        poses = np.array([(*face.spot, zoom, facing, framing.pitch, 0.4 * face.height) for facing in facings])
+        pose = self._best(poses, 3 * awkward + self._banners_in_the_way(poses, middle), middle, previous, framing.orbit)
+        # It turns toward square on, where the wall hides least.
+        orbit = framing.orbit * np.sign((face.facing - pose[FACING] + 180) % 360 - 180)
+        return lambda samples: self._drifting(pose, samples, middle, framing.push, orbit)
 
     def gaps(self, second: float) -> Floats:
         """From each herd's front to the nearest enemy herd's."""
@@ -160,10 +185,11 @@ class Shooting:
         width, height = self.site.size
         return float(framing.distance * max(1, height / width) ** 0.5)
 
-    def _best(self, poses: Floats, awkward: Floats, previous: float | None, orbit: float) -> Floats:
+    def _best(self, poses: Floats, awkward: Floats, middle: float, previous: float | None, orbit: float) -> Floats:
         """The one with a clear view throughout its orbit, good light, and a fresh angle that is not far to turn to."""
-        swung = np.concatenate([poses + np.eye(5)[FACING] * orbit * seconds for seconds in (-3, 0, 3)])
-        blocked = (self.site.lift(*self.site.sight_lines(swung)) / np.exp(swung[:, ZOOM])).reshape(3, -1).max(axis=0)
+        swung = np.concatenate([poses + np.eye(POSE)[FACING] * orbit * seconds for seconds in (-3, 0, 3)])
+        lifts = self.site.lift(*self.site.sight_lines(swung), self.fallen_at(middle - 3))
+        blocked = (lifts / np.exp(swung[:, ZOOM])).reshape(3, -1).max(axis=0)
         turn = 0 if previous is None else ((np.abs(poses[:, FACING] - previous) - 25) / 110) ** 2
         apart = (poses[:, FACING, None] - self.facings[-4:] + 180) % 360 - 180
         stale = np.exp(-((apart / 50) ** 2)).sum(axis=1)
