@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from warherd._film.footage import Footage
 from warherd._render.noise import Floats
 from warherd._schema.enums import Presence, State
-from warherd._schema.frame import BADGE, FRAME_SECTION, FRAME_SOLDIER, LIFT, LOOK, MOTION_METRE, Frame
+from warherd._schema.frame import BADGE, FRAME_SECTION, FRAME_SOLDIER, LIFT, LOOK, MOTION_METRE, RUNG, Frame
 from warherd._schema.units import METRE, NEAR_METRE, TICKS_PER_SECOND, TURN
 
 # Metres, seconds and radians. front: its foremost man. heat: how many fight about `hot`, the thick of its fighting.
@@ -92,8 +92,8 @@ def _sample_of(frame: Frame) -> NDArray[Any]:
     sample = np.zeros(len(used), _SAMPLE)
     sample[list(FRAME_SOLDIER.fields)] = frame.soldiers[used]
     if len(frame.lifts):
-        lifts = frame.lifts["lift"][used]
-        sample["lift"], sample["climbing"] = LIFT.read(lifts, "height") / NEAR_METRE, LIFT.read(lifts, "climbing")
+        sample["lift"] = LIFT.read(frame.lifts["lift"][used], "height") / NEAR_METRE
+        sample["climbing"] = RUNG.read(frame.lifts["rung"][used], "climbing")
     return sample
 
 
