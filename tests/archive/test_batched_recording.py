@@ -9,7 +9,7 @@ from staging import ENGINES, herd, scenario
 
 import warherd as wh
 from warherd._engine.cpu import CpuEngine
-from warherd._schema.frame import FRAME_ARROW, FRAME_HERD, FRAME_SOLDIER, FrameStrip
+from warherd._schema.frame import FRAME_ARROW, FRAME_HERD, FRAME_LIFT, FRAME_SOLDIER, LIFT, FrameStrip
 from warherd._storage.frame_writer import ChunkWriter
 from warherd._storage.frames import TABLES, ChunkReader
 
@@ -62,7 +62,8 @@ def test_ten_times_the_ticks_of_a_batch_take_no_more_reads_or_packings(tmp_path,
 
 def test_any_values_are_read_back_to_within_half_a_step(checked_build):
     """The writer and the reader each state the forecasts, and any difference between them would add up."""
-    dice, layouts, rows = np.random.default_rng(1), (FRAME_SOLDIER, FRAME_ARROW, FRAME_HERD), (19, 9, 1)
+    dice, rows = np.random.default_rng(1), (19, 9, 1, 19)
+    layouts = FRAME_SOLDIER, FRAME_ARROW, FRAME_HERD, FRAME_LIFT
     strip = FrameStrip(
         *(layout.zeros(12 * count).reshape(12, count) for layout, count in zip(layouts, rows, strict=True))
     )
@@ -71,14 +72,16 @@ def test_any_values_are_read_back_to_within_half_a_step(checked_build):
     writer = ChunkWriter(rows)
     writer.add(strip.part(0, 5))
     writer.add(strip.part(5, 12))
-    reader = ChunkReader(writer.finish_chunk(), 0, [19], 9)
-    for soldiers, arrows, herds in zip(*strip, strict=True):
+    reader = ChunkReader(writer.finish_chunk(), 0, [19], 9, 19)
+    for soldiers, arrows, herds, lifts in zip(*strip, strict=True):
         reader.advance()
         halves = soldiers.view(np.uint16).reshape(19, -1).T
         names = "step_x", "step_y", "heading", "manner", "herd", "age", "odometer", "swing"
         shown = dict(zip(names, halves[4:], strict=True)) | {axis: soldiers[axis] for axis in "xy"}
         shown |= {name: shown[name].astype(np.int16) for name in names[:2]}
-        for table, read, true in zip(TABLES, reader._now, (shown, arrows, herds), strict=True):
+        words = lifts["lift"].view(np.int32)
+        lifted = {"height": LIFT.read(words, "height"), "rise": words >> 16, "rung": lifts["rung"].view(np.int32)}
+        for table, read, true in zip(TABLES, reader._now, (shown, arrows, herds, lifted), strict=True):
             for column in (column for column in table if column.name != "swing_rate"):
                 error = read[column.name] - true[column.name].astype(np.int64)
                 assert np.abs(error.astype(np.int16) if column.wraps else error).max() <= 1 << column.shift >> 1

@@ -11,7 +11,7 @@ from warherd._battle.arena import Arena
 from warherd._battle.checkpoint import Checkpoint, opening_of
 from warherd._battle.herds import Herds, herds_of
 from warherd._battle.result import Result
-from warherd._battle.soldiers import Soldiers, soldiers_of
+from warherd._battle.soldiers import Soldiers, lifts_in, soldiers_of
 from warherd._gpu.adapters import Adapter, adapter_for_simulation
 from warherd._gpu.device import Gpu
 from warherd._scenario.compiler import Roster
@@ -124,7 +124,7 @@ class Fight:
     def frame(self, gpu: Gpu | None = None) -> Frame:
         """This tick as it is seen. Its rows stay on the device if the battle is being fought on `gpu`."""
         held_since = self.arena.held_since(0, compiled_of(self.scenario).timed_clauses)
-        return replace(self.arena.engine.frame(self.tick, gpu), held_since=held_since)
+        return replace(self.arena.engine.frame(self.tick, gpu), held_since=held_since, sections=self.arena.sections(0))
 
     def checkpoint(self) -> Checkpoint:
         return Checkpoint(self.scenario, self.world.copy(), self.arena.state(0))
@@ -167,7 +167,9 @@ class Fight:
             arena.order_many(0, orders)
 
     def soldiers(self) -> Soldiers:
-        return soldiers_of(self.arena.state(0), self.world.plan)
+        arena, scenery = self.arena, compiled_of(self.scenario).scenery
+        lifts = lifts_in(arena.engine.frame(self.tick, None)) if scenery.sections else 0.0
+        return soldiers_of(arena.state(0), self.world.plan, scenery, lifts)
 
     def herds(self) -> Herds:
         return herds_of(self.world.plan, self.arena.view(), self.tick)

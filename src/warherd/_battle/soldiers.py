@@ -11,6 +11,8 @@ from warherd._rules import constants as c
 from warherd._rules.layouts import LOOK, WEAR
 from warherd._scenario.plan import Plan
 from warherd._schema.errors import InputError
+from warherd._schema.frame import LIFT, Frame
+from warherd._schema.scenery import Scenery
 from warherd._schema.units import HEALTH_POINT
 from warherd._state.records import is_standing
 from warherd._state.state import WorldState
@@ -32,6 +34,11 @@ class Soldiers:
     routing: NDArray[np.bool_]
     ammo: NDArray[np.float64]  # shots left: 0 without a missile weapon, inf if endless
     effects: dict[str, NDArray[np.bool_]] = field(default_factory=dict)  # for each that is in use, who has it
+    elevation: NDArray[np.float64] = field(default_factory=lambda: np.zeros(0))  # metres, of his feet
+
+    def __post_init__(self) -> None:
+        if not len(self.elevation):
+            object.__setattr__(self, "elevation", np.zeros(len(self)))
 
     def __len__(self) -> int:
         return len(self.herd)
@@ -53,20 +60,42 @@ class Soldiers:
         return np.asarray(np.floor(angle * (directions / (2 * np.pi)) + 0.5) % directions, np.int32)
 
 
-def soldiers_of(state: WorldState, plan: Plan) -> Soldiers:
+def ground_under(
+    position: NDArray[np.float64], size: Sequence[float], heights: NDArray[np.float32] | None
+) -> NDArray[np.float64]:
+    """In metres. `heights` are a scenery's."""
+    if heights is None:
+        return np.zeros(len(position))
+    last = np.array(heights.shape[::-1]) - 1
+    place = (position / size + 0.5).clip(0, 1) * last
+    low = place.astype(np.intp)
+    (west, south), (east, north), (across, up) = low.T, np.minimum(low + 1, last).T, (place - low).T
+    lower, upper = (heights[row, west] * (1 - across) + heights[row, east] * across for row in (south, north))
+    return np.asarray(lower * (1 - up) + upper * up)
+
+
+def lifts_in(frame: Frame) -> NDArray[np.float64] | float:
+    """In metres. The frame is on the host."""
+    words = np.asarray(frame.lifts)["lift"]
+    return LIFT.read(words, "height") / c.NEAR_METRE if len(words) else 0.0
+
+
+def soldiers_of(state: WorldState, plan: Plan, scenery: Scenery, lifts: NDArray[np.float64] | float) -> Soldiers:
     bodies, herd = state.bodies, state.bodies["herd"].copy()
     angle = LOOK.read(bodies["look"], "heading") * (2 * np.pi / c.TURN)
     ammo = np.where(state.herds["ammo"] == c.NONE, np.inf, state.herds["ammo"])
     effects = state.column("soldier.effects") * is_standing(bodies) if plan.effects else 0
+    position, presence = np.stack([bodies["x"], bodies["y"]], axis=1) / c.METRE, LOOK.read(bodies["look"], "presence")
     return Soldiers(
-        position=np.stack([bodies["x"], bodies["y"]], axis=1) / c.METRE,
+        position=position,
+        elevation=ground_under(position, scenery.size, scenery.heights) + lifts * (presence != c.UNRAISED),
         direction=np.stack([np.cos(angle), np.sin(angle)], axis=1),
         state=LOOK.read(bodies["look"], "state"),
         state_time=(state.tick - bodies["since"]) / c.SECOND,
         health=bodies["health"] / HEALTH_POINT,
         herd=herd,
         side=state.herds["side"][herd],
-        presence=LOOK.read(bodies["look"], "presence"),
+        presence=presence,
         routing=LOOK.read(bodies["look"], "routing") != 0,
         ammo=ammo[herd] - WEAR.read(state.minds["wear"], "shots"),
         effects={each.name: np.asarray(effects >> number & 1 != 0) for number, each in enumerate(plan.effects)},

@@ -161,12 +161,13 @@ class GpuEngine:
 
         def rows(name: str) -> Callable[[], Any]:
             layout, count = self._frame_rows[name]
-            if gpu is self._gpu and name != "frame_herds" and not self._buffers.is_paged(name):
+            stays = name != "frame_herds" and (count or name != "frame_lifts")
+            if gpu is self._gpu and stays and not self._buffers.is_paged(name):
                 return lambda: OnDevice(self._buffers.pages[name], count)
             return self.read_later(name, slice(0, count)) if count else lambda: layout.zeros(0)
 
-        soldiers, arrows, herds = map(rows, ("frame_soldiers", "frame_arrows", "frame_herds"))
-        return Frame(tick, soldiers(), arrows(), herds())
+        asked = list(map(rows, self._frame_rows))
+        return Frame(tick, *(table() for table in asked))
 
     def close(self) -> None:
         if driver_is_inherited():

@@ -31,6 +31,7 @@ _MODULES = (
 )
 
 RULES: tuple[Rule, ...] = tuple(import_module(f"{__package__}.{name}").rule for name in _MODULES)
+import_module(f"{__package__}.traces")  # it is no rule, but adds parts to some
 REVISIONS = {rule.name: rule.revision for rule in RULES}
 
 

@@ -89,6 +89,11 @@ def blow_lands(damage: int, i: int, h: int, victims: int, offset: Vec, exposure:
 
 
 @hook
+def after_shot(i: int, h: int, tick: int) -> None:
+    """He has loosed one, at his mark."""
+
+
+@hook
 def before_armor(damage: int, h: int, victims: int, weapon: int) -> int:
     """Any damage that herd `h` does to one of the herd `victims`, with one of WEAPONS."""
 

@@ -16,7 +16,7 @@ from warherd._rules.declaring import Declared, Herds, Part
 from warherd._rules.sizes import LEVEL
 from warherd._rules.tables import MAIL_WITHOUT_WOUNDS, MEN_MAY_REST, inboxes
 from warherd._scenario.plan import Plan
-from warherd._schema.frame import FRAME_ARROW, FRAME_HERD, FRAME_SOLDIER
+from warherd._schema.frame import FRAME_ARROW, FRAME_HERD, FRAME_LIFT, FRAME_SOLDIER
 from warherd._schema.layout import Bits
 
 Uses = frozenset[Switch]  # the rules, and parts of rules, that are compiled
@@ -40,6 +40,7 @@ FRAME_BUFFERS = {
     Buffer("frame_soldiers", record="FrameSoldier"): FRAME_SOLDIER,
     Buffer("frame_arrows", record="FrameArrow"): FRAME_ARROW,
     Buffer("frame_herds", "atomic", "FrameHerd"): FRAME_HERD,
+    Buffer("frame_lifts", record="FrameLift"): FRAME_LIFT,
 }
 SOLDIER_RECORDS = ("bodies", "minds", "extras")
 # The buffer of each other table.

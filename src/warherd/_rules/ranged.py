@@ -405,6 +405,7 @@ def shoot(i: int, h: int, tick: int) -> None:
     if release_shot(i, h, tick):
         me.timer = max(me.timer + herds[h].shot_interval, 0)
         me.shots = (me.shots + 1) & 0xFFFF
+        hooks.after_shot(i, h, tick)
         note_action(h, tick)
     else:
         me.timer += hooks.his_beat(c.TIMER_TICK, i)

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from warherd._kernel.language import Switch, name_of
-from warherd._rules import blasts, charts, conditions, manoeuvres, raising, works
+from warherd._rules import blasts, charts, conditions, manoeuvres, raising, traces, works
 from warherd._rules import constants as c
 from warherd._rules.core import grid
 from warherd._rules.tick import (
     bursting,
     export,
     export_marks,
+    export_works,
     muster,
     outcome,
     resting,
@@ -64,6 +65,9 @@ EXPORT = (
     Pass(export.export_centres, "soldiers", c.COUNT_GROUP, export.centre_span),
     Pass(export.export_soldier, "soldiers"),
     Pass(export_marks.export_marks, "soldiers"),
+    Pass(export_works.export_lifts, "soldiers", needs=works.rule),
+    Pass(export_works.export_shot_lifts, "soldiers", needs=works.rule),
+    Pass(export_works.export_last_shot, "soldiers", needs=traces.LAST_SHOTS),
 )
 
 

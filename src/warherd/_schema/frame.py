@@ -113,6 +113,7 @@ class FrameStrip(NamedTuple):
     soldiers: NDArray[Any]
     arrows: NDArray[Any]
     herds: NDArray[Any]
+    lifts: NDArray[Any]
 
     @property
     def frames(self) -> int:

@@ -16,7 +16,7 @@ from warherd._state.records import Rows
 # The stretches of `counters`, in their order. The host reads those from the worlds to the sections between batches.
 STRETCHES: tuple[str, ...] = ("inboxes", "counts", "worlds", "tallies", "clauses", "sections")
 STRETCHES += ("musters", "kills", "squares", "sightings", "charts")
-_ROWS = ("soldiers", "herds", "arrows", "clause_rows", "section_rows", "frame_arrows")
+_ROWS = ("soldiers", "herds", "arrows", "clause_rows", "section_rows", "frame_arrows", "frame_lifts")
 
 
 @dataclass(frozen=True)
@@ -33,8 +33,8 @@ class Slot:
 def sizes_of(plan: Plan, layouts: Layouts) -> dict[str, int]:
     """A world's rows of each table, and its words of each stretch."""
     constants, herds = constants_of(plan), len(plan.herds)
-    rows = plan.soldiers, herds, constants.arrows, len(plan.clauses), len(plan.ground.sections), constants.frame_arrows
-    return dict(zip(_ROWS, rows, strict=True)) | {
+    rows = plan.soldiers, herds, constants.arrows, len(plan.clauses), len(plan.ground.sections)
+    return dict(zip(_ROWS, (*rows, constants.frame_arrows, constants.frame_lifts), strict=True)) | {
         "inboxes": plan.soldiers * layouts.words("inbox"),
         "counts": constants.cells,
         "worlds": layouts.words("world"),
@@ -73,7 +73,7 @@ class Arrangement:
             first = end if name in STRETCHES else 0
             self.starts[name] = np.cumsum([first, *(each[name] for each in sizes)]).tolist()
             end = self.starts[name][-1] if name in STRETCHES else end
-        soldiers, herds, *_, frame_arrows = (self.starts[name][-1] for name in _ROWS)
+        soldiers, herds, *_, frame_arrows, frame_lifts = (self.starts[name][-1] for name in _ROWS)
         self.totals = {
             "soldiers": soldiers,
             "herds": herds,
@@ -83,10 +83,10 @@ class Arrangement:
             "counts": self.starts["counts"][0],
             "starts": soldiers * layouts.words("neighbour"),
         }
-        counts = zip(FRAME_BUFFERS.items(), (soldiers, frame_arrows, herds), strict=True)
+        counts = zip(FRAME_BUFFERS.items(), (soldiers, frame_arrows, herds, frame_lifts), strict=True)
         self.frame_rows = {buffer.name: (layout, count) for (buffer, layout), count in counts}
         self.sightings = max(each["sightings"] for each in sizes)  # a world's waypoints times its teams
-        spans = (map(slice, self.starts[name], self.starts[name][1:]) for name in _ROWS[:-1])
+        spans = (map(slice, self.starts[name], self.starts[name][1:]) for name in _ROWS[:-2])
         self.slots = list(map(Slot, *spans))
 
     def span(self, name: str, first: int = 0, last: int | None = None) -> slice:

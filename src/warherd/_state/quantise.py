@@ -11,6 +11,7 @@ from warherd._rules.blasts import blast_rows
 from warherd._rules.declaring import Herds
 from warherd._rules.layouts import COLUMNS, EVERY_RULE, Layouts, layouts_for, uses_of
 from warherd._rules.quantities import arrow_rows
+from warherd._rules.traces import trace_rows
 from warherd._scenario.plan import Plan
 
 
@@ -21,7 +22,8 @@ class Constants:
     herds: Herds
     layouts: Layouts  # for the rules that it uses
     arrows: int
-    frame_arrows: int  # with the rows that show blasts
+    frame_arrows: int  # with the rows that show blasts and traces
+    frame_lifts: int
     cells: int
     squares: int
 
@@ -63,7 +65,8 @@ def _quantise(plan: Plan) -> Constants:
         herds=herds,
         layouts=layouts_for(uses_of(plan, herds)),
         arrows=arrows,
-        frame_arrows=arrows + int(blast_rows(herds).sum()),
+        frame_arrows=arrows + int(blast_rows(herds).sum()) + trace_rows(plan, herds),
+        frame_lifts=plan.soldiers if plan.ground.sections else 0,
         cells=sizes.cells(plan),
         squares=sizes.squares(plan),
     )

@@ -15,18 +15,37 @@ from warherd._kernel.checker import Checker
 from warherd._kernel.language import Table, Words, kernel, root, wrapping
 from warherd._kernel.native import Bound, Program
 from warherd._kernel.target import Buffer, Target, lay_out
-from warherd._schema.frame import BADGE, BEAT, FRAME_ARROW, FRAME_HERD, FRAME_SOLDIER, LOOK, FrameStrip
-from warherd._storage.frames import ARROW_COLUMNS, HERD_COLUMNS, MOTION_SHIFT, SOLDIER_COLUMNS, TABLES, largest_chunk
+from warherd._schema.frame import (
+    BADGE,
+    BEAT,
+    FRAME_ARROW,
+    FRAME_HERD,
+    FRAME_LIFT,
+    FRAME_SOLDIER,
+    LIFT,
+    LOOK,
+    FrameStrip,
+)
+from warherd._storage.frames import (
+    ARROW_COLUMNS,
+    HERD_COLUMNS,
+    MOTION_SHIFT,
+    SOLDIER_COLUMNS,
+    TABLES,
+    largest_chunk,
+    stored_tables,
+)
 
 MANNER, AGE, HEADING, STEP_X, STEP_Y, X, Y, ODOMETER, SWING_RATE, SWING = range(len(SOLDIER_COLUMNS))
 FLIGHT, FLOWN = SWING + 1, SWING + 2
 FIRST_OF_ARROWS, FIRST_OF_HERDS = len(SOLDIER_COLUMNS), len(SOLDIER_COLUMNS + ARROW_COLUMNS)
-COLUMNS = FIRST_OF_HERDS + len(HERD_COLUMNS)
+RUNG, RISE, LIFTED = range(FIRST_OF_HERDS + len(HERD_COLUMNS), sum(map(len, TABLES)))
 ARROW_WORDS, HERD_WORDS = FRAME_ARROW.words, FRAME_HERD.words
 
 # Where its rows start in `values` and `misses`, and for an arrow's or a herd's, its word of a frame's row.
 _COLUMN = "first", "rows", "shift", "wraps", "word"
 columns, soldiers, arrows, herds = Table("column"), Table("soldier"), Words("arrows"), Words("herds")
+lifts = Table("lift")
 values, misses, true_swings, packed, ends = map(Words, ("values", "misses", "true_swings", "packed", "ends"))
 
 
@@ -80,10 +99,14 @@ def _note_frame(frame: int, is_first: bool) -> None:
             if number == FLOWN:
                 forecast = forecast + 1 if _last(FLIGHT, row) != 0 else 0
             _note(number, row, arrows[(frame * column.rows + row) * ARROW_WORDS + column.word], forecast)
-    for number in range(FIRST_OF_HERDS, COLUMNS):
+    for number in range(FIRST_OF_HERDS, RUNG):
         column = columns[number]
         for row in range(column.rows):
             _follow(number, row, herds[(frame * column.rows + row) * HERD_WORDS + column.word], 0)
+    for i in range(columns[LIFTED].rows):
+        his = lifts[frame * columns[LIFTED].rows + i]
+        _follow(RUNG, i, his.rung, 0)
+        _follow(LIFTED, i, his.height, _follow(RISE, i, unpaired(his.lift).y, 0))
 
 
 @kernel
@@ -116,37 +139,40 @@ def _pack_column(first: int, rows: int, start: int) -> int:
 
 
 @kernel
-def _pack(frames: int, earlier: int) -> None:
+def _pack(frames: int, earlier: int, stored: int) -> None:
     end = 0
     for frame in range(frames):
         _note_frame(frame, earlier + frame == 0)
-        for number in range(COLUMNS):
+        for number in range(stored):
             end = _pack_column(columns[number].first, columns[number].rows, end)
         ends[frame + 1] = end
 
 
 @functools.cache
 def _program(checked: bool) -> Program:
-    described, shown = Buffer("columns", "read"), Buffer("soldiers", "read")
+    described, shown, lifted = (Buffer(name, "read") for name in ("columns", "soldiers", "lifts"))
     buffers = [Buffer(words.name) for words in (arrows, herds, values, misses, true_swings, packed, ends)]
     tables = {
         "column": lay_out("column", described, _COLUMN),
         "soldier": lay_out("soldier", shown, FRAME_SOLDIER.fields, [LOOK, BADGE, BEAT]),
+        "lift": lay_out("lift", lifted, FRAME_LIFT.fields, [LIFT]),
     }
-    return Program([_pack], Checker(Target([described, shown, *buffers], tables)), checked=checked, by_recipe=True)
+    target = Target([described, shown, lifted, *buffers], tables)
+    return Program([_pack], Checker(target), checked=checked, by_recipe=True)
 
 
 class ChunkWriter:
     """One chunk after another."""
 
     def __init__(self, rows: Sequence[int]) -> None:
-        """`rows` counts soldiers, arrows and herds."""
+        """`rows` counts soldiers, arrows, herds and lifts."""
         self._rows, described, first = rows, [], 0
-        for table, layout, count in zip(TABLES, (None, FRAME_ARROW, FRAME_HERD), rows, strict=True):
+        for table, layout, count in zip(TABLES, (None, FRAME_ARROW, FRAME_HERD, None), rows, strict=True):
             for column in table:
                 word = list(layout.fields).index(column.name) if layout else 0
                 described.append((first, count, column.shift, column.wraps, word))
                 first += count
+        self._stored = sum(map(len, stored_tables(rows)))
         self._values = np.zeros(first, np.int32)
         own = {"values": self._values, "misses": np.zeros(first, np.int32), "true_swings": np.zeros(rows[0], np.int32)}
         self._pack = Bound(_program(Program.checked), _pack).use(own | {"columns": np.array(described, np.int32)})
@@ -156,7 +182,7 @@ class ChunkWriter:
         words = np.zeros(largest_chunk(sum(self._rows), strip.frames) // 4, "<i4")
         places = np.zeros(strip.frames + 1, np.int32)
         tables = {name: np.ascontiguousarray(table) for name, table in zip(strip._fields, strip, strict=True)}
-        self._pack.use(tables | {"packed": words, "ends": places})(strip.frames, self.frames)
+        self._pack.use(tables | {"packed": words, "ends": places})(strip.frames, self.frames, self._stored)
         self.frames += strip.frames
         # A frame at a time, so that the bytes cannot depend on how the frames came.
         content = words.view(np.uint8).data

@@ -14,9 +14,23 @@ from numpy.typing import NDArray
 
 from warherd._schema.enums import Order, Presence, State
 from warherd._schema.errors import InputError
-from warherd._schema.frame import BADGE, BEAT, FRAME_ARROW, FRAME_HERD, FRAME_SOLDIER, LOOK, MOTION, Frame
-from warherd._schema.limits import MAX_FIELD
-from warherd._schema.units import METRE
+from warherd._schema.frame import (
+    BADGE,
+    BEAT,
+    FLIGHT,
+    FRAME_ARROW,
+    FRAME_HERD,
+    FRAME_LIFT,
+    FRAME_SOLDIER,
+    LADDER,
+    LIFT,
+    LOOK,
+    MOTION,
+    PROJECTILES,
+    Frame,
+)
+from warherd._schema.limits import HIGHEST_WORK, MAX_FIELD
+from warherd._schema.units import METRE, NEAR_METRE
 
 Words = NDArray[np.int32]
 Columns = dict[str, Words]
@@ -24,6 +38,7 @@ Columns = dict[str, Words]
 _MOST_TICKS, _FEWEST_TICKS = 80, 8
 _SOLDIER_TICKS = 16_000_000  # in a chunk, at most, which bounds its memory and the time to seek
 _PLACE_SHIFT = 10
+_HIGHEST_LIFT = 2 * HIGHEST_WORK * NEAR_METRE
 _SEEN = ("state", "presence")
 MOTION_SHIFT = 3  # from steps of motion to steps of position
 
@@ -66,7 +81,17 @@ HERD_COLUMNS = (
     *(Column(name, 8) for name in ("x", "y")),
     *map(Column, ("heading", "alive", "fighting", "order", "goal_x", "goal_y", "target", "morale", "routing")),
 )
-TABLES = (SOLDIER_COLUMNS, ARROW_COLUMNS, HERD_COLUMNS)
+LIFT_COLUMNS = (
+    Column("rung"),
+    Column("rise"),
+    Column("height", forecast=lambda last, now: last["height"] + now["rise"]),
+)
+TABLES = (SOLDIER_COLUMNS, ARROW_COLUMNS, HERD_COLUMNS, LIFT_COLUMNS)
+
+
+def stored_tables(rows: Sequence[int]) -> Sequence[tuple[Column, ...]]:
+    """`rows` counts soldiers, arrows, herds and lifts. With no lifts, not even their columns are stored."""
+    return TABLES if rows[3] else TABLES[:3]
 
 
 def chunk_ticks(rows: int) -> int:
@@ -80,18 +105,25 @@ def largest_chunk(rows: int, frames: int) -> int:
 
 
 def shows_the_same(stored: Frame, true: Frame) -> bool:
-    """Whether every soldier is in the same state and, to within a step, the same place; and the timers agree."""
+    """Whether every soldier is in the same state and, to within a step, the same place; and all else agrees."""
     ours, theirs = np.asarray(stored.soldiers), np.asarray(true.soldiers)
     return (
         len(ours) == len(theirs)
         and stored.held_since == true.held_since
+        and np.array_equal(np.asarray(stored.sections), np.asarray(true.sections))
+        and np.array_equal(_heights_in(stored), _heights_in(true))
         and all(np.abs(ours[axis] - theirs[axis]).max() <= 1 << _PLACE_SHIFT for axis in "xy")
         and all((LOOK.read(ours["look"], field) == LOOK.read(theirs["look"], field)).all() for field in _SEEN)
     )
 
 
+def _heights_in(frame: Frame) -> Words:
+    return LIFT.read(np.asarray(frame.lifts)["lift"], "height")
+
+
 def _blank(rows: Sequence[int]) -> list[Columns]:
-    return [{c.name: np.zeros(count, np.int32) for c in table} for table, count in zip(TABLES, rows, strict=True)]
+    tables = zip(stored_tables(rows), rows, strict=False)
+    return [{c.name: np.zeros(count, np.int32) for c in table} for table, count in tables]
 
 
 def _corrected(column: Column, forecast: Words, where: NDArray[np.intp], misses: Words) -> Words:
@@ -107,27 +139,27 @@ def _forecast(column: Column, last: Columns, now: Columns) -> Words:
 class ChunkReader:
     """Unpacks a tick at a time, so it holds two ticks however long the chunk."""
 
-    def __init__(self, content: bytes, first_tick: int, counts: Sequence[int], arrows: int) -> None:
+    def __init__(self, content: bytes, first_tick: int, counts: Sequence[int], arrows: int, lifts: int = 0) -> None:
         """`counts` are the herds' sizes."""
         self.tick = first_tick - 1
         self._first_tick = first_tick
         self._counts = np.array(counts, np.int32)
-        self._rows = (int(self._counts.sum()), arrows, len(counts))
+        self._rows = (int(self._counts.sum()), arrows, len(counts), lifts)
         self._last = self._now = _blank(self._rows)
         self._inflater = zlib.decompressobj()
         self._content, self._offset, self._unread = memoryview(content), 0, b""
 
     def advance(self) -> None:
-        self._last, self._now = self._now, [{} for _ in TABLES]
-        for table, rows, last, now in zip(TABLES, self._rows, self._last, self._now, strict=True):
+        self._last, self._now = self._now, [{} for _ in self._now]
+        for table, rows, last, now in zip(TABLES, self._rows, self._last, self._now, strict=False):
             for column in table:
                 now[column.name] = _corrected(column, _forecast(column, last, now), *self._misses(rows))
         self.tick += 1
 
     def frame(self) -> Frame:
-        (now, flying, summaries), last = self._now, self._last[0]
-        layouts = FRAME_SOLDIER, FRAME_ARROW, FRAME_HERD
-        soldiers, arrows, herds = (layout.zeros(rows) for layout, rows in zip(layouts, self._rows, strict=True))
+        (now, flying, summaries, *lifted), last = self._now, self._last[0]
+        layouts = FRAME_SOLDIER, FRAME_ARROW, FRAME_HERD, FRAME_LIFT
+        soldiers, arrows, herds, lifts = (layout.zeros(rows) for layout, rows in zip(layouts, self._rows, strict=True))
         soldiers["x"], soldiers["y"] = now["x"], now["y"]
         steps = {axis: now[f"step_{axis}"] for axis in "xy"}
         if self.tick > self._first_tick:
@@ -142,8 +174,10 @@ class ChunkReader:
         for rows, columns in ((arrows, flying), (herds, summaries)):
             for name, values in columns.items():
                 rows[name] = values
+        for columns in lifted:
+            lifts["lift"], lifts["rung"] = LIFT.pack(height=columns["height"], rise=columns["rise"]), columns["rung"]
         self._check(soldiers, herds)
-        return Frame(self.tick, soldiers, arrows, herds)
+        return Frame(self.tick, soldiers, arrows, herds, lifts)
 
     def _check(self, soldiers: NDArray[Any], herds: NDArray[Any]) -> None:
         places = (rows[axis] for rows in (self._now[0], herds) for axis in "xy")
@@ -155,6 +189,11 @@ class ChunkReader:
             (herds["target"], -1, len(herds) - 1),
             (herds["alive"], 0, self._counts),
         ]
+        flights = self._now[1]["flight"]
+        if max(flights.max(initial=0), -int(flights.min(initial=0))) > 0xFFFF:
+            bounded.append((FLIGHT.read(np.abs(flights), "projectile"), 0, len(PROJECTILES) - 1))
+            bounded.append((FLIGHT.read(np.abs(flights), "trace"), 0, LADDER))
+        bounded += [(lifted["height"], 0, _HIGHEST_LIFT) for lifted in self._now[3:]]
         if any(((values < least) | (values > most)).any() for values, least, most in bounded):
             raise InputError(f"is damaged: its frame at tick {self.tick:,} is impossible")
 

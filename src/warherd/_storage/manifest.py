@@ -11,7 +11,7 @@ from warherd._scenario.checking import checked
 from warherd._scenario.spec import Clips, Name, Point
 from warherd._schema import limits
 from warherd._schema.errors import InputError
-from warherd._schema.scenery import LONGEST_AIM, MOST_TIMERS
+from warherd._schema.scenery import LONGEST_AIM, MOST_TIMERS, FeatureType
 
 Tick = Annotated[int, Field(ge=0, le=1 << 30)]
 Seed = Annotated[int, Field(ge=0, le=limits.MAX_SEED)]
@@ -126,6 +126,8 @@ class StoredKind(Part):
     speed: float = Field(ge=0, le=limits.MAX_SPEED)
     attack_interval: float = Field(ge=0.05, le=limits.MAX_INTERVAL)
     shot_interval: float | None = Field(None, ge=0.05, le=limits.MAX_INTERVAL)
+    projectile: Literal["arrow", "bolt", "stone", "bullet", "fire"] = "arrow"
+    arc: bool = False
 
 
 class StoredSide(Part):
@@ -142,9 +144,24 @@ class StoredHerd(Part):
     risen: bool = False
 
 
+class StoredRamp(Part):
+    foot: Corner
+    head: Corner
+    low: float = Field(ge=0, le=limits.HIGHEST_WORK)
+
+
 class StoredFeature(Part):
-    type: Literal["wall", "rock", "water", "forest"]
+    type: FeatureType
     outline: list[Corner] = Field(min_length=3, max_length=limits.MAX_POLYGON_POINTS)
+    height: float = Field(limits.WALL_HEIGHT, ge=limits.LOWEST_WORK, le=limits.HIGHEST_WORK)
+    side: int | None = Field(None, ge=0)
+    ramp: StoredRamp | None = None
+
+
+class StoredSection(Part):
+    feature: int = Field(ge=0)
+    heart: Corner
+    breaks: bool
 
 
 class StoredPlace(Part):
@@ -172,16 +189,17 @@ class StoredScenery(Part):
     tint_names: list[Name] = Field([], max_length=limits.MAX_EFFECTS)
     places: list[StoredPlace] = Field([], max_length=limits.MAX_PLACES)
     objectives: list[StoredObjective] = Field([], max_length=limits.MAX_OBJECTIVES)
+    sections: list[StoredSection] = Field([], max_length=limits.MAX_SECTIONS)
 
 
 class StoredFrames(Part):
     first: Tick
     last: Tick
     chunk: int = Field(ge=1, le=1000)
-    arrows: int = Field(ge=0, le=limits.MAX_ARROWS + limits.MAX_SOLDIERS)  # with the rows of blasts
+    arrows: int = Field(ge=0, le=limits.MAX_ARROWS + 4 * limits.MAX_SOLDIERS)  # with the rows of blasts and traces
 
 
-class StoredTimers(Part):
+class StoredLog(Part):
     rows: int = Field(ge=0)
     member: str
 
@@ -197,7 +215,8 @@ class RecordingManifest(StoredBattle):
     digests: list[Check] = Field(min_length=1)
     result: StoredResult
     start: StoredState | None = None
-    timers: StoredTimers | None = None
+    timers: StoredLog | None = None
+    sections: StoredLog | None = None
 
 
 Manifest = TypeVar("Manifest", bound=StoredBattle)

@@ -24,6 +24,7 @@ from warherd._storage.frame_writer import ChunkWriter
 from warherd._storage.frames import chunk_ticks
 from warherd._storage.migrations import RECORDING
 from warherd._storage.recording import chunk_member
+from warherd._storage.sections import SectionWriter
 from warherd._storage.stored_scenario import check_models, store_scenario, store_scenery
 from warherd._storage.stored_state import store_inputs, store_result, store_state
 from warherd._storage.timers import Timers
@@ -105,12 +106,14 @@ class _Recorder:
         scenario, models = store_scenario(archive, battle.scenario)
         self._manifest: dict[str, Any] = {"scenery": store_scenery(battle.scenario, models), "scenario": scenario}
         plan = compiled_of(battle.scenario).plan
-        self._rows = plan.soldiers, constants_of(plan).frame_arrows, len(plan.herds)
+        constants, sections = constants_of(plan), len(plan.ground.sections)
+        self._rows = plan.soldiers, constants.frame_arrows, len(plan.herds), constants.frame_lifts
         self._chunk_ticks = chunk_ticks(sum(self._rows))
-        self._batch_ticks = max(1, _BATCH_ROWS // sum(self._rows))
+        # Sections are seen only between batches, and may change in any tick.
+        self._batch_ticks = 1 if sections else max(1, _BATCH_ROWS // sum(self._rows))
         self._chunk, self._chunks = ChunkWriter(self._rows), 0
         timers = len(compiled_of(battle.scenario).timed_clauses)
-        self._timers = Timers(timers)
+        self._timers, self._sections = Timers(timers), SectionWriter(sections)
         # Timers are seen only between batches, and change at musters.
         self._period = MUSTER_TICKS if timers else _DIGEST_TICKS
         self._first = 0
@@ -124,7 +127,8 @@ class _Recorder:
         """Add the tick at which the battle stands."""
         frame = battle.frame()
         self._timers.note(frame)
-        self._add(FrameStrip(*(np.asarray(table)[None] for table in (frame.soldiers, frame.arrows, frame.herds))))
+        self._sections.note(frame)
+        self._add(FrameStrip(*(np.asarray(table)[None] for table in frame.tables)))
         if battle.tick % _DIGEST_TICKS == 0:
             self._digests[battle.tick] = battle.digest()
         if self._progress:
@@ -155,7 +159,8 @@ class _Recorder:
             "frames": {"first": self._first, "last": battle.tick, "chunk": self._chunk_ticks, "arrows": self._rows[1]},
             "digests": [{"tick": tick, "digest": digest} for tick, digest in self._digests.items()],
         }
-        self._archive.finish(store_inputs(battle.world) | outcome | self._timers.store(self._archive) | self._manifest)
+        logs = self._timers.store(self._archive) | self._sections.store(self._archive)
+        self._archive.finish(store_inputs(battle.world) | outcome | logs | self._manifest)
         if self._stop.wanted:
             logging.getLogger("warherd").info(f"stopped; the recording ends at {battle.seconds:g} s")
 

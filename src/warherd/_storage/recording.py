@@ -7,6 +7,9 @@ from functools import cached_property
 from numbers import Real
 from typing import Self
 
+import numpy as np
+from numpy.typing import NDArray
+
 from warherd._battle.checkpoint import Checkpoint, opening_of
 from warherd._battle.replay import Replay
 from warherd._battle.result import Result
@@ -21,8 +24,9 @@ from warherd._storage.container import Reader
 from warherd._storage.frames import ChunkReader, largest_chunk, shows_the_same
 from warherd._storage.manifest import RecordingManifest, naming, parsed
 from warherd._storage.migrations import RECORDING
+from warherd._storage.sections import SectionReader
 from warherd._storage.shown_soldiers import shown_soldiers
-from warherd._storage.stored_scenario import check_scenery, restore_scenario, restore_scenery
+from warherd._storage.stored_scenario import check_scenery, restore_heights, restore_scenario, restore_scenery
 from warherd._storage.stored_state import restore_orders, restore_result, restore_seeds, restore_state, revised_since
 from warherd._storage.timers import Timers
 from warherd._storage.verdict import Verdict
@@ -56,6 +60,7 @@ class RecordingFile:
                 self._check_contents()
                 self._seeds = restore_seeds(manifest, self.last_tick)
                 self._timers = Timers.restored(self._archive, manifest)
+                self._sections = SectionReader(self._archive, manifest)
                 herds, sides = ([each.name for each in row] for row in (manifest.scenery.herds, manifest.scenery.sides))
                 teams = [side.team or side.name for side in manifest.scenery.sides]
                 rows = sum(herd.count for herd in manifest.scenery.herds)
@@ -140,8 +145,14 @@ class RecordingFile:
 
     @cached_property
     def scenery(self) -> Scenery:
+        heights = self._heights
         with self._lock, naming(self._path):
-            return restore_scenery(self._archive, self._manifest.scenery, self._manifest.scenario)
+            return restore_scenery(self._archive, self._manifest.scenery, self._manifest.scenario, heights)
+
+    @cached_property
+    def _heights(self) -> NDArray[np.float32] | None:
+        with self._lock, naming(self._path):
+            return restore_heights(self._archive, self._manifest.scenery, self._manifest.scenario)
 
     def frame(self, tick: int) -> Frame:
         """The next tick costs one step of unpacking, and any other at most a chunk's."""
@@ -156,11 +167,11 @@ class RecordingFile:
             else:
                 counts = [herd.count for herd in self._manifest.scenery.herds]
                 first = frames.first + number * frames.chunk
-                reader = ChunkReader(self._read_chunk(number), first, counts, frames.arrows)
+                reader = ChunkReader(self._read_chunk(number), first, counts, frames.arrows, self._lifts)
             while reader.tick < tick:
                 reader.advance()
             self._chunk = number, reader
-            return replace(reader.frame(), held_since=self._timers.at(tick))
+            return replace(reader.frame(), held_since=self._timers.at(tick), sections=self._sections.at(tick))
 
     def tick_at(self, seconds: float) -> int:
         """The nearest."""
@@ -175,7 +186,7 @@ class RecordingFile:
         return min(max(round(float(seconds) * TICKS_PER_SECOND), self.first_tick), self.last_tick)
 
     def soldiers(self, tick: int) -> Soldiers:
-        return shown_soldiers(self.frame(tick), self._manifest.scenery)
+        return shown_soldiers(self.frame(tick), self._manifest.scenery, self._heights)
 
     @cached_property
     def orders(self) -> list[OrderPlan]:
@@ -217,9 +228,14 @@ class RecordingFile:
     def _chunks(self) -> int:
         return (self.last_tick - self.first_tick) // self._manifest.frames.chunk + 1
 
+    @property
+    def _lifts(self) -> int:
+        scenery = self._manifest.scenery
+        return sum(herd.count for herd in scenery.herds) if scenery.sections else 0
+
     def _read_chunk(self, number: int) -> bytes:
         frames, herds = self._manifest.frames, self._manifest.scenery.herds
-        rows = sum(herd.count for herd in herds) + frames.arrows + len(herds)
+        rows = sum(herd.count for herd in herds) + frames.arrows + len(herds) + self._lifts
         with self._lock:
             return self._archive.read(chunk_member(number), largest_chunk(rows, frames.chunk))
 

@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import math
 import tempfile
 import threading
 from collections.abc import Iterable, Mapping
@@ -10,6 +11,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from warherd._characters.limits import FILE_BYTES
 from warherd._scenario.checking import dotted, folded, plain_data
@@ -26,11 +28,13 @@ from warherd._schema.scenery import (
     SceneryKind,
     SceneryObjective,
     SceneryPlace,
+    SceneryRamp,
+    ScenerySection,
     ScenerySide,
 )
 from warherd._schema.units import METRE
 from warherd._storage.container import Reader, Writer, safe_parts
-from warherd._storage.manifest import StoredModel, StoredScenario, StoredScenery, damage_in
+from warherd._storage.manifest import StoredFeature, StoredModel, StoredScenario, StoredScenery, damage_in
 from warherd._support.files import naming_in_disk_errors, scratch_folder
 
 _unpacking = threading.Lock()
@@ -90,17 +94,19 @@ def restore_scenario(archive: Reader, stored: StoredScenario, label: str) -> Sce
 def store_scenery(scenario: Scenario, models: Mapping[Path, str]) -> dict[str, Any]:
     """Kept apart from the scenario, so that watching does not depend on how a later version compiles that."""
     scenery = compiled_of(scenario).scenery
-    kinds = [asdict(kind) for kind in scenery.kinds]
+    kinds = [_less_defaults(kind, "projectile", "arc") for kind in scenery.kinds]
+    features = [_less_defaults(each, "height", "side", "ramp") for each in scenery.features]
     for model in (kind["model"] for kind in kinds):
         model["source"] = models.get(model["source"], model["source"])
         model["animations"] = [models[file] for file in model["animations"]]
         if model["forward"] is None:
             del model["forward"]  # the first release takes a null for damage
+    sections = {"sections": [asdict(section) for section in scenery.sections]} if scenery.sections else {}
     return {
         "name": scenery.name,
         "size": scenery.size,
         "height": compiled_of(scenario).plan.ground.height / METRE,
-        "features": [{"type": feature.type, "outline": feature.outline.tolist()} for feature in scenery.features],
+        "features": [feature | {"outline": feature["outline"].tolist()} for feature in features],
         "sides": [asdict(side) for side in scenery.sides],
         "kinds": kinds,
         "herds": [asdict(herd) for herd in scenery.herds],
@@ -109,7 +115,12 @@ def store_scenery(scenario: Scenario, models: Mapping[Path, str]) -> dict[str, A
         "tint_names": scenery.tint_names,
         "places": [{"label": place.label, "outline": place.outline.tolist()} for place in scenery.places],
         "objectives": [asdict(objective) for objective in scenery.objectives],
+        **sections,
     }
+
+
+def _less_defaults(part: Feature | SceneryKind, *keys: str) -> dict[str, Any]:
+    return {key: value for key, value in asdict(part).items() if key not in keys or value != getattr(type(part), key)}
 
 
 def check_scenery(scenery: StoredScenery, scenario: StoredScenario) -> None:
@@ -123,6 +134,7 @@ def check_scenery(scenery: StoredScenery, scenario: StoredScenario) -> None:
             for each in scenery.objectives
         ):
             raise InputError("an objective's side or place is not listed")
+        _check_works(scenery)
         if sum(herd.count for herd in scenery.herds) > limits.MAX_SOLDIERS:
             raise InputError(f"there are more than {limits.MAX_SOLDIERS:,} soldiers")
         if not {kind.model.source for kind in scenery.kinds} <= {*BUILT_IN_FIGURES, *scenario.files}:
@@ -131,10 +143,43 @@ def check_scenery(scenery: StoredScenery, scenario: StoredScenario) -> None:
             raise InputError("a kind's animations are not among the files that it holds")
 
 
-def restore_scenery(archive: Reader, scenery: StoredScenery, scenario: StoredScenario) -> Scenery:
-    folder, heightmap = _unpacked(archive, scenario.files), _heightmap(archive, scenario)
+def _check_works(scenery: StoredScenery) -> None:
+    cut = {section.feature for section in scenery.sections}
+    if not cut <= set(range(len(scenery.features))):
+        raise InputError("a section's feature is not listed")
+    for number, feature in enumerate(scenery.features):
+        named = f"feature {number + 1}, of type {feature.type},"
+        if feature.side is not None and feature.side >= len(scenery.sides):
+            raise InputError(f"{named} has a side that is not listed")
+        if feature.type != "wall" and (number in cut) != (feature.type in ("rampart", "stairs", "gate")):
+            raise InputError(f"{named} {'cannot have' if number in cut else 'has no'} sections")
+        if (feature.type == "stairs") != (feature.ramp is not None):
+            raise InputError(f"{named} {'cannot have a' if feature.ramp else 'has no'} ramp")
+        if feature.ramp and math.dist(feature.ramp.foot, feature.ramp.head) < 0.01:
+            raise InputError(f"{named} has a ramp of no length")
+
+
+def restore_heights(archive: Reader, scenery: StoredScenery, scenario: StoredScenario) -> NDArray[np.float32] | None:
+    if (heightmap := _heightmap(archive, scenario)) is None:
+        return None
     with damage_in("its heightmap"):
-        greys = None if heightmap is None else relief_of(scenario.data, heightmap).greys
+        return relief_of(scenario.data, heightmap).greys * np.float32(scenery.height / 65_535)
+
+
+def _feature_of(stored: StoredFeature) -> Feature:
+    ramp = stored.ramp
+    slope = SceneryRamp(_pair(ramp.foot), _pair(ramp.head), ramp.low) if ramp else None
+    return Feature(stored.type, np.array(stored.outline), stored.height, stored.side, slope)
+
+
+def _pair(point: list[float]) -> tuple[float, float]:
+    return point[0], point[1]
+
+
+def restore_scenery(
+    archive: Reader, scenery: StoredScenery, scenario: StoredScenario, heights: NDArray[np.float32] | None
+) -> Scenery:
+    folder = _unpacked(archive, scenario.files)
 
     def model_of(model: StoredModel) -> ModelSpec:
         source = model.source if model.source in BUILT_IN_FIGURES else folder / model.source
@@ -144,9 +189,9 @@ def restore_scenery(archive: Reader, scenery: StoredScenery, scenario: StoredSce
 
     return Scenery(
         name=scenery.name,
-        size=(scenery.size[0], scenery.size[1]),
-        heights=None if greys is None else greys * np.float32(scenery.height / 65_535),
-        features=tuple(Feature(feature.type, np.array(feature.outline)) for feature in scenery.features),
+        size=_pair(scenery.size),
+        heights=heights,
+        features=tuple(map(_feature_of, scenery.features)),
         sides=tuple(
             ScenerySide(side.name, (side.color[0], side.color[1], side.color[2]), side.team) for side in scenery.sides
         ),
@@ -162,6 +207,7 @@ def restore_scenery(archive: Reader, scenery: StoredScenery, scenario: StoredSce
             SceneryObjective(each.side, each.text, tuple(each.places), tuple(each.timers))
             for each in scenery.objectives
         ),
+        sections=tuple(ScenerySection(each.feature, _pair(each.heart), each.breaks) for each in scenery.sections),
     )
 
 

@@ -96,4 +96,4 @@ def export_soldier(i: int) -> None:
         shown.to_x = 0 if arrow.timing == 0 else to.x
         shown.to_y = 0 if arrow.timing == 0 else to.y
         shown.flown = arrow.flown
-        shown.flight = arrow.flight
+        shown.flight = 0 if arrow.timing == 0 else arrow.flight | herd.shot_style

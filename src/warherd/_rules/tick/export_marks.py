@@ -51,7 +51,8 @@ def _show_blast(i: int, h: int) -> None:
     shown.to_x = shown.from_x
     shown.to_y = shown.from_y
     shown.flown = max(BLAST_TICKS - me.glow, 0) if is_seen else 0
-    shown.flight = -tables[splash_of(h, me.blast_weapon) + RADIUS] if is_seen else 0
+    style = herds[h].shot_style if me.blast_weapon == c.SHOT else 0
+    shown.flight = -(tables[splash_of(h, me.blast_weapon) + RADIUS] | style) if is_seen else 0
 
 
 @kernel
