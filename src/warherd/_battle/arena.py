@@ -217,9 +217,8 @@ class Arena:
         for w in worlds:
             span, world = self.slots[w].herds, self.worlds[w]
             herds = mirror.read_later("herds", span)()
-            orders = command(
-                world.plan, view[span], herds, self.ticks[w], world.result.winner if world.result else None
-            )
+            winner = world.result.winner if world.result else None
+            orders = command(world.plan, view[span], herds, self.sections(w), self.ticks[w], winner)
             mirror.write("herds", span.start, herds)
             given.append(rows_of_orders(orders, span.start))
         self._ordering.give(np.concatenate(given))

@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from warherd._general.odds import blow_rate, shot_rate
-from warherd._general.roles import Role, role_of
+from warherd._general.odds import blow_rate, breaking_rates, shot_rate
+from warherd._general.roles import Role, breaks_walls, is_engine, role_of
 from warherd._general.spots import M, Spot, direction
 from warherd._rules import constants as c
+from warherd._rules.charts import AT_A_SECTION
 from warherd._rules.quantities import points
 from warherd._scenario.kinds import Kind
 from warherd._scenario.plan import HerdPlan, Plan, steps
@@ -35,6 +36,9 @@ class Arm:
         self.hurts_friends = bool(bow and bow.splash and bow.splash.friendly_fire)
         self.shield = round(stats.shield)
         self._girth = steps(stats.radius) >> 8
+        self.climbs, self.arcs = stats.climbs > 0, bool(bow and bow.arc)
+        self.breaks, self.is_engine, self.breaking = breaks_walls(kind), is_engine(kind), breaking_rates(kind)
+        self.mans_walls = self._girth <= M // 2 and self.role != Role.FLANKERS
         # A long weapon brings a second rank to bear.
         self._ranks = min(max(EVEN * (steps(stats.reach) >> 8) // (3 * self._girth), EVEN), 3 * EVEN // 2)
         toughness = self.health * EVEN // max(EVEN - round(stats.armor), 5)
@@ -73,12 +77,14 @@ class Unit:
 
     def __init__(self, number: int, herd: HerdPlan, arm: Arm, seen: Any) -> None:
         self.number, self.side, self.team, self.arm = number, herd.side, herd.team, arm
+        self.herd = herd
         self.alive: int = seen.alive
         self.spacing = herd.half_spacing >> 7
         self.files = min(herd.width or math.isqrt(4 * self.alive - 1) + 1, self.alive)
         self.radius = math.isqrt(self.alive * self.spacing**2) // 2  # of its men, if they stood together
         self.at, self.goal = Spot(seen.x >> 8, seen.y >> 8), Spot(seen.goal_x >> 8, seen.goal_y >> 8)
-        self.front = direction(seen.heading)
+        self.breadth: int = max(seen.east - seen.west, seen.north - seen.south) >> 8
+        self.front = self.goal_front = direction(seen.heading)
         self.spirit: int = seen.spirit
         self.order: int = seen.order
         self.target: int = seen.target
@@ -90,11 +96,18 @@ class Unit:
         self.role = arm.role
         if arm.role == Role.SHOOTERS and not self.has_shots:
             self.role = Role.RESERVE if arm.strikes else Role.GUARDED
+        elif arm.is_engine and arm.role == Role.LINE:
+            self.role = Role.RESERVE
         each = arm.worth if self.has_shots else arm.melee_worth
         self.worth: int = self.alive * each * (arm.health + seen.health) // (2 * arm.health)
         # For those that a general leads: who stands near, the nearest first, with the gap to each.
         self.near: list[tuple[int, Unit]] = []
         self.near_friends: list[tuple[int, Unit]] = []
+
+    def breaking(self) -> int:
+        """What it does in a second to one section of a wall."""
+        blows, shots = self.arm.breaking
+        return max(min(self.alive, AT_A_SECTION) * blows, self.alive * shots * self.has_shots)
 
     @property
     def gap(self) -> int:

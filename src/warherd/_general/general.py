@@ -13,10 +13,13 @@ from warherd._general.posts import posts_for
 from warherd._general.roles import Role
 from warherd._general.schemes import Stand, choose_stand, prize_to_hold
 from warherd._general.shooters import lead_shooters
+from warherd._general.sieges.assault import Assault
+from warherd._general.sieges.defence import Defence
+from warherd._general.sieges.siege import Siege, siege_of
 from warherd._general.situation import Decision, Situation, centre_of
 from warherd._general.spots import M, Spot, direction
 from warherd._scenario.plan import OrderPlan, Plan
-from warherd._schema.enums import Order, Scheme, Task
+from warherd._schema.enums import Formation, Order, Scheme, Task
 from warherd._schema.units import UNIT
 from warherd._state.records import Rows
 
@@ -36,15 +39,26 @@ _OTHER_TASKS = {
 }
 
 
-def command(plan: Plan, view: Rows, memory: Rows, tick: int, winner: str | None) -> list[OrderPlan]:
-    """The orders of all a world's generals. `memory` is its herds, whose columns of the rule `generals` they change."""
+def command(
+    plan: Plan, view: Rows, memory: Rows, sections: Rows | None, tick: int, winner: str | None
+) -> list[OrderPlan]:
+    """The orders of all a world's generals. `memory` is its herds, whose columns of the rule `generals` they change.
+
+    `sections` are rows of `FRAME_SECTION`, if the field has works.
+    """
     units, orders = units_of(plan, view), list[OrderPlan]()
+    for unit in units if sections is not None else ():
+        unit.files = min(int(memory["width"][unit.number]) or unit.files, unit.alive)
+        unit.goal_front = direction(int(memory["goal_heading"][unit.number]))
     for side in (side for side, skill in enumerate(plan.generals) if skill):
-        now = Situation(plan, side, units, memory, tick)
+        siege = None if sections is None else siege_of(plan, plan.team_of[side], sections, units)
+        now = Situation(plan, side, units, memory, tick, is_siege=siege is not None)
         staff = memory[next(number for number, herd in enumerate(plan.herds) if herd.side == side)]
         decisions = [(unit, lead_stranded(now, unit)) for unit in now.stranded]
         if winner not in (None, plan.teams[plan.team_of[side]]):
             decisions += ((unit, lead_beaten(now, unit)) for unit in now.army)
+        elif now.army and now.enemies and siege:
+            decisions += _decide_siege(now, siege, staff)
         elif now.army:
             decisions += _decide(now, staff) if now.enemies else _mop_up(now)
         for unit, decision in decisions:
@@ -92,6 +106,25 @@ def _decide(now: Situation, staff: Rows) -> Iterator[tuple[Unit, Decision]]:
             yield unit, lead_flankers(now, unit, at_post, keeps_its_ground=stand.scheme == Scheme.GAP)
         else:
             yield unit, _lead_body(now, outlook, stand, unit, at_post)
+
+
+def _decide_siege(now: Situation, siege: Siege, staff: Rows) -> Iterator[tuple[Unit, Decision]]:
+    is_ours = siege.castle.team == now.army[0].team
+    led = dict((Defence if is_ours else Assault)(now, siege).decisions())
+    if is_ours and not siege.castle.wards:
+        yield from led.items()
+        now.fight_under_walls(led)
+        yield from _decide(now, staff) if now.army else ()
+        return
+    wanted = prize_to_hold(now, centre_of(now.army))
+    holders = _holders(now, wanted) if wanted and (siege.is_open or is_ours == siege.castle.holds(wanted.at)) else {}
+    for unit in now.army:
+        if prize := holders.get(unit):
+            yield unit, _take(now, unit, prize)
+        elif ward := now.escorts.get(unit):
+            yield unit, lead_escort(now, unit, ward)
+        else:
+            yield unit, led.get(unit) or Decision(Task.KEEP_SAFE, Order.HOLD)
 
 
 def _lead_body(now: Situation, outlook: Outlook, stand: Stand, unit: Unit, at_post: Decision) -> Decision:
@@ -170,4 +203,5 @@ def _is_new(unit: Unit, decision: Decision) -> bool:
 def _order(unit: Unit, decision: Decision, tick: int) -> OrderPlan:
     to = (decision.to.x << 8, decision.to.y << 8) if decision.to else None
     facing = decision.facing.heading() if decision.facing else None
-    return OrderPlan(tick, unit.number, decision.order, to, facing, _target_of(decision))
+    formation = Formation.LINE if decision.width else None
+    return OrderPlan(tick, unit.number, decision.order, to, facing, _target_of(decision), formation, decision.width)

@@ -37,7 +37,7 @@ def _shelter(now: Situation, unit: Unit, at_post: Decision) -> Decision | None:
 
 
 def lead_shooters(now: Situation, unit: Unit, at_post: Decision) -> Decision:
-    is_handled = now.talents.handles_shooters and unit.arm.speed > 0
+    is_handled = now.talents.handles_shooters and unit.arm.speed > 0 and not unit.arm.is_engine
     if is_handled and (decision := _shelter(now, unit, at_post)):
         return decision
     was_shooting = unit.task in (Task.SHOOT, Task.SKIRMISH)

@@ -1,7 +1,8 @@
 """What one general knows at one council, and what he says."""
 
 import weakref
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 from warherd._general.aims import Aims, aims_of
@@ -28,15 +29,16 @@ class Decision(NamedTuple):
     foe: Unit | None = None  # the target of an attack or a skirmish; otherwise only whom the task is about
     to: Spot | None = None
     facing: Spot | None = None
+    width: int | None = None
 
 
 class Situation:
-    def __init__(self, plan: Plan, side: int, units: list[Unit], memory: Rows, tick: int) -> None:
+    def __init__(self, plan: Plan, side: int, units: list[Unit], memory: Rows, tick: int, *, is_siege: bool) -> None:
         team = plan.team_of[side]
         if team not in _aims.setdefault(plan, {}):
             _aims[plan][team] = aims_of(plan, team)
         self.talents, self.aims = TALENTS[plan.generals[side]], _aims[plan][team]
-        self.land, self.tick = Land(plan), tick
+        self.land, self.tick, self.time_limit = Land(plan), tick, plan.time_limit
         self._since: list[int] = memory["task_since"].tolist()
         self._foes: list[int] = memory["task_foe"].tolist()
         self.friends = [unit for unit in units if unit.team == team and not unit.is_routing]
@@ -49,7 +51,7 @@ class Situation:
             and not plan.herds[unit.number].risen  # they rise one by one, and go on attacking as a mob
             and (unit.task != Task.OBEY or self.seconds_at_task(unit) >= _OBEDIENCE)
         ]
-        self.stranded = self._find_stranded()
+        self.stranded = [] if is_siege else self._find_stranded()
         self.army = [unit for unit in self.army if unit not in self.stranded]
         # Wards who are all that is left must fight for themselves.
         has_guards = any(unit.number not in self.aims.wards and unit.role != Role.GUARDED for unit in self.friends)
@@ -59,14 +61,23 @@ class Situation:
         self.escorts = self._choose_escorts()
         self.roles |= dict.fromkeys(self.escorts, Role.GUARDED)
         self._hold_back_a_reserve()
-        self.has_line = bool(self.having(Role.LINE))
-        self.is_line_engaged = any(unit.is_engaged for unit in self.having(Role.LINE))
-        self.is_line_committed = any(unit.task in FIGHTING for unit in self.having(Role.LINE))
+        self._review_line()
         self._sent = dict.fromkeys(self.enemies.values(), 0)
         self._sent_at: dict[Unit, Unit] = {}
         for unit in self.army:
             if unit.order == Order.ATTACK and unit.role != Role.SHOOTERS and (foe := self.foe_of(unit)):
                 self.send(unit, foe)
+
+    def _review_line(self) -> None:
+        self.has_line = bool(self.having(Role.LINE))
+        self.is_line_engaged = any(unit.is_engaged for unit in self.having(Role.LINE))
+        self.is_line_committed = any(unit.task in FIGHTING for unit in self.having(Role.LINE))
+
+    def fight_under_walls(self, led: Container[Unit]) -> None:
+        """With those who are not `led` already. They wait for the enemy there."""
+        self.army = [unit for unit in self.army if unit not in led]
+        self.aims = replace(self.aims, gains_by_waiting=not self.aims.loses_by_waiting)
+        self._review_line()
 
     def _find_stranded(self) -> list[Unit]:
         """Those with nothing to walk to. The rest, but for shooters, forget the enemies whom they cannot reach."""
