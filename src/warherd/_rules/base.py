@@ -167,6 +167,7 @@ rule.columns(
     windup=of_kind("1/TIMER_TICK", "Before the first blow or shot.", _windup),
     hit_chance=of_kind("1/CERTAIN", "Of a blow.", lambda stats: chance(stats.hit_chance)),
     unarmored=of_kind("1/WHOLE", "The damage that armour lets by.", lambda stats: c.WHOLE - round(stats.armor * 100)),
+    is_stolid=of_kind("flag", "A heavy engine never flinches.", lambda s: (s.siege or 0) >= 1 and s.mass >= 10),
     count=of_herds("soldiers", "At the start.", lambda plan, _: [herd.count for herd in plan.herds]),
     team=of_herds("team", "Its number in the world.", lambda plan, _: [herd.team for herd in plan.herds]),
     hastiest=of_herds("fine", "His step under all the effects that quicken him.", _hastiest),

@@ -28,6 +28,7 @@ GRAVITY = 6  # narrow, in a tick each tick
 LONGEST_FALL = 63  # ticks
 HARM_PER_METRE = c.WHOLE // 8  # of his kind's health, for a fall of more than a step
 SHUFFLE = c.METRE // 20  # in a tick: over the battlements, or clear of the wall
+TOPPLING = c.CERTAIN // 2  # that a hit knocks a man off his ladder
 GATE_NOTICE, GATE_TICKS = 4 * c.NEAR_METRE, 2 * c.SECOND
 
 
@@ -160,7 +161,7 @@ def mind_the_drop(i: int, h: int, tick: int) -> None:
 def topple(damage: int, i: int, h: int, n: int, hit: int, tick: int) -> int:
     herd = herds[h]
     striker = i - herd.world_first
-    if damage != 0 and neighbours[n].climbing and roll_of(herd.seed, tick, striker, STREAM_TOPPLE) < c.CERTAIN // 2:
+    if damage != 0 and neighbours[n].climbing and roll_of(herd.seed, tick, striker, STREAM_TOPPLE) < TOPPLING:
         atomic_or(inboxes[herd.world_first + neighbours[n].id].toppled, 1)
         wound(h, neighbours[n].id, 1, striker, tick)
     return damage

@@ -50,10 +50,16 @@ def ground_of(h: int) -> int:
 
 
 @kernel
+def is_open_ground(h: int, start: Vec, end: Vec) -> bool:
+    """As `can_walk`, but all works bar the line. It is far less to compile."""
+    return herds[h].atlas == 0 or is_clear(ground_of(h), start, end, in_flight=False)
+
+
+@kernel
 def can_walk(h: int, start: Vec, end: Vec) -> bool:
     if has_works(h):
         return barrier_between(h, start, end, c.NONE) == CLEAR
-    return herds[h].atlas == 0 or is_clear(ground_of(h), start, end, in_flight=False)
+    return is_open_ground(h, start, end)
 
 
 @kernel

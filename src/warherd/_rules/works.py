@@ -4,7 +4,7 @@
 """
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,6 +51,13 @@ HEALTH, OWNERS, KEEPER, HEART_X, HEART_Y, SECTION_WORDS = range(6)  # a section'
 SHUT = 1 << 20  # the level of a wall or a gate that cannot be passed
 CLEAR, NO_WORK = 0, -1  # in place of the floor that bars a line
 SCRATCH = 0.1  # the `siege` of blows and splash, unless it is given
+
+
+class Footing(NamedTuple):
+    floor: int
+    level: int
+    cramped: int  # what within his skin is too far above or below it; or CLEAR
+    is_step: bool  # from the last floor
 
 
 @kept
@@ -216,13 +223,15 @@ def _level_of(h: int, ground: int, floor: int, spot: Vec) -> int:
 
 
 @kernel
+def _top_on(h: int, ground: int, floor: int, spot: Vec) -> int:
+    row = floor_row(ground, floor)
+    return top_of(row, spot) if floor != 0 and floors[row].sort < WALL and not is_broken(h, floors[row].section) else 0
+
+
+@kernel
 def level_on(h: int, ground: int, spot: Vec) -> int:
     """Of the rampart or stairs at a spot, or 0."""
-    word = site_on(ground, raster_of(ground), spot)
-    if site.kind(word) != BUILT:
-        return 0
-    row = floor_row(ground, site.floor(word))
-    return top_of(row, spot) if floors[row].sort < WALL and not is_broken(h, floors[row].section) else 0
+    return _top_on(h, ground, floor_at(ground, spot), spot)
 
 
 @kernel
@@ -242,6 +251,14 @@ def lift_of(i: int, h: int) -> int:
 
 
 @kernel
+def is_in_gate(h: int, spot: Vec) -> bool:
+    """One that stands."""
+    floor = floor_at(own_map(h), spot) if has_works(h) else 0
+    row = floor_row(own_map(h), floor)
+    return floor != 0 and floors[row].sort == GATE and not is_broken(h, floors[row].section)
+
+
+@kernel
 def is_falling(i: int) -> bool:
     return soldiers[i].aloft != 0 and not soldiers[i].climbing
 
@@ -258,14 +275,25 @@ def is_level_with(storey: int, n: int) -> bool:
 
 
 @kernel
-def _cramped_by(h: int, ground: int, word: int, level: int, spot: Vec) -> int:
-    """What within the skin of a plot is too far above or below it; or CLEAR."""
-    for each in range(2):
-        near = site.beside(word) if each == 0 else site.also(word)
-        if near != 0 and abs(_level_of(h, ground, near, spot) - level) > STEP:
-            return near
-    is_at_edge = site.is_sheer(word) and level > STEP and floors[floor_row(ground, site.floor(word))].sort != STAIRS
-    return NO_WORK if site.is_hemmed(word) or is_at_edge else CLEAR
+def _footing_at(h: int, ground: int, word: int, last: int, spot: Vec) -> Footing:
+    """In a plot with this site, for one who comes from the floor `last`."""
+    floor = site.floor(word) if site.kind(word) == BUILT else 0
+    level = 0
+    cramped = CLEAR
+    is_step = True
+    # A loop, so that each of the many places that walk a line has but one copy of `_level_of`.
+    for each in range(4):
+        other = floor if each == 0 else (last if each == 1 else (site.also(word) if each == 2 else site.beside(word)))
+        if other > 0 or (each == 1 and other == 0):
+            there = _level_of(h, ground, other, spot)
+            level = there if each == 0 else level
+            if abs(there - level) > STEP:
+                is_step = is_step and each != 1
+                cramped = other if each != 1 else cramped
+    is_at_edge = site.is_sheer(word) and level > STEP and floors[floor_row(ground, floor)].sort != STAIRS
+    if cramped == CLEAR and (site.is_hemmed(word) or is_at_edge):
+        cramped = NO_WORK
+    return Footing(floor, level, cramped, is_step)
 
 
 @seldom
@@ -285,30 +313,23 @@ def barrier_between(h: int, start: Vec, end: Vec, leaps_from: int) -> int:
     for _ in range(TRACE_STEPS):
         underfoot = plot_on(raster, spot)
         room = plot.room(underfoot)
-        floor = 0
-        cramped = CLEAR
-        level = 0
-        if plot.solid(underfoot):
-            word = site_on(ground, raster, spot)
+        footing = Footing(0, 0, CLEAR, True)
+        if plot.solid(underfoot) or last > 0:
+            word = site_on(ground, raster, spot) if plot.solid(underfoot) else 0
             if site.kind(word) == HARD:
                 return NO_WORK
-            room = site.clearance(word)
-            floor = site.floor(word) if site.kind(word) == BUILT else 0
-            level = _level_of(h, ground, floor, spot)
-            cramped = _cramped_by(h, ground, word, level, spot)
-        if leaps_from != c.NONE:
-            if level > leaps_from + STEP:
-                return floor
-        elif level == SHUT:
-            return floor
-        elif is_free and cramped != CLEAR:
-            return cramped
-        elif floor != last and last != c.NONE and abs(_level_of(h, ground, last, spot) - level) > STEP:
-            return floor if floor != 0 else NO_WORK
+            room = site.clearance(word) if plot.solid(underfoot) else room
+            footing = _footing_at(h, ground, word, last, spot)
+        if footing.level > (SHUT - 1 if leaps_from == c.NONE else leaps_from + STEP):
+            return footing.floor
+        if leaps_from == c.NONE and is_free and footing.cramped != CLEAR:
+            return footing.cramped
+        if leaps_from == c.NONE and not footing.is_step:
+            return footing.floor if footing.floor != 0 else NO_WORK
         if travelled >= span:
             return CLEAR
-        is_free = cramped == CLEAR
-        last = floor
+        is_free = footing.cramped == CLEAR
+        last = footing.floor
         travelled += (room << raster.shift) - 2
         spot = Vec(start.x + times_unit(travelled, slope.x), start.y + times_unit(travelled, slope.y))
         if travelled >= span:
@@ -324,9 +345,13 @@ def is_in_sight(h: int, start: Vec, end: Vec) -> bool:
     """
     ground = herds[h].atlas + ATLAS_WORDS
     raster = raster_of(ground)
-    first = floor_at(ground, start)
-    last = floor_at(ground, end)
-    eye = max(level_on(h, ground, start), level_on(h, ground, end)) + STEP
+    first = 0
+    last = 0
+    eye = STEP
+    for each in range(2):
+        first = last
+        last = floor_at(ground, start if each == 0 else end)
+        eye = max(eye, _top_on(h, ground, last, start if each == 0 else end) + STEP)
     span = max(abs(end.x - start.x), abs(end.y - start.y))
     slope = slope_to(Vec(end.x - start.x, end.y - start.y))
     travelled = 0

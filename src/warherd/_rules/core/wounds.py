@@ -105,7 +105,7 @@ def take_wounds(i: int, h: int, tick: int) -> bool:
     me = soldiers[i]
     blows = inboxes[i].blows
     health = 0 if blows < 0 else max(0, me.health - (blows >> 1))
-    if me.pain == 0:
+    if me.pain == 0 and herds[h].is_stolid == 0:
         me.pain = c.SECOND
     if health == 0:
         killer = inboxes[i].killer & 1023

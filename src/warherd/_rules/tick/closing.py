@@ -9,7 +9,7 @@ from warherd._rules.core.quirks import quirk_of
 from warherd._rules.formations import is_loose
 from warherd._rules.ranged import has_ammo
 from warherd._rules.tables import herds, soldiers, worlds
-from warherd._rules.terrain import can_walk, is_narrow
+from warherd._rules.terrain import is_narrow, is_open_ground
 
 SWARM = 3  # to one
 BACKING_ROOM = 2 * c.NEAR_METRE
@@ -47,7 +47,7 @@ def close_in(i: int, h: int, enemy: int, aim: Vec) -> Vec:
     if outward != 0:
         offset = polar(distance, way - signed_like(outward, inward))
     wanted = Vec(spot.x + offset.x, spot.y + offset.y)
-    return wanted if can_walk(h, spot, wanted) else aim
+    return wanted if is_open_ground(h, spot, wanted) else aim
 
 
 @kernel
@@ -55,7 +55,7 @@ def holds_up_the_rest(i: int, h: int, enemy: Vec) -> bool:
     """In a narrow place nobody can get by a shooter, so he goes on to half his range."""
     spot = spot_of(i)
     is_far = not is_within(enemy.x - spot.x, enemy.y - spot.y, herds[h].shot_range >> 1)
-    return is_loose(i, h) and is_far and is_narrow(h, spot) and can_walk(h, spot, enemy)
+    return is_loose(i, h) and is_far and is_narrow(h, spot) and is_open_ground(h, spot, enemy)
 
 
 @kernel

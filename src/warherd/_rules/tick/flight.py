@@ -8,7 +8,7 @@ from warherd._rules.core.grid import spot_of
 from warherd._rules.core.quirks import quirk_of
 from warherd._rules.core.sighting import nearest_enemy
 from warherd._rules.tables import herds, soldiers
-from warherd._rules.terrain import can_walk, ground_of
+from warherd._rules.terrain import ground_of, is_open_ground
 from warherd._rules.ways import is_joined
 
 WAYS, PROBES = 12, 4
@@ -36,7 +36,7 @@ def _openness(h: int, spot: Vec, heading: int, tick: int) -> int:
     if ground != 0 and not is_joined(ground, spot, open_spot(ground, _refuge_of(h, spot, heading))):
         return 0
     ahead = polar(2 * FIRST_PROBE, heading)
-    score = 1 + int(can_walk(h, spot, Vec(spot.x + ahead.x, spot.y + ahead.y)))
+    score = 1 + int(is_open_ground(h, spot, Vec(spot.x + ahead.x, spot.y + ahead.y)))
     for probe in range(PROBES):
         distance = FIRST_PROBE << probe
         ahead = polar(distance, heading)

@@ -10,7 +10,7 @@ from warherd._rules.core.sighting import ANYWHERE, nearest_enemy
 from warherd._rules.formations import is_loose
 from warherd._rules.ranged import has_ammo, is_in_range
 from warherd._rules.tables import herds, neighbours, soldiers, tallies
-from warherd._rules.terrain import can_shoot, can_walk, ground_of
+from warherd._rules.terrain import can_shoot, can_walk, ground_of, is_open_ground
 from warherd._rules.ways import enemy_by_way, walking_distance
 
 KEEN, DULL = 2, 8  # musters between his looks
@@ -65,7 +65,7 @@ def firing_spot(h: int, spot: Vec, enemy: Vec) -> Vec:
     least = NO_WAY
     for waypoint in range(maps[ground].waypoints + 1):
         there = Vec(enemy.x + back.x, enemy.y + back.y)
-        cost = 0 if waypoint == 0 and can_walk(h, spot, there) else NO_WAY
+        cost = 0 if waypoint == 0 and is_open_ground(h, spot, there) else NO_WAY
         if waypoint != 0:
             there = waypoint_spot(ground, waypoint)
             cost = cost_between(ground, home, waypoint)

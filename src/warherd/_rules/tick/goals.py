@@ -15,14 +15,14 @@ from warherd._rules.formations import keeps_ranks, place_about, place_now
 from warherd._rules.manoeuvres import is_falling_back
 from warherd._rules.ranged import has_ammo
 from warherd._rules.tables import herds, soldiers
-from warherd._rules.terrain import can_walk, ground_of
+from warherd._rules.terrain import ground_of, is_open_ground
 from warherd._rules.tick.closing import close_in, holds_up_the_rest, must_back_off, spot_back_from
 from warherd._rules.tick.flight import choose_refuge, leads_past
 from warherd._rules.tick.foes import DULL, can_go_straight, firing_spot, is_his_turn, needs_foe
 from warherd._rules.tick.passages import AT, STUCK, TOWARD, UNLED, Lead, lead_through_works
-from warherd._rules.tick.posts import aim_from_post, guard, post_of
+from warherd._rules.tick.posts import aim_from_post, guard, leave_post, post_of
 from warherd._rules.ways import CUT_OFF, STRAIGHT, aim_by, find_way, is_joined
-from warherd._rules.works import has_works
+from warherd._rules.works import has_works, is_in_gate
 
 STRAY = 10 * c.NEAR_METRE
 
@@ -41,7 +41,7 @@ def _must_break_ranks(i: int, h: int) -> bool:
         left_out = ((herd.halted != 0 and herd.gap != c.FAR) or is_too_near) and not soldiers[i].in_range
         if herd.shot_range != 0 and (left_out or not has_ammo(i, h)):
             return True
-    return not can_walk(h, spot, place)
+    return not is_open_ground(h, spot, place)
 
 
 @kernel
@@ -62,6 +62,10 @@ def choose_goal(i: int, h: int, enemy: int, is_threatened: bool, tick: int) -> i
         centre = Vec(herd.goal_x, herd.goal_y)
         place = post_of(i) if holds else place_about(i, h, centre, direction_of(herd.goal_heading))
         goal = Vec(narrowed(place.x), narrowed(place.y))
+        if is_in_gate(h, goal):
+            # Nobody could get at him there.
+            goal = open_spot(ground_of(h), goal)
+            leave_post(i, h)
         if is_threatened and herd.order != c.WITHDRAW and not is_falling_back(h):
             goal = guard(i, h, goal, tick)
         if holds and not me.loose:

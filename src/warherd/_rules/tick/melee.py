@@ -16,7 +16,7 @@ from warherd._rules.tables import herds, look, neighbours, soldiers
 from warherd._rules.terrain import can_hit
 from warherd._rules.tick.contact import outweighs, pressing_step
 from warherd._rules.tick.retiring import yielding_stride
-from warherd._rules.works import storey_of
+from warherd._rules.works import is_level_with, storey_of
 
 WALLED_OFF = 8  # enemies behind walls that he passes over
 
@@ -48,7 +48,7 @@ def next_in_reach(i: int, h: int, tick: int, after: int) -> int:
             limit = arm + other.radius
             if square > min(least, limit * limit) or square < passed:
                 continue
-            if works.rule and (neighbours[other.n].storey > storey + 1 or neighbours[other.n].storey < storey - 2):
+            if works.rule and not is_level_with(storey, other.n):
                 continue
             tie = tie_of(ties, other.n)
             if (square > passed or tie > passed_tie) and (square < least or tie < best_tie):

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from warherd._ground.plots import is_clear, open_spot
+from warherd._ground.plots import open_spot
 from warherd._ground.sites import STEP
 from warherd._kernel.arithmetic import Vec, bearing, direction_of, narrowed, pair_of, polar, times_unit
 from warherd._kernel.language import kernel
@@ -10,7 +10,7 @@ from warherd._rules import constants as c
 from warherd._rules.charges import is_staggering
 from warherd._rules.core.grid import spot_of
 from warherd._rules.tables import herds, soldiers
-from warherd._rules.terrain import ground_of
+from warherd._rules.terrain import ground_of, is_open_ground
 from warherd._rules.tick.contact import press_through
 from warherd._rules.tick.posts import leave_post
 from warherd._rules.works import CLEAR, barrier_between, has_works, level_under, lift_of
@@ -61,7 +61,7 @@ def _is_passable(i: int, h: int, move: Vec) -> bool:
         leaps_from = _leaps_from(i, h)
         is_held = leaps_from == c.NONE and (soldiers[i].aloft != 0 or soldiers[i].climbing)
         return not is_held and barrier_between(h, spot_of(i), there, leaps_from) == CLEAR
-    return herds[h].atlas == 0 or is_clear(ground_of(h), spot_of(i), there, False)
+    return is_open_ground(h, spot_of(i), there)
 
 
 @kernel

@@ -15,6 +15,7 @@ from warherd._rules.charts import (
     FROM_DOOR,
     HERE,
     NEXT,
+    NOWHERE,
     QUEUE,
     TOLL,
     WAY,
@@ -34,6 +35,7 @@ UNLED, AT, TOWARD, STUCK = range(4)
 AT_THE_FRONT = 16 * c.NEAR_METRE  # nearer to a door than this, he has less and less of its queue before him
 WAIT_BELOW, WAIT_ABOVE = c.NEAR_METRE // 8, c.NEAR_METRE // 2  # for each man in a queue
 MOST_QUEUED = 1 << 16
+AT_THE_FOOT = 16 * c.NEAR_METRE
 AMONG_HIS_OWN = 12 * c.NEAR_METRE  # beyond the herd's extent
 
 
@@ -190,6 +192,13 @@ def _link_to(ground: int, floor: int, other: int, on_top: int) -> Vec:
 
 
 @kernel
+def _stays_up(i: int, h: int, ground: int, node: int) -> bool:
+    """He goes for a climber, or is among his herd's places on the walkway."""
+    is_near = counters[chart_word(h, WAY) + node] <= herds[h].extent + AMONG_HIS_OWN
+    return herds[h].routing == 0 and (soldiers[i].foe != 0 or (is_near and level_on(h, ground, goal_of(h)) != 0))
+
+
+@kernel
 def _lead_on_floor(i: int, h: int, ground: int, floor: int, goal: Vec) -> Lead:
     """At the first of three spots that he can walk to: well on his way, just on it, and back to the middle."""
     me = soldiers[i]
@@ -200,11 +209,13 @@ def _lead_on_floor(i: int, h: int, ground: int, floor: int, goal: Vec) -> Lead:
     following = counters[chart_word(h, NEXT) + node] & (DONE - 1)
     attacks = herd.order == c.ATTACK and herd.routing == 0
     is_rampart = on_top != 0 and floors[floor_row(ground, floor)].sort == RAMPART
-    is_near = counters[chart_word(h, WAY) + node] <= herd.extent + AMONG_HIS_OWN
     me.passage = 0
     me.diverted = attacks
-    if following <= HERE or (is_rampart and is_near and not attacks and level_on(h, ground, goal_of(h)) != 0):
-        return Lead(STUCK if attacks and following != HERE else AT, goal)
+    if attacks and following == NOWHERE:
+        # He lines the battlements above an enemy who is close.
+        return Lead(AT if is_rampart and is_within(goal.x - spot.x, goal.y - spot.y, AT_THE_FOOT) else STUCK, goal)
+    if following <= HERE or (is_rampart and not attacks and _stays_up(i, h, ground, node)):
+        return Lead(AT, goal)
     me.diverted = True
     far = heart_of(floor_row(ground, max(following - BY_LINK, 1)))
     near = _link_to(ground, floor, following - BY_LINK, on_top)

@@ -10,9 +10,11 @@ from warherd._rules.manoeuvres import is_evading
 from warherd._rules.tables import herds, manner, neighbours, soldiers
 from warherd._rules.terrain import can_walk
 from warherd._rules.tick.contact import goes_first
+from warherd._rules.works import storey_of
 
 GIVING_UP = 2 * c.NEAR_METRE
 FARTHEST = 0x7FFF
+AT_HAND = 5 * c.NEAR_METRE // 2  # a ladder
 LEASH = 2 * c.NEAR_METRE  # beyond his alarm
 
 
@@ -82,14 +84,16 @@ def mind_his_place(i: int, h: int) -> None:
 
 @kernel
 def _attacker_near(i: int, h: int, tick: int) -> int:
-    """The nearest neighbour who is an enemy and at blows, or NONE."""
+    """The nearest neighbour who is an enemy and at blows, or near the top of a ladder to his walkway; or NONE."""
+    storey = storey_of(i, h)
     ties = ties_at(h, tick)
     best = c.NONE
     best_tie = 0
     least = c.FAR
     for other in near(grid_of(h), spot_of(i), herds[h].alarm, ENEMIES):
         square = other.x * other.x + other.y * other.y
-        if manner.engaged(other.manner) and square <= least:
+        is_coming_up = storey > 1 and neighbours[other.n].climbing and neighbours[other.n].storey + 3 >= storey
+        if (manner.engaged(other.manner) or (is_coming_up and square <= AT_HAND * AT_HAND)) and square <= least:
             tie = tie_of(ties, other.n)
             if square < least or tie < best_tie:
                 best = other.n
@@ -112,8 +116,10 @@ def guard(i: int, h: int, place: Vec, tick: int) -> Vec:
     n = _attacker_near(i, h, tick) if herd.damage != 0 and herd.step != 0 else c.NONE
     if n != c.NONE:
         enemy = position_of(n)
-        if is_within(enemy.x - place.x, enemy.y - place.y, herd.alarm + LEASH) and can_walk(h, spot_of(i), enemy):
+        is_near = is_within(enemy.x - place.x, enemy.y - place.y, herd.alarm + LEASH)
+        if is_near and ((neighbours[n].climbing and storey_of(i, h) > 1) or can_walk(h, spot_of(i), enemy)):
             soldiers[i].foe = neighbours[n].id + 1
+            soldiers[i].in_range = soldiers[i].in_range and not neighbours[n].climbing
             leave_post(i, h)
             return enemy
     return place
