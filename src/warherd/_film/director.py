@@ -141,7 +141,7 @@ class _Director:
             shots.FLIGHT: 2.5 / (1 + 3 * self._shown[shots.FLIGHT]),
             shots.MARCH: (0.2 + herds["pace"][best[shots.MARCH]] / 2.5) / (1 + 2 * self._shown[shots.MARCH]),
             shots.LADDERS: float(np.clip(2 * herds["climbing"].max(), 5, 13)) / (1 + 3 * self._shown[shots.LADDERS]),
-            shots.BATTERING: float(np.clip(battered.max(initial=0), 4, 13)) / (1 + 4 * self._shown[shots.BATTERING]),
+            shots.BATTERING: float(np.clip(battered.max(initial=0), 2, 13)) / (1 + 4 * self._shown[shots.BATTERING]),
         }
         framing = max(choices, key=lambda framing: interest[framing] * choices[framing].any())
         self._shown = {each: 0.6 * shown + (each is framing) for each, shown in self._shown.items()}
@@ -166,13 +166,15 @@ class _Director:
             self._add(start, middle, framing, herd, "front", (start - _MOVE, end + _MOVE))
 
     def _battered(self, start: float, end: float) -> Floats:
-        """For each section that still stands, the percent of its health that it loses. A gate's counts double."""
+        """For each section that still stands, the percent of its health that it loses. That counts for more as the
+        damage begins to show, and double for a gate.
+        """
         shooting, scenery = self._shooting, self._shooting.site.scenery
         before, after = shooting.lookahead.sections[[shooting.preview_at(start), shooting.preview_at(end)]]
         gates = [
             n for n, each in enumerate(scenery.sections[: len(after)]) if scenery.features[each.feature].type == "gate"
         ]
-        lost = (after["damage"] - before["damage"]) * (after["broken_at"] == 0)
+        lost = (after["damage"] - before["damage"]) * (after["broken_at"] == 0) * (0.1 + after["damage"] / 100)
         lost[gates] *= 2
         return np.asarray(lost, float)
 

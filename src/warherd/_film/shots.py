@@ -38,9 +38,9 @@ FLIGHT = Framing(34, 18, (20, 50, 130), 0.02, 2)
 FALLEN = Framing(13, 36, (0, 30, 60), 0.1, 3)
 FAREWELL = Framing(9.5, 48, (0, 30), 0.45, 4)
 # These look at a wall from outside, and their angles are from square on to it.
-LADDERS = Framing(19, 11, (40, 50, 60), -0.02, 2)
-BATTERING = Framing(19, 17, (30, 40, 50), -0.025, 2)
-BREACH = Framing(29, 15, (15, 25, 35), -0.02, 1.5)
+LADDERS = Framing(19, 11, (30, 40, 50), -0.02, 2)
+BATTERING = Framing(20, 16, (20, 30, 40), -0.025, 2)
+BREACH = Framing(29, 15, (10, 20, 30), -0.02, 1.5)
 WIDE_PITCH = 15.0
 
 Shot = Callable[[NDArray[np.intp]], Floats]  # poses, for some of the film's samples
@@ -144,7 +144,7 @@ class Shooting:
         zoom = np.log(self._distance(framing) * max(face.height / 6, 0.8))
         facings, awkward = _about(face.facing, framing.angles, previous)
         poses = np.array([(*face.spot, zoom, facing, framing.pitch, 0.4 * face.height) for facing in facings])
-        pose = self._best(poses, 3 * awkward + self._banners_in_the_way(poses, middle), middle, previous, framing.orbit)
+        pose = self._best(poses, 8 * awkward + self._banners_in_the_way(poses, middle), middle, previous, framing.orbit)
         # It turns toward square on, where the wall hides least.
         orbit = framing.orbit * np.sign((face.facing - pose[FACING] + 180) % 360 - 180)
         return lambda samples: self._drifting(pose, samples, middle, framing.push, orbit)
