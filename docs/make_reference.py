@@ -192,7 +192,7 @@ def files():
     page += "\n## Built-in kinds\n\nAn empty cell is the default, and so is a key that has no row.\n\n" + table_of(
         first
     )
-    page += "\n`format = 2` adds three. In format 1 their names are free for kinds of your own.\n\n"
+    page += "\n`format = 2`, which `warherd new` writes, adds three. In format 1 their names are free for your own.\n\n"
     page += table_of({name: kind for name, kind in built_in_kinds(2).items() if name not in first})
     page += "\n## Limits\n\n| Of | At most |\n|---|---|\n" + "".join(
         f"| {what} | {most:,} |\n" for what, most in LIMITS.items()
