@@ -150,9 +150,9 @@ class User:
         with self.dragging(start, end, button):
             pass
 
-    def pixel_of(self, x, y):
-        """Where a place on the ground shows."""
-        return self.ask(f"session.lens.project([{x}, {y}])[0, :2] * window.scale")
+    def pixel_of(self, x, y, lift=0):
+        """Where a place on the ground shows, or a point so far above it."""
+        return self.ask(f"session.lens.project([{x}, {y}], {lift})[0, :2] * window.scale")
 
     def herd(self, index):
         return self.pixel_of(*self.ask(f"moment.centres[{index}]"))

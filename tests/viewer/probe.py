@@ -20,7 +20,7 @@ from warherd._viewer.loop import Loop
 
 questions = queue.Queue()
 widgets = {}
-turn, new_frame, invisible_button = Loop.turn, imgui.new_frame, imgui.invisible_button
+turn, new_frame = Loop.turn, imgui.new_frame
 windows = []
 
 
@@ -36,10 +36,13 @@ def note_frame():
     new_frame()
 
 
-def note_widget(name, *arguments):
-    clicked = invisible_button(name, *arguments)
-    widgets[name] = [*imgui.get_item_rect_min(), *imgui.get_item_rect_max()]
-    return clicked
+def noting(widget):
+    def noted(name, *arguments):
+        outcome = widget(name, *arguments)
+        widgets[name.lstrip("#")] = [*imgui.get_item_rect_min(), *imgui.get_item_rect_max()]
+        return outcome
+
+    return noted
 
 
 def turn_and_answer(loop):
@@ -57,7 +60,10 @@ def turn_and_answer(loop):
 
 
 if __name__ == "__main__":
-    Loop.turn, imgui.new_frame, imgui.invisible_button = turn_and_answer, note_frame, note_widget
+    Loop.turn, imgui.new_frame = turn_and_answer, note_frame
+    imgui.invisible_button, imgui.input_text_with_hint = map(
+        noting, (imgui.invisible_button, imgui.input_text_with_hint)
+    )
     if os.environ.get("PROBE_EVERY_RULE") and not os.environ.get("WARHERD_ACCEPTANCE"):
         quantise.uses_of = lambda *_: EVERY_RULE.uses  # as in the other tests, which have compiled it
     threading.Thread(target=listen, daemon=True).start()

@@ -8,8 +8,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from warherd._scenario.formations import lay_out
+from warherd._scenario.plan import HerdPlan
 from warherd._schema.enums import Formation
 from warherd._schema.limits import MAX_RANKS
+from warherd._schema.units import METRE, TURN
 from warherd._viewer.lens import Floats
 
 _ROUND = np.linspace(0, 2 * np.pi, 48, endpoint=False)
@@ -39,6 +41,7 @@ class Block:
     spacing: float
     formation: Formation
     width: int | None
+    fits_itself: bool = False  # to a rampart, which settles its width and its facing
 
     def ring(self) -> Floats:
         return self._placed(_shape(self.formation, self.count, self.width)[0])
@@ -53,6 +56,11 @@ class Block:
 
     def _placed(self, offsets: Floats) -> Floats:
         return np.asarray(self.at + offsets * self.spacing @ [direction(self.facing), direction(self.facing + 90)])
+
+
+def block_of(herd: HerdPlan) -> Block:
+    spacing = 2 * herd.half_spacing / METRE
+    return Block(np.array(herd.at) / METRE, herd.facing * 360 / TURN, herd.count, spacing, herd.formation, herd.width)
 
 
 def along_front(blocks: Sequence[Block], start: Floats, end: Floats) -> list[Block]:

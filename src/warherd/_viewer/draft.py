@@ -2,46 +2,56 @@
 
 import itertools
 import math
-import re
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from warherd._general.recruiting import raise_army
-from warherd._scenario.checking import dotted, folded, plain_data
-from warherd._scenario.kinds import resolve_kinds
+from warherd._scenario.checking import folded, plain_data
+from warherd._scenario.kinds import built_in_kinds, resolve_kinds
 from warherd._scenario.scenario import Scenario, compiled_of
 from warherd._scenario.sides import SIDE_COLORS
+from warherd._scenario.spec import FORMAT
 from warherd._schema.enums import Formation
-from warherd._schema.errors import InputError
+from warherd._schema.errors import Error, InputError
 from warherd._schema.limits import MAX_SIDES, MAX_SOLDIERS
-from warherd._schema.units import METRE, TURN
-from warherd._viewer.blocks import Block
+from warherd._schema.scenery import Scenery
+from warherd._viewer.blocks import Block, block_of
+from warherd._viewer.field.site import Site
+from warherd._viewer.herd_tables import dismiss, pinned, set_holding, set_ladders, stand
 from warherd._viewer.loose_ends import Table, herds_named_in, without_loose_ends
 from warherd._viewer.theme import rgb_of
+from warherd._viewer.wording import in_the_windows_words, money
 
 _MOST_UNDOS = 100
 _FEWEST_SIDES = 4
 _BLANK_BUDGET = 10_000
-_KEY = re.compile(r"""(?:herds|kinds|orders|objectives|sides|field)(?:\.(?:[\w-]+|".*?"))*: """)
+_DRAWN_HEIGHTS = "heights.png"  # until it is saved
+
+
+class _Version(NamedTuple):
+    data: Table
+    heightmap: bytes | None
 
 
 class Draft:
     def __init__(self, scenario: Scenario, seed: int, *, blank: bool = False) -> None:
         """A `blank` one keeps all of the scenario but its herds."""
         self._sources = replace(compiled_of(scenario).sources, label="")
-        self._data: Table = _pinned(scenario) | {"seed": seed} | ({"herds": []} if blank else {})
-        self._saved = self._data
-        self._earlier: list[Table] = []
+        data: Table = pinned(scenario) | {"seed": seed} | ({"herds": []} if blank else {})
+        self._version = self._saved = _Version(data, self._sources.heightmap)
+        self._earlier: list[_Version] = []
+        self._later: list[_Version] = []
         self.scenario: Scenario | None = None  # while the field is empty
         self.set_aside: list[str] = []  # what it lacks of the draft, since that names a herd or a side which has gone
-        self._compile(self._data)
-        self.kinds = {
-            kind.name: kind
-            for kind in resolve_kinds(self._data.get("kinds", {}), self._sources.built_in_kinds).values()
-        }
+        own, built_in = data.get("kinds", {}), self._sources.built_in_kinds
+        # Those of later formats. One that is placed is written out, so that the scenario keeps its format.
+        taken = {*built_in, *map(folded, own)}
+        self._later_kinds = {name: table for name, table in built_in_kinds(FORMAT).items() if name not in taken}
+        self.kinds = {kind.name: kind for kind in resolve_kinds(own | self._later_kinds, built_in).values()}
         self.budget: float | None = _BLANK_BUDGET if blank else None  # for each side
         self.sides = dict(zip(scenario.sides, compiled_of(scenario).plan.colors, strict=True))
         for name, color in SIDE_COLORS.items():
@@ -50,25 +60,36 @@ class Draft:
             )
             if is_new and len(self.sides) < min(MAX_SIDES, max(_FEWEST_SIDES, len(scenario.sides) + 1)):
                 self.sides[name] = color
+        self._take_on(self._saved)
+
+    @property
+    def _data(self) -> Table:
+        return self._version.data
+
+    @property
+    def features(self) -> Sequence[Table]:
+        """As they are written, in the order of the scenery's. They are only for reading."""
+        features: Sequence[Table] = self._data["field"].get("features", ())
+        return features
 
     @property
     def is_saved(self) -> bool:
-        return self._data == self._saved
+        return self._version == self._saved
 
     @property
     def can_undo(self) -> bool:
         return bool(self._earlier)
 
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._later)
+
     def mark_saved(self) -> None:
-        self._saved = self._data
+        self._saved = self._version
 
     def block(self, herd: int) -> Block:
         assert self.scenario
-        plan = compiled_of(self.scenario).plan.herds[herd]
-        at = np.array(plan.at) / METRE
-        return Block(
-            at, plan.facing * 360 / TURN, plan.count, 2 * plan.half_spacing / METRE, plan.formation, plan.width
-        )
+        return block_of(compiled_of(self.scenario).plan.herds[herd])
 
     def allies_of(self, side: str) -> set[str]:
         """Folded, with itself."""
@@ -95,7 +116,7 @@ class Draft:
         tenth = (self.budget or 0) / 10 / self.kinds[kind].stats.cost
         return max(1, min(round(float(f"{tenth:.1g}")), self.affordable(side, kind), MAX_SOLDIERS))
 
-    def add(self, side: str, kind: str, block: Block) -> None:
+    def add(self, side: str, kind: str, block: Block, *, has_ladders: bool = False) -> None:
         if block.count > (most := self.affordable(side, kind)):
             assert self.budget is not None
             price, left = block.count * self.kinds[kind].stats.cost, max(self.budget - self.worth(side), 0)
@@ -104,7 +125,7 @@ class Draft:
                 f"Over budget: this herd costs {money(price)}, and {side} has {money(left)} left. "
                 f"{way_out}, or raise the budget"
             )
-        self._edit(lambda data: self._enlist(data, side, kind, block))
+        self.edit(lambda data: self._enlist(data, side, kind, block, has_ladders))
 
     def opponent_of(self, side: str) -> str | None:
         """The first side that is not its ally."""
@@ -122,114 +143,116 @@ class Draft:
         sides = [folded(plan.sides[herd.side]) for herd in plan.listed_herds]
         staying = [herd for herd, its in zip(plan.listed_herds, sides, strict=True) if its != folded(side)]
         facing = [herd for herd, its in zip(plan.listed_herds, sides, strict=True) if its in foes]
-        army = raise_army(plan, facing, staying, list(self.kinds.values()), worth, seed)
+        kinds = [kind for name, kind in self.kinds.items() if name not in self._later_kinds]
+        army = raise_army(plan, facing, staying, kinds, worth, seed)
 
         def change(data: Table) -> None:
-            _dismiss(data, [herd for herd, its in enumerate(sides) if its == folded(side)])
+            dismiss(data, [herd for herd, its in enumerate(sides) if its == folded(side)])
             for herd in army:
                 block = Block(np.array(herd.at), herd.facing, herd.count, 0, Formation.LINE, herd.width)
-                self._enlist(data, side, herd.kind.name, block)
+                self._enlist(data, side, herd.kind.name, block, herd.ladders)
 
-        self._edit(change)
+        self.edit(change)
 
     def arrange(self, blocks: Mapping[int, Block]) -> None:
         def change(data: Table) -> None:
             for herd, block in blocks.items():
-                _stand(data["herds"][herd], block)
+                stand(data["herds"][herd], block, self.site)
 
-        self._edit(change)
+        self.edit(change)
+
+    def give_ladders(self, herds: Collection[int], has_ladders: bool) -> None:
+        assert self.scenario
+        plan = compiled_of(self.scenario).plan
+
+        def change(data: Table) -> None:
+            for herd in herds:
+                set_ladders(data, data["herds"][herd], plan.kinds[plan.herds[herd].kind], has_ladders)
+
+        self.edit(change)
+
+    def hold(self, herds: Collection[int], holds: bool) -> None:
+        def change(data: Table) -> None:
+            for herd in herds:
+                set_holding(data["herds"][herd], holds)
+
+        self.edit(change)
+
+    def holds(self, herd: int) -> bool:
+        return folded(self._data["herds"][herd].get("order", "")) == "hold"
 
     def remove(self, herds: Collection[int]) -> None:
-        self._edit(lambda data: _dismiss(data, herds))
+        self.edit(lambda data: dismiss(data, herds))
 
     def undo(self) -> None:
         if self._earlier:
-            self._data = self._earlier.pop()
-            self._compile(self._data)
+            self._later = [*self._later, self._take_on(self._earlier[-1])]
+            self._earlier = self._earlier[:-1]
 
-    def _enlist(self, data: Table, side: str, kind: str, block: Block) -> None:
+    def redo(self) -> None:
+        if self._later:
+            self._earlier = [*self._earlier, self._take_on(self._later[-1])]
+            self._later = self._later[:-1]
+
+    def edit(self, change: Callable[[Table], object], heightmap: bytes | None = None) -> None:
+        """One step of its undo. `change` is given a copy of the tables."""
+        data = plain_data(self._data)
+        change(data)
+        if heightmap is not None:
+            data["field"]["heightmap"] = _DRAWN_HEIGHTS
+        version = _Version(data, heightmap or self._version.heightmap)
+        if version != self._version:
+            with in_the_windows_words(self.scenario.herds if self.scenario else ()):
+                self._earlier, self._later = [*self._earlier[1 - _MOST_UNDOS :], self._take_on(version)], []
+
+    @contextmanager
+    def unless_refused(self) -> Iterator[None]:
+        """After an error all is as it was, with what could be undone and redone."""
+        before = dict(vars(self))
+        try:
+            yield
+        except Error:
+            vars(self).update(before)
+            raise
+
+    def _enlist(self, data: Table, side: str, kind: str, block: Block, has_ladders: bool = False) -> None:
         taken = {folded(herd["name"]) for herd in data["herds"]} | herds_named_in(data)
         name = next(f"{side}-{n}" for n in itertools.count(1) if folded(f"{side}-{n}") not in taken)
         data["herds"].append({"name": name, "side": side, "kind": kind, "count": block.count})
-        _stand(data["herds"][-1], block)
+        stand(data["herds"][-1], block, self.site)
+        if kind in self._later_kinds:
+            data.setdefault("kinds", {})[kind] = self._later_kinds[kind]
+        if has_ladders:
+            set_ladders(data, data["herds"][-1], self.kinds[kind], True)
         if folded(side) not in map(folded, data["sides"]):
             data["sides"][side] = {"color": self.sides[side]}
 
-    def _edit(self, change: Callable[[Table], None]) -> None:
-        data = plain_data(self._data)
-        change(data)
-        with in_the_windows_words(self.scenario.herds if self.scenario else ()):
-            self._compile(data)
-        self._earlier = [*self._earlier[1 - _MOST_UNDOS :], self._data]
-        self._data = data
+    def _take_on(self, version: _Version) -> _Version:
+        """Returns the one that it replaces."""
 
-    def _compile(self, data: Table) -> None:
         def scenario_of(tables: Table) -> Scenario:
-            return Scenario(replace(self._sources, data=tables))
+            return Scenario(replace(self._sources, data=tables, heightmap=version.heightmap))
 
         def all_herds(tables: Table) -> list[str]:
             return [herd.name for herd in compiled_of(scenario_of(tables)).plan.herds]
 
-        if data["herds"]:
-            whole, set_aside = without_loose_ends(data, all_herds)
-            self.scenario, self.set_aside = scenario_of(whole), set_aside
+        if version.data["herds"]:
+            whole, set_aside = without_loose_ends(version.data, all_herds)
+            self.scenario = shown = scenario_of(whole)
+            self.set_aside = set_aside
         else:
+            shown = scenario_of(self._with_stand_ins(version.data))
             self.scenario, self.set_aside = None, []
+        self.field = shown  # the scenario or, while it has no herds, its field with stand-ins
+        self.scenery: Scenery = compiled_of(shown).scenery
+        self.site = Site(self.scenery.features)
+        before, self._version = self._version, version
+        return before
 
-
-def money(amount: float) -> str:
-    return f"{amount:,.2f}".rstrip("0").rstrip(".") if abs(amount) >= 1 else f"{amount:.3g}"
-
-
-@contextmanager
-def in_the_windows_words(herds: Collection[str] = ()) -> Iterator[None]:
-    """A refusal names a key of the file. In the window there is no file, and a refused herd never comes to exist."""
-    try:
-        yield
-    except InputError as error:
-        reason = str(error)[key.end() :] if (key := _KEY.match(str(error))) else str(error)
-        # A point far beyond the edge fails a coordinate's own bounds first.
-        if key and ("lies off the field" in reason or re.search(r"\.at\.\d: $", key[0])):
-            raise InputError("Off the field: some of the herd would stand off the field's edge") from None
-        # Of two that stand there already, the one that is blamed need not be the one that was moved.
-        for name in herds:
-            if str(error).startswith(f"{dotted(['herds', name, 'at'])}: the herd overlaps"):
-                reason = reason.replace("the herd", repr(name), 1)
-        reason = re.sub(r" of field\.features\.\d+$| at 0 s$", "", reason)
-        raise InputError(reason[:1].upper() + reason[1:]) from None
-
-
-def _pinned(scenario: Scenario) -> Table:
-    """Its tables, with the defaults written out that would shift as herds come and go."""
-    data, plan = scenario.to_dict(), compiled_of(scenario).plan
-    data.setdefault("field", {}).setdefault("size", list(compiled_of(scenario).scenery.size))
-    for table, herd in zip(data["herds"], plan.listed_herds, strict=True):
-        table.setdefault("name", herd.name)
-        table.setdefault("facing", round(herd.facing * 360 / TURN, 3))
-    spelling = {folded(name): name for name in data.setdefault("sides", {})}
-    for side, color, team in zip(plan.sides, plan.colors, plan.team_of, strict=True):
-        table = data["sides"].setdefault(spelling.get(folded(side), side), {})
-        table.setdefault("color", color)
-        if "team" in table:  # it may have joined through another side
-            table["team"] = plan.teams[team]
-    return data
-
-
-def _dismiss(data: Table, herds: Collection[int]) -> None:
-    """Their orders go with them, and whoever was to attack them attacks the nearest enemy."""
-    gone = {folded(data["herds"][herd]["name"]) for herd in herds}
-    data["herds"] = [herd for herd in data["herds"] if folded(herd["name"]) not in gone]
-    if "orders" in data:
-        data["orders"] = [order for order in data["orders"] if folded(order["herd"]) not in gone]
-    for table in (*data["herds"], *data.get("orders", ())):
-        if folded(table.get("target", "")) in gone:
-            del table["target"]
-
-
-def _stand(table: Table, block: Block) -> None:
-    table.update(at=[round(float(value), 2) for value in block.at], facing=round(block.facing % 360, 1))
-    shape = {"formation": None if block.formation == Formation.LINE else block.formation.name.lower()}
-    for key, value in (shape | {"width": block.width}).items():
-        table.pop(key, None)
-        if value is not None:
-            table[key] = value
+    def _with_stand_ins(self, data: Table) -> Table:
+        """A field can be checked and drawn only with herds. These have not arrived, so any ground will do."""
+        named = (table["side"] for table in data["field"].get("features", ()) if "side" in table)
+        shown = {*map(folded, list(self.sides)[:2]), *map(folded, named)}
+        sides = {side: {"color": color} for side, color in self.sides.items() if folded(side) in shown}
+        herds = [{"side": side, "kind": "swordsman", "count": 1, "at": [0, 0], "arrives": 1} for side in sides]
+        return {key: data[key] for key in ("format", "name", "field") if key in data} | {"herds": herds, "sides": sides}

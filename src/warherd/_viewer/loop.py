@@ -7,7 +7,20 @@ from imgui_bundle import imgui
 from warherd._schema.errors import Error
 from warherd._viewer.controls.keys import read_keys
 from warherd._viewer.controls.mouse import Mouse
-from warherd._viewer.hud import bar, card, dialogs, marks, minimap, muster, opponent, result, teams, top
+from warherd._viewer.hud import (
+    bar,
+    card,
+    dialogs,
+    features,
+    marks,
+    minimap,
+    muster,
+    opponent,
+    result,
+    teams,
+    tools,
+    top,
+)
 from warherd._viewer.lens import Lens
 from warherd._viewer.session import Session
 from warherd._viewer.theme import MARGIN
@@ -78,7 +91,8 @@ class Loop:
                 stage.draw(session.latest(), session.rig.camera, session.selected)
         pixels = stage.window.begin_frame(seconds)
         width, height = imgui.get_io().display_size
-        session.lens = Lens(session.rig.camera, session.rig.ground, (round(width), round(height)))
+        size = round(width), round(height)
+        session.lens = Lens(session.rig.camera, stage.renderer.works, size, session.moment.frame.sections)
         self.mouse.update(session)
         read_keys(session, self.mouse)
         self._draw_panels(stage.backdrop())
@@ -93,13 +107,14 @@ class Loop:
         session = self.session
         if session.shows_panels:
             marks.draw_marks(session, backdrop)
+            features.draw_features(session, backdrop)
             top.draw_menu(session)
             teams.draw_teams(session)
             minimap.draw_minimap(session)
             if session.is_setting_up and session.draft:
-                muster.draw_muster(session, session.draft)
+                (tools.draw_tools if session.is_drawing else muster.draw_muster)(session, session.draft)
                 muster.draw_setup_bar(session, session.draft)
-                if session.match:
+                if session.match and not session.is_drawing:
                     opponent.draw_opponent(session, session.draft, session.match)
             else:
                 top.draw_casualties(session)

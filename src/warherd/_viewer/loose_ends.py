@@ -1,4 +1,4 @@
-"""What a draft says of herds and sides that are not on its field. It is set aside, and returns if they do."""
+"""What a draft says of herds, sides and features that are not on its field. It is set aside, and returns if they do."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
@@ -8,13 +8,19 @@ from warherd._scenario.checking import folded, plain_data
 from warherd._schema.errors import InputError
 
 Table = dict[str, Any]
+SIDE_OF_A_FEATURE = "the side of a"
+_WORDS = {"herd": "herd", "side": "side", "broken": "breakable feature"}
 
 
 def herds_named_in(data: Table) -> set[str]:
     """Folded, by any order, target or condition."""
-    tables = (*data["herds"], *data.get("orders", ()), *data.get("objectives", ()))
-    parts = (part for table in tables for part in _parts(table))
-    return {folded(part[key]) for part in parts for key in ("herd", "target") if key in part}
+    return {folded(part[key]) for part in parts_of(data) for key in ("herd", "target") if key in part}
+
+
+def parts_of(data: Table) -> Iterator[Table]:
+    """Every herd, order and objective, and every condition in them."""
+    for table in (*data["herds"], *data.get("orders", ()), *data.get("objectives", ())):
+        yield from _parts(table)
 
 
 def without_loose_ends(data: Table, all_herds: Callable[[Table], Collection[str]]) -> tuple[Table, list[str]]:
@@ -26,6 +32,11 @@ def without_loose_ends(data: Table, all_herds: Callable[[Table], Collection[str]
     known = {
         key: {folded(herd[field]) for herd in data["herds"]} for key, field in (("herd", "name"), ("side", "side"))
     }
+    features = data.get("field", {}).get("features", ())
+    known["broken"] = {folded(table["name"]) for table in features if "name" in table and "health" in table}
+    for table in features:
+        if "side" in table and folded(table["side"]) not in known["side"]:
+            left_out.append(f"{SIDE_OF_A_FEATURE} {table['type']}, since {table.pop('side')!r} has no herds")
     _disband_teams(data["sides"], known["side"])
     for name, side in data["sides"].items():
         if folded(name) not in known["side"]:
@@ -35,13 +46,12 @@ def without_loose_ends(data: Table, all_herds: Callable[[Table], Collection[str]
 
     def lacking(table: Table) -> str | None:
         named = ((key, part[key]) for part in _parts(table) for key in known if key in part)
-        return next((f"{key} {name!r}" for key, name in named if folded(name) not in known[key]), None)
+        return next((f"{_WORDS[key]} {name!r}" for key, name in named if folded(name) not in known[key]), None)
 
     for herd in data["herds"]:
         if missing := lacking(herd):
-            raise InputError(
-                f"{herd['name']!r} comes on a condition about the {missing}; remove it first, or both together"
-            )
+            together = "" if missing.startswith(_WORDS["broken"]) else ", or both together"
+            raise InputError(f"{herd['name']!r} comes on a condition about the {missing}; remove it first{together}")
     for key, what in (("objectives", "an objective"), ("orders", "an order")):
         if key in data:
             left_out += [f"{what} that names the {missing}" for table in data[key] if (missing := lacking(table))]

@@ -7,6 +7,7 @@ from typing import Any
 from warherd._scenario.checking import find_name, folded
 from warherd._scenario.plan import Plan
 from warherd._scenario.scenario import Scenario, compiled_of
+from warherd._scenario.spec import FORMAT
 from warherd._schema.enums import Skill
 from warherd._schema.errors import InputError
 
@@ -84,7 +85,9 @@ def check_goes_on(match: Match, plan: Plan) -> None:
 def blank_field(values: Mapping[str, Any] | None) -> Scenario:
     """Its herds are there only because a scenario needs some. They have not arrived, so any ground will do."""
     herds = [{"side": side, "kind": "swordsman", "count": 1, "at": [0, 0], "arrives": 1} for side in _BLANK_SIDES]
-    scenario = Scenario.from_dict({"name": "New battle", "field": {"size": list(_BLANK_SIZE)}, "herds": herds})
+    scenario = Scenario.from_dict(
+        {"format": FORMAT, "name": "New battle", "field": {"size": list(_BLANK_SIZE)}, "herds": herds}
+    )
     if not values:
         return scenario
     for key in values if isinstance(values, Mapping) else ():

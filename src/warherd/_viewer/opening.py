@@ -77,7 +77,7 @@ def show(
         if draft and blank:
             session.enter_setup()
             session.take_in_hand(next(iter(draft.kinds)))
-            session.tell("Click the field to buy your herds. Then raise an enemy, and fight", seconds=12)
+            session.tell("Click the field to buy your herds, or press F3 to draw it. Then raise an enemy", seconds=12)
         elif setup:
             session.enter_setup()
         elif match and session.timeline:

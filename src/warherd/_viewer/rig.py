@@ -27,6 +27,11 @@ class Rig:
     def is_moving(self) -> bool:
         return bool((self._pose != self._goal).any())
 
+    def set_ground(self, ground: Ground) -> None:
+        self.ground = ground
+        self.track(self._goal[:2])
+        self._place()
+
     def snap(self) -> None:
         self._pose = self._goal.copy()
         self._place()

@@ -74,9 +74,12 @@ def _write_snapshot(session: Session, path: Path) -> None:
 
 
 def _write_scenario(session: Session, path: Path) -> None:
+    session.catch_up()  # which refuses a field that no battle could be fought on
     assert session.timeline
     battle, match, drafted = session.timeline.battle, session.match, session.draft and session.draft.scenario
-    write_scenario(path, match.written(drafted) if match and drafted else battle.scenario, battle.seed)
+    scenario = match.written(drafted) if match and drafted else battle.scenario
+    write_scenario(path, scenario, battle.seed, session.own_files)
+    session.scenario_file = path
     if session.draft:
         session.draft.mark_saved()
         if set_aside := list(dict.fromkeys(session.draft.set_aside)):
@@ -100,7 +103,7 @@ SNAPSHOT = Format(
 SCENARIO = Format(
     "Scenario",
     ".toml",
-    "The armies as they were set up, as a file to edit, run or sweep.",
+    "The field and the armies as they were set up, as a file to edit, run or sweep. It needs at least one herd.",
     lambda session: session.timeline is not None and not (session.draft and session.draft.scenario is None),
     _write_scenario,
 )

@@ -13,27 +13,37 @@ from warherd._scenario.catalogue import built_in_scenarios
 from warherd._scenario.compiled import rename_model_files, resolve_path
 from warherd._scenario.scenario import Scenario, compiled_of
 from warherd._storage.stored_scenario import has_unpacked_models
-from warherd._support.files import naming_in_disk_errors, replacing, write_files
+from warherd._support.files import naming_in_disk_errors, write_files
 
 _NUMBERS = re.compile(r"\[\n((?: +[-+\d.e]+,\n)+) *\]")  # a list of them, one to a line
 
 
-def write_scenario(path: Path, scenario: Scenario, seed: int) -> None:
+# For each scenario file that one window has written, the heightmap that it made for it, and what that held.
+OwnFiles = dict[Path, tuple[Path, bytes]]
+
+
+def write_scenario(path: Path, scenario: Scenario, seed: int, own_files: OwnFiles | None = None) -> None:
     """As TOML, with the paths in it leading from where it is written."""
     data, sources = scenario.to_dict(), compiled_of(scenario).sources
     data = {"format": data.get("format", 1)} | data | {"seed": seed}
     home = _models_beside(path, sources.folder) if has_unpacked_models(scenario) else sources.folder
     rename_model_files(data, home, lambda file: _leading_to(file, path.parent))
-    with replacing(path) as temporary:
-        if sources.heightmap is not None:
-            image = _heightmap_for(path, resolve_path(sources.folder, data["field"]["heightmap"]), sources.heightmap)
-            data["field"]["heightmap"] = _leading_to(image, path.parent)
-        temporary.write_text(_toml(data), encoding="utf-8")
+    own_files, files = {} if own_files is None else own_files, {}
+    if (content := sources.heightmap) is not None:
+        original = resolve_path(sources.folder, data["field"]["heightmap"])
+        image = _heightmap_for(path, original, content, own_files.get(path.resolve()))
+        data["field"]["heightmap"] = _leading_to(image, path.parent)
+        files = {} if _holds(image, content) else {image: content}
+    # The last takes its place first, and a scenario must never name a heightmap that is not there.
+    write_files({path: _toml(data).encode()} | files)
+    for image, content in files.items():
+        own_files[path.resolve()] = image, content
 
 
 def _toml(data: dict[str, Any]) -> str:
-    """As people write it: herds, orders and objectives as `[[tables]]`, and points and conditions on one line."""
-    lists = {key: data.pop(key) for key in ("herds", "orders", "objectives") if key in data}
+    """As people write it: features, herds, orders and objectives as `[[tables]]`; points and conditions on one line."""
+    lists = {"field.features": data.get("field", {}).pop("features", ())}
+    lists |= {key: data.pop(key) for key in ("herds", "orders", "objectives") if key in data}
     tables = (f"\n[[{key}]]\n{''.join(map(_line, table.items()))}" for key, rows in lists.items() for table in rows)
     text = tomli_w.dumps(data) + "".join(tables)
     return _NUMBERS.sub(lambda numbers: f"[{', '.join(numbers[1].replace(',', '').split())}]", text)
@@ -62,18 +72,21 @@ def _models_beside(path: Path, unpacked: Path) -> Path:
     return folder
 
 
-def _heightmap_for(path: Path, original: Path, content: bytes) -> Path:
-    """The user's own image if it is still there, or else a copy beside the scenario that replaces nothing."""
+def _heightmap_for(path: Path, original: Path, content: bytes, own: tuple[Path, bytes] | None) -> Path:
+    """The user's image if it is still the same, or else one beside the scenario that replaces none but its `own`."""
     is_built_in = any(original.parent == file.parent for file in built_in_scenarios().values())
+    if not is_built_in and _holds(original, content):
+        return original
+    if own and _holds(*own) and own[0].suffix == original.suffix:
+        return own[0]
     copies = (path.with_name(f"{path.stem}-heights{n or ''}{original.suffix}") for n in itertools.count())
-    for image in itertools.chain([] if is_built_in else [original], copies):
-        with suppress(OSError):
-            if image.read_bytes() == content:
-                break
-        if image != original and not os.path.lexists(image):
-            write_files({image: content})
-            break
-    return image
+    return next(image for image in copies if not os.path.lexists(image) or _holds(image, content))
+
+
+def _holds(file: Path, content: bytes) -> bool:
+    with suppress(OSError):
+        return file.is_file() and file.stat().st_size == len(content) and file.read_bytes() == content
+    return False
 
 
 def _leading_to(file: Path, folder: Path) -> str:

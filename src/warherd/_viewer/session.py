@@ -4,7 +4,8 @@ import time
 from collections import Counter, deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
@@ -14,23 +15,30 @@ from warherd._battle.fight import Fight
 from warherd._film.boundaries import Boundaries
 from warherd._film.keyframes import Keyframe
 from warherd._film.standings import Standings
+from warherd._render import Works
 from warherd._scenario.plan import OrderPlan
-from warherd._scenario.scenario import Scenario
+from warherd._scenario.scenario import Scenario, compiled_of
 from warherd._schema.enums import Formation
-from warherd._schema.errors import Error
+from warherd._schema.frame import FRAME_HERD
+from warherd._schema.scenery import Scenery
 from warherd._schema.units import METRE, TURN
 from warherd._viewer import theme
 from warherd._viewer.blocks import Block, bearing
-from warherd._viewer.draft import Draft, in_the_windows_words
-from warherd._viewer.lens import Floats, Lens
+from warherd._viewer.draft import Draft
+from warherd._viewer.field.pen import Pen
+from warherd._viewer.field.preview import Preview
+from warherd._viewer.lens import Floats, Lens, Spot
+from warherd._viewer.loose_ends import SIDE_OF_A_FEATURE
 from warherd._viewer.match import Match
 from warherd._viewer.playback.moment import Moment
 from warherd._viewer.playback.reel import Reel
 from warherd._viewer.playback.timeline import Timeline
 from warherd._viewer.playback.transport import Transport
 from warherd._viewer.rig import Rig
+from warherd._viewer.scenario_file import OwnFiles
 from warherd._viewer.stage import Stage
 from warherd._viewer.widgets import Box
+from warherd._viewer.wording import in_the_windows_words
 
 Dialog = Literal["help", "save", "quit"]
 _MOST_NOTICES = 4
@@ -54,12 +62,13 @@ class Brush:
     formation: Formation = Formation.LINE
     turn: float = 0  # degrees from facing the enemy
     page: int = 0  # of the kinds on offer
+    has_ladders: bool = False
 
 
 class Session:
     transport: Transport
     moment: Moment
-    _empty_field: Moment | None  # shown in its place while the draft has no herds
+    _stand_in: Moment | None  # shown in its place while the draft has no herds, or a field that the battle lacks
     lens: Lens  # of the frame being drawn
 
     def __init__(
@@ -70,6 +79,9 @@ class Session:
         self.hovered: int | None = None
         self.match, self.draft = match, draft
         self.brush = Brush("", None)
+        self.pen = Pen()
+        self.own_files: OwnFiles = {}
+        self.scenario_file: Path | None = None  # that was last saved
         self.is_setting_up = False
         self.dialog: Dialog | None = None
         self.shows_panels = True
@@ -83,10 +95,13 @@ class Session:
         # What the mouse is about to do, and what it can hit.
         self.ghosts: list[tuple[Block, theme.Rgb]] = []
         self.box: Box | None = None
+        self.preview = Preview()
+        self.pointer: Spot | None = None  # while it is over the field
         self.badges: dict[int, Box] = {}
 
         self.device = device
         self._own_battle: Fight | None = None
+        self._begun_from = draft.scenario if draft else None
         self._begin(course, "Surveying the field")
         self.rig = Rig(stage.renderer.ground)
         self.stand_behind_own()
@@ -110,6 +125,10 @@ class Session:
         return self.timeline is not None and self.moment.result is None and not self.is_setting_up
 
     @property
+    def is_drawing(self) -> bool:
+        return self.is_setting_up and self.pen.is_in_hand
+
+    @property
     def is_briefing(self) -> bool:
         """A match waits at its start, where its generals can still be changed."""
         return (
@@ -129,7 +148,7 @@ class Session:
         return [herd for herd in self.selected if is_own[herd]]
 
     def latest(self) -> Moment:
-        return self._empty_field or self.transport.moment
+        return self._stand_in or self.transport.moment
 
     def refresh(self) -> None:
         """Settle on the moment that this frame's panels speak of."""
@@ -289,6 +308,9 @@ class Session:
         self.selected, self.is_setting_up = [], True
         self._show_draft()
 
+    def take_up_pen(self, is_in_hand: bool) -> None:
+        self.pen.is_in_hand, self.pen.selected, self.selected = is_in_hand, [], []
+
     def take_in_hand(self, kind: str | None) -> None:
         """Under a budget, the number changes with the kind: 200 giants are not 200 men."""
         self.brush.kind, self.selected = kind, []
@@ -300,8 +322,7 @@ class Session:
         if self.match and not (has_armies and self.is_own.any()):
             self.tell(f"You have no army yet: choose a kind, and place a herd for {self.match.side}", is_trouble=True)
         elif has_armies and (len(self.scenery.teams) > 1 or self.scenery.objectives):
-            self.selected, self.is_setting_up = [], False
-            self.transport.play(self.match is None)
+            self.chores.append(self._leave_setup)
         elif self.match:
             self.tell("You have no enemy yet: raise one, or place herds of another side", is_trouble=True)
         elif has_armies and len(self.scenery.sides) > 1:
@@ -309,34 +330,65 @@ class Session:
         else:
             self.tell("A battle needs two sides: place a herd of another", is_trouble=True)
 
-    def edit(self, change: Callable[[Draft], None], *, keeps_selection: bool = False) -> None:
+    def _leave_setup(self) -> None:
+        self.catch_up()
+        self.selected, self.pen.selected, self.is_setting_up = [], [], False
+        self.transport.play(self.match is None)
+
+    def edit(self, change: Callable[[Draft], object], *, keeps_selection: bool = False) -> None:
         """Change the draft after this frame. A change that cannot stand is refused, with the reason."""
 
         def chore() -> None:
             assert self.draft
-            before = self.draft.set_aside
-            change(self.draft)
-            self.selected = self.selected if keeps_selection else []
-            try:
-                with in_the_windows_words():
-                    self._show_draft()
-            except Error:
-                self.draft.undo()
-                raise
-            if news := list(Counter(self.draft.set_aside) - Counter(before)):
+            before, shown = self.draft.set_aside, self.draft.scenery
+            with self.draft.unless_refused():
+                change(self.draft)
+                if self.draft.scenery is not shown:
+                    with in_the_windows_words():
+                        self._show_draft(field_alone=self._has_same_armies() and self.draft.set_aside == before)
+            if not keeps_selection:
+                self.selected, self.pen.selected = [], []
+            # A castle is often drawn before its side has any herds.
+            news = [text for text in Counter(self.draft.set_aside) - Counter(before) if SIDE_OF_A_FEATURE not in text]
+            if news:
                 self.tell(f"Set aside, and left out if you save: {'; '.join(news[:4])}", is_trouble=True)
 
         self.chores.append(chore)
 
-    def _show_draft(self, orders: Sequence[OrderPlan] = ()) -> None:
+    def catch_up(self) -> None:
+        """Begin the draft's own battle, if that was put off. Only this surveys a new field."""
+        if self.draft and self.draft.scenario is not self._begun_from:
+            with in_the_windows_words():
+                self._show_draft()
+
+    def _has_same_armies(self) -> bool:
+        """Whether the men on show stand as they would in the draft's battle."""
+        assert self.draft
+        if not (self.draft.scenario and self._begun_from):
+            return False
+        new, old = (compiled_of(scenario) for scenario in (self.draft.scenario, self._begun_from))
+        if (new.plan.herds, new.plan.kinds, new.plan.sides) != (old.plan.herds, old.plan.kinds, old.plan.sides):
+            return False
+        if any(new.sources.data.get(key) != old.sources.data.get(key) for key in ("herds", "orders", "objectives")):
+            return False
+        places, ground = self.moment.crowd.position.T, self.stage.renderer.ground
+        return np.array_equal(Works(new.scenery, ground).lift(*places), Works(old.scenery, ground).lift(*places))
+
+    def _show_draft(self, orders: Sequence[OrderPlan] = (), *, field_alone: bool = False) -> None:
         assert self.draft
         scenario: Scenario | None = self.draft.scenario
-        if scenario:
+        if scenario and not field_alone:
             staged = self.match.staged(scenario) if self.match else scenario
             self._go_live(lambda: Fight.begin(staged, device=self.device), "Mustering", orders)
+            self._begun_from = scenario
         else:
-            self._empty_field = self.moment = self.transport.moment.emptied()
-            self.hovered, self.badges = None, {}
+            scenery, moment = self.draft.scenery, self.transport.moment
+            self.stage.set_scenery(scenery, "Drawing the field")
+            if scenario is None:
+                moment, self._begun_from = moment.emptied(), None
+                moment = replace(moment, frame=replace(moment.frame, herds=FRAME_HERD.zeros(len(scenery.herds))))
+            self._take_on(scenery, replace(moment, frame=replace(moment.frame, sections=None)))
+        self.rig.set_ground(self.stage.renderer.ground)
 
     def _go_live(self, open_battle: Callable[[], Fight], title: str, orders: Sequence[OrderPlan] = ()) -> None:
         self.transport.play(False)
@@ -357,14 +409,17 @@ class Session:
         stage, scenery = self.stage, course.scenery
         stage.set_scenery(scenery, title)
         self.transport = stage.work(lambda: Transport(course, stage.gpu, stage.window.wake), title)
+        self._take_on(scenery, None)
+
+    def _take_on(self, scenery: Scenery, stand_in: Moment | None) -> None:
         self.scenery = scenery
         self.side_of = np.array([herd.side for herd in scenery.herds])
         self.counts = np.array([herd.count for herd in scenery.herds])
         self.is_risen = np.array([herd.risen for herd in scenery.herds])
-        self.standings, self.boundaries = Standings(scenery), Boundaries(scenery, stage.renderer.ground)
+        self.standings, self.boundaries = Standings(scenery), Boundaries(scenery, self.stage.renderer.ground)
         self._membership = np.eye(len(scenery.sides))[self.side_of]
         radii = np.array([scenery.kinds[herd.kind].radius for herd in scenery.herds])
         self.gaps: Floats = 3.3 * radii * np.sqrt(self.transport.sampler.stride)  # between the crowd's soldiers
-        self._empty_field = None
-        self.moment = self.transport.moment
+        self._stand_in = stand_in
+        self.moment = self.latest()
         self.hovered, self.badges = None, {}

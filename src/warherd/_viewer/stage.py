@@ -49,18 +49,23 @@ class Stage:
                 self.renderer.close()
 
     def set_scenery(self, scenery: Scenery, title: str) -> None:
-        """The ground of the first stays for good."""
-        if self.map is not None:
-            self._drawn = None
+        if self.map is None:
+            size, has_new_land = self._picture_size(), True
+            self.renderer = self.work(
+                lambda: Renderer(self.gpu, scenery, size, self._quality), title, holds_device=True
+            )
+        else:
+            self._drawn, has_new_land = None, not _is_same_map(scenery, self.renderer.works.scenery)
             self.work(lambda: self.renderer.recast(scenery), title, holds_device=True)
-            return
-        size = self._picture_size()
-        self.renderer = self.work(lambda: Renderer(self.gpu, scenery, size, self._quality), title, holds_device=True)
-        width, depth = scenery.size
-        across = max(1, round(_MAP_PIXELS * min(1, width / depth)))
-        land = self.work(lambda: self.renderer.map_picture(across), title, holds_device=True)
-        with self.gpu.guarded():
-            self.map = self.screen.register(self._store.image(np.dstack([land, np.full_like(land[..., 0], 255)])))
+        if has_new_land:
+            width, depth = scenery.size
+            across = max(1, round(_MAP_PIXELS * min(1, width / depth)))
+            land = self.work(lambda: self.renderer.map_picture(across), title, holds_device=True)
+            with self.gpu.guarded():
+                if self.map is not None:
+                    self.screen.forget(self.map)
+                self._store.close()
+                self.map = self.screen.register(self._store.image(np.dstack([land, np.full_like(land[..., 0], 255)])))
 
     def rehearse(self, moment: Moment, camera: Camera, title: str) -> None:
         """Some drivers put off compiling until the first picture, which would hold up the window."""
@@ -147,3 +152,16 @@ class Stage:
         width, height = (max(1, side) for side in self.window.pixels)
         shrink = min(1, LONGEST_SIDE / max(width, height), math.sqrt(MOST_PIXELS / (width * height)))
         return max(1, int(width * shrink)), max(1, int(height * shrink))
+
+
+def _is_same_map(one: Scenery, other: Scenery) -> bool:
+    """The works are no part of it."""
+    lands = [
+        [
+            (each.type, each.outline.tolist())
+            for each in scenery.features
+            if each.type not in ("rampart", "stairs", "gate")
+        ]
+        for scenery in (one, other)
+    ]
+    return one.size == other.size and lands[0] == lands[1] and np.array_equal(one.heights, other.heights)  # type: ignore[arg-type]

@@ -62,13 +62,30 @@ class Icon(StrEnum):
     SKULL = "\uf54c"
     GIANT = "\uf6e3"
     CLOSE = "\uf00d"
+    REDO = "\uf064"
+    SELECT = "\uf245"
+    WALL = "\uf00a"
+    RAMPART = "\ue58a"
+    TOWER = "\uf447"
+    GATE = "\uf6d9"
+    STAIRS = "\ue289"
+    WATER = "\uf773"
+    FOREST = "\uf1bb"
+    ROCK = "\uf6fc"
+    LADDER = "\uf5c5"
+    MAP = "\uf279"
+    CATAPULT = "\uf753"
+    RAM = "\uf362"
+    MUSKET = "\ue19b"
 
 
 _FIGURE_ICONS = {"spearman": Icon.SPEAR, "cavalry": Icon.HORSE, "zombie": Icon.SKULL, "giant": Icon.GIANT}
+_FIGURE_ICONS |= {"catapult": Icon.CATAPULT, "ram": Icon.RAM, "musketeer": Icon.MUSKET}
 
 
 def figure_icon(figure: object, *, shoots: bool) -> Icon:
-    return Icon.BOW if shoots else _FIGURE_ICONS.get(str(figure), Icon.SHIELD)
+    icon = _FIGURE_ICONS.get(str(figure), Icon.SHIELD)
+    return Icon.BOW if shoots and icon not in (Icon.CATAPULT, Icon.MUSKET) else icon
 
 
 def kind_icon(kind: SceneryKind) -> Icon:
@@ -142,6 +159,8 @@ def install_theme(names: str) -> Fonts:
         imgui.Col_.frame_bg: packed(INK),
         imgui.Col_.frame_bg_hovered: packed(INK),
         imgui.Col_.frame_bg_active: packed(INK),
+        imgui.Col_.slider_grab: packed(BRASS, 0.6),
+        imgui.Col_.slider_grab_active: packed(BRASS, 0.8),
         imgui.Col_.text_selected_bg: packed(BRASS, 0.35),
         imgui.Col_.nav_cursor: packed(BRASS, 0.6),
     }

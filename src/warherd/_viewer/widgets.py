@@ -18,6 +18,7 @@ LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 
 _BARE = imgui.WindowFlags_.no_decoration | imgui.WindowFlags_.no_move | imgui.WindowFlags_.no_background
 _BARE |= imgui.WindowFlags_.no_nav | imgui.WindowFlags_.no_scroll_with_mouse
+_TYPED: dict[str, str] = {}  # so far, in the box that has the keyboard
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,10 @@ class Widgets:
 
     def polygon(self, points: ArrayLike, color: Rgb, alpha: float = 1) -> None:
         self.lines.add_convex_poly_filled(self._moved(points), packed(color, alpha))
+
+    def patch(self, points: ArrayLike, color: Rgb, alpha: float = 1) -> None:
+        """A polygon that need not be convex."""
+        self.lines.add_concave_poly_filled(self._moved(points), packed(color, alpha))
 
     def measure(self, text: str, size: float = 14, face: Face = "plain", wrap: float = -1) -> imgui.ImVec2:
         imgui.push_font(getattr(self.fonts, face), size)
@@ -102,6 +107,7 @@ class Widgets:
         tip: str = "",
         chosen: bool = False,
         enabled: bool = True,
+        size: float = 14,
     ) -> bool:
         clicked = self.area(name, box)
         hovered = imgui.is_item_hovered()
@@ -115,14 +121,30 @@ class Widgets:
         x, y, width, height = box
         ink, alpha = theme.INK if chosen and enabled else theme.PARCHMENT, 1 if enabled else 0.35
         face: Face = "bold" if chosen else "plain"
-        lead = (21 if label else 14) * (icon is not None)
+        lead = (size + 7 if label else 14) * (icon is not None)
         room = width - lead - 8
-        start = x + (width - lead - (min(self.measure(label, 14, face).x, room) if label else 0)) / 2
+        start = x + (width - lead - (min(self.measure(label, size, face).x, room) if label else 0)) / 2
         if icon:
             self.icon(start + 7, y + height / 2, icon, ink, 13, alpha)
         if label:
-            self.text(start + lead, y + height / 2, label, ink, 14, face, room=room, alpha=alpha)
+            self.text(start + lead, y + height / 2, label, ink, size, face, room=room, alpha=alpha)
         return clicked and enabled
+
+    def entry(self, name: str, box: Box, text: str, hint: str = "") -> str | None:
+        """A box to type in. Returns what was typed, once, when the user leaves it."""
+        imgui.set_cursor_screen_pos(self.corners(box)[0])
+        imgui.set_next_item_width(box[2])
+        is_edited, typed = imgui.input_text_with_hint(f"##{name}", hint, text, imgui.InputTextFlags_.auto_select_all)
+        if is_edited:
+            _TYPED[name] = typed
+        typed = _TYPED.pop(name, text) if imgui.is_item_deactivated() else text
+        return None if typed == text else typed
+
+    def slider(self, name: str, box: Box, value: float, bounds: tuple[float, float], wording: str) -> float:
+        imgui.set_cursor_screen_pos(self.corners(box)[0])
+        imgui.set_next_item_width(box[2])
+        flags = imgui.SliderFlags_.logarithmic | imgui.SliderFlags_.always_clamp
+        return imgui.slider_float(f"##{name}", value, *bounds, wording, flags)[1]
 
     def pointer(self) -> tuple[float, float]:
         spot = imgui.get_mouse_pos()

@@ -1,10 +1,11 @@
 """One press of a mouse button on the field, until it is let go."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
+from warherd._viewer.field.heights import Stroke
 from warherd._viewer.lens import Floats, Spot
 from warherd._viewer.session import Session
 from warherd._viewer.widgets import Box
@@ -23,6 +24,8 @@ class Gesture:
     shift: bool
     ctrl: bool
     is_drag: bool = False
+    trail: list[Floats] = field(default_factory=list)  # where it has been, while it draws on the field
+    stroke: Stroke | None = None
 
     def move_to(self, spot: Spot) -> None:
         self.spot = spot

@@ -8,7 +8,7 @@ from imgui_bundle import imgui
 from warherd._schema.enums import Formation, Order
 from warherd._schema.units import TICKS_PER_SECOND
 from warherd._viewer import saving
-from warherd._viewer.controls import commanding, placing
+from warherd._viewer.controls import commanding, drawing, placing
 from warherd._viewer.controls.mouse import Mouse
 from warherd._viewer.draft import Draft
 from warherd._viewer.session import Session
@@ -57,8 +57,10 @@ def _back_out(session: Session, mouse: Mouse) -> None:
         session.dialog = None
     elif not session.shows_panels:
         session.shows_panels = True
-    elif session.selected:
-        session.select([])
+    elif session.selected or session.pen.selected:
+        session.selected, session.pen.selected = [], []
+    elif session.is_drawing:
+        session.pen.tool = None
     elif session.is_setting_up:
         session.brush.kind = None
     else:
@@ -87,7 +89,12 @@ def _with_control(session: Session) -> Bindings:
         Key.a: session.select_side,
         Key.q: session.ask_to_close,
     }
-    return bindings | ({Key.z: partial(session.edit, Draft.undo)} if session.is_setting_up else {})
+    if session.is_setting_up:
+        bindings[Key.z] = partial(session.edit, Draft.redo if imgui.get_io().key_shift else Draft.undo)
+        bindings[Key.y] = partial(session.edit, Draft.redo)
+    if session.is_drawing:
+        bindings[Key.a] = partial(drawing.select_all, session)
+    return bindings
 
 
 def _in_battle(session: Session) -> Bindings:
@@ -115,6 +122,16 @@ def _in_battle(session: Session) -> Bindings:
 def _in_setup(session: Session) -> Bindings:
     bindings: Bindings = {
         **dict.fromkeys((Key.enter, Key.space, Key.f2), session.fight),
+        Key.f3: partial(session.take_up_pen, not session.is_drawing),
+    }
+    if session.is_drawing:
+        return bindings | {
+            **dict.fromkeys((Key.delete, Key.backspace), partial(drawing.remove, session, session.pen.selected)),
+            Key.comma: partial(drawing.turn, session, placing.TURN_STEP),
+            Key.period: partial(drawing.turn, session, -placing.TURN_STEP),
+            Key.tab: partial(session.take_up_pen, False),
+        }
+    bindings |= {
         **dict.fromkeys((Key.delete, Key.backspace), partial(placing.remove, session, session.selected)),
         Key.comma: partial(placing.turn, session, placing.TURN_STEP),
         Key.period: partial(placing.turn, session, -placing.TURN_STEP),

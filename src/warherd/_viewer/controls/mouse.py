@@ -2,8 +2,9 @@
 
 from imgui_bundle import imgui
 
-from warherd._viewer.controls import commanding, placing
+from warherd._viewer.controls import commanding, drawing, placing
 from warherd._viewer.controls.gesture import LEFT, MIDDLE, RIGHT, Gesture
+from warherd._viewer.field.preview import Preview
 from warherd._viewer.lens import Spot
 from warherd._viewer.session import Session
 
@@ -20,8 +21,9 @@ class Mouse:
         io = imgui.get_io()
         is_over_field = imgui.is_mouse_pos_valid() and not io.want_capture_mouse and not session.dialog
         spot = (io.mouse_pos.x, io.mouse_pos.y)
-        session.ghosts, session.box = [], None
-        session.hovered = _herd_at(session, spot) if is_over_field else None
+        session.ghosts, session.box, session.preview = [], None, Preview()
+        session.pointer = spot if is_over_field else None
+        session.hovered = _herd_at(session, spot) if is_over_field and not session.is_drawing else None
         if is_over_field:
             _roll_wheel(session, spot)
             self._press(session, spot)
@@ -29,8 +31,10 @@ class Mouse:
             self._hold(session, self.gesture, spot if imgui.is_mouse_pos_valid() else self.gesture.spot)
         if self._orbits:
             return
-        if session.is_setting_up:
-            placing.preview(session, self.gesture, spot if is_over_field else None)
+        if session.is_drawing:
+            drawing.preview(session, self.gesture)
+        elif session.is_setting_up:
+            placing.preview(session, self.gesture, session.pointer)
         else:
             commanding.preview(session, self.gesture)
 
@@ -52,7 +56,9 @@ class Mouse:
         if imgui.is_mouse_down(gesture.button):
             return
         if gesture.button != MIDDLE and not (self._orbits and gesture.is_drag):
-            (placing if session.is_setting_up else commanding).finish(session, gesture)
+            (drawing if session.is_drawing else placing if session.is_setting_up else commanding).finish(
+                session, gesture
+            )
         self.cancel()
 
     def cancel(self) -> None:
@@ -71,6 +77,9 @@ def _roll_wheel(session: Session, spot: Spot) -> None:
     if session.is_setting_up and io.key_shift:
         # Some desktops turn the wheel sideways under Shift.
         if notches := io.mouse_wheel + io.mouse_wheel_h:
-            placing.turn(session, placing.TURN_STEP * notches)
+            if session.is_drawing:
+                drawing.roll(session, notches)
+            else:
+                placing.turn(session, placing.TURN_STEP * notches)
     elif io.mouse_wheel:
         session.rig.zoom(_ZOOM_PER_NOTCH**io.mouse_wheel, session.lens.under(spot))

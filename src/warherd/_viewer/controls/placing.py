@@ -11,6 +11,8 @@ from warherd._schema.enums import Formation
 from warherd._viewer import theme
 from warherd._viewer.blocks import Block, along_front, bearing, direction
 from warherd._viewer.controls.gesture import LEFT, Gesture, finish_selecting
+from warherd._viewer.garrison import carried_to, fitted
+from warherd._viewer.herd_tables import can_carry_ladders
 from warherd._viewer.lens import Floats, Spot
 from warherd._viewer.session import Session
 
@@ -26,7 +28,11 @@ def preview(session: Session, gesture: Gesture | None, spot: Spot | None) -> Non
     elif (block := _placed(session, gesture)) is not None:
         _show_new(session, block)
     elif blocks := _rearranged(session, gesture):
-        session.ghosts = [(block, session.color(herd)) for herd, block in blocks.items()]
+        about = session.scenery.herds
+        session.ghosts = [
+            _ghost(session, block, session.scenery.sides[about[herd].side].name, session.color(herd))
+            for herd, block in blocks.items()
+        ]
     elif gesture.is_drag and gesture.button == LEFT:
         session.box = gesture.box
 
@@ -34,7 +40,9 @@ def preview(session: Session, gesture: Gesture | None, spot: Spot | None) -> Non
 def finish(session: Session, gesture: Gesture) -> None:
     side, kind = session.brush.side, session.brush.kind
     if kind and (block := _placed(session, gesture)) is not None:
-        session.edit(lambda draft: draft.add(side, kind, block))
+        assert session.draft
+        has_ladders = session.brush.has_ladders and can_carry_ladders(session.draft.kinds[kind])
+        session.edit(lambda draft: draft.add(side, kind, block, has_ladders=has_ladders))
     elif blocks := _rearranged(session, gesture):
         session.select(list(blocks))
         session.edit(lambda draft: draft.arrange(blocks), keeps_selection=True)
@@ -94,7 +102,12 @@ def _placed(session: Session, gesture: Gesture) -> Block | None:
     if gesture.place is None:
         return None
     block, line = _new_block(session, gesture.place), gesture.line(session)
-    return along_front([block], *line)[0] if gesture.is_drag and line else block
+    if not (gesture.is_drag and line):
+        return block
+    assert session.draft
+    if session.draft.site.is_rampart(middle := (line[0] + line[1]) / 2):
+        return _new_block(session, middle)
+    return replace(along_front([block], *line)[0], fits_itself=False)
 
 
 def _rearranged(session: Session, gesture: Gesture) -> dict[int, Block]:
@@ -105,19 +118,25 @@ def _rearranged(session: Session, gesture: Gesture) -> dict[int, Block]:
     if gesture.button != LEFT:
         return dict(zip(blocks, along_front(list(blocks.values()), *line), strict=True)) if blocks else {}
     for herd, block in blocks.items():
-        if np.hypot(*(session.lens.project(handle(session, block))[0, :2] - gesture.start)) < _HANDLE_REACH:
+        knob = session.lens.project(handle(session, block), session.lens.lift(block.at))[0, :2]
+        if np.hypot(*(knob - gesture.start)) < _HANDLE_REACH:
             return {herd: replace(block, facing=5 * round(bearing(line[1] - block.at) / 5))}
     if gesture.herd is None:
         return {}
     blocks = blocks if gesture.herd in blocks else {gesture.herd: session.block(gesture.herd)}
-    return {herd: replace(block, at=block.at + line[1] - line[0]) for herd, block in blocks.items()}
+    assert session.draft
+    site = session.draft.site
+    # A rampart is narrow, so a herd goes on to the one under the pointer, wherever it was taken hold of.
+    shift = line[1] - (blocks[gesture.herd].at if site.is_rampart(line[1]) else line[0])
+    return {herd: carried_to(site, block, block.at + shift) for herd, block in blocks.items()}
 
 
 def _new_block(session: Session, place: Floats) -> Block:
     brush = session.brush
     assert session.draft and brush.kind
     facing = _natural_facing(session, place) + brush.turn
-    return Block(place, facing, brush.count, 3 * session.draft.kinds[brush.kind].stats.radius, brush.formation, None)
+    block = Block(place, facing, brush.count, 3 * session.draft.kinds[brush.kind].stats.radius, brush.formation, None)
+    return carried_to(session.draft.site, block, place)
 
 
 def _natural_facing(session: Session, place: Floats) -> float:
@@ -142,4 +161,12 @@ def _show_new(session: Session, block: Block) -> None:
     assert session.draft
     brush = session.brush
     is_too_dear = brush.kind and block.count > session.draft.affordable(brush.side, brush.kind)
-    session.ghosts = [(block, theme.INK if is_too_dear else theme.rgb_of(session.draft.sides[brush.side]))]
+    color = theme.INK if is_too_dear else theme.rgb_of(session.draft.sides[brush.side])
+    session.ghosts = [_ghost(session, block, brush.side, color)]
+
+
+def _ghost(session: Session, block: Block, side: str, color: theme.Rgb) -> tuple[Block, theme.Rgb]:
+    """On a rampart, as it would stand there. It is dark if it would not fit."""
+    assert session.draft
+    standing = fitted(session.draft, block, side) if block.fits_itself else block
+    return (standing, color) if standing else (block, theme.INK)

@@ -33,7 +33,7 @@ def draw_card(session: Session, left: float) -> None:
     if not session.selected:
         return
     is_live, takes_orders = session.timeline is not None, session.takes_orders and bool(session.commanded)
-    height = 106 + 34 * is_live + 80 * takes_orders + 38 * session.is_setting_up
+    height = 106 + 34 * is_live + 80 * takes_orders + 72 * session.is_setting_up
     box = (left, session.lens.size[1] - 2 * MARGIN - BAR_HEIGHT - height, _WIDTH, height)
     with panel(session.fonts, "card", box) as widgets:
         _draw_heading(session, widgets)
@@ -193,6 +193,17 @@ def _draw_orders(session: Session, widgets: Widgets, y: float) -> None:
 
 
 def _draw_edits(session: Session, widgets: Widgets, y: float) -> None:
+    draft, herds = session.draft, session.selected
+    assert draft and draft.scenario
+    plan = compiled_of(draft.scenario).plan
+    climbs = all(plan.kinds[plan.herds[herd].kind].stats.climbs for herd in herds)
+    tip = "They can climb ramparts"
+    if widgets.button("ladders", (12, y, 151, 30), icon=Icon.LADDER, label="Ladders", tip=tip, chosen=climbs):
+        session.edit(lambda draft: draft.give_ladders(herds, not climbs), keeps_selection=True)
+    holds, tip = all(map(draft.holds, herds)), "Their first order is to hold, and not to attack"
+    if widgets.button("holds", (167, y, 151, 30), icon=Icon.HOLD, label="Hold", tip=tip, chosen=holds):
+        session.edit(lambda draft: draft.hold(herds, not holds), keeps_selection=True)
+    y += 34
     if widgets.button("turn left", (12, y, 99, 30), label="Turn left", tip=","):
         placing.turn(session, placing.TURN_STEP)
     if widgets.button("turn right", (115, y, 99, 30), label="Turn right", tip="."):

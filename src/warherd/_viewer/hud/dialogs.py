@@ -52,7 +52,13 @@ CONTROLS = {
         ("Click", "Place, or select"),
         ("Drag", "Move; the knob turns"),
         ("Right-click", "Remove; or Delete"),
-        ("Ctrl+Z", "Undo"),
+        ("Ctrl+Z Y", "Undo, redo"),
+    ),
+    "Drawing the field": (
+        ("F3", "The field, or the armies"),
+        ("Drag", "Draw; Shift: no snapping"),
+        ("Shift+wheel", "Wider, narrower"),
+        ("Esc", "Put the tool down, to select"),
     ),
     "Window": (
         ("Ctrl+S", "Save"),
@@ -63,11 +69,11 @@ CONTROLS = {
         ("Ctrl+Q", "Quit"),
     ),
 }
-_HELP_COLUMNS = (("Camera", "Time"), ("Command",), ("Set-up", "Window"))
+_HELP_COLUMNS = (("Camera", "Window"), ("Command",), ("Set-up", "Drawing the field", "Time"))
 
 
 def draw_help(session: Session) -> None:
-    with panel(session.fonts, "help", _middle(session, 900, 484), modal=True) as widgets:
+    with panel(session.fonts, "help", _middle(session, 900, 524), modal=True) as widgets:
         _draw_title(session, widgets, "Controls", 900)
         for column, titles in enumerate(_HELP_COLUMNS):
             x, y = 26 + 292 * column, 74
@@ -83,7 +89,7 @@ def draw_help(session: Session) -> None:
 def draw_quit(session: Session) -> None:
     with panel(session.fonts, "quit", _middle(session, 440, 148), modal=True) as widgets:
         _draw_title(session, widgets, "Leave without saving?", 440)
-        widgets.text(24, 68, "The armies that you set up are not in a file yet.", theme.FADED)
+        widgets.text(24, 68, "What you set up is not in a file yet.", theme.FADED)
         if widgets.button("save first", (24, 96, 126, 32), icon=Icon.SAVE, label="Save", chosen=True):
             session.dialog = "save"
         if widgets.button("leave", (157, 96, 126, 32), label="Leave"):
@@ -133,7 +139,8 @@ class SaveDialog:
                 session.chores.append(lambda: self._save(session))
 
     def _choose(self, session: Session, chosen: saving.Format) -> None:
-        self.format, self.name = chosen, str(saving.free_name(session, chosen.ending))
+        last = session.scenario_file if chosen is saving.SCENARIO else None
+        self.format, self.name = chosen, str(last or saving.free_name(session, chosen.ending))
         self.trouble, self.would_replace, self._wants_focus = "", False, True
 
     def _path(self) -> Path:

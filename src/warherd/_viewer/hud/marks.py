@@ -14,6 +14,7 @@ from warherd._viewer import theme
 from warherd._viewer.blocks import Block, bearing, direction, outline
 from warherd._viewer.controls.commanding import MARCH_COLORS
 from warherd._viewer.controls.placing import handle
+from warherd._viewer.hud.drape import NEAREST_DEPTH, drape
 from warherd._viewer.hud.reasons import draw_reasons
 from warherd._viewer.lens import Floats, Lens
 from warherd._viewer.session import Session
@@ -22,8 +23,6 @@ from warherd._viewer.widgets import CENTRE, Box, Widgets
 
 _MOST_BADGES = 48
 _MOST_MARKED = 40
-_NEAREST_DEPTH = 0.5  # metres
-_LINE_LIFT = 0.4  # metres
 _CORNERS = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
 _BADGE = (24, 24)
 _BADGE_LIFT = 4.5  # metres, to clear the banner
@@ -32,7 +31,7 @@ _ATTACK_COLORS = {Order.ATTACK: theme.BLOOD, Order.SKIRMISH: theme.AMBER}
 
 def draw_marks(session: Session, widgets: Widgets) -> None:
     if session.is_setting_up or session.ghosts:
-        _drape(session.lens, widgets, _CORNERS * session.scenery.size, theme.PARCHMENT, 0.45, closed=True)
+        drape(session.lens, widgets, _CORNERS * session.scenery.size, theme.PARCHMENT, 0.45, closed=True)
     _draw_places(session, widgets)
     hovered = session.hovered
     if hovered is not None and hovered not in session.selected:
@@ -65,11 +64,11 @@ def _draw_places(session: Session, widgets: Widgets) -> None:
         points, dashes = session.boundaries.line(number, solid=is_held)
         seen = lens.camera.project(points, lens.size)
         for dash, run in enumerate(np.split(seen, np.flatnonzero(np.diff(dashes)) + 1)):
-            if (run[:, 2] > _NEAREST_DEPTH).all():
+            if (run[:, 2] > NEAREST_DEPTH).all():
                 widgets.path(run[:, :2], theme.INK, 0.3 * alpha, 5.5)
                 widgets.path(run[:, :2], colors[dash % len(colors)], alpha, 3)
         x, y, depth = lens.project(label_spot(place.outline))[0]
-        if place.label and depth > _NEAREST_DEPTH:
+        if place.label and depth > NEAREST_DEPTH:
             widgets.dot(x, y, 12, colors[0] if len(colors) == 1 else theme.PARCHMENT)
             widgets.dot(x, y, 10, theme.INK, 0.9)
             widgets.text(x, y, place.label[:2], size=13, face="bold", align=CENTRE)
@@ -81,9 +80,11 @@ def _encircle(session: Session, widgets: Widgets, herd: int, color: Rgb, alpha: 
     if alpha <= 0:
         return
     if session.is_setting_up:
-        _drape(session.lens, widgets, session.block(herd).ring(), color, alpha, closed=True)
+        block = session.block(herd)
+        drape(session.lens, widgets, block.ring(), color, alpha, closed=True, lift=session.lens.lift(block.at))
     elif len(points := session.moment.crowd.of(herd)):
-        _drape(session.lens, widgets, outline(points, session.gaps[herd]), color, alpha, closed=True)
+        lift = np.median(session.lens.lift(points))
+        drape(session.lens, widgets, outline(points, session.gaps[herd]), color, alpha, closed=True, lift=lift)
 
 
 def _draw_order(session: Session, widgets: Widgets, herd: int) -> None:
@@ -106,61 +107,47 @@ def _draw_order(session: Session, widgets: Widgets, herd: int) -> None:
     elif order != Order.HOLD and len(points := moment.crowd.of(herd)):
         ahead = direction(int(row["heading"]) * 360 / TURN)
         front = centre + ahead * (((points - centre) @ ahead).max() + session.gaps[herd])
-        _pointer(lens, widgets, front, ahead, _ATTACK_COLORS.get(order, theme.WHITE))
+        _pointer(lens, widgets, front, ahead, _ATTACK_COLORS.get(order, theme.WHITE), lens.lift(centre))
 
 
 def _draw_block(lens: Lens, widgets: Widgets, block: Block, color: Rgb, *, has_dots: bool) -> None:
-    ring = block.ring()
-    seen = lens.project(ring)
-    if (seen[:, 2] > _NEAREST_DEPTH).all():
+    ring, lift = block.ring(), lens.lift(block.at)
+    seen = lens.project(ring, lift)
+    if (seen[:, 2] > NEAREST_DEPTH).all():
         widgets.polygon(seen[::-1, :2], color, 0.16)
-    _drape(lens, widgets, ring, color, 0.95, closed=True)
-    _pointer(lens, widgets, block.at + direction(block.facing) * block.half_depth, direction(block.facing), color)
+    drape(lens, widgets, ring, color, 0.95, closed=True, lift=lift)
+    ahead = direction(block.facing)
+    _pointer(lens, widgets, block.at + ahead * block.half_depth, ahead, color, lift)
     size = 0.25 * block.spacing * lens.camera.focal(lens.size)
-    for x, y, depth in lens.project(block.dots()).tolist() if has_dots else ():
-        if depth > _NEAREST_DEPTH and size / depth > 0.6:
+    for x, y, depth in lens.project(block.dots(), lift).tolist() if has_dots else ():
+        if depth > NEAREST_DEPTH and size / depth > 0.6:
             widgets.dot(x, y, min(size / depth, 5), color, 0.85)
 
 
 def _draw_handle(session: Session, widgets: Widgets, block: Block) -> None:
-    knob = handle(session, block)
-    _drape(
-        session.lens, widgets, np.array([block.at + direction(block.facing) * block.half_depth, knob]), theme.BRASS, 1
-    )
-    x, y, depth = session.lens.project(knob)[0]
-    if depth > _NEAREST_DEPTH:
+    knob, lift = handle(session, block), session.lens.lift(block.at)
+    stem = np.array([block.at + direction(block.facing) * block.half_depth, knob])
+    drape(session.lens, widgets, stem, theme.BRASS, 1, lift=lift)
+    x, y, depth = session.lens.project(knob, lift)[0]
+    if depth > NEAREST_DEPTH:
         widgets.dot(x, y, 10, theme.INK, 0.6)
         widgets.dot(x, y, 9, theme.BRASS)
         widgets.icon(x, y, Icon.RESTART, theme.INK, 10)
 
 
-def _drape(lens: Lens, widgets: Widgets, points: Floats, color: Rgb, alpha: float, *, closed: bool = False) -> None:
-    """A line that follows the ground, with a dark edge so that it shows on any."""
-    points = np.vstack([points, points[:1]]) if closed else points
-    along = np.append(0, np.linalg.norm(np.diff(points, axis=0), axis=1).cumsum())
-    stations = np.union1d(along, np.linspace(0, along[-1], int(np.clip(along[-1] / 4, 24, 240))))
-    seen = lens.project(np.column_stack([np.interp(stations, along, axis) for axis in points.T]), _LINE_LIFT)
-    # Points that nearly coincide would give the line spikes.
-    seen = seen[np.append(True, ~(np.abs(np.diff(seen[:, :2], axis=0)).max(axis=1) < 0.05))]
-    for run in np.split(seen, np.flatnonzero(seen[:, 2] < _NEAREST_DEPTH)):
-        run = run[run[:, 2] >= _NEAREST_DEPTH, :2]
-        if len(run) > 1:
-            widgets.path(run, theme.INK, 0.3 * alpha, 4)
-            widgets.path(run, color, alpha, 2)
-
-
 def _arrow(lens: Lens, widgets: Widgets, start: Floats, end: Floats, color: Rgb) -> None:
     way = direction(bearing(end - start))
     neck = end - way * min(_head_length(lens, end), float(np.linalg.norm(end - start)))
-    _drape(lens, widgets, np.array([start, neck]), color, 0.9)
-    _pointer(lens, widgets, neck, way, color)
+    lifts = lens.lift([start, end])
+    drape(lens, widgets, np.array([start, neck]), color, 0.9, lift=lifts)
+    _pointer(lens, widgets, neck, way, color, lifts[1])
 
 
-def _pointer(lens: Lens, widgets: Widgets, base: Floats, way: Floats, color: Rgb) -> None:
+def _pointer(lens: Lens, widgets: Widgets, base: Floats, way: Floats, color: Rgb, lift: Floats) -> None:
     ahead = way * _head_length(lens, base)
     left = 0.7 * np.array([-ahead[1], ahead[0]])
-    seen = lens.project([base + ahead, base - left, base + left])
-    if (seen[:, 2] > _NEAREST_DEPTH).all():
+    seen = lens.project([base + ahead, base - left, base + left], lift)
+    if (seen[:, 2] > NEAREST_DEPTH).all():
         widgets.polygon(seen[:, :2], color, 0.95)
 
 
@@ -177,7 +164,7 @@ def _draw_badges(session: Session, widgets: Widgets) -> None:
             full,
             np.array([herd.at for herd in compiled_of(session.draft.scenario).plan.herds]) / METRE,
         )
-    seen = session.lens.project(centres, _BADGE_LIFT)
+    seen = session.lens.project(centres, _BADGE_LIFT + session.lens.lift(centres))
     shown = np.flatnonzero((alive > 0) & (seen[:, :2] > 0).all(axis=1) & (seen[:, :2] < session.lens.size).all(axis=1))
     if len(shown) > _MOST_BADGES:
         shown = shown[np.isin(shown, session.selected[:_MOST_BADGES]) | (shown == session.hovered)]

@@ -10,12 +10,13 @@ from warherd._viewer.controls import commanding
 from warherd._viewer.lens import Floats, Lens
 from warherd._viewer.session import Session
 from warherd._viewer.theme import BAR_HEIGHT, MARGIN
-from warherd._viewer.widgets import panel
+from warherd._viewer.widgets import Widgets, panel
 
 _LONGER_SIDE = 184
 _RIM = 6
 _CELL = 2  # points; soldiers in one cell are drawn as one
 _MOST_CELLS = 1500
+_STONE = {"wall": (170, 166, 156), "rampart": (214, 208, 194), "stairs": (150, 146, 138), "gate": (150, 100, 50)}
 
 
 def draw_minimap(session: Session) -> None:
@@ -35,6 +36,7 @@ def draw_minimap(session: Session) -> None:
         assert session.stage.map is not None
         widgets.lines.add_image(session.stage.map, *widgets.corners(box), col=theme.packed((165, 165, 165)))
         imgui.push_clip_rect(*widgets.corners(box), True)
+        _draw_works(session, widgets, scale, middle)
         crowd = session.moment.crowd
         cells = ((crowd.position * scale + middle) // _CELL).astype(np.int64)
         _, firsts = np.unique(cells @ (1, _LONGER_SIDE), return_index=True)
@@ -55,6 +57,23 @@ def draw_minimap(session: Session) -> None:
         widgets.polygon(seen, theme.WHITE, 0.08)
         widgets.path(seen, theme.PARCHMENT, 0.8, 1.2, closed=True)
         imgui.pop_clip_rect()
+
+
+def _draw_works(session: Session, widgets: Widgets, scale: Floats, middle: Floats) -> None:
+    """With a gate in its side's colour, and a cross at each breach."""
+    scenery, rows = session.scenery, session.lens.sections
+    works = [scenery.features[number] for number in {section.feature for section in scenery.sections}]
+    for feature in sorted(works, key=lambda feature: list(_STONE).index(feature.type)):
+        corners = feature.outline[:: len(feature.outline) // 16 or 1] * scale + middle
+        is_owned = feature.type == "gate" and feature.side is not None
+        color = bright(scenery.sides[feature.side or 0].color) if is_owned else _STONE[feature.type]
+        widgets.patch(corners, color)
+        widgets.path(corners, color, 1, 1, closed=True)
+    for section in () if rows is None else np.flatnonzero(rows["broken_at"]):
+        heart = scenery.sections[section].heart * scale + middle
+        widgets.dot(heart[0], heart[1], 3.5, theme.INK)
+        for arm in ((2.5, 2.5), (2.5, -2.5)):
+            widgets.path([heart - arm, heart + arm], theme.AMBER, 1, 1.3)
 
 
 def _footprint(lens: Lens, farthest: float) -> Floats:

@@ -2,10 +2,13 @@
 
 from imgui_bundle import imgui
 
+from warherd._scenario.checking import folded
 from warherd._schema.limits import MAX_SOLDIERS
 from warherd._viewer import theme
-from warherd._viewer.controls import placing
-from warherd._viewer.draft import Draft, money
+from warherd._viewer.controls import drawing, placing
+from warherd._viewer.draft import Draft
+from warherd._viewer.field.pen import BRUSHES
+from warherd._viewer.herd_tables import can_carry_ladders
 from warherd._viewer.hud.bar import bar_box
 from warherd._viewer.hud.card import formation_buttons
 from warherd._viewer.hud.top import MENU_HEIGHT, SIDE_WIDTH
@@ -13,27 +16,64 @@ from warherd._viewer.match import Match
 from warherd._viewer.session import Brush, Session
 from warherd._viewer.theme import MARGIN, Icon
 from warherd._viewer.widgets import RIGHT, Widgets, panel
+from warherd._viewer.wording import money
 
 _COUNTS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000)
-_KINDS_TO_A_PAGE = 8
+TABS_HEIGHT = 38
 _SIDES_TO_A_ROW = 8
 _INNER = SIDE_WIDTH - 20
+_HINTS = {
+    "gate": "Click a wall or a rampart, or drag along it to set the gate's width.",
+    "stairs": "Click beside a rampart, or drag out from it to set their length.",
+    "line": "Drag from end to end. With Shift, nothing snaps.",
+    "box": "Drag from corner to corner.",
+    "round": "Click, or drag from the middle outward.",
+    "freehand": "Hold the button, and go round it.",
+}
 
 
 def draw_muster(session: Session, draft: Draft) -> None:
-    side_rows = -(-len(draft.sides) // _SIDES_TO_A_ROW)
-    kind_rows = -(-min(len(draft.kinds), _KINDS_TO_A_PAGE) // 2)
-    box = (MARGIN, 2 * MARGIN + MENU_HEIGHT, SIDE_WIDTH, 186 + 34 * (side_rows + kind_rows))
+    brush, side_rows = session.brush, -(-len(draft.sides) // _SIDES_TO_A_ROW)
+    page = 12 - 2 * side_rows  # of kinds
+    kind_rows = -(-min(len(draft.kinds), page) // 2)
+    box = (MARGIN, 2 * MARGIN + MENU_HEIGHT, SIDE_WIDTH, TABS_HEIGHT + 186 + 34 * (side_rows + kind_rows))
     with panel(session.fonts, "muster", box) as widgets:
-        _draw_sides(session.brush, draft, widgets, 18)
-        y = 46 + 34 * side_rows
-        _draw_kinds(session, draft, widgets, y)
+        draw_tabs(session, widgets)
+        y = TABS_HEIGHT + 18
+        widgets.caption(14, y, "side")
+        widgets.text(SIDE_WIDTH - 14, y, brush.side, size=13, align=RIGHT, room=180)
+        brush.side = draw_swatches(widgets, draft, y + 12, brush.side) or brush.side
+        y += 28 + 34 * side_rows
+        _draw_kinds(session, draft, widgets, y, page)
         y += 28 + 34 * kind_rows
-        _draw_count(session.brush, draft, widgets, y)
+        _draw_count(brush, draft, widgets, y)
         widgets.caption(14, y + 58, "formation")
-        formations = {draft.block(herd).formation for herd in session.selected} or {session.brush.formation}
+        if brush.kind and can_carry_ladders(kind := draft.kinds[brush.kind]) and not kind.stats.climbs:
+            box, tip = (SIDE_WIDTH - 112, y + 46, 100, 20), "The herds that you place can climb ramparts"
+            brush.has_ladders ^= widgets.button(
+                "with ladders", box, label="With ladders", tip=tip, chosen=brush.has_ladders, size=13
+            )
+        formations = {draft.block(herd).formation for herd in session.selected} or {brush.formation}
         if (formation := formation_buttons(widgets, y + 70, SIDE_WIDTH, formations)) is not None:
             placing.form(session, formation)
+
+
+def draw_tabs(session: Session, widgets: Widgets) -> None:
+    for index, (label, icon) in enumerate((("Armies", Icon.FLAG), ("Field", Icon.MAP))):
+        box, is_chosen = (12 + _INNER / 2 * index, 10, _INNER / 2 - 4, 30), session.is_drawing == index
+        if widgets.button(label.lower(), box, icon=icon, label=label, tip="F3", chosen=is_chosen):
+            session.take_up_pen(bool(index))
+
+
+def draw_swatches(widgets: Widgets, draft: Draft, y: float, chosen: str, to_a_row: int = _SIDES_TO_A_ROW) -> str | None:
+    """A button for each side. Returns the one that was clicked."""
+    clicked, pitch = None, _INNER / min(len(draft.sides), to_a_row)
+    for index, (name, color) in enumerate(draft.sides.items()):
+        x, top = 12 + pitch * (index % to_a_row), y + 34 * (index // to_a_row)
+        if widgets.button(f"side {index}", (x, top, pitch - 4, 30), tip=name, chosen=folded(name) == folded(chosen)):
+            clicked = name
+        widgets.fill((x + 3, top + 3, pitch - 10, 24), theme.rgb_of(color), 1, 3)
+    return clicked
 
 
 def draw_setup_bar(session: Session, draft: Draft) -> None:
@@ -41,23 +81,20 @@ def draw_setup_bar(session: Session, draft: Draft) -> None:
     with panel(session.fonts, "set-up bar", box) as widgets:
         if widgets.button("undo", (12, 13, 84, 30), icon=Icon.UNDO, label="Undo", tip="Ctrl+Z", enabled=draft.can_undo):
             session.edit(Draft.undo)
-        if widgets.button(
-            "clear", (100, 13, 120, 30), icon=Icon.TRASH, label="Clear field", enabled=bool(draft.scenario)
-        ):
-            placing.remove(session, range(int((~session.is_risen).sum())))
-        if session.selected:
-            hint = "Drag to move. Drag the knob to turn. Right-drag to draw a new front. Click the grass to let go."
-        elif session.brush.kind:
-            hint = "Click to place, or drag to draw the front rank. Shift+wheel turns. Right-click a herd to remove it."
-        else:
-            hint = "Choose a kind to place, or click a herd to change it."
+        if widgets.button("redo", (100, 13, 30, 30), icon=Icon.REDO, tip="Redo (Ctrl+Y)", enabled=draft.can_redo):
+            session.edit(Draft.redo)
+        everything = range(len(draft.features) if session.is_drawing else int((~session.is_risen).sum()))
+        what, is_offered = ("feature", bool(everything)) if session.is_drawing else ("herd", bool(draft.scenario))
+        tip = f"Remove every {what}"
+        if widgets.button("clear", (134, 13, 86, 30), icon=Icon.TRASH, label="Clear", tip=tip, enabled=is_offered):
+            (drawing if session.is_drawing else placing).remove(session, everything)
         tip = "Command the side in hand, and give the others to generals"
         if not session.match and widgets.button(
             "play a side", (224, 13, 116, 30), icon=Icon.FLAG, label="Play a side", tip=tip
         ):
             session.set_match(Match(session.brush.side))
         left = 238 if session.match else 358
-        widgets.text(left, 28, hint, theme.FADED, room=box[2] - 262 - left)
+        widgets.text(left, 28, _hint(session), theme.FADED, room=box[2] - 262 - left)
         if widgets.button("save scenario", (box[2] - 250, 13, 104, 30), icon=Icon.SAVE, label="Save", tip="Ctrl+S"):
             session.dialog = "save"
         if widgets.button(
@@ -66,26 +103,30 @@ def draw_setup_bar(session: Session, draft: Draft) -> None:
             session.fight()
 
 
-def _draw_sides(brush: Brush, draft: Draft, widgets: Widgets, y: float) -> None:
-    widgets.caption(14, y, "side")
-    widgets.text(SIDE_WIDTH - 14, y, brush.side, size=13, align=RIGHT, room=180)
-    pitch = _INNER / min(len(draft.sides), _SIDES_TO_A_ROW)
-    for index, (name, color) in enumerate(draft.sides.items()):
-        x, top = 12 + pitch * (index % _SIDES_TO_A_ROW), y + 12 + 34 * (index // _SIDES_TO_A_ROW)
-        if widgets.button(f"side {index}", (x, top, pitch - 4, 30), tip=name, chosen=name == brush.side):
-            brush.side = name
-        widgets.fill((x + 3, top + 3, pitch - 10, 24), theme.rgb_of(color), 1, 3)
+def _hint(session: Session) -> str:
+    pen = session.pen
+    if session.is_drawing and pen.tool in BRUSHES:
+        return "Hold the button, and brush the ground. Shift+wheel sets the size."
+    if session.is_drawing and pen.tool:
+        return _HINTS.get(pen.tool) or f"{_HINTS[pen.nibs[pen.tool].shape]} Right-click removes a feature."
+    if session.is_drawing:
+        return "Click to select; Shift adds. Drag to move. Right-click to remove."
+    if session.selected:
+        return "Drag to move. Drag the knob to turn. Right-drag to draw a new front. Click the grass to let go."
+    if session.brush.kind:
+        return "Click to place, or drag to draw the front rank. Shift+wheel turns. Right-click a herd to remove it."
+    return "Choose a kind to place, or click a herd to change it."
 
 
-def _draw_kinds(session: Session, draft: Draft, widgets: Widgets, y: float) -> None:
-    brush, pages = session.brush, -(-len(draft.kinds) // _KINDS_TO_A_PAGE)
+def _draw_kinds(session: Session, draft: Draft, widgets: Widgets, y: float, page: int) -> None:
+    brush, pages = session.brush, -(-len(draft.kinds) // page)
     widgets.caption(14, y, "kind")
     if pages > 1 and widgets.button(
         "more kinds", (SIDE_WIDTH - 92, y - 11, 80, 20), label=f"{brush.page + 1} / {pages}  \u203a"
     ):
         brush.page = (brush.page + 1) % pages
-    first = brush.page * _KINDS_TO_A_PAGE
-    for index, kind in enumerate(list(draft.kinds.values())[first : first + _KINDS_TO_A_PAGE]):
+    first = brush.page * page
+    for index, kind in enumerate(list(draft.kinds.values())[first : first + page]):
         stats, is_chosen = kind.stats, kind.name == brush.kind
         icon = theme.figure_icon(stats.model and stats.model.file, shoots=stats.ranged is not None)
         box = (12 + _INNER / 2 * (index % 2), y + 12 + 34 * (index // 2), _INNER / 2 - 4, 30)

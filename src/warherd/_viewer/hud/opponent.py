@@ -8,12 +8,13 @@ from warherd._scenario.checking import folded
 from warherd._schema.enums import Skill
 from warherd._viewer import theme
 from warherd._viewer.controls import placing
-from warherd._viewer.draft import Draft, money
+from warherd._viewer.draft import Draft
 from warherd._viewer.hud.top import MENU_HEIGHT, SIDE_WIDTH
 from warherd._viewer.match import SKILLS, Match
 from warherd._viewer.session import Session
 from warherd._viewer.theme import MARGIN, Icon
 from warherd._viewer.widgets import RIGHT, Widgets, panel
+from warherd._viewer.wording import money
 
 _INNER = SIDE_WIDTH - 24
 _MOST_PURSES = 4
