@@ -121,11 +121,11 @@ class Widgets:
         x, y, width, height = box
         ink, alpha = theme.INK if chosen and enabled else theme.PARCHMENT, 1 if enabled else 0.35
         face: Face = "bold" if chosen else "plain"
-        lead = (size + 7 if label else 14) * (icon is not None)
-        room = width - lead - 8
+        lead = (14 + min(7, 3 * (size - 11)) * bool(label)) * (icon is not None)
+        room = width - lead - (8 if size >= 14 else 1)
         start = x + (width - lead - (min(self.measure(label, size, face).x, room) if label else 0)) / 2
         if icon:
-            self.icon(start + 7, y + height / 2, icon, ink, 13, alpha)
+            self.icon(start + 7, y + height / 2, icon, ink, size - 1, alpha)
         if label:
             self.text(start + lead, y + height / 2, label, ink, size, face, room=room, alpha=alpha)
         return clicked and enabled

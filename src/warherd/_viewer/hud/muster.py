@@ -19,7 +19,7 @@ from warherd._viewer.widgets import RIGHT, Widgets, panel
 from warherd._viewer.wording import money
 
 _COUNTS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000)
-TABS_HEIGHT = 38
+_KINDS_TO_A_PAGE = 12
 _SIDES_TO_A_ROW = 8
 _INNER = SIDE_WIDTH - 20
 _HINTS = {
@@ -34,17 +34,15 @@ _HINTS = {
 
 def draw_muster(session: Session, draft: Draft) -> None:
     brush, side_rows = session.brush, -(-len(draft.sides) // _SIDES_TO_A_ROW)
-    page = 12 - 2 * side_rows  # of kinds
-    kind_rows = -(-min(len(draft.kinds), page) // 2)
-    box = (MARGIN, 2 * MARGIN + MENU_HEIGHT, SIDE_WIDTH, TABS_HEIGHT + 186 + 34 * (side_rows + kind_rows))
+    kind_rows = -(-min(len(draft.kinds), _KINDS_TO_A_PAGE) // 3)
+    box = (MARGIN, 2 * MARGIN + MENU_HEIGHT, SIDE_WIDTH, 186 + 34 * (side_rows + kind_rows))
     with panel(session.fonts, "muster", box) as widgets:
-        draw_tabs(session, widgets)
-        y = TABS_HEIGHT + 18
+        y = 18
         widgets.caption(14, y, "side")
         widgets.text(SIDE_WIDTH - 14, y, brush.side, size=13, align=RIGHT, room=180)
         brush.side = draw_swatches(widgets, draft, y + 12, brush.side) or brush.side
         y += 28 + 34 * side_rows
-        _draw_kinds(session, draft, widgets, y, page)
+        _draw_kinds(session, draft, widgets, y)
         y += 28 + 34 * kind_rows
         _draw_count(brush, draft, widgets, y)
         widgets.caption(14, y + 58, "formation")
@@ -56,13 +54,6 @@ def draw_muster(session: Session, draft: Draft) -> None:
         formations = {draft.block(herd).formation for herd in session.selected} or {brush.formation}
         if (formation := formation_buttons(widgets, y + 70, SIDE_WIDTH, formations)) is not None:
             placing.form(session, formation)
-
-
-def draw_tabs(session: Session, widgets: Widgets) -> None:
-    for index, (label, icon) in enumerate((("Armies", Icon.FLAG), ("Field", Icon.MAP))):
-        box, is_chosen = (12 + _INNER / 2 * index, 10, _INNER / 2 - 4, 30), session.is_drawing == index
-        if widgets.button(label.lower(), box, icon=icon, label=label, tip="F3", chosen=is_chosen):
-            session.take_up_pen(bool(index))
 
 
 def draw_swatches(widgets: Widgets, draft: Draft, y: float, chosen: str, to_a_row: int = _SIDES_TO_A_ROW) -> str | None:
@@ -118,20 +109,20 @@ def _hint(session: Session) -> str:
     return "Choose a kind to place, or click a herd to change it."
 
 
-def _draw_kinds(session: Session, draft: Draft, widgets: Widgets, y: float, page: int) -> None:
-    brush, pages = session.brush, -(-len(draft.kinds) // page)
+def _draw_kinds(session: Session, draft: Draft, widgets: Widgets, y: float) -> None:
+    brush, pages = session.brush, -(-len(draft.kinds) // _KINDS_TO_A_PAGE)
     widgets.caption(14, y, "kind")
     if pages > 1 and widgets.button(
         "more kinds", (SIDE_WIDTH - 92, y - 11, 80, 20), label=f"{brush.page + 1} / {pages}  \u203a"
     ):
         brush.page = (brush.page + 1) % pages
-    first = brush.page * page
-    for index, kind in enumerate(list(draft.kinds.values())[first : first + page]):
+    first = brush.page * _KINDS_TO_A_PAGE
+    for index, kind in enumerate(list(draft.kinds.values())[first : first + _KINDS_TO_A_PAGE]):
         stats, is_chosen = kind.stats, kind.name == brush.kind
         icon = theme.figure_icon(stats.model and stats.model.file, shoots=stats.ranged is not None)
-        box = (12 + _INNER / 2 * (index % 2), y + 12 + 34 * (index // 2), _INNER / 2 - 4, 30)
-        tip = f"Health {stats.health:g}, damage {stats.damage:g}, speed {stats.speed:g}, cost {stats.cost:g}"
-        if widgets.button(f"kind {index}", box, icon=icon, label=kind.name, tip=tip, chosen=is_chosen):
+        box = (12 + _INNER / 3 * (index % 3), y + 12 + 34 * (index // 3), _INNER / 3 - 3, 30)
+        tip = f"{kind.name}: health {stats.health:g}, damage {stats.damage:g}, speed {stats.speed:g}, cost {stats.cost:g}"
+        if widgets.button(f"kind {index}", box, icon=icon, label=kind.name, tip=tip, chosen=is_chosen, size=12):
             session.take_in_hand(None if is_chosen else kind.name)
 
 

@@ -12,7 +12,7 @@ from warherd._viewer.controls import drawing
 from warherd._viewer.controls.placing import TURN_STEP
 from warherd._viewer.draft import Draft
 from warherd._viewer.field.pen import BRUSH_SIZES, BRUSHES, SHAPES, THINNEST, WIDEST, Pen
-from warherd._viewer.hud.muster import TABS_HEIGHT, draw_swatches, draw_tabs
+from warherd._viewer.hud.muster import draw_swatches
 from warherd._viewer.hud.top import MENU_HEIGHT, SIDE_WIDTH
 from warherd._viewer.session import Session
 from warherd._viewer.theme import MARGIN, Icon
@@ -37,9 +37,8 @@ _UNSET = {"height": "usual", "health": "endless"}
 
 def draw_tools(session: Session, draft: Draft) -> None:
     pen = session.pen
-    with panel(session.fonts, "tools", (MARGIN, 2 * MARGIN + MENU_HEIGHT, SIDE_WIDTH, TABS_HEIGHT + 402)) as widgets:
-        draw_tabs(session, widgets)
-        y = TABS_HEIGHT + 12
+    with panel(session.fonts, "tools", (MARGIN, 2 * MARGIN + MENU_HEIGHT, SIDE_WIDTH, 402)) as widgets:
+        y = 12
         for index, (tool, (icon, tip)) in enumerate(_TOOLS.items()):
             box, name = (12 + _INNER / 3 * (index % 3), y + 34 * (index // 3), _INNER / 3 - 4, 30), tool or "select"
             if widgets.button(name, box, icon=icon, label=name.capitalize(), tip=tip, chosen=pen.tool == tool, size=13):

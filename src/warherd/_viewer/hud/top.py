@@ -33,8 +33,10 @@ def draw_menu(session: Session) -> None:
             if widgets.button("take command", first, label="Take command", tip="Fight on from here, live"):
                 session.chores.append(session.take_command)
         elif session.is_setting_up:
-            if widgets.button("leave set-up", first, icon=Icon.PLAY, label="Fight", tip="Enter"):
-                session.fight()
+            for index, (label, tip) in enumerate((("Armies", "Place herds (F3)"), ("Field", "Draw the field (F3)"))):
+                box = (12 + 74 * index, 43, 70, 30)
+                if widgets.button(label.lower(), box, label=label, tip=tip, chosen=session.is_drawing == index):
+                    session.take_up_pen(bool(index))
         elif widgets.button(
             "set up", first, icon=Icon.SET_UP, label="Set up", tip="Reset, and arrange the armies (F2)"
         ):
@@ -44,12 +46,13 @@ def draw_menu(session: Session) -> None:
             "reasons", (92, 43, 30, 30), icon=Icon.REASONS, tip=tip, chosen=session.shows_reasons
         ):
             session.toggle_reasons()
-        if widgets.button("save", (126, 43, 30, 30), icon=Icon.SAVE, tip="Save (Ctrl+S)"):
+        x = 160 if session.is_setting_up else 126
+        if widgets.button("save", (x, 43, 30, 30), icon=Icon.SAVE, tip="Save (Ctrl+S)"):
             session.dialog = "save"
-        if widgets.button("screenshot", (160, 43, 30, 30), icon=Icon.CAMERA, tip="Screenshot (P)"):
+        if widgets.button("screenshot", (x + 34, 43, 30, 30), icon=Icon.CAMERA, tip="Screenshot (P)"):
             saving.take_screenshot(session)
         tip = "Set a camera keyframe (K)"
-        if widgets.button("keyframe", (194, 43, 30, 30), icon=Icon.FILM, tip=tip, enabled=not session.is_setting_up):
+        if not session.is_setting_up and widgets.button("keyframe", (194, 43, 30, 30), icon=Icon.FILM, tip=tip):
             saving.add_keyframe(session)
         if widgets.button("help", (228, 43, 30, 30), icon=Icon.HELP, tip="Controls (F1)"):
             session.toggle_dialog("help")
