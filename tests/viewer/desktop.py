@@ -35,9 +35,11 @@ def virtual_display(size=(1280, 720)):
 
 
 def wait_until(look, what):
-    deadline = time.monotonic() + PATIENCE / 4
+    """A look that waits out a compile has its own limit, and counts for little."""
+    waited, last = 0, time.monotonic()
     while not (value := look()):
-        assert time.monotonic() < deadline, f"never true: {what}"
+        waited, last = waited + min(time.monotonic() - last, 5), time.monotonic()
+        assert waited < PATIENCE / 4, f"never true: {what}"
         time.sleep(0.01)
     return value
 

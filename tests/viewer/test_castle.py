@@ -3,6 +3,7 @@
 import json
 
 from viewer.desktop import RIGHT
+from viewer.test_playing import ONE_MIX
 from viewer.test_window import FASTEST, save
 
 import warherd as wh
@@ -10,7 +11,8 @@ from warherd._schema.enums import Order
 
 
 def test_a_castle_is_drawn_manned_saved_and_run(open_window, cli, tmp_path):
-    with open_window("skirmish.toml", "--setup", "--set", "time_limit=20", "--device", "cpu") as user:
+    options = "--setup", "--set", "time_limit=20", "--device", "cpu"
+    with open_window("skirmish.toml", *options, environment=ONE_MIX) as user:
         user.push("clear")
         for widget in ("side 1", "field", "box"):
             user.push(widget)
@@ -29,7 +31,7 @@ def test_a_castle_is_drawn_manned_saved_and_run(open_window, cli, tmp_path):
             user.push(widget)
         user.click(user.pixel_of(-15, 0))
         assert user.ask("[session.counts, list(session.notices)]") == [[20, 20], []]
-        assert user.ask("session.lens.lift(moment.crowd.of(0))") == [6] * 20
+        assert user.ask("moment.crowd.lift") == [6] * 20 + [0] * 20
 
         # The battle is not begun afresh for this, so both the file and the fight must catch up with it.
         for widget in ("field", "select"):

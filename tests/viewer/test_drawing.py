@@ -54,7 +54,7 @@ def place(draft, side, kind, count, at, **options):
     draft.add(side, kind, block_at(draft, at, count), **options)
 
 
-def brush(draft, tool, *trail, size=40, seconds=1):
+def brush(draft, tool, *trail, size=40, seconds=2):
     stroke = Stroke(draft.scenery, tool, size, 1, np.array(trail[0], float))
     for point in trail:
         stroke.carry_to(np.array(point, float), seconds)

@@ -83,13 +83,13 @@ class Lens:
 
     def herd_at(self, spot: Spot, crowd: Crowd, gaps: Floats) -> int | None:
         """The herd of the nearest soldier. `gaps` are the metres between each herd's soldiers in the crowd."""
-        seen = self.project(crowd.position, _CHEST_HEIGHT + self.lift(crowd.position))
+        seen = self.project(crowd.position, _CHEST_HEIGHT + crowd.lift)
         away = np.hypot(*(seen[:, :2] - spot).T)
         reach = np.maximum(_PICK_POINTS, gaps[crowd.herd] * self.camera.focal(self.size) / np.maximum(seen[:, 2], 0.1))
         near = np.flatnonzero(away < reach)
         return int(crowd.herd[near[away[near].argmin()]]) if len(near) else None
 
     def herds_in(self, corner: Spot, other: Spot, crowd: Crowd) -> list[int]:
-        seen = self.project(crowd.position, _CHEST_HEIGHT + self.lift(crowd.position))[:, :2]
+        seen = self.project(crowd.position, _CHEST_HEIGHT + crowd.lift)[:, :2]
         inside = ((seen >= np.minimum(corner, other)) & (seen <= np.maximum(corner, other))).all(axis=1)
         return [int(herd) for herd in np.unique(crowd.herd[inside])]

@@ -173,7 +173,7 @@ def _preview_sketch(session: Session, tool: str, gesture: Gesture | None) -> Non
     if tool == "gate":
         hosts = site.near(outlines[0].mean(axis=0), 1, WALLS)
         height = height or max((site.features[number].height for number in hosts), default=3.2)
-    shown.ghosts = [(outline, height) for outline in outlines]
+    shown.ghosts = [(outline, session.lens.lift(outline) if tool == "stairs" else height) for outline in outlines]
     if not drag.is_click:
         shown.label = _size_of(outlines)
 

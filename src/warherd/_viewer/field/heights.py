@@ -18,7 +18,7 @@ Size = tuple[float, float]
 
 _MOST_CELLS = 1024  # along a side, and none under a metre: a battle samples the ground no finer
 _DAB_SPACING = 0.25  # of the radius
-_DABS_A_SECOND = 8  # while the brush is held still
+_DABS_A_SECOND = 4  # while the brush is held still
 _DAB_RISE = 0.04  # of the radius, at full strength
 
 

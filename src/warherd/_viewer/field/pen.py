@@ -33,7 +33,7 @@ def _nibs() -> dict[str, Nib]:
         "rampart": Nib(4, {"height": 6, "health": 6000}),
         # Near enough to a rampart's height for men to step from one to the other.
         "tower": Nib(10, {"height": 7, "health": 9000}, "round"),
-        "gate": Nib(6, {"health": 3000}),
+        "gate": Nib(6, {"health": 5000}),
         "stairs": Nib(3),
         "water": Nib(10),
         "forest": Nib(30, shape="round"),

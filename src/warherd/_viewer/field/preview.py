@@ -8,7 +8,7 @@ from warherd._viewer.field.heights import Stroke
 
 @dataclass
 class Preview:
-    ghosts: list[tuple[Floats, float]] = field(default_factory=list)  # outlines and their heights
+    ghosts: list[tuple[Floats, Floats | float]] = field(default_factory=list)  # outlines, and their corners' heights
     hovered: int | None = None  # a feature
     anchor: Floats | None = None  # where a drag would start
     trail: Floats | None = None  # of a freehand outline that is no shape yet

@@ -83,7 +83,7 @@ def _encircle(session: Session, widgets: Widgets, herd: int, color: Rgb, alpha: 
         block = session.block(herd)
         drape(session.lens, widgets, block.ring(), color, alpha, closed=True, lift=session.lens.lift(block.at))
     elif len(points := session.moment.crowd.of(herd)):
-        lift = np.median(session.lens.lift(points))
+        lift = np.median(session.moment.crowd.lift[session.moment.crowd.herd == herd])
         drape(session.lens, widgets, outline(points, session.gaps[herd]), color, alpha, closed=True, lift=lift)
 
 

@@ -121,7 +121,9 @@ def _draw_kinds(session: Session, draft: Draft, widgets: Widgets, y: float) -> N
         stats, is_chosen = kind.stats, kind.name == brush.kind
         icon = theme.figure_icon(stats.model and stats.model.file, shoots=stats.ranged is not None)
         box = (12 + _INNER / 3 * (index % 3), y + 12 + 34 * (index // 3), _INNER / 3 - 3, 30)
-        tip = f"{kind.name}: health {stats.health:g}, damage {stats.damage:g}, speed {stats.speed:g}, cost {stats.cost:g}"
+        tip = (
+            f"{kind.name}: health {stats.health:g}, damage {stats.damage:g}, speed {stats.speed:g}, cost {stats.cost:g}"
+        )
         if widgets.button(f"kind {index}", box, icon=icon, label=kind.name, tip=tip, chosen=is_chosen, size=12):
             session.take_in_hand(None if is_chosen else kind.name)
 
