@@ -4,7 +4,6 @@ It only looks. Everything that a test does to the window goes through the X serv
 """
 
 import json
-import os
 import queue
 import sys
 import threading
@@ -13,8 +12,6 @@ import numpy as np
 from imgui_bundle import imgui
 
 from warherd._cli import main
-from warherd._rules.layouts import EVERY_RULE
-from warherd._state import quantise
 from warherd._viewer.controls.placing import handle
 from warherd._viewer.loop import Loop
 
@@ -64,8 +61,6 @@ if __name__ == "__main__":
     imgui.invisible_button, imgui.input_text_with_hint = map(
         noting, (imgui.invisible_button, imgui.input_text_with_hint)
     )
-    if os.environ.get("PROBE_EVERY_RULE") and not os.environ.get("WARHERD_ACCEPTANCE"):
-        quantise.uses_of = lambda *_: EVERY_RULE.uses  # as in the other tests, which have compiled it
     threading.Thread(target=listen, daemon=True).start()
     try:
         main(sys.argv[1:])

@@ -3,7 +3,6 @@
 import json
 
 from viewer.desktop import RIGHT
-from viewer.test_playing import ONE_MIX
 from viewer.test_window import FASTEST, save
 
 import warherd as wh
@@ -12,7 +11,7 @@ from warherd._schema.enums import Order
 
 def test_a_castle_is_drawn_manned_saved_and_run(open_window, cli, tmp_path):
     options = "--setup", "--set", "time_limit=20", "--device", "cpu"
-    with open_window("skirmish.toml", *options, environment=ONE_MIX) as user:
+    with open_window("skirmish.toml", *options) as user:
         user.push("clear")
         for widget in ("side 1", "field", "box"):
             user.push(widget)

@@ -257,6 +257,13 @@ def test_a_stroke_does_the_same_in_slow_frames_as_in_quick_ones(draft):
     assert strokes[0].heights == pytest.approx(strokes[1].heights, abs=0.3) and strokes[0].heights.max() > 2
 
 
+def test_a_stroke_builds_on_one_that_is_not_shown_yet(draft):
+    first = Stroke(draft.scenery, "raise", 40, 1, np.array([-50.0, 0]))
+    second = Stroke(draft.scenery, "raise", 20, 1, np.array([50.0, 0]), first)
+    assert second.rise(np.array([[-50, 0], [50, 0]])) == pytest.approx([0.8, 0.4])
+    assert second.box.tolist() == [[-70, -20], [60, 20]] and first.rise(np.array([[50, 0]])) == 0
+
+
 def slope_in(unit):
     """It rises by 51 m to the north."""
     steps = np.linspace(255, 0, 18)[:, None].repeat(9, axis=1)

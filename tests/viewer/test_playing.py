@@ -10,7 +10,6 @@ from viewer.test_window import FASTEST, save
 import warherd as wh
 from warherd._schema.enums import Order
 
-ONE_MIX = {"PROBE_EVERY_RULE": "1"}
 BOWS = {"kind": "archer", "count": 20, "order": "advance"}
 DUEL = SKIRMISH | {
     "herds": [SKIRMISH["herds"][0], SKIRMISH["herds"][1] | BOWS, SKIRMISH["herds"][2]],
@@ -25,7 +24,7 @@ def notice(user):
 
 def test_a_side_is_played_against_the_general_and_verified(open_window, cli, tmp_path):
     (tmp_path / "duel.toml").write_text(tomli_w.dumps(DUEL))
-    with open_window("duel.toml", "--play", "RED", "--device", "cpu", environment=ONE_MIX) as user:
+    with open_window("duel.toml", "--play", "RED", "--device", "cpu") as user:
         orders = "moment.frame.herds['order'][:2]"
         assert user.ask(f"[transport.playing, moment.tick, {orders}]") == [False, 0, [Order.HOLD] * 2]
         user.click(user.herd(FOE))
@@ -69,7 +68,7 @@ def test_a_side_is_played_against_the_general_and_verified(open_window, cli, tmp
 
 
 def test_an_army_is_bought_on_a_blank_field_and_met(open_window, cli, tmp_path):
-    with open_window("--general", "easy", "--device", "cpu", environment=ONE_MIX) as user:
+    with open_window("--general", "easy", "--device", "cpu") as user:
         user.ask("session.notices.clear()")
         user.press("Return")
         assert "no army yet" in notice(user)

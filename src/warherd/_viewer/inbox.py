@@ -42,6 +42,7 @@ class Inbox:
     def __init__(self) -> None:
         self.held: set[int] = set()
         self.repeated: imgui.Key | None = None  # in this frame
+        self.path: list[tuple[float, float]] = []  # of the pointer since the last frame
         self._io = imgui.get_io()
         self._io.config_input_trickle_event_queue = False
         self._events: deque[Callable[[], None] | None] = deque()  # None ends a frame's share
@@ -51,13 +52,17 @@ class Inbox:
         return bool(self._events)
 
     def deliver(self) -> None:
-        self.repeated = None
+        self.repeated, self.path = None, []
         while self._events and (event := self._events.popleft()):
             event()
         self._has_let_go &= bool(self._events)
 
     def move(self, x: float, y: float) -> None:
-        self._events.append(partial(self._io.add_mouse_pos_event, x, y))
+        self._events.append(partial(self._point_at, x, y))
+
+    def _point_at(self, x: float, y: float) -> None:
+        self._io.add_mouse_pos_event(x, y)
+        self.path.append((x, y))
 
     def scroll(self, x: float, y: float) -> None:
         self._events.append(partial(self._io.add_mouse_wheel_event, x, y))

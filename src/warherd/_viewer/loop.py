@@ -75,7 +75,7 @@ class Loop:
         moment = session.latest()
         is_stirring = session.transport.playing or session.rig.is_moving or session.stage.fraction < 1
         is_in_use = session.stage.window.is_in_use or imgui.get_io().want_text_input
-        return is_stirring or is_in_use or bool(session.notices) or moment is not session.moment
+        return is_stirring or is_in_use or bool(session.notices or session.pen.unshown) or moment is not session.moment
 
     def _frame(self, can_draw: bool) -> None:
         """The mouse and the keys are obeyed even while a slow tick has the device."""

@@ -101,7 +101,8 @@ class Session:
 
         self.device = device
         self._own_battle: Fight | None = None
-        self._begun_from = draft.scenario if draft else None
+        # The draft as it was when its battle was last begun, and when it was last drawn.
+        self._begun_from, self._draft_shown = (draft.scenario, draft.scenery) if draft else (None, None)
         self._begin(course, "Surveying the field")
         self.rig = Rig(stage.renderer.ground)
         self.stand_behind_own()
@@ -340,10 +341,10 @@ class Session:
 
         def chore() -> None:
             assert self.draft
-            before, shown = self.draft.set_aside, self.draft.scenery
+            before = self.draft.set_aside
             with self.draft.unless_refused():
                 change(self.draft)
-                if self.draft.scenery is not shown:
+                if self.draft.scenery is not self._draft_shown:
                     with in_the_windows_words():
                         self._show_draft(field_alone=self._has_same_armies() and self.draft.set_aside == before)
             if not keeps_selection:
@@ -388,6 +389,7 @@ class Session:
                 moment, self._begun_from = moment.emptied(), None
                 moment = replace(moment, frame=replace(moment.frame, herds=FRAME_HERD.zeros(len(scenery.herds))))
             self._take_on(scenery, replace(moment, frame=replace(moment.frame, sections=None)))
+        self._draft_shown, self.pen.unshown = self.draft.scenery, None
         self.rig.set_ground(self.stage.renderer.ground)
 
     def _go_live(self, open_battle: Callable[[], Fight], title: str, orders: Sequence[OrderPlan] = ()) -> None:

@@ -12,6 +12,7 @@ from imgui_bundle import imgui
 from warherd._gpu.device import Gpu
 from warherd._render import Camera, Renderer
 from warherd._render.camera import Size
+from warherd._render.landscape import same_land
 from warherd._render.renderer import LONGEST_SIDE, MOST_PIXELS
 from warherd._render.store import Store
 from warherd._schema.scenery import Scenery
@@ -55,7 +56,7 @@ class Stage:
                 lambda: Renderer(self.gpu, scenery, size, self._quality), title, holds_device=True
             )
         else:
-            self._drawn, has_new_land = None, not _is_same_map(scenery, self.renderer.works.scenery)
+            self._drawn, has_new_land = None, not same_land(scenery, self.renderer.works.scenery)
             self.work(lambda: self.renderer.recast(scenery), title, holds_device=True)
         if has_new_land:
             width, depth = scenery.size
@@ -152,16 +153,3 @@ class Stage:
         width, height = (max(1, side) for side in self.window.pixels)
         shrink = min(1, LONGEST_SIDE / max(width, height), math.sqrt(MOST_PIXELS / (width * height)))
         return max(1, int(width * shrink)), max(1, int(height * shrink))
-
-
-def _is_same_map(one: Scenery, other: Scenery) -> bool:
-    """The works are no part of it."""
-    lands = [
-        [
-            (each.type, each.outline.tolist())
-            for each in scenery.features
-            if each.type not in ("rampart", "stairs", "gate")
-        ]
-        for scenery in (one, other)
-    ]
-    return one.size == other.size and lands[0] == lands[1] and np.array_equal(one.heights, other.heights)  # type: ignore[arg-type]

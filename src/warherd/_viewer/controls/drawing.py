@@ -1,6 +1,7 @@
 """Set-up mode: drawing, selecting, moving and removing features, and brushing the ground."""
 
 import math
+import time
 from collections.abc import Sequence
 
 import numpy as np
@@ -21,6 +22,8 @@ from warherd._viewer.session import Session
 _SNAP_POINTS = 12
 _PICK_POINTS = 4
 _LONGEST_FRAME = 0.25  # seconds that the brush counts
+_REST = 0.8  # seconds
+_MOST_STEPS = 32  # of the pointer that count in one frame
 _BUILT = (*WALLS, "stairs", "gate")
 
 
@@ -53,7 +56,8 @@ def finish(session: Session, gesture: Gesture) -> None:
             remove(session, [number])
     elif pen.tool in BRUSHES:
         if (stroke := _brush(session, gesture)) and stroke.has_changed:
-            session.edit(lambda draft: field_edits.shape_ground(draft, stroke.heights))
+            session.chores.append(lambda: _keep(session, stroke))
+            session.preview.stroke = stroke
     elif pen.tool:
         if drag := _drag(session, gesture):
             tool, side = pen.tool, session.brush.side
@@ -63,6 +67,16 @@ def finish(session: Session, gesture: Gesture) -> None:
         session.edit(lambda draft: field_edits.move(draft, *moving), keeps_selection=True)
     else:
         _select(session, gesture)
+
+
+def show_brushwork(session: Session, gesture: Gesture | None) -> None:
+    """As a net, and as land once the brush has rested or been put down."""
+    pen = session.pen
+    session.preview.stroke = session.preview.stroke or pen.unshown
+    is_due = time.perf_counter() > pen.shown_at or not (session.is_drawing and pen.tool in BRUSHES)
+    if pen.unshown and is_due and not (gesture or session.chores):
+        pen.unshown = None
+        session.edit(lambda _: None, keeps_selection=True)
 
 
 def remove(session: Session, numbers: Sequence[int]) -> None:
@@ -143,10 +157,20 @@ def _drag(session: Session, gesture: Gesture) -> Drag | None:
     if gesture.place is None:
         return None
     gesture.trail = gesture.trail or [on_field(session, gesture.place)]
-    place = session.lens.under(gesture.spot) if gesture.is_drag else None
-    if place is not None and math.dist(place := on_field(session, place), gesture.trail[-1]) > 0.01:
-        gesture.trail.append(place)
+    is_freehand = session.pen.nibs[session.pen.tool or ""].shape == "freehand"
+    spots = [] if not gesture.is_drag else _steps(session, gesture) if is_freehand else [gesture.spot]
+    for place in map(session.lens.under, spots):
+        if place is not None and math.dist(place := on_field(session, place), gesture.trail[-1]) > 0.01:
+            gesture.trail.append(place)
     return _drag_along(session, gesture.trail)
+
+
+def _steps(session: Session, gesture: Gesture) -> list[Spot]:
+    """Where the pointer has been since the last frame, so that a curve stays one however slow that was."""
+    path = [spot for spot in session.stage.window.inbox.path[:-1] if imgui.is_mouse_pos_valid(spot)]
+    return (
+        [*path[:: len(path) // _MOST_STEPS + 1], gesture.spot] if not imgui.is_mouse_clicked(LEFT) else [gesture.spot]
+    )
 
 
 def _drag_along(session: Session, trail: Sequence[Floats]) -> Drag:
@@ -185,19 +209,26 @@ def _size_of(outlines: Sequence[Floats]) -> str:
 
 
 def _brush(session: Session, gesture: Gesture) -> Stroke | None:
-    pen, place = session.pen, session.lens.ground_under(gesture.spot)
+    pen, spots = session.pen, _steps(session, gesture)
     assert pen.tool
-    if gesture.stroke and place is not None:
-        gesture.stroke.carry_to(place, min(imgui.get_io().delta_time, _LONGEST_FRAME))
-    elif place is not None:
-        gesture.stroke = Stroke(session.scenery, pen.tool, pen.brush_size, pen.strength, place)
+    for place in map(session.lens.ground_under, spots):
+        if gesture.stroke and place is not None:
+            gesture.stroke.carry_to(place, min(imgui.get_io().delta_time, _LONGEST_FRAME) / len(spots))
+        elif place is not None:
+            gesture.stroke = Stroke(session.scenery, pen.tool, pen.brush_size, pen.strength, place, pen.unshown)
     return gesture.stroke
+
+
+def _keep(session: Session, stroke: Stroke) -> None:
+    assert session.draft
+    field_edits.shape_ground(session.draft, stroke.heights)
+    session.pen.unshown, session.pen.shown_at = stroke, time.perf_counter() + _REST
 
 
 def _preview_brush(session: Session, gesture: Gesture | None) -> None:
     shown, spot = session.preview, gesture.spot if gesture else session.pointer
-    shown.stroke = _brush(session, gesture) if gesture else None
+    shown.stroke = (gesture and _brush(session, gesture)) or shown.stroke
     if spot and (place := session.lens.ground_under(spot)) is not None:
         shown.ring = place, session.pen.brush_size / 2
-        if shown.stroke:
+        if gesture and shown.stroke:
             shown.label = f"{shown.stroke.rise(place[None])[0]:+.1f} m"

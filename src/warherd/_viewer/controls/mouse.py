@@ -29,6 +29,7 @@ class Mouse:
             self._press(session, spot)
         if self.gesture:
             self._hold(session, self.gesture, spot if imgui.is_mouse_pos_valid() else self.gesture.spot)
+        drawing.show_brushwork(session, self.gesture)
         if self._orbits:
             return
         if session.is_drawing:

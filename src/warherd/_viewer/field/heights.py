@@ -47,15 +47,19 @@ def as_heightmap(heights: Floats) -> tuple[bytes, dict[str, Any]]:
 class Stroke:
     """One press of the brush. It works on its own copy of the ground, and only under the ring."""
 
-    def __init__(self, scenery: Scenery, brush: str, size: float, strength: float, place: Floats) -> None:
-        self.heights = heights_on(scenery, scenery.size)
-        self._before = self.heights.copy()
+    def __init__(
+        self, scenery: Scenery, brush: str, size: float, strength: float, place: Floats, after: "Stroke | None" = None
+    ) -> None:
+        """It may come `after` another, which the scenery does not show yet."""
+        self.shown: Floats = after.shown if after else heights_on(scenery, scenery.size)
+        self._before: Floats = after.heights if after else self.shown
+        self.heights: Floats = self._before.copy()
         self._half = np.array(scenery.size) / 2
         self._cell = 2 * self._half / (np.array(self.heights.shape[::-1]) - 1)
         self._brush, self._strength, self._place = brush, strength, place
         self.radius = max(size / 2, 1.5 * float(self._cell.max()))
         self._level = float(self._sample(self.heights, place[None])[0])
-        self.box = np.array([place - self.radius, place + self.radius])  # of all that it has touched
+        self.box: Floats = after.box if after else np.array([place, place])  # of all that differs from what is shown
         self._dab(place, 1)
 
     @property
@@ -63,8 +67,8 @@ class Stroke:
         return bool(np.abs(self.heights - self._before).max() > 0.002)
 
     def rise(self, places: Floats) -> Floats:
-        """By how much it has raised each."""
-        return self._sample(self.heights, places) - self._sample(self._before, places)
+        """How far each is above the ground that is shown."""
+        return self._sample(self.heights, places) - self._sample(self.shown, places)
 
     def carry_to(self, place: Floats, seconds: float) -> None:
         """It does as much along a line whether that comes in one step or in many."""
@@ -73,11 +77,11 @@ class Stroke:
         for point in np.linspace(self._place, place, steps + 1)[1:]:
             self._dab(point, dabs / steps)
         self._place = place
+
+    def _dab(self, place: Floats, amount: float) -> None:
         self.box = np.array(
             [np.minimum(self.box[0], place - self.radius), np.maximum(self.box[1], place + self.radius)]
         )
-
-    def _dab(self, place: Floats, amount: float) -> None:
         shape = self.heights.shape[::-1]
         low = np.floor((place - self.radius + self._half) / self._cell).astype(int).clip(0, shape)
         high = (np.ceil((place + self.radius + self._half) / self._cell).astype(int) + 1).clip(0, shape)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from warherd._viewer.field.heights import Stroke
+
 Shape = Literal["line", "box", "round", "freehand"]
 
 BRUSHES = ("raise", "lower", "smooth", "level")
@@ -49,6 +51,9 @@ class Pen:
     nibs: dict[str, Nib] = field(default_factory=_nibs)
     brush_size: float = 50
     strength: float = 0.5  # of the brush, up to 1
+    # Drawing new land takes a second or so. It waits for a pause in the brushing, and the last stroke stands in for it.
+    unshown: Stroke | None = None
+    shown_at: float = 0  # by `time.perf_counter`
 
     def widen(self, factor: float) -> None:
         if self.tool in BRUSHES:

@@ -85,7 +85,7 @@ def _draw_solid(lens: Lens, widgets: Widgets, outline: Floats, heights: Floats, 
 
 
 def _draw_mesh(lens: Lens, widgets: Widgets, stroke: Stroke) -> None:
-    """The ground as the stroke would leave it. The land itself follows when the button is let go."""
+    """The ground as the stroke would leave it. The land itself follows when the brush rests."""
     low, high = stroke.box
     pitch = stroke.radius / 4 * np.ceil((high - low).max() / _MESH_LINES / (stroke.radius / 4))
     x, y = (np.arange(low[n] // pitch, high[n] // pitch + 2) * pitch for n in range(2))

@@ -5,6 +5,7 @@ from imgui_bundle import imgui
 
 from warherd._film.boundaries import bright
 from warherd._film.standings import claimants
+from warherd._render.castle.works import castle_features
 from warherd._viewer import theme
 from warherd._viewer.controls import commanding
 from warherd._viewer.lens import Floats, Lens
@@ -62,7 +63,7 @@ def draw_minimap(session: Session) -> None:
 def _draw_works(session: Session, widgets: Widgets, scale: Floats, middle: Floats) -> None:
     """With a gate in its side's colour, and a cross at each breach."""
     scenery, rows = session.scenery, session.lens.sections
-    works = [scenery.features[number] for number in {section.feature for section in scenery.sections}]
+    works = [scenery.features[number] for number in castle_features(scenery)]
     for feature in sorted(works, key=lambda feature: list(_STONE).index(feature.type)):
         corners = feature.outline[:: len(feature.outline) // 16 or 1] * scale + middle
         is_owned = feature.type == "gate" and feature.side is not None
