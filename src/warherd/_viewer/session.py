@@ -102,7 +102,8 @@ class Session:
         self.device = device
         self._own_battle: Fight | None = None
         # The draft as it was when its battle was last begun, and when it was last drawn.
-        self._begun_from, self._draft_shown = (draft.scenario, draft.scenery) if draft else (None, None)
+        self._begun_from: Scenario | None = draft.scenario if draft else None
+        self._draft_shown: Scenery | None = draft.scenery if draft else None
         self._begin(course, "Surveying the field")
         self.rig = Rig(stage.renderer.ground)
         self.stand_behind_own()
