@@ -37,7 +37,7 @@ def test_a_castle_is_drawn_manned_saved_and_run(open_window, cli, tmp_path):
             user.push(widget)
         user.click(user.pixel_of(11, -14, 3))
         user.push("name")
-        user.type("door\n")
+        user.type("door")
         user.push("rock")
         user.click(user.pixel_of(-8, -12))
         user.press("ctrl+z", "ctrl+y")

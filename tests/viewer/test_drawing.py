@@ -159,6 +159,13 @@ def test_a_herd_on_a_rampart_lines_it_and_holds_until_it_is_taken_down(manned):
     assert not {"order", "width"} & set(manned.scenario.to_dict()["herds"][0])
 
 
+def test_a_herd_holds_in_a_closed_yard_and_not_beside_a_wall(draft):
+    draw(draft, "wall", (-20, -20), (20, 20), nib=Nib(1, shape="box"))
+    for x in (0, 30):
+        place(draft, "blue", "spearman", 9, (x, 0))
+    assert [draft.holds(0), draft.holds(1)] == [True, False]
+
+
 def test_a_rampart_takes_its_gate_stairs_and_men_along(manned):
     before = [each.outline.mean(axis=0) for each in manned.scenery.features]
     field_edits.move(manned, [0], np.array([30, 5]), 90)

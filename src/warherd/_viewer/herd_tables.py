@@ -69,16 +69,16 @@ def dismiss(data: Table, herds: Collection[int]) -> None:
 
 
 def stand(table: Table, block: Block, site: Site) -> None:
-    """A herd that goes up on a rampart holds, or it would come straight down again to attack."""
-    was_up, is_up = "at" in table and site.is_rampart(np.array(table["at"])), site.is_rampart(block.at)
-    table["at"] = [round(float(value), 2) for value in block.at]
+    """A herd that goes into a castle or on to its walls holds, or it would come straight out again to attack."""
+    was_in, is_in = "at" in table and site.is_in_castle(np.array(table["at"])), site.is_in_castle(block.at)
+    table["at"] = [round(float(value), 2) + 0 for value in block.at]
     keys = {
         "facing": None if block.fits_itself else round(block.facing % 360, 1),
         "formation": None if block.formation == Formation.LINE else block.formation.name.lower(),
         "width": block.width,
     }
-    if was_up != is_up and table.get("order") == (None if is_up else "hold") and "target" not in table:
-        keys["order"] = "hold" if is_up else None
+    if was_in != is_in and table.get("order") == (None if is_in else "hold") and "target" not in table:
+        keys["order"] = "hold" if is_in else None
     for key, value in keys.items():
         table.pop(key, None)
         if value is not None:

@@ -14,6 +14,7 @@ from warherd._viewer.field.shapes import nearest_on, spine_of
 WALLS = ("wall", "rampart")
 _ON_TOP = ("water", "forest", "rock", "wall", "rampart", "stairs", "gate")
 _TOUCH = 0.02
+_WAYS = np.array([[math.cos(angle), math.sin(angle)] for angle in 0.1 + np.arange(32) * math.tau / 32])
 
 
 class Face(NamedTuple):
@@ -45,6 +46,14 @@ class Site:
 
     def is_rampart(self, place: Floats) -> bool:
         return (number := self.at(place)) is not None and self.features[number].type == "rampart"
+
+    def is_in_castle(self, place: Floats) -> bool:
+        """Whether it is on a rampart, or has walls on every side."""
+        is_open = np.ones(len(_WAYS), bool)
+        for feature, outline in zip(self.features, self._outlines, strict=True):
+            if feature.type in (*WALLS, "gate") and is_open.any():
+                is_open &= np.isinf(crossings(np.tile(place, (len(_WAYS), 1)), _WAYS, outline)).all(axis=1)
+        return not is_open.any() or self.is_rampart(place)
 
     def gap(self, number: int, place: Floats) -> float:
         if holds(self._outlines[number], place[None])[0]:
