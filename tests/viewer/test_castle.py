@@ -2,7 +2,7 @@
 
 import json
 
-from viewer.desktop import RIGHT
+from viewer.desktop import LEFT, RIGHT
 from viewer.test_window import FASTEST, save
 
 import warherd as wh
@@ -23,8 +23,9 @@ def test_a_castle_is_drawn_manned_saved_and_run(open_window, cli, tmp_path):
         user.push("raise")
         user.click(user.pixel_of(-15, 10))
 
-        for widget in ("armies", "kind 2", "fewer", "fewer", "fewer"):
+        for widget in ("armies", "kind 2"):
             user.push(widget)
+        user.xdotool("mousemove", *map(round, user.widget("fewer")), "click", "--repeat", 3, "--delay", 1, LEFT)
         user.click(user.pixel_of(0, 0, 6))
         for widget in ("side 0", "kind 0", "with ladders"):
             user.push(widget)
@@ -38,15 +39,15 @@ def test_a_castle_is_drawn_manned_saved_and_run(open_window, cli, tmp_path):
         user.click(user.pixel_of(11, -14, 3))
         user.push("name")
         user.type("door")
-        user.push("rock")
-        user.click(user.pixel_of(-8, -12))
+        user.push("tower")
+        user.click(user.pixel_of(22, -12, 6))
         user.press("ctrl+z", "ctrl+y")
         save(user, "Scenario", "castle")
         user.ask("session.notices.clear()")
         user.press("Return", *FASTEST)
-        digest = user.until("moment.result and moment.result.digest")
+        digest = user.until("moment.is_end and not transport.playing and moment.result.digest")
 
-        user.press("space", "r")
+        user.press("r")
         user.click(user.pixel_of(*user.ask("moment.centres[0]"), 7))
         user.click(user.pixel_of(11, 12, 6), RIGHT)
         order, x, y = user.ask("moment.frame.herds[['order', 'goal_x', 'goal_y']][0]")
@@ -55,7 +56,7 @@ def test_a_castle_is_drawn_manned_saved_and_run(open_window, cli, tmp_path):
 
     saved = wh.Scenario.load(tmp_path / "castle.toml").to_dict()
     features = saved["field"]["features"]
-    assert [table["type"] for table in features] == [*["rampart"] * 4, "gate", "stairs", "rock"]
+    assert [table["type"] for table in features] == [*["rampart"] * 4, "gate", "stairs", "rampart"]
     assert (features[4]["side"], features[4]["name"]) == ("blue", "door")
     assert saved["field"]["heightmap"] == "castle-heights.png"
     assert saved["kinds"][saved["herds"][1]["kind"]] == {"base": "swordsman", "climbs": 0.5}
