@@ -15,6 +15,11 @@ struct Block {
     @location(3) look: vec4f, // its stuff and its seed
 }
 
+// Counter-clockwise, from -1 to 1.
+fn round_a_quad(index: u32) -> vec2f {
+    return vec2f((vec2u(index + 1u, index) / 2u) % 2u) * 2.0 - 1.0;
+}
+
 fn rolled(point: vec3f, axis: vec3f, angle: f32) -> vec3f {
     return mix(dot(axis, point) * axis, point, cos(angle)) + cross(axis, point) * sin(angle);
 }
@@ -23,8 +28,8 @@ fn rolled(point: vec3f, axis: vec3f, angle: f32) -> vec3f {
 fn block_vertex(@builtin(vertex_index) index: u32, block: Block) -> Face {
     // The corners of a cube, four to a face.
     let side = select(1.0, -1.0, index >= 12u);
-    let flat = vec2f(f32((index + 1u) >> 1u & 1u), f32(index >> 1u & 1u)) * 2.0 - 1.0;
-    var corner = vec3f(flat.x * side, flat.y, side);
+    let on_face = round_a_quad(index);
+    var corner = vec3f(on_face.x * side, on_face.y, side);
     var normal = vec3f(0.0, 0.0, side);
     for (var turns = index / 4u % 3u; turns > 0u; turns--) {
         corner = corner.zxy;
@@ -64,7 +69,7 @@ fn block_vertex(@builtin(vertex_index) index: u32, block: Block) -> Face {
     let axis = vec3f(cos(TAU * luck.y), sin(TAU * luck.y), 0.0);
     let yaw = vec2f(cos(block.half.w), sin(block.half.w));
     let point = middle + rolled(turned(local, yaw), axis, angle);
-    let grain = select(flat * 0.3 + 90.0 * more.xy, point.xy, stuff == CORE);
+    let grain = select(on_face * 0.3 + 90.0 * more.xy, point.xy, stuff == CORE);
     let color = select(BLOCK_STONE, BLOCK_TIMBER, stuff == PLANK) * select(0.7 + 0.42 * more.x, 0.74, stuff == CORE);
     let above = 1.1 + 2.0 * (point.z - block.rest.z);
     return face_at(point, above, rolled(turned(normal, yaw), axis, angle), grain, vec4f(color, stuff), 0.0);
@@ -102,7 +107,7 @@ fn dust_vertex(@builtin(vertex_index) index: u32) -> Dust {
     let angle = TAU * luck.w + (more.w - 0.5) * 0.5 * age;
     let right = view.right * cos(angle) + view.up * sin(angle);
     let up = view.up * cos(angle) - view.right * sin(angle);
-    let corner = vec2f(f32((index + 1u) >> 1u & 1u), f32(index >> 1u & 1u)) * 2.0 - 1.0;
+    let corner = round_a_quad(index);
     let offset = middle + (right * corner.x + up * corner.y) * size;
     let clearance = (offset.z + view.eye.z - section.heart.z) / size + 0.3;
     let sun = normalize(SUN + vec3f(0.0, 0.0, 0.5));
