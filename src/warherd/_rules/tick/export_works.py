@@ -70,9 +70,7 @@ def _last_rise(i: int, h: int, lift: int) -> int:
     me = soldiers[i]
     if me.falling != 0:
         return me.aloft - me.was_aloft if me.was_aloft > me.aloft else -GRAVITY * me.falling
-    if not me.moved or not is_standing(me.look):
-        return me.aloft - me.was_aloft if me.was_aloft != 0 and me.aloft != 0 else 0
-    step = unpaired(me.motion)
+    step = unpaired(me.motion if me.moved and is_standing(me.look) else 0)
     before = Vec(narrowed(me.x - (step.x << 3)), narrowed(me.y - (step.y << 3)))
     rise = lift - level_on(h, own_map(h), before) - me.was_aloft
     return rise if abs(rise) < LONGEST_RISE else 0
@@ -114,7 +112,7 @@ def export_lifts(i: int) -> None:
             body = body_for(i, h) if raising.rule and soldiers[i].presence == c.UNRAISED else c.NONE
             him = i if body == c.NONE else body
             lift = lift_of(him, soldiers[him].herd)
-            frame_lifts[i].lift = pair_of(lift, _last_rise(i, h, lift))
+            frame_lifts[i].lift = pair_of(lift, _last_rise(i, h, lift) if him == i else 0)
             frame_lifts[i].rung = _show_ladder(i, h) if herds[h].climb != 0 else 0
 
 
