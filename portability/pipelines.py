@@ -12,7 +12,7 @@ from unittest import mock
 
 import numpy as np
 from characters.modelling import Gltf, dummy
-from render import staging
+from render import castles, staging
 
 from docs.write_shaders import kernel_shaders
 from portability.tools import ROOT, Failure
@@ -22,7 +22,7 @@ from warherd._gpu.device import Gpu, open_gpu
 from warherd._render import armies, rows
 from warherd._render.renderer import Renderer
 from warherd._schema.frame import FRAME_SOLDIER, OnDevice
-from warherd._schema.scenery import ModelSpec
+from warherd._schema.scenery import ModelSpec, Scenery
 from warherd._viewer.playback.crowd import Sampler
 
 # {"name": text, "code": WGSL, "pipelines": [what wgpu is given to make each, less the module and the layout]}
@@ -65,6 +65,7 @@ def drawing() -> list[Module]:
             mock.patch.object(armies, "appends_together", lambda gpu: gpu.adapter.software),
         ):
             Renderer(gpu, flat, (64, 36), "high").close()
+        Renderer(gpu, _besieged(hilly), (64, 36), "low").close()
         _sample_a_crowd(gpu, flat)
     return [
         {"name": "+".join(_entry_points(pipelines)), "code": code, "pipelines": pipelines}
@@ -111,6 +112,12 @@ def _orange(folder: Path) -> ModelSpec:
     model = Gltf()
     model.box("Trunk", (-0.3, 0, -0.3), (0.3, 1, 0.3), (0.7, 0.22, 0.02, 1))
     return ModelSpec(model.save(folder / "orange.glb"), height=1, forward="+z")
+
+
+def _besieged(scenery: Scenery) -> Scenery:
+    works = castles.castle()
+    kinds = tuple(replace(kind, projectile="stone", arc=True) for kind in scenery.kinds)
+    return replace(scenery, features=works.features, sections=works.sections, kinds=kinds)
 
 
 def _sample_a_crowd(gpu: Gpu, scenery: Any) -> None:

@@ -167,9 +167,9 @@ class Fight:
             arena.order_many(0, orders)
 
     def soldiers(self) -> Soldiers:
-        arena, scenery = self.arena, compiled_of(self.scenario).scenery
-        lifts = lifts_in(arena.engine.frame(self.tick, None)) if scenery.sections else 0.0
-        return soldiers_of(arena.state(0), self.world.plan, scenery, lifts)
+        arena, plan = self.arena, self.world.plan
+        lifts = lifts_in(arena.engine.frame(self.tick, None)) if plan.ground.sections else 0.0
+        return soldiers_of(arena.state(0), plan, lifts)
 
     def herds(self) -> Herds:
         return herds_of(self.world.plan, self.arena.view(), self.tick)

@@ -12,7 +12,6 @@ from warherd._rules.layouts import LOOK, WEAR
 from warherd._scenario.plan import Plan
 from warherd._schema.errors import InputError
 from warherd._schema.frame import LIFT, Frame
-from warherd._schema.scenery import Scenery
 from warherd._schema.units import HEALTH_POINT
 from warherd._state.records import is_standing
 from warherd._state.state import WorldState
@@ -61,9 +60,9 @@ class Soldiers:
 
 
 def ground_under(
-    position: NDArray[np.float64], size: Sequence[float], heights: NDArray[np.float32] | None
+    position: NDArray[np.float64], size: Sequence[float], heights: NDArray[Any] | None
 ) -> NDArray[np.float64]:
-    """In metres. `heights` are a scenery's."""
+    """In the unit of `heights`, which lie as a scenery's do."""
     if heights is None:
         return np.zeros(len(position))
     last = np.array(heights.shape[::-1]) - 1
@@ -80,15 +79,17 @@ def lifts_in(frame: Frame) -> NDArray[np.float64] | float:
     return LIFT.read(words, "height") / c.NEAR_METRE if len(words) else 0.0
 
 
-def soldiers_of(state: WorldState, plan: Plan, scenery: Scenery, lifts: NDArray[np.float64] | float) -> Soldiers:
+def soldiers_of(state: WorldState, plan: Plan, lifts: NDArray[np.float64] | float) -> Soldiers:
     bodies, herd = state.bodies, state.bodies["herd"].copy()
     angle = LOOK.read(bodies["look"], "heading") * (2 * np.pi / c.TURN)
     ammo = np.where(state.herds["ammo"] == c.NONE, np.inf, state.herds["ammo"])
     effects = state.column("soldier.effects") * is_standing(bodies) if plan.effects else 0
     position, presence = np.stack([bodies["x"], bodies["y"]], axis=1) / c.METRE, LOOK.read(bodies["look"], "presence")
+    ground = plan.ground
+    greys = ground_under(position, [2 * half / c.METRE for half in ground.half_size], ground.greys)
     return Soldiers(
         position=position,
-        elevation=ground_under(position, scenery.size, scenery.heights) + lifts * (presence != c.UNRAISED),
+        elevation=greys * (ground.height / c.METRE / 65_535) + lifts * (presence != c.UNRAISED),
         direction=np.stack([np.cos(angle), np.sin(angle)], axis=1),
         state=LOOK.read(bodies["look"], "state"),
         state_time=(state.tick - bodies["since"]) / c.SECOND,

@@ -68,6 +68,9 @@ _SETTINGS = Layout(
     nearest="f32",  # the range of the bins, in metres over the ground
     bins_per_metre="f32",
     tick="u32",
+    levels_x="f32",  # the corner of the map of works
+    levels_y="f32",
+    levels_texel="f32",
 )
 # Where each indirect command starts, in words. The last is repeated for each figure.
 _DRAW_WORDS = 8
@@ -356,6 +359,7 @@ class Armies:
             nearest,
             bins_per_metre,
             tick,
+            *(self._levels.placing if self._levels else (0, 0, 0)),
         )
         self._gpu.write(self._resources["settings"], row)
         # From far enough off nobody can be of these sizes, and their passes are left out.

@@ -5,16 +5,16 @@ from typing import Any
 import numpy as np
 
 from warherd._render.castle.works import NOTHING, Sections, Works
-from warherd._render.store import Store, floats
+from warherd._render.store import Store
 from warherd._schema.units import NEAR_METRE
 
-_FINEST_TEXEL = 0.125  # metres
+_FINEST_TEXEL = 0.25  # metres
 _MOST_TEXELS = 1 << 20
 _LONGEST_SIDE = 4096
 
 
 class Levels:
-    """Each texel has the top of what stands there, in 1/NEAR_METRE m above the ground, under a bit for a walkway."""
+    """Each texel has the top of what stands there, in 1/NEAR_METRE m above the ground."""
 
     def __init__(self, store: Store, works: Works) -> None:
         self._gpu = store.gpu
@@ -30,15 +30,13 @@ class Levels:
             is_near[south : north + 1, west : east + 1] = True
         self._near = np.flatnonzero(is_near)
         places = corner + (np.column_stack(np.divmod(self._near, columns)[::-1]) + 0.5) * texel
-        numbers, self._parts, tops = works.at(places)
-        self._whole = np.round(tops * NEAR_METRE).astype(np.uint32) | works.is_trodden(numbers).astype(np.uint32) << 16
+        _, self._parts, tops = works.at(places)
+        self._whole = np.round(tops * NEAR_METRE).astype(np.uint32)
         self._words, self._broken = np.zeros((rows, columns), np.uint32), np.zeros(0, np.intp)
         self._words.flat[self._near] = self._whole
         self._texture = store.image(self._words, "r32uint")
-        self.resources: dict[str, Any] = {
-            "levels": self._texture.create_view(),
-            "levels_place": store.buffer("the map of works", floats(*corner, 1 / texel, 0), "UNIFORM"),
-        }
+        self.resources: dict[str, Any] = {"levels": self._texture.create_view()}
+        self.placing = *corner, texel
 
     def show(self, sections: Sections) -> None:
         broken = np.zeros(0, np.intp) if sections is None else np.flatnonzero(sections["broken_at"])

@@ -24,7 +24,7 @@ _SHAPES = wgsl_constants(
         "RUNGS": float(_RUNGS),
         "BEAM_VERTICES": _BEAM_VERTICES,
         "LADDER_VERTICES": (2 + _RUNGS) * _BEAM_VERTICES,
-        "CLOUD_VERTICES": 6 * 12,
+        "CLOUD_VERTICES": 6 * 6,
         "BILLOW_TEXELS": float(TEXELS),
     }
 )

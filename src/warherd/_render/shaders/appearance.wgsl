@@ -8,6 +8,7 @@
 // Each man changes his sprite at his own angle, within so many radians, so no line shows across an army.
 const DITHER = 0.16;
 const OLDEST = 65535;
+const FALLING = 0.2; // metres in a tick, which nobody does on stairs
 const TWO_RUNGS = 0.64; // metres
 const WALKWAY = vec3f(0.62, 0.53, 0.43); // as displayed; warmed, since SHADE is too blue for stone
 
@@ -101,7 +102,7 @@ fn pick_of(id: u32) -> Pick {
     var shadow = sprite_seen(first, nearest_elevation(SUN_ELEVATION).x, SUN.xy, heading);
     if WORKS && lift_of(id) > 0.3 {
         ground = WALKWAY;
-        let is_falling = works_at(offset.xy + view.eye.xy).x < lift_of(id) - 2.0 * HIGHEST_STEP;
+        let is_falling = rise_of(id) < -FALLING;
         shadow = select(shadow, NO_SPRITE, climbs || is_falling);
     }
     let haze = haze_at(offset);

@@ -15,7 +15,7 @@ const SHADOW_STRENGTH = 0.78;
 // A ladder stands so far before its climber, and its foot is drawn so far back for each metre of its height.
 const LADDER_REACH = 0.26;
 const LADDER_LEAN = 0.2;
-const HIGHEST_STEP = 0.7; // between a man's feet and the walkway that takes his shadow, beyond what stairs account for
+const HIGHEST_STEP = 0.7; // between a shadow and a walkway that takes it
 
 // A soldier who is to be a billboard or a mesh.
 struct Pick {
@@ -63,7 +63,7 @@ fn ladder_setback(top: f32, lift: f32) -> f32 {
 
 // Whether what is laid at a lift lies on a walkway at this offset, and not in the air beside it.
 fn has_floor(offset: vec2f, lift: f32) -> bool {
-    return !WORKS || lift < 0.02 || abs(works_at(offset + view.eye.xy).x - lift) < HIGHEST_STEP;
+    return !WORKS || lift < 0.02 || abs(works_at(offset + view.eye.xy) - lift) < HIGHEST_STEP;
 }
 
 // Splats and stamps are tested against the depth only loosely, and would show through a wall just before them.
@@ -76,7 +76,8 @@ fn is_behind_works(feet: vec3f, height: f32) -> bool {
     var hidden = false;
     for (var step = 1.0; step <= 8.0; step += 1.0) {
         let back = head * (0.004 * step);
-        hidden = hidden || works_at(head.xy - back.xy + view.eye.xy).x > lift - back.z;
+        let is_sure = length(back.xy) > works_texel();
+        hidden = hidden || (is_sure && works_at(head.xy - back.xy + view.eye.xy) > lift - back.z);
     }
     return hidden;
 }
@@ -88,13 +89,9 @@ fn floor_beside(feet: vec3f, across: vec2f) -> f32 {
         return 0.0;
     }
     let here = feet.xy + view.eye.xy;
-    let rises = vec4f(
-        works_at(here + vec2f(0.25, 0.0)).x,
-        works_at(here + vec2f(0.0, 0.25)).x,
-        works_at(here - vec2f(0.25, 0.0)).x,
-        works_at(here - vec2f(0.0, 0.25)).x,
-    );
-    let slope = (rises.xy - rises.zw) / 0.5;
+    let east = vec2f(0.5 * works_texel(), 0.0);
+    let ahead = vec2f(works_at(here + east), works_at(here + east.yx));
+    let slope = (ahead - vec2f(works_at(here - east), works_at(here - east.yx))) / works_texel();
     return max(lift + dot(select(vec2f(0.0), slope, abs(slope) < vec2f(1.6)), across), 0.0);
 }
 

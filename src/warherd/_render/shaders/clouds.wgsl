@@ -1,10 +1,12 @@
 // A gun's flash and smoke, a flame with its trail, and the dust behind a boulder. Each is a few soft discs.
+// The first instance has all the smoke and the second all the flames, so the order of the list hardly shows.
 
 @group(0) @binding(11) var<storage, read> clouds: array<u32>;
 @group(0) @binding(12) var billow: texture_2d<f32>;
 @group(0) @binding(13) var billow_sampler: sampler;
 
-const DISCS = CLOUD_VERTICES / 6u;
+const SMOKY_DISCS = CLOUD_VERTICES / 6u;
+const DISCS = 2u * SMOKY_DISCS;
 const GUN_PUFFS = 4u;
 const FLASH_TICKS = 2.2;
 const POWDER_SMOKE = vec3f(0.9, 0.9, 0.88);
@@ -26,11 +28,11 @@ fn gun_disc(shot: Shot, which: u32, own: vec4f) -> Disc {
     let ahead = normalize(shot.end - shot.start + 1e-4);
     let scale = select(1.0, 2.4, shot.is_heavy);
     let muzzle = shot.start + ahead * 1.35;
-    if which >= GUN_PUFFS {
+    if which >= SMOKY_DISCS {
         let left = saturate(1.0 - shot.ticks / FLASH_TICKS);
-        let outer = f32(DISCS - 1u - which) / f32(DISCS - 1u - GUN_PUFFS);
-        let middle = muzzle + (ahead * (0.08 + 0.85 * outer) + (own.xyz - 0.5) * 0.12 * outer) * scale;
-        let width = 0.08 + 0.45 * outer * (1.0 - outer);
+        let outer = f32(DISCS - 1u - which) / f32(SMOKY_DISCS - 1u);
+        let middle = muzzle + (ahead * (0.08 + 0.75 * outer) + (own.xyz - 0.5) * 0.12 * outer) * scale;
+        let width = 0.1 + 0.45 * outer * (1.0 - outer);
         return Disc(middle, width * scale, mix(WHITE_HOT, FLAME, outer), saturate(1.5 * left), 1.0);
     }
     let age = shot.ticks / shot.flight;
@@ -38,7 +40,7 @@ fn gun_disc(shot: Shot, which: u32, own: vec4f) -> Disc {
     let out = (f32(which) + own.x) / f32(GUN_PUFFS);
     let drift = vec3f(0.9, 0.45, 0.5 + 0.6 * own.y) * age + (own.yzw - 0.5) * 0.3 * swell;
     let radius = 0.1 + swell * (0.18 + 0.3 * out) + 0.55 * age;
-    let opacity = 0.8 * saturate(shot.ticks / 1.5) * (1.0 - age) * (1.0 - age);
+    let opacity = 0.8 * saturate(shot.ticks / 1.5) * (1.0 - age) * (1.0 - age) * f32(which < GUN_PUFFS);
     let blown = ahead * swell * (0.2 + 1.9 * out) + drift;
     return Disc(muzzle + blown * scale, radius * scale, POWDER_SMOKE, opacity, 0.0);
 }
@@ -57,7 +59,7 @@ fn trail_disc(shot: Shot, which: u32, own: vec4f) -> Disc {
         return Disc(middle, max(size * (0.7 + 0.8 * age), 2.0 * pixel), POWDER_SMOKE * 0.9, opacity, 0.0);
     }
     let flicker = 0.85 + 0.3 * fract(own.w + 0.37 * floor(shot.ticks));
-    if age > 0.55 {
+    if which < SMOKY_DISCS {
         return Disc(middle, max(size * (0.5 + 1.3 * age), 1.5 * pixel), SOOTY, 0.9 * (1.1 - age) * born, 0.0);
     }
     let color = mix(mix(WHITE_HOT, FLAME, saturate(0.45 + 4.0 * age)), EMBER, saturate(2.6 * age - 0.3));
@@ -72,9 +74,9 @@ struct Cloud {
 }
 
 @vertex
-fn cloud_vertex(@builtin(vertex_index) index: u32) -> Cloud {
+fn cloud_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Cloud {
     let row = clouds[index / CLOUD_VERTICES];
-    let which = index % CLOUD_VERTICES / 6u;
+    let which = instance * SMOKY_DISCS + index % CLOUD_VERTICES / 6u;
     let own = dice(scramble(row ^ scramble(settings.tick - u32(ticks_flown(arrows[row])))) + which);
     var disc: Disc;
     if flight_trace(style_of(arrows[row])) == SMOKE {

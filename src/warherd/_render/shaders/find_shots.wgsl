@@ -12,7 +12,7 @@ const CLEARANCE = 1.6; // over a wall, with its battlements
 // The rise that takes it over what stands so far along its way.
 fn rise_over(shot: Shot, share: f32) -> f32 {
     let point = mix(shot.start, shot.end, share) + view.eye;
-    let top = works_at(point.xy).x * f32(shot.drag != 0.0);
+    let top = works_at(point.xy) * f32(shot.drag != 0.0);
     let above = field_height(point.xy) + select(0.2, top + CLEARANCE, top != 0.0) - point.z;
     var progress = share;
     if shot.drag != 0.0 {

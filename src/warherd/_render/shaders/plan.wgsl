@@ -45,6 +45,7 @@ fn plan(candidates: u32) {
     plan_draw(STONE_DRAW, 0u);
     plan_draw(LADDER_DRAW, 0u);
     plan_draw(CLOUD_DRAW, 0u);
+    commands[CLOUD_DRAW + 1u] = 2u;
 }
 
 fn sum_of(four: vec4u) -> u32 {

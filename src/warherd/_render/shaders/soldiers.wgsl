@@ -28,9 +28,12 @@ fn facing_of(soldier: FrameSoldier) -> f32 {
     return f32(look_heading(soldier.look)) / TURN * TAU;
 }
 
+fn rise_of(id: u32) -> f32 {
+    return f32(bitcast<i32>(lift_row(id).lift) >> 16u) / NEAR_METRE;
+}
+
 fn lift_of(id: u32) -> f32 {
-    let word = lift_row(id).lift;
-    return max(f32(lift_height(word)) - (1.0 - view.fraction) * f32(bitcast<i32>(word) >> 16u), 0.0) / NEAR_METRE;
+    return max(f32(lift_height(lift_row(id).lift)) / NEAR_METRE - (1.0 - view.fraction) * rise_of(id), 0.0);
 }
 
 // He climbs on the spot. In the picture he steps back as his ladder goes up, and then follows its slope.
