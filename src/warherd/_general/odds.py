@@ -45,7 +45,7 @@ def breaking_rates(kind: Kind) -> tuple[int, int]:
     stats, bow = kind.stats, kind.stats.ranged
     share = None if stats.siege is None else round(stats.siege * 100)
     blows = _each_second(points(stats.damage), c.CERTAIN, stats.attack_interval)
-    shots = _each_second(points(bow.damage), c.CERTAIN, bow.interval) if bow else 0
+    shots = _each_second(points(bow.damage), (chance(bow.hit_chance) + c.CERTAIN) // 2, bow.interval) if bow else 0
     return blows * (10 if share is None else share) // 100, shots * (share or 0) // 100
 
 

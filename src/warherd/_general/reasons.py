@@ -58,4 +58,6 @@ REASONS = {
     Task.REPEL: "meets those outside",
     Task.BLOCKADE: "has no way in",
     Task.COVER_RAM: "draws arrows off the ram",
+    Task.SOFTEN: "bombards the garrison",
+    Task.AWAIT_STORMING: "lets the engines work",
 }

@@ -13,18 +13,27 @@ class Talents:
     handles_shooters: bool  # he keeps them out of reach
     reserve_share: int  # he keeps back one herd of the line in so many
     caution: int  # the odds, in percent, that horse needs to charge men who are free to meet it
+    bombards_for: int = 0  # seconds for which engines shoot at a garrison once there is a way in
     weighs_marks: bool = False  # shooters take the soft, the wavering and the unshielded, and not just the nearest
     times_his_blow: bool = False  # he waits while he wins the shooting, and then the whole line goes in at once
     breaks_off: bool = False  # horse draws back to charge again, and foot gives ground until help comes
 
 
 _NORMAL = Talents(
-    reads_ground=True, picks_targets=True, handles_horse=True, handles_shooters=True, reserve_share=4, caution=150
+    reads_ground=True,
+    picks_targets=True,
+    handles_horse=True,
+    handles_shooters=True,
+    reserve_share=4,
+    caution=150,
+    bombards_for=90,
 )
 TALENTS = {
     Skill.EASY: Talents(
         reads_ground=False, picks_targets=False, handles_horse=False, handles_shooters=False, reserve_share=2, caution=0
     ),
     Skill.NORMAL: _NORMAL,
-    Skill.HARD: replace(_NORMAL, reserve_share=6, caution=300, weighs_marks=True, times_his_blow=True, breaks_off=True),
+    Skill.HARD: replace(
+        _NORMAL, reserve_share=6, caution=300, bombards_for=180, weighs_marks=True, times_his_blow=True, breaks_off=True
+    ),
 }

@@ -120,3 +120,5 @@ class Task(IntEnum):
     REPEL = 52
     BLOCKADE = 53
     COVER_RAM = 54
+    SOFTEN = 55
+    AWAIT_STORMING = 56

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from warherd._general.foot import fight_on, strike
-from warherd._general.forces import Unit
+from warherd._general.forces import EVEN, Unit
 from warherd._general.roles import Role
 from warherd._general.sieges.siege import Siege
 from warherd._general.sieges.wall_posts import as_before, post_of
@@ -15,6 +15,8 @@ from warherd._schema.enums import Order, Task
 
 _LONGEST_WORK = 600  # seconds. Men do not set about a section that would take longer
 _LAST_CHANCE = 150  # seconds before the time limit
+_CRACKED = 40  # percent of damage, from which he trusts that a breach is coming
+_SURE = 400  # the odds at which he storms as soon as he can
 _SECTION = 8 * M
 _CLEAR_OF_WALLS = 30 * M
 _STORMING = Task.STORM, Task.ESCALADE
@@ -34,13 +36,15 @@ class Assault:
         work = self._seconds_to_break(engines)
         self._engines = engines if work < min(_LONGEST_WORK, left) else []
         self._climbers = [unit for unit in now.having(*Role) if unit.arm.climbs and self._ramparts]
+        self._is_softening = self._is_worth_softening(left)
         walk = min((unit.gap // unit.arm.speed for unit in now.having(Role.LINE, Role.RESERVE)), default=0)
-        is_due = self._climbers and (work <= walk or left < _LAST_CHANCE or not now.talents.handles_shooters)
-        self._is_breaking = bool(self._engines) and work <= walk // 2
-        self._is_storm = bool(
+        is_cracked = any(siege.damage[each.number] >= _CRACKED for each in self._weak)
+        self._is_breaking = bool(self._engines) and is_cracked and work <= walk // 2 and not self._is_softening
+        is_due = (is_cracked and work <= walk) or left < _LAST_CHANCE or not now.talents.handles_shooters
+        self._is_storm = not self._is_softening and bool(
             siege.is_open
             or not self._engines
-            or is_due
+            or (is_due and self._climbers)
             or self._is_breaking
             or 2 * worth_of(self._engines) > worth_of(now.friends)
             or any(unit.task in _STORMING for unit in now.army)
@@ -50,6 +54,16 @@ class Assault:
         self._ladders: list[tuple[Spot, int]] = [
             (post_of(unit), unit.breadth) for unit in self._climbers if unit.task == Task.ESCALADE
         ]
+
+    def _is_worth_softening(self, left: int) -> bool:
+        """Whether to let engines that are out of the garrison's reach shoot on for a while, though there is a way in."""
+        now = self._now
+        guns = [unit for unit in now.army if unit.arm.is_engine and unit.arm.arcs and unit.has_shots]
+        guns = [unit for unit in guns if all(unit.arm.range > _range_of(foe) for foe in self._bows)]
+        spent = max((now.seconds_at_task(unit) for unit in guns if unit.task == Task.SOFTEN), default=0)
+        is_needed = EVEN * worth_of(now.friends) < _SURE * worth_of(now.enemies.values())
+        has_time = left > 2 * _LAST_CHANCE and spent < now.talents.bombards_for and not now.aims.loses_by_waiting
+        return bool(guns) and is_needed and has_time and not any(unit.task in _STORMING for unit in now.army)
 
     def _seconds_to_break(self, units: list[Unit]) -> int:
         """The soonest of any section, with their walks to it."""
@@ -64,7 +78,11 @@ class Assault:
     def _choose_cover(self) -> dict[Unit, Unit]:
         """For a ram that arrows would stop, the herd that they hurt least. It goes first, and draws them."""
         now, cover = self._now, dict[Unit, Unit]()
-        for ram in (unit for unit in self._engines if unit.role != Role.SHOOTERS and not self._siege.is_open):
+        for ram in (
+            unit
+            for unit in self._engines
+            if unit.role != Role.SHOOTERS and not self._siege.is_open and not self._is_softening
+        ):
             fire = sum(foe.alive * foe.arm.shooting(ram.arm) for foe in self._bows)
             able = [
                 unit
@@ -151,31 +169,35 @@ class Assault:
                 post = Decision(Task.GUARD_ENGINES, Order.MOVE, to=self._now.land.on_field(spot))
                 return as_before(unit, Task.GUARD_ENGINES) if is_there else post
             return self._out_of_range(unit, Task.GUARD_ENGINES)
-        if unit in self._engines and not siege.is_open:
+        if unit in self._engines and not siege.is_open and not self._is_softening:
             return Decision(Task.BATTER, Order.ATTACK)
         if ram := self._cover.get(unit):
             return self._cover_ram(unit, ram)
         if not self._is_storm:
-            return self._out_of_range(unit, Task.AWAIT_BREACH)
-        if unit in self._climbers and (not siege.is_open or unit.task in (Task.ESCALADE, Task.AWAIT_BREACH)):
+            return self._out_of_range(unit, Task.AWAIT_STORMING if siege.is_open else Task.AWAIT_BREACH)
+        if unit in self._climbers and (not siege.is_open or unit.task != Task.STORM):
             return self._escalade(unit)
         if siege.is_open or self._is_breaking or (unit.task == Task.STORM and self._engines):
-            return Decision(Task.STORM, Order.ATTACK)
+            return self._go_in(unit, Task.STORM)
         if self._engines:
             return self._out_of_range(unit, Task.AWAIT_BREACH)
         if self._seconds_to_break([unit]) < _LONGEST_WORK:
             return Decision(Task.BATTER, Order.ATTACK)
         return self._out_of_range(unit, Task.AWAIT_BREACH if self._climbers else Task.BLOCKADE)
 
+    def _go_in(self, unit: Unit, task: Task) -> Decision:
+        """At those who stand, and not after those who run."""
+        if not unit.is_engaged and self._now.routers:
+            return Decision(task, Order.ATTACK, unit.nearest)
+        return Decision(task, Order.ATTACK)
+
     def _escalade(self, unit: Unit) -> Decision:
         """It makes for a stretch of its own, so that many ladders go up at once, and those above cannot be at all."""
         if unit.task == Task.ESCALADE:
             is_near = unit.at.distance(unit.goal) < unit.radius + 4 * M or unit.gap < 6 * M or unit.is_engaged
-            return (
-                Decision(Task.ESCALADE, Order.ATTACK)
-                if is_near or unit.order != Order.MOVE
-                else as_before(unit, Task.ESCALADE)
-            )
+            if is_near or unit.order != Order.MOVE:
+                return self._go_in(unit, Task.ESCALADE)
+            return as_before(unit, Task.ESCALADE)
 
         def cost(stretch: Stretch) -> int:
             crowd = sum(
@@ -188,7 +210,7 @@ class Assault:
             )
             held = sum(max(foe.breadth // 2 + _SECTION - foe.at.distance(stretch.at), 0) for foe in foot)
             round_about = 2 * max(-stretch.at.to(unit.at).along(stretch.out), 0)
-            return unit.at.distance(stretch.at) + round_about + 3 * crowd + held
+            return unit.at.distance(stretch.at) + round_about + 3 * crowd + 4 * held
 
         stretch = min(self._ramparts, key=cost)
         spot = self._now.land.on_field(stretch.outer.at.step(stretch.out, unit.radius + 2 * M))
@@ -199,6 +221,8 @@ class Assault:
         now, siege = self._now, self._siege
         if unit in self._engines and not siege.is_open:
             return Decision(Task.BOMBARD, Order.ATTACK)
+        if self._is_softening and unit.arm.is_engine:
+            return Decision(Task.SOFTEN, Order.ATTACK)
         if unit.arm.hurts_friends:
             if marks := [foe for _, foe in unit.near if not foe.is_engaged]:
                 return Decision(Task.SHOOT, Order.ATTACK, marks[0])
@@ -207,7 +231,9 @@ class Assault:
             return Decision(Task.SHOOT, Order.ATTACK if unit.arm.is_engine else Order.SKIRMISH)
         # Those on the walls shoot at the nearest, so others must be there first.
         going = (each for each in now.army if each.task in _UNDER_THE_WALLS and not each.arm.is_engine)
-        is_on = any(each.gap < unit.arm.range for each in going) or siege.is_open
+        is_on = any(each.gap < unit.arm.range for each in going) or (
+            siege.is_open and self._is_storm and not now.has_line
+        )
         has_marks = unit.arm.arcs or siege.is_open or any(siege.castle.is_on_top(foe.at) for foe in siege.garrison)
         if has_marks and (is_on or self._wins_the_shooting(unit)):
             return Decision(Task.SWEEP_WALLS, Order.ATTACK)
