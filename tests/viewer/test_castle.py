@@ -10,7 +10,7 @@ from warherd._schema.enums import Order
 
 
 def test_a_castle_is_drawn_manned_saved_and_run(open_window, cli, tmp_path):
-    options = "--setup", "--set", "time_limit=20", "--device", "cpu"
+    options = "--setup", "--set", "time_limit=30", "--device", "cpu"
     with open_window("skirmish.toml", *options) as user:
         user.push("clear")
         for widget in ("side 1", "field", "box"):
@@ -23,11 +23,11 @@ def test_a_castle_is_drawn_manned_saved_and_run(open_window, cli, tmp_path):
         user.push("raise")
         user.click(user.pixel_of(-15, 10))
 
-        for widget in ("armies", "kind 2"):
+        for widget in ("armies", "kind 0"):
             user.push(widget)
         user.xdotool("mousemove", *map(round, user.widget("fewer")), "click", "--repeat", 3, "--delay", 1, LEFT)
         user.click(user.pixel_of(0, 0, 6))
-        for widget in ("side 0", "kind 0", "with ladders"):
+        for widget in ("side 0", "with ladders"):
             user.push(widget)
         user.click(user.pixel_of(-15, 0))
         assert user.ask("[session.counts, list(session.notices)]") == [[20, 20], []]

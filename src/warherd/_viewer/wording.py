@@ -41,6 +41,7 @@ def _reworded(refusal: str, herds: Collection[str]) -> str:
     elif key.endswith((".height: ", ".health: ")):
         reason = f"its {key[-8:-2]} {reason}"
     reason = re.sub(r"; leave out `.*", "; drag it, and it takes the rampart's shape", reason)
+    reason = reason.replace("put its `at` on it", "drop it on top")
     reason = re.sub(r"lower its `count` or `spacing`, split it,", "place fewer,", reason)
     reason = re.sub(r" \(field\.features\.\d+\)| (of|at) field\.features\.\d+| at 0 s$", "", reason)
     return reason[:1].upper() + reason[1:]

@@ -210,12 +210,12 @@ def _size_of(outlines: Sequence[Floats]) -> str:
 
 def _brush(session: Session, gesture: Gesture) -> Stroke | None:
     pen, spots = session.pen, _steps(session, gesture)
-    assert pen.tool
+    assert pen.tool and session.draft
     for place in map(session.lens.ground_under, spots):
         if gesture.stroke and place is not None:
             gesture.stroke.carry_to(place, min(imgui.get_io().delta_time, _LONGEST_FRAME) / len(spots))
         elif place is not None:
-            gesture.stroke = Stroke(session.scenery, pen.tool, pen.brush_size, pen.strength, place, pen.unshown)
+            gesture.stroke = Stroke(session.draft.scenery, pen.tool, pen.brush_size, pen.strength, place, pen.unshown)
     return gesture.stroke
 
 
