@@ -9,6 +9,7 @@ from PIL import Image
 from viewer.skirmish import SKIRMISH
 
 import warherd as wh
+from warherd._render import Ground
 from warherd._render.outlines import area, contains
 from warherd._scenario.scenario import compiled_of
 from warherd._schema.enums import Formation, Order
@@ -18,7 +19,7 @@ from warherd._viewer.draft import Draft
 from warherd._viewer.field.heights import Stroke
 from warherd._viewer.field.pen import Nib, Pen
 from warherd._viewer.field.sketch import Drag, sketch
-from warherd._viewer.garrison import carried_to, fitted
+from warherd._viewer.garrison import carried_to, fitted, stand_alike
 from warherd._viewer.match import blank_field
 from warherd._viewer.scenario_file import write_scenario
 
@@ -182,6 +183,16 @@ def test_a_rampart_that_is_removed_takes_its_stairs_and_leaves_its_men(manned):
     assert ([table["type"] for table in manned.features], len(manned.scenario.herds)) == (["gate"], 2)
     manned.undo()
     assert manned.scenario.to_dict() == before
+
+
+def test_the_battle_is_begun_afresh_only_if_its_men_would_stand_otherwise(manned):
+    first, places, ground = manned.scenario, manned.block(0).dots(), Ground(manned.scenery)
+    draw(manned, "tower", (50, 50))
+    assert stand_alike(manned.scenario, first, places, ground)
+    for change in (lambda: field_edits.set_keys(manned, [0], {"height": 9}), lambda: manned.hold([1], True)):
+        change()
+        assert not stand_alike(manned.scenario, first, places, ground)
+        manned.undo()
 
 
 def test_conditions_follow_a_name_and_outlast_their_feature():

@@ -1,8 +1,9 @@
-"""Herds that the mouse puts on ramparts."""
+"""Herds on ramparts in set-up: as the mouse puts them there, and as the works change under them."""
 
 import functools
 from dataclasses import replace
 
+from warherd._render import Ground, Works
 from warherd._scenario.checking import folded
 from warherd._scenario.decks import Ramparts
 from warherd._scenario.manning import man_the_ramparts
@@ -44,3 +45,13 @@ def _fitted(scenario: Scenario, herd: HerdPlan, allies: frozenset[str]) -> Block
     except InputError:
         return None
     return block_of(found) if found else None
+
+
+def stand_alike(one: Scenario | None, other: Scenario | None, places: Floats, ground: Ground) -> bool:
+    """Whether the first frame of either battle would do for both. Its men are at these `places`."""
+    if not (one and other):
+        return False
+    ours, theirs = compiled_of(one), compiled_of(other)
+    if ours.plan.herds != theirs.plan.herds or ours.sources.data | {"field": 0} != theirs.sources.data | {"field": 0}:
+        return False
+    return np.array_equal(Works(ours.scenery, ground).lift(*places.T), Works(theirs.scenery, ground).lift(*places.T))

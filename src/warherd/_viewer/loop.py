@@ -17,6 +17,7 @@ from warherd._viewer.hud import (
     muster,
     opponent,
     result,
+    setup_bar,
     teams,
     tools,
     top,
@@ -113,7 +114,7 @@ class Loop:
             minimap.draw_minimap(session)
             if session.is_setting_up and session.draft:
                 (tools.draw_tools if session.is_drawing else muster.draw_muster)(session, session.draft)
-                muster.draw_setup_bar(session, session.draft)
+                setup_bar.draw_setup_bar(session, session.draft)
                 if session.match and not session.is_drawing:
                     opponent.draw_opponent(session, session.draft, session.match)
             else:

@@ -15,9 +15,8 @@ from warherd._battle.fight import Fight
 from warherd._film.boundaries import Boundaries
 from warherd._film.keyframes import Keyframe
 from warherd._film.standings import Standings
-from warherd._render import Works
 from warherd._scenario.plan import OrderPlan
-from warherd._scenario.scenario import Scenario, compiled_of
+from warherd._scenario.scenario import Scenario
 from warherd._schema.enums import Formation
 from warherd._schema.frame import FRAME_HERD
 from warherd._schema.scenery import Scenery
@@ -27,6 +26,7 @@ from warherd._viewer.blocks import Block, bearing
 from warherd._viewer.draft import Draft
 from warherd._viewer.field.pen import Pen
 from warherd._viewer.field.preview import Preview
+from warherd._viewer.garrison import stand_alike
 from warherd._viewer.lens import Floats, Lens, Spot
 from warherd._viewer.loose_ends import SIDE_OF_A_FEATURE
 from warherd._viewer.match import Match
@@ -346,8 +346,9 @@ class Session:
             with self.draft.unless_refused():
                 change(self.draft)
                 if self.draft.scenery is not self._draft_shown:
+                    places, ground = self.moment.crowd.position, self.stage.renderer.ground
                     with in_the_windows_words():
-                        self._show_draft(field_alone=self._has_same_armies() and self.draft.set_aside == before)
+                        self._show_draft(field_alone=stand_alike(self.draft.scenario, self._begun_from, places, ground))
             if not keeps_selection:
                 self.selected, self.pen.selected = [], []
             # A castle is often drawn before its side has any herds.
@@ -362,19 +363,6 @@ class Session:
         if self.draft and self.draft.scenario is not self._begun_from:
             with in_the_windows_words():
                 self._show_draft()
-
-    def _has_same_armies(self) -> bool:
-        """Whether the men on show stand as they would in the draft's battle."""
-        assert self.draft
-        if not (self.draft.scenario and self._begun_from):
-            return False
-        new, old = (compiled_of(scenario) for scenario in (self.draft.scenario, self._begun_from))
-        if (new.plan.herds, new.plan.kinds, new.plan.sides) != (old.plan.herds, old.plan.kinds, old.plan.sides):
-            return False
-        if any(new.sources.data.get(key) != old.sources.data.get(key) for key in ("herds", "orders", "objectives")):
-            return False
-        places, ground = self.moment.crowd.position.T, self.stage.renderer.ground
-        return np.array_equal(Works(new.scenery, ground).lift(*places), Works(old.scenery, ground).lift(*places))
 
     def _show_draft(self, orders: Sequence[OrderPlan] = (), *, field_alone: bool = False) -> None:
         assert self.draft

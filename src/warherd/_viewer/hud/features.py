@@ -23,7 +23,7 @@ _COLORS = {"water": theme.FROST, "forest": (150, 225, 130)}
 def draw_features(session: Session, widgets: Widgets) -> None:
     if session.is_drawing:
         _draw_preview(session, widgets)
-    elif session.pointer and session.hovered is None and not session.is_setting_up and session.scenery.sections:
+    elif session.pointer and not session.is_setting_up and session.scenery.sections:
         _draw_damage(session, widgets, session.pointer)
 
 
@@ -102,7 +102,8 @@ def _draw_mesh(lens: Lens, widgets: Widgets, stroke: Stroke) -> None:
 
 def _draw_damage(session: Session, widgets: Widgets, spot: Spot) -> None:
     lens, scenery = session.lens, session.scenery
-    if (hit := lens.hit(spot)) is None:
+    left, top, width, height = session.badges.get(-1 if session.hovered is None else session.hovered, (0, 0, 0, 0))
+    if (left < spot[0] < left + width and top < spot[1] < top + height) or (hit := lens.hit(spot)) is None:
         return
     number = int(lens.works.at(hit.place[None])[0][0]) if hit.feature is None else hit.feature
     if number < 0 or (section := int(lens.works.nearest_section(number, hit.place[None])[0])) < 0:

@@ -48,6 +48,7 @@ def draw_minimap(session: Session) -> None:
         corners = cells[firsts] * _CELL + (widgets.left, widgets.top)
         for (x, y), color in zip(corners.tolist(), paint[crowd.herd[firsts]].tolist(), strict=True):
             widgets.lines.add_rect_filled((x, y), (x + _CELL, y + _CELL), color)
+        _draw_breaches(session, widgets, scale, middle)
         objectives = session.standings.objectives(session.moment.frame)
         for number, place in enumerate(session.scenery.places):
             sides = claimants(objectives, number)[0]
@@ -61,8 +62,8 @@ def draw_minimap(session: Session) -> None:
 
 
 def _draw_works(session: Session, widgets: Widgets, scale: Floats, middle: Floats) -> None:
-    """With a gate in its side's colour, and a cross at each breach."""
-    scenery, rows = session.scenery, session.lens.sections
+    """With a gate in its side's colour."""
+    scenery = session.scenery
     works = [scenery.features[number] for number in castle_features(scenery)]
     for feature in sorted(works, key=lambda feature: list(_STONE).index(feature.type)):
         corners = feature.outline[:: len(feature.outline) // 16 or 1] * scale + middle
@@ -70,6 +71,10 @@ def _draw_works(session: Session, widgets: Widgets, scale: Floats, middle: Float
         color = bright(scenery.sides[feature.side or 0].color) if is_owned else _STONE[feature.type]
         widgets.patch(corners, color)
         widgets.path(corners, color, 1, 1, closed=True)
+
+
+def _draw_breaches(session: Session, widgets: Widgets, scale: Floats, middle: Floats) -> None:
+    scenery, rows = session.scenery, session.lens.sections
     for section in () if rows is None else np.flatnonzero(rows["broken_at"]):
         heart = scenery.sections[section].heart * scale + middle
         widgets.dot(heart[0], heart[1], 3.5, theme.INK)

@@ -1,18 +1,15 @@
-"""Set-up mode's panels: the herd in hand, and the way to the fight."""
+"""Set-up mode's panel for the armies: the herd in hand."""
 
 from imgui_bundle import imgui
 
 from warherd._scenario.checking import folded
 from warherd._schema.limits import MAX_SOLDIERS
 from warherd._viewer import theme
-from warherd._viewer.controls import drawing, placing
+from warherd._viewer.controls import placing
 from warherd._viewer.draft import Draft
-from warherd._viewer.field.pen import BRUSHES
 from warherd._viewer.herd_tables import can_carry_ladders
-from warherd._viewer.hud.bar import bar_box
 from warherd._viewer.hud.card import formation_buttons
 from warherd._viewer.hud.top import MENU_HEIGHT, SIDE_WIDTH
-from warherd._viewer.match import Match
 from warherd._viewer.session import Brush, Session
 from warherd._viewer.theme import MARGIN, Icon
 from warherd._viewer.widgets import RIGHT, Widgets, panel
@@ -22,14 +19,6 @@ _COUNTS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000,
 _KINDS_TO_A_PAGE = 12
 _SIDES_TO_A_ROW = 8
 _INNER = SIDE_WIDTH - 20
-_HINTS = {
-    "gate": "Click a wall or a rampart, or drag along it to set the gate's width.",
-    "stairs": "Click beside a rampart, or drag out from it to set their length.",
-    "line": "Drag from end to end. With Shift, nothing snaps.",
-    "box": "Drag from corner to corner.",
-    "round": "Click, or drag from the middle outward.",
-    "freehand": "Hold the button, and go round it.",
-}
 
 
 def draw_muster(session: Session, draft: Draft) -> None:
@@ -65,48 +54,6 @@ def draw_swatches(widgets: Widgets, draft: Draft, y: float, chosen: str, to_a_ro
             clicked = name
         widgets.fill((x + 3, top + 3, pitch - 10, 24), theme.rgb_of(color), 1, 3)
     return clicked
-
-
-def draw_setup_bar(session: Session, draft: Draft) -> None:
-    box = bar_box(session)
-    with panel(session.fonts, "set-up bar", box) as widgets:
-        if widgets.button("undo", (12, 13, 84, 30), icon=Icon.UNDO, label="Undo", tip="Ctrl+Z", enabled=draft.can_undo):
-            session.edit(Draft.undo)
-        if widgets.button("redo", (100, 13, 30, 30), icon=Icon.REDO, tip="Redo (Ctrl+Y)", enabled=draft.can_redo):
-            session.edit(Draft.redo)
-        everything = range(len(draft.features) if session.is_drawing else int((~session.is_risen).sum()))
-        what, is_offered = ("feature", bool(everything)) if session.is_drawing else ("herd", bool(draft.scenario))
-        tip = f"Remove every {what}"
-        if widgets.button("clear", (134, 13, 86, 30), icon=Icon.TRASH, label="Clear", tip=tip, enabled=is_offered):
-            (drawing if session.is_drawing else placing).remove(session, everything)
-        tip = "Command the side in hand, and give the others to generals"
-        if not session.match and widgets.button(
-            "play a side", (224, 13, 116, 30), icon=Icon.FLAG, label="Play a side", tip=tip
-        ):
-            session.set_match(Match(session.brush.side))
-        left = 238 if session.match else 358
-        widgets.text(left, 28, _hint(session), theme.FADED, room=box[2] - 262 - left)
-        if widgets.button("save scenario", (box[2] - 250, 13, 104, 30), icon=Icon.SAVE, label="Save", tip="Ctrl+S"):
-            session.dialog = "save"
-        if widgets.button(
-            "fight", (box[2] - 140, 10, 128, 36), icon=Icon.PLAY, label="Fight", tip="Enter", chosen=True
-        ):
-            session.fight()
-
-
-def _hint(session: Session) -> str:
-    pen = session.pen
-    if session.is_drawing and pen.tool in BRUSHES:
-        return "Hold the button, and brush the ground. Shift+wheel sets the size."
-    if session.is_drawing and pen.tool:
-        return _HINTS.get(pen.tool) or f"{_HINTS[pen.nibs[pen.tool].shape]} Right-click removes a feature."
-    if session.is_drawing:
-        return "Click to select; Shift adds. Drag to move. Right-click to remove."
-    if session.selected:
-        return "Drag to move. Drag the knob to turn. Right-drag to draw a new front. Click the grass to let go."
-    if session.brush.kind:
-        return "Click to place, or drag to draw the front rank. Shift+wheel turns. Right-click a herd to remove it."
-    return "Choose a kind to place, or click a herd to change it."
 
 
 def _draw_kinds(session: Session, draft: Draft, widgets: Widgets, y: float) -> None:
