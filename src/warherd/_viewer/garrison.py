@@ -3,6 +3,8 @@
 import functools
 from dataclasses import replace
 
+import numpy as np
+
 from warherd._render import Ground, Works
 from warherd._scenario.checking import folded
 from warherd._scenario.decks import Ramparts
