@@ -1,4 +1,4 @@
-"""How well the generals fight, and what they cost: python benchmarks/generals.py [ladder] [cost]"""
+"""How well the generals fight, and what they cost: python benchmarks/generals.py [ladder] [cost] [sieges]"""
 
 import argparse
 import functools
@@ -10,6 +10,7 @@ from pathlib import Path
 from unittest import mock
 
 from random_battles import GROUNDS, random_battle
+from random_sieges import MEANS, random_siege
 from targets import verdict
 
 import warherd as wh
@@ -44,6 +45,26 @@ def ladder(options):
             working = ", ".join(f"{ground} {won[ground]} of {fought[ground]}" for ground in GROUNDS)
             share = 100 * won.total() / len(fights)
             verdict(f"{skill} beats {opponent or 'all-attack'}, in percent", share, working, least=least)
+
+
+def siege_figures(means, led, numbers):
+    """Blue's wins and red's, and the mean of each one's dead, with a general for each side that is `led`."""
+    generals = {f"sides.{side}.general": "normal" for side in led}
+    fights = [(random_siege(number, means).with_values(generals), number) for number in numbers]
+    results = [result for _, result in fight_many(fights, device="cpu")]
+    wins = Counter(result.winner for result in results)
+    dead = (statistics.mean(result.sides[side]["dead"] for result in results) for side in ("blue", "red"))
+    return wins["blue"], wins["red"], *dead
+
+
+def sieges(options):
+    for means in MEANS:
+        for led in (), ("blue",), ("red",), ("blue", "red"):
+            held, taken, ours, theirs = siege_figures(means, led, range(options.first, options.first + 20))
+            who = " and ".join(led) or "nobody"
+            print(
+                f"{means}, {who} led: held {held} and taken {taken} of 20; dead {ours:.0f} within, {theirs:.0f} without"
+            )
 
 
 def ten_thousand(skill):
@@ -90,4 +111,4 @@ if __name__ == "__main__":
     parser.add_argument("--unlike", action="store_true", help="armies of the same cost, and not the same army")
     options = parser.parse_args()
     for name in options.names:
-        {"ladder": ladder, "cost": cost}[name](options)
+        {"ladder": ladder, "cost": cost, "sieges": sieges}[name](options)

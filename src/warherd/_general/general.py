@@ -117,7 +117,7 @@ def _decide_siege(now: Situation, siege: Siege, staff: Rows) -> Iterator[tuple[U
         yield from _decide(now, staff) if now.army else ()
         return
     wanted = prize_to_hold(now, centre_of(now.army))
-    holders = _holders(now, wanted) if wanted and (siege.is_open or is_ours == siege.castle.holds(wanted.at)) else {}
+    holders = _holders(now, wanted) if wanted and _is_within_reach(now, siege, wanted, is_ours=is_ours) else {}
     for unit in now.army:
         if prize := holders.get(unit):
             yield unit, _take(now, unit, prize)
@@ -125,6 +125,14 @@ def _decide_siege(now: Situation, siege: Siege, staff: Rows) -> Iterator[tuple[U
             yield unit, lead_escort(now, unit, ward)
         else:
             yield unit, led.get(unit) or Decision(Task.KEEP_SAFE, Order.HOLD)
+
+
+def _is_within_reach(now: Situation, siege: Siege, prize: Prize, *, is_ours: bool) -> bool:
+    """One that need only be denied is left to the walls, until an enemy is there."""
+    if prize.is_ours:
+        return siege.is_open or is_ours == siege.castle.holds(prize.at)
+    is_taken = any(foe.at.distance(prize.at) < prize.radius + 2 * foe.radius for foe in now.enemies.values())
+    return is_taken and (siege.is_open or is_ours == siege.castle.holds(prize.at))
 
 
 def _lead_body(now: Situation, outlook: Outlook, stand: Stand, unit: Unit, at_post: Decision) -> Decision:

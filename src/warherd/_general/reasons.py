@@ -57,7 +57,7 @@ REASONS = {
     Task.STORM: "storms the castle",
     Task.REPEL: "meets those outside",
     Task.BLOCKADE: "has no way in",
-    Task.COVER_RAM: "draws arrows off the ram",
+    Task.COVER_RAM: "covers the ram",
     Task.SOFTEN: "bombards the garrison",
     Task.AWAIT_STORMING: "lets the engines work",
 }

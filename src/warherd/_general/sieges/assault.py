@@ -20,7 +20,7 @@ _SURE = 400  # the odds at which he storms as soon as he can
 _SECTION = 8 * M
 _CLEAR_OF_WALLS = 30 * M
 _STORMING = Task.STORM, Task.ESCALADE
-_UNDER_THE_WALLS = *_STORMING, Task.BATTER, Task.COVER_RAM
+_UNDER_THE_WALLS = *_STORMING, Task.BATTER
 
 
 class Assault:
@@ -56,7 +56,7 @@ class Assault:
         ]
 
     def _is_worth_softening(self, left: int) -> bool:
-        """Whether to let engines that are out of the garrison's reach shoot on for a while, though there is a way in."""
+        """Whether engines that are out of the garrison's reach should shoot on, though there is a way in."""
         now = self._now
         guns = [unit for unit in now.army if unit.arm.is_engine and unit.arm.arcs and unit.has_shots]
         guns = [unit for unit in guns if all(unit.arm.range > _range_of(foe) for foe in self._bows)]
@@ -76,31 +76,25 @@ class Assault:
         return soonest
 
     def _choose_cover(self) -> dict[Unit, Unit]:
-        """For a ram that arrows would stop, the herd that they hurt least. It goes first, and draws them."""
-        now, cover = self._now, dict[Unit, Unit]()
-        for ram in (
-            unit
-            for unit in self._engines
-            if unit.role != Role.SHOOTERS and not self._siege.is_open and not self._is_softening
+        """If the garrison could come out at his rams, the herd that arrows hurt least waits for it by the gate."""
+        now, siege = self._now, self._siege
+        rams = [unit for unit in self._engines if unit.role != Role.SHOOTERS]
+        able = [
+            unit for unit in now.having(Role.LINE) if not (unit.arm.breaks or unit.arm.climbs or unit in self._guards)
+        ]
+        raiders = worth_of(foe for foe in now.enemies.values() if foe.role != Role.SHOOTERS)
+        if (
+            not (rams and able and siege.castle.gates)
+            or siege.is_open
+            or self._is_softening
+            or raiders < worth_of(rams)
         ):
-            fire = sum(foe.alive * foe.arm.shooting(ram.arm) for foe in self._bows)
-            able = [
-                unit
-                for unit in now.having(Role.LINE)
-                if not unit.arm.breaks and not unit.arm.climbs and unit not in self._guards
-            ]
-            if able and not cover and 2 * fire * self._seconds_to_break([ram]) > ram.worth:
-                bow = self._bows[0].arm
-                best = min(
-                    able,
-                    key=lambda unit: (
-                        unit.task != Task.COVER_RAM,
-                        bow.shooting(unit.arm) * M // unit.arm.worth,
-                        unit.at.distance(ram.at),
-                    ),
-                )
-                cover[best] = ram
-        return cover
+            return {}
+        hurt = {unit: sum(foe.arm.shooting(unit.arm) for foe in self._bows) * M // unit.arm.worth for unit in able}
+        best = min(able, key=lambda unit: (unit.task != Task.COVER_RAM, hurt[unit], unit.at.distance(rams[0].at)))
+        # It sets out so as to get there with the ram, which draws the arrows until then.
+        is_due = best.task == Task.COVER_RAM or rams[0].gap * best.arm.speed <= best.gap * rams[0].arm.speed
+        return {best: rams[0]} if is_due else {}
 
     def _cover_ram(self, unit: Unit, ram: Unit) -> Decision:
         """Under the wall, beside the ram's way."""
@@ -109,7 +103,7 @@ class Assault:
         aim = min(self._weak, key=lambda each: (self._siege.is_rampart(each), each.at.distance(ram.at)))
         aside = unit.files * unit.spacing // 2 + _SECTION // 2
         spot = aim.outer.at.step(
-            aim.out, unit.radius + _SECTION, aside if aim.at.to(unit.at).across(aim.out) > 0 else -aside
+            aim.out, unit.radius // 2 + M, aside if aim.at.to(unit.at).across(aim.out) > 0 else -aside
         )
         return Decision(
             Task.COVER_RAM, Order.MOVE, to=self._now.land.on_field(spot), facing=Spot(-aim.out.x, -aim.out.y)
@@ -148,10 +142,12 @@ class Assault:
         if unit in self._engines or unit.task == Task.ESCALADE:
             return None
         reach = (20 if unit.task == Task.STORM else 40 * unit.arm.speed // M) * M
+        wards = [each.number for each in self._engines]
         near = [
             (gap, foe)
             for foe in self._in_the_field
-            if (gap := max(unit.at.distance(foe.at) - unit.radius - foe.radius, 0)) < reach
+            if (gap := max(unit.at.distance(foe.at) - unit.radius - foe.radius, 0))
+            < reach * (1 + 2 * (foe.target in wards))
             and (gap < 15 * M or now.others_sent(unit, foe) < 2 * foe.worth)
         ]
         if not near:
@@ -170,7 +166,7 @@ class Assault:
                 return as_before(unit, Task.GUARD_ENGINES) if is_there else post
             return self._out_of_range(unit, Task.GUARD_ENGINES)
         if unit in self._engines and not siege.is_open and not self._is_softening:
-            return Decision(Task.BATTER, Order.ATTACK)
+            return self._go_in(unit, Task.BATTER)
         if ram := self._cover.get(unit):
             return self._cover_ram(unit, ram)
         if not self._is_storm:
@@ -182,14 +178,17 @@ class Assault:
         if self._engines:
             return self._out_of_range(unit, Task.AWAIT_BREACH)
         if self._seconds_to_break([unit]) < _LONGEST_WORK:
-            return Decision(Task.BATTER, Order.ATTACK)
+            return self._go_in(unit, Task.BATTER)
         return self._out_of_range(unit, Task.AWAIT_BREACH if self._climbers else Task.BLOCKADE)
 
     def _go_in(self, unit: Unit, task: Task) -> Decision:
-        """At those who stand, and not after those who run."""
-        if not unit.is_engaged and self._now.routers:
-            return Decision(task, Order.ATTACK, unit.nearest)
-        return Decision(task, Order.ATTACK)
+        """At the garrison, and not after those who run or ride about outside."""
+        is_distracted = (self._now.routers or self._in_the_field) and not unit.is_engaged
+        if not is_distracted:
+            return Decision(task, Order.ATTACK)
+        foe = self._now.foe_of(unit)
+        nearest = min(self._siege.garrison, key=lambda each: each.at.distance(unit.at) * (3 if each is foe else 4))
+        return Decision(task, Order.ATTACK, nearest)
 
     def _escalade(self, unit: Unit) -> Decision:
         """It makes for a stretch of its own, so that many ladders go up at once, and those above cannot be at all."""
@@ -220,9 +219,9 @@ class Assault:
     def _lead_shooters(self, unit: Unit) -> Decision:
         now, siege = self._now, self._siege
         if unit in self._engines and not siege.is_open:
-            return Decision(Task.BOMBARD, Order.ATTACK)
+            return self._go_in(unit, Task.BOMBARD)
         if self._is_softening and unit.arm.is_engine:
-            return Decision(Task.SOFTEN, Order.ATTACK)
+            return self._go_in(unit, Task.SOFTEN)
         if unit.arm.hurts_friends:
             if marks := [foe for _, foe in unit.near if not foe.is_engaged]:
                 return Decision(Task.SHOOT, Order.ATTACK, marks[0])
@@ -234,10 +233,11 @@ class Assault:
         is_on = any(each.gap < unit.arm.range for each in going) or (
             siege.is_open and self._is_storm and not now.has_line
         )
+        has_way = self._engines or self._climbers or self._seconds_to_break(now.having(Role.LINE)) < _LONGEST_WORK
         has_marks = unit.arm.arcs or siege.is_open or any(siege.castle.is_on_top(foe.at) for foe in siege.garrison)
         if has_marks and (is_on or self._wins_the_shooting(unit)):
             return Decision(Task.SWEEP_WALLS, Order.ATTACK)
-        return self._out_of_range(unit, Task.AWAIT_BREACH if self._engines or self._climbers else Task.BLOCKADE)
+        return self._out_of_range(unit, Task.AWAIT_BREACH if has_way else Task.BLOCKADE)
 
     def _wins_the_shooting(self, unit: Unit) -> bool:
         if not self._bows or unit.arm.range > max(map(_range_of, self._bows)):

@@ -18,7 +18,8 @@ class Castle:
         self.ramparts = Ramparts(self.features, plan.ground.half_size)
         self._masonry = {yards.masonry(each.at) for each in stretches}
         foes = [_start(plan, h) for h, herd in enumerate(plan.listed_herds) if herd.team != team]
-        self.depths = _depths({yards.yard(at) for at in foes} - {0}, stretches)
+        others = [each for each in yards.stretches if not self.is_built_at(each.at)]
+        self.depths = _depths({*_depths({yards.yard(at) for at in foes} - {0}, others)}, stretches)
         self.stretches = [self._turned_out(each, foes) for each in stretches]
         self.wards = {each.inner.yard for each in self.stretches if self.is_parting(each)}  # the yards within
         self.stairs = [(foot, yards.yard(foot)) for foot in _feet_of_stairs(plan) if self.is_built_at(foot)]
@@ -58,7 +59,11 @@ def _start(plan: Plan, herd: int) -> Spot:
 
 
 def _feet_of_stairs(plan: Plan) -> list[Spot]:
-    return [Spot(each.ramp.foot[0] >> 8, each.ramp.foot[1] >> 8) for each in plan.ground.features if each.ramp]
+    return [
+        Spot(each.ramp.foot[0] >> 8, each.ramp.foot[1] >> 8)
+        for each in plan.ground.features
+        if each.ramp and not each.ramp.low
+    ]
 
 
 def _depths(outside: set[int], stretches: list[Stretch]) -> dict[int, int]:
@@ -71,8 +76,8 @@ def _depths(outside: set[int], stretches: list[Stretch]) -> dict[int, int]:
 
 
 def _holder(plan: Plan, yards: Yards, stretches: list[Stretch]) -> int | None:
-    """Of walls that are built together: the team whose gate they have, or who stands on them, or who has the stairs,
-    or who is shut in the smallest yard.
+    """Of walls that are built together: the team whose gate they have, or who stands on them, or is shut in by them,
+    or is much the nearest to their stairs.
     """
     herds, masonry = plan.listed_herds, yards.masonry(stretches[0].at)
     if owners := sorted(side for each in stretches for side in plan.ground.features[each.feature].owners):
@@ -85,12 +90,19 @@ def _holder(plan: Plan, yards: Yards, stretches: list[Stretch]) -> int | None:
             teams_in.setdefault(yards.yard(at), set()).add(herd.team)
     if on_top:
         return on_top.most_common(1)[0][0]
-    with_stairs = {yards.yard(foot) for foot in _feet_of_stairs(plan) if yards.masonry(foot) == masonry}
-    beside = {side.yard for each in stretches for side in (each.outer, each.inner)}
-    held = [yard for yard, teams in teams_in.items() if yard and yard in beside and len(teams) == 1]
-    if len(teams_in) < 2 or not held:
-        return None
-    return min(teams_in[min(held, key=lambda yard: (yard not in with_stairs, yards.sizes[yard], yard))])
+    feet = [foot for foot in _feet_of_stairs(plan) if yards.masonry(foot) == masonry]
+    with_stairs = set(map(yards.yard, feet))
+    beside = {side.yard for each in stretches for side in (each.outer, each.inner)} - {0}
+    held = [
+        yard for yard, teams in teams_in.items() if yard in beside and len(teams) == 1 and not yards.surrounds(yard)
+    ]
+    if held and len(beside) > 1:
+        return min(teams_in[min(held, key=lambda yard: (yard not in with_stairs, yards.sizes[yard], yard))])
+    present = [(h, herd.team) for h, herd in enumerate(herds) if herd.known_arrival == 0]
+    walks = sorted((_start(plan, h).distance(foot), team) for h, team in present for foot in feet)
+    if walks and all(walk > 2 * walks[0][0] for walk, team in walks if team != walks[0][1]):
+        return walks[0][1]
+    return None
 
 
 _castles: weakref.WeakKeyDictionary[Plan, list[Castle]] = weakref.WeakKeyDictionary()

@@ -10,7 +10,7 @@ from warherd._general.spots import M, Spot
 from warherd._schema.enums import Order, Task
 
 _SALLY, _SALLY_ON = 170, 110  # his odds to go out, and to stay out
-_LONGEST_RAID = 35  # seconds, to get there
+_LONGEST_RAID = 35  # seconds, to get there; and three times that to those who bombard him
 _TO_KILL = 20  # seconds
 
 
@@ -19,9 +19,15 @@ class Sallies:
         self._now, self._siege = now, siege
         self._exits = [*siege.castle.gates, *siege.breaches]
         self._foes = list(now.enemies.values())
-        self._is_storm = any(unit.is_engaged for unit in siege.garrison) or bool(siege.breaches)
+        self._is_storm = any(unit.is_engaged for unit in siege.garrison) or any(
+            map(siege.is_failing, siege.castle.stretches)
+        )
         able = [unit for unit in now.friends if unit.role != Role.SHOOTERS and unit.arm.speed]
-        self._odds = EVEN * worth_of(able) // (worth_of(self._foes) + worth_of(now.routers) + 1)
+        theirs = [
+            *(foe for foe in self._foes if not foe.arm.is_engine),
+            *(foe for foe in now.routers if foe.spirit > 0),
+        ]
+        self._odds = EVEN * worth_of(able) // (worth_of(theirs) + 1)
         is_out = any(unit.task == Task.SALLY for unit in now.army)
         # One who will come to the walls is better fought from them.
         is_awaited = any(
@@ -67,7 +73,7 @@ class Sallies:
         """Engines or shooters that it could ride down before their friends came up."""
         now, is_raiding = self._now, unit.task == Task.RAID
         is_out = is_out or not self._siege.castle.holds(unit.at)
-        if self._siege.castle.is_on_top(unit.at) or (unit.is_engaged and not is_raiding):
+        if not is_raiding and (unit.is_engaged or self._siege.castle.is_on_top(unit.at)):
             return None
         best: tuple[int, Unit] | None = None
         for prey in (foe for foe in self._foes if foe.arm.is_engine or foe.role == Role.SHOOTERS):
@@ -76,7 +82,11 @@ class Sallies:
             guards = (foe for foe in self._foes if self._could_help(foe, prey, seconds + _TO_KILL))
             risk = sum(foe.alive * foe.arm.melee_worth for foe in guards)
             is_needed = now.others_sent(unit, prey) < 2 * prey.alive * prey.arm.melee_worth
-            if seconds <= _LONGEST_RAID and is_needed and risk * (1 if is_raiding else 2) < unit.worth:
+            if (
+                seconds <= _LONGEST_RAID * (3 if prey.arm.arcs else 1)
+                and is_needed
+                and risk * (1 if is_raiding else 2) < unit.worth
+            ):
                 best = best if best and best[0] <= seconds else (seconds, prey)
         return best[1] if best else None
 

@@ -4,11 +4,15 @@ from warherd._general.forces import EVEN, Unit
 from warherd._general.sieges.castles import Castle, castles_of
 from warherd._general.sieges.yards import Stretch
 from warherd._general.situation import worth_of
+from warherd._general.spots import M
 from warherd._rules.quantities import points
 from warherd._scenario.plan import Plan
+from warherd._schema.enums import Task
 from warherd._state.records import Rows
 
 FAILING = 60  # percent of damage, at which a section is as good as lost
+_BESIEGING = Task.BOMBARD, Task.BATTER, Task.AWAIT_BREACH, Task.ESCALADE, Task.SOFTEN, Task.REPEL
+_AT_HAND = 60 * M
 _BOLD = 130  # the odds at which he leaves his own castle for another's
 
 
@@ -47,6 +51,13 @@ class Siege:
         whole = self.castle.features[stretch.feature].health
         return None if whole is None else points(whole) * (100 - self.damage[stretch.number]) // 100
 
+    def is_at_hand(self, units: list[Unit]) -> bool:
+        """Whether its own men could get in, or up."""
+        ours = (unit for unit in units if unit.team == self.castle.team)
+        return bool(self.castle.gates) or any(
+            foot.distance(unit.at) < _AT_HAND for unit in ours for foot, _ in self.castle.stairs
+        )
+
     def _lets_in(self, stretch: Stretch) -> bool:
         return self.is_broken(stretch) and stretch.outer.yard in self.lost
 
@@ -63,8 +74,12 @@ def siege_of(plan: Plan, team: int, sections: Rows, units: list[Unit]) -> Siege 
     standing = [unit for unit in units if not unit.is_routing]
     ours, theirs = (worth_of(unit for unit in standing if (unit.team == team) == each) for each in (True, False))
     sieges = [Siege(castle, sections, units) for castle in castles_of(plan)]
-    own = next((each for each in sieges if each.castle.team == team and (each.garrison or each.castle.gates)), None)
-    others = (each for each in sieges if each.castle.team != team and 3 * worth_of(each.garrison) > theirs)
+    own = next(
+        (each for each in sieges if each.castle.team == team and (each.garrison or each.is_at_hand(standing))), None
+    )
+    # Once he has sat down before a castle, a sally does not make it a battle in the field.
+    share = 10 if any(unit.team == team and unit.task in _BESIEGING for unit in standing) else 3
+    others = (each for each in sieges if each.castle.team != team and share * worth_of(each.garrison) > theirs)
     if own and own.garrison and EVEN * ours < _BOLD * theirs:
         return own
     return max(others, key=lambda each: worth_of(each.garrison), default=own)
