@@ -65,8 +65,8 @@ def test_he_mans_the_wall_where_the_ladders_come_and_stays_behind_it():
 
 
 def test_he_comes_down_to_a_gate_that_is_about_to_fall():
-    story = Story(staged(works(gate=1500), "blue", FOOT | {"at": [0, -25]}, HOST, RAM), 60)
-    assert story.reasons("foot")[:3] == ["mans the wall", "waits where they will break in", "holds the breach"]
+    story = Story(staged(works(gate=1500), "blue", FOOT | {"at": [0, -25]}, HOST, RAM | {"at": [-40, 0]}), 70)
+    assert story.reasons("foot")[:3] == ["mans the wall", "guards the weakest place", "holds the breach"]
     assert np.allclose(story.first("foot", "holds the breach").centre, (4, 0), atol=2.5)
 
 
@@ -99,7 +99,7 @@ def test_a_relief_waits_for_the_storm():
 
 def test_he_keeps_out_of_bowshot_while_his_engines_work_and_then_storms_with_ladders():
     ladders, host = herd("ladders", "red", "raider", 30, (-125, -20)), HOST | {"at": [-125, 15]}
-    story = Story(staged(works(health=3000), "red", ON_THE_WALL, host, ladders, ENGINES), 70)
+    story = Story(staged(works(health=12_000), "red", ON_THE_WALL, host, ladders, ENGINES), 150)
     assert story.reasons("engines")[0] == "bombards the walls"
     assert story.reasons("ladders") == ["waits for a breach", "storms by ladder"]
     assert story.reasons("host")[0] in ("waits for a breach", "guards the engines")
@@ -129,7 +129,7 @@ def test_with_no_way_in_he_gets_out_of_bowshot_and_it_is_a_stalemate():
 def test_those_in_a_palisade_are_its_garrison():
     sides = [[0, -15, 1, 15], [30, -15, 31, 15], [0, -16, 31, -15], [0, 15, 31, 16]]
     story = Story(staged([{"type": "wall", "rect": rect, "health": 500} for rect in sides], "blue red", FOOT, HOST), 2)
-    assert (story.reasons("foot"), story.reasons("host")) == (["waits where they will break in"], ["batters a way in"])
+    assert (story.reasons("foot"), story.reasons("host")) == (["guards the weakest place"], ["batters a way in"])
 
 
 def test_in_the_open_a_ram_does_not_hold_up_the_line_and_engines_do_not_run():

@@ -41,7 +41,7 @@ REASONS = {
     Task.SHOOT_FROM_WALL: "shoots from the wall",
     Task.MEET_LADDERS: "meets the ladders",
     Task.HOLD_WALL: "holds the wall",
-    Task.GUARD_GATE: "waits where they will break in",
+    Task.GUARD_GATE: "guards the weakest place",
     Task.HOLD_BREACH: "holds the breach",
     Task.CLEAR_CASTLE: "hunts those who got in",
     Task.SALLY: "sallies out",
