@@ -99,7 +99,7 @@ def test_a_relief_waits_for_the_storm():
 
 def test_he_keeps_out_of_bowshot_while_his_engines_work_and_then_storms_with_ladders():
     ladders, host = herd("ladders", "red", "raider", 30, (-125, -20)), HOST | {"at": [-125, 15]}
-    story = Story(staged(works(health=12_000), "red", ON_THE_WALL, host, ladders, ENGINES), 150)
+    story = Story(staged(works(health=7000), "red", ON_THE_WALL, host, ladders, ENGINES), 150)
     assert story.reasons("engines")[0] == "bombards the walls"
     assert story.reasons("ladders") == ["waits for a breach", "storms by ladder"]
     assert story.reasons("host")[0] in ("waits for a breach", "guards the engines")
