@@ -21,7 +21,8 @@ from warherd._rules.core.wounds import note_action
 from warherd._rules.layouts import Layouts
 from warherd._rules.races import check_races
 from warherd._rules.schedule import ACT, EXPORT, MUSTER, REGRID, SCAN, SCOUT, SETTLE, TICK, Pass
-from warherd._rules.tick.scouting import SPANS_IN_TURN
+from warherd._rules.tick.scouting import SPANS_IN_TURN, SPANS_WITH_WORKS
+from warherd._rules.works import rule as works_rule
 
 ENTRY_POINT = "run"
 _ENTRY = """
@@ -90,8 +91,9 @@ def shaders_for(layouts: Layouts, passes: Sequence[Pass], shape: Shape = HARDWAR
 
 def _works_of(each: Pass, layouts: Layouts, shape: Shape) -> list[Work]:
     """llvmpipe's compile grows as the square of a shader, and with terrain `scout` is by far the largest."""
-    if each is SCOUT and shape.splits and terrain.rule in layouts.uses:
-        parts = {name_of(span): replace(each, span=span) for span in SPANS_IN_TURN}
+    has_works = works_rule in layouts.uses
+    if each is SCOUT and (has_works or (shape.splits and terrain.rule in layouts.uses)):
+        parts = {name_of(span): replace(each, span=span) for span in (SPANS_WITH_WORKS if has_works else SPANS_IN_TURN)}
         return [replace(_work_of(part, layouts, shape), name=name) for name, part in parts.items()]
     return [_work_of(each, layouts, shape)]
 

@@ -72,7 +72,9 @@ class Floors:
             if ground.features[number].is_work:
                 rows += self._cut(ground, number, covering[window] == number + 1, window)
         if len(rows) > sites.MOST_FLOORS:
-            raise InputError(f"field.features: the works cut each other into more than {sites.MOST_FLOORS} pieces")
+            raise InputError(
+                f"field.features: the works fall into more than {sites.MOST_FLOORS} pieces; use fewer, or smaller ones"
+            )
         self.rows = np.zeros(len(rows) + 1, [(name, "<i4") for name in sites.FLOOR_ROW])  # by floor, from 1
         self.rows["run"] = 1
         for floor, row in enumerate(rows, 1):

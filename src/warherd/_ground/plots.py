@@ -95,7 +95,8 @@ def site_on(ground: int, raster: Raster, spot: Vec) -> int:
 @kernel
 def floor_at(ground: int, spot: Vec) -> int:
     """Or 0, off the works."""
-    word = site_on(ground, raster_of(ground), spot) if maps[ground].floors != 0 else 0
+    raster = raster_of(ground)
+    word = site_on(ground, raster, spot) if maps[ground].floors != 0 and plot.solid(plot_on(raster, spot)) else 0
     return site.floor(word) if site.kind(word) == BUILT else 0
 
 

@@ -1,6 +1,7 @@
 """Blasts: the splash of a blow, a shot or a death. All of a tick's go off in one pass, `tick.bursting`."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from warherd._kernel.arithmetic import Vec, bearing, divided, hash_of, polar, scaled
 from warherd._kernel.language import atomic_add, kernel, root
@@ -55,6 +56,12 @@ def _first_rows(_: Plan, rows: Herds) -> Integers:
     return int(arrow_rows(rows).sum()) + np.cumsum(blast_rows(rows)) - blast_rows(rows)
 
 
+def _within_blasts(plan: Plan, rows: Herds) -> NDArray[np.bool_]:
+    is_careless = any(each and each.friendly_fire for kind in plan.kinds for each in _splashes_of(kind.stats))
+    teams = np.unique(rows["team"][rows["splashes"] != 0])
+    return np.asarray((len(teams) > np.isin(rows["team"], teams)) | is_careless)
+
+
 rule = Rule(
     "blasts", revision=1, in_use=lambda plan: any(_weapon_bits(kind.stats) for kind in plan.kinds), allows_rest=True
 )
@@ -71,7 +78,7 @@ rule.columns(
         "health", "Of his last blast.", lambda stats: points(stats.on_death.damage) if stats.on_death else 0
     ),
     splash_table=lookup("For each kind and weapon: its radius, whom it catches, and its knock-back.", _splash_words),
-    fears_blasts=of_herds("flag", "Somebody in the world has splash.", lambda _, rows: rows["splashes"].any()),
+    fears_blasts=of_herds("flag", "Somebody's splash could catch him.", _within_blasts),
     blast_first=of_herds("row of a frame's arrows", "Its first soldier's, which shows his last blast.", _first_rows),
 )
 rule.columns(

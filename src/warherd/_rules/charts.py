@@ -17,7 +17,7 @@ from warherd._ground.sites import (
 )
 from warherd._ground.survey import GIRTHS, floors_in
 from warherd._kernel.arithmetic import Vec, clamped, narrowed
-from warherd._kernel.language import atomic_add, atomic_max, kernel, seldom
+from warherd._kernel.language import atomic_add, atomic_max, kernel, root, seldom
 from warherd._rules import constants as c
 from warherd._rules import works
 from warherd._rules.core.sighting import hunted_herd
@@ -46,6 +46,8 @@ MAPS = len(GIRTHS)
 AT_A_SECTION = 6  # men who can strike one at once
 PATIENCE, MOST_SECONDS = 600, 6000  # to break a section
 MASONRY = 3  # times over that blows against it count, so that a ram makes for the gate
+# For each of the root of a queue. If it counted in full, crowds would swing from door to door and cross each other.
+WAIT_BELOW, WAIT_ABOVE = 3 * c.NEAR_METRE, 4 * c.NEAR_METRE
 MOST_TOLL = 1 << 24
 
 
@@ -90,6 +92,12 @@ def join_queue(i: int, h: int) -> None:
 
 
 @kernel
+def queue_at(h: int, floor: int) -> int:
+    """The root of how many of his team make for it."""
+    return root(counters[news_word(h, herds[h].team, herds[h].girth, QUEUE) + floor - 1])
+
+
+@kernel
 def sighting_word(h: int, ground: int, waypoint: int, team: int) -> int:
     return herds[h].sightings + (maps[ground].waypoints_before + waypoint - 1) * herds[h].teams + team
 
@@ -128,7 +136,9 @@ def _toll_below(h: int, row: int) -> int:
     seconds = (health - clamped(sections[section_state(h, section)].damage, 0, health)) // each + 1
     is_worth = herd.is_engine != 0 or (seconds <= PATIENCE and floors[row].has_passage != 0)
     is_shunned = floors[row].sort != GATE and herd.battering > herd.bombarding
-    return _toll_of(h, min(seconds, MOST_SECONDS) * (MASONRY if is_shunned else 1)) if is_worth else NO_WAY
+    toll = _toll_of(h, min(seconds, MOST_SECONDS) * (MASONRY if is_shunned else 1))
+    # An engine is there to break things, and does not leave off for a breach some way away.
+    return toll >> 2 * herd.is_engine if is_worth else NO_WAY
 
 
 @kernel
@@ -228,6 +238,7 @@ def _spread_from(h: int, ground: int, node: int) -> int:
             if link.on_top == node & 1:
                 cost = (counters[ways + node] if link.on_top != 0 else entry) + link.length
                 _offer(h, 2 * link.floor - 2 + link.on_top, cost, BY_LINK + floor)
+        entry += queue_at(h, floor) * (WAIT_ABOVE if node & 1 != 0 else WAIT_BELOW)
     least = NO_WAY
     best = c.NONE
     for start in range(maps[ground].floors):

@@ -49,6 +49,11 @@ def may_rest(is_still: bool, i: int, h: int) -> bool:
 
 
 @hook
+def before_storming(i: int, h: int, tick: int) -> None:
+    """Where there are works: for each soldier, living or not, before anybody climbs or falls."""
+
+
+@hook
 def before_acting(i: int, h: int, tick: int) -> None:
     """For each soldier, living or not."""
 

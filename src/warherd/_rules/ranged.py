@@ -43,7 +43,7 @@ from warherd._rules.manoeuvres import is_evading, is_falling_back
 from warherd._rules.quantities import arrow_rows, beat_at, chance, extreme_factor, points, timer
 from warherd._rules.tables import arrows, herds, musters, neighbours, soldiers
 from warherd._rules.terrain import can_shoot, height_factor, in_forest
-from warherd._rules.works import against_works, harm, level_at, own_map
+from warherd._rules.works import against_works, harm, own_map, storey_of
 from warherd._scenario.checking import dotted
 from warherd._scenario.plan import Plan, steps
 from warherd._schema import limits
@@ -145,23 +145,23 @@ def take_mark(i: int, mark: Vec) -> None:
 
 
 @kernel
-def range_at(h: int, spot: Vec) -> int:
+def range_of(i: int, h: int) -> int:
     """A thirty-second more for each metre of rampart."""
-    return herds[h].shot_range + (herds[h].shot_range * (min(level_at(h, spot), MOST_VANTAGE) >> 4) >> 9)
+    return herds[h].shot_range + (herds[h].shot_range * (min(soldiers[i].lift, MOST_VANTAGE) >> 4) >> 9)
 
 
 @kernel
-def is_in_range(h: int, spot: Vec, enemy: Vec) -> bool:
+def is_in_range(h: int, spot: Vec, enemy: Vec, limit: int) -> bool:
     dx = enemy.x - spot.x
     dy = enemy.y - spot.y
-    return is_within(dx, dy, range_at(h, spot)) and not is_too_near(h, dx, dy) and can_shoot(h, spot, enemy)
+    return is_within(dx, dy, limit) and not is_too_near(h, dx, dy) and can_shoot(h, spot, enemy)
 
 
 @kernel
 def enemy_by_lot(i: int, h: int, low: Vec, high: Vec, lot: int, focused: bool) -> int:
     """One of the enemies within range in a box, each as likely as the next or, if `focused`, of the weakest."""
     spot = spot_of(i)
-    limit = range_at(h, spot)
+    limit = range_of(i, h)
     best = c.NONE
     least = 0
     weakest = 0
@@ -177,12 +177,11 @@ def enemy_by_lot(i: int, h: int, low: Vec, high: Vec, lot: int, focused: bool) -
 
 
 @seldom
-def square_by_lot(h: int, spot: Vec, lot: int, tick: int) -> Vec:
+def square_by_lot(h: int, spot: Vec, limit: int, lot: int, tick: int) -> Vec:
     """The corner of an enemy's square that is partly within range; or FAR."""
     best = Vec(c.FAR, c.FAR)
     least = 0
     origin = map_origin(h)
-    limit = range_at(h, spot)
     for top in nodes_about(h, spot, limit):
         node = top
         while node.level != c.NONE:
@@ -209,7 +208,7 @@ def draw_for_mark(i: int, h: int, quarry: int, draw: int, tick: int) -> int:
         if is_standing(soldiers[other].look) and herds[soldiers[other].herd].team != herd.team:
             return other
     elif quarry == c.NONE:
-        corner = square_by_lot(h, spot_of(i), lot, tick)
+        corner = square_by_lot(h, spot_of(i), range_of(i, h), lot, tick)
         if corner.x != c.FAR:
             far = Vec(corner.x + c.SQUARE - 1, corner.y + c.SQUARE - 1)
             n = enemy_by_lot(i, h, corner, far, lot, False)
@@ -228,11 +227,11 @@ def choose_mark(i: int, h: int, foe: int, quarry: int, tick: int) -> None:
         return
     mark = Vec(c.FAR, c.FAR)
     weakest = MOST
-    is_worth = is_armed and (me.in_range or any_square_near(h, spot, enemy_teams(h), range_at(h, spot), tick))
+    is_worth = is_armed and (me.in_range or any_square_near(h, spot, enemy_teams(h), range_of(i, h), tick))
     for draw in range(DRAWS + 1 + int(foe != c.NONE and is_standing(soldiers[foe].look)) if is_worth else 0):
         found = foe if draw > DRAWS else draw_for_mark(i, h, quarry, draw, tick)
         is_wanted = found != c.NONE and (herds[h].focus == 0 or vigour_of(i, h, found) < weakest)
-        if is_wanted and is_in_range(h, spot, spot_of(found)):
+        if is_wanted and is_in_range(h, spot, spot_of(found), range_of(i, h)):
             mark = spot_of(found)
             if herds[h].focus == 0:
                 break
@@ -267,7 +266,7 @@ def shot_damage(i: int, h: int, n: int, tick: int) -> int:
     exposed = c.CERTAIN - herds[victims].shield if exposure_of(n, offset) <= c.FRONT_ARC else c.CERTAIN
     if neighbours[n].climbing:
         exposed = c.CERTAIN
-    elif herd.arc == 0 and neighbours[n].storey > (level_at(h, spot) >> 8) + 1:
+    elif herd.arc == 0 and neighbours[n].storey > storey_of(i) + 1:
         exposed >>= 2
     if in_forest(h, position_of(n)):
         exposed >>= 1

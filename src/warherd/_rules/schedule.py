@@ -18,6 +18,7 @@ from warherd._rules.tick import (
     scouting,
     skirmishing,
     soldier,
+    storming,
     watching,
 )
 
@@ -36,6 +37,7 @@ class Pass:
 
 
 ACT = Pass(soldier.act, "soldiers")
+STORM = Pass(storming.storm, "soldiers", needs=works.rule)
 BURST = Pass(bursting.burst, "soldiers", needs=blasts.rule)
 SCAN = Pass(grid.scan, "chunks")
 SETTLE = Pass(soldier.settle, "soldiers")
@@ -52,7 +54,7 @@ MUSTER = (
     SCOUT,
     Pass(muster.command, "herds"),
 )
-TICK = (Pass(outcome.start_tick, "herds"), ACT, BURST, SCAN, SETTLE, Pass(outcome.judge, "worlds"))
+TICK = (Pass(outcome.start_tick, "herds"), STORM, ACT, BURST, SCAN, SETTLE, Pass(outcome.judge, "worlds"))
 # Who may rest is known only once the herds have taken their first step.
 MUSTER_TICK = (*MUSTER, TICK[0], NOTE_STIRRING, KEEP_AWAKE, *TICK[1:])
 WAKE_UP = Pass(resting.wake_up, "soldiers")

@@ -1,9 +1,9 @@
 """The hooks of the rule `sieges`: sections that fall, and men who fall from them. `works` declares it."""
 
-from warherd._ground.plots import BARE, BUILT, maps, open_spot, plot, plot_at, raster_of, site, site_on
+from warherd._ground.plots import BARE, BUILT, maps, open_spot, plot, plot_at, raster_of, room_at, site, site_on
 from warherd._ground.sites import STEP, WALL, floor_row, floors
 from warherd._kernel.arithmetic import Vec, bearing, is_within, polar, roll_of, scaled
-from warherd._kernel.language import atomic_or, kernel, seldom
+from warherd._kernel.language import atomic_or, kernel
 from warherd._rules import constants as c
 from warherd._rules import hooks
 from warherd._rules.charges import is_staggering
@@ -11,13 +11,13 @@ from warherd._rules.core.blame import blame_striker, keeps_log
 from warherd._rules.core.grid import is_standing, spot_of, spot_on_field
 from warherd._rules.core.wounds import die, herd_of, set_state, wound
 from warherd._rules.tables import herds, inboxes, neighbours, sections, soldiers, tables, worlds
+from warherd._rules.terrain import NARROW
 from warherd._rules.works import (
     HEALTH,
     KEEPER,
     STREAM_TOPPLE,
     has_works,
     level_on,
-    lift_of,
     own_map,
     rule,
     section_row,
@@ -28,7 +28,8 @@ GRAVITY = 6  # narrow, in a tick each tick
 LONGEST_FALL = 63  # ticks
 HARM_PER_METRE = c.WHOLE // 8  # of his kind's health, for a fall of more than a step
 SHUFFLE = c.METRE // 20  # in a tick: over the battlements, or clear of the wall
-TOPPLING = c.CERTAIN // 2  # that a hit knocks a man off his ladder
+TOPPLING = 2 * c.CERTAIN // 3  # that a hit knocks a man off his ladder
+FRIENDS, FOES = 1, 2
 GATE_NOTICE, GATE_TICKS = 4 * c.NEAR_METRE, 2 * c.SECOND
 
 
@@ -45,32 +46,45 @@ def crumble(h: int, tick: int) -> None:
                 section.broken_by = section.striker - 1
                 crumbles = True
             section.striker = 0
-        if section.is_wanted != 0:
+        if section.callers == FRIENDS:
             section.opened_at = tick + 1 if section.shuts_at <= tick else section.opened_at
             section.shuts_at = tick + GATE_TICKS
-            section.is_wanted = 0
+        if section.callers != 0:
+            section.callers = 0
     worlds[h].crumbles = int(crumbles)
 
 
 @rule.runs(hooks.when_scouting)
-def hail_the_gate(i: int, h: int, tick: int) -> None:
-    """It is always open to his team. This only has it drawn so."""
+def note_room(i: int, h: int, tick: int) -> None:
+    """Most men of a siege are far from its walls, and need not look at the map at every step."""
     if has_works(h):
+        herd = herds[h]
+        raster = raster_of(own_map(h))
+        walk = (herd.top_step + c.SHOVE_STEP >> 8) * c.MUSTER_TICKS
+        notice = max(NARROW, herd.radius + herd.reach + 2 * herd.bulky_radius + c.NEAR_METRE) + walk
+        soldiers[i].afield = (room_at(raster, spot_of(i), False) - 2) << raster.shift > notice
+
+
+@rule.runs(hooks.when_scouting)
+def hail_the_gate(i: int, h: int, tick: int) -> None:
+    """It is always open to his team. This only has it drawn so, unless it would then seem open to foes."""
+    if has_works(h) and not soldiers[i].afield:
         ground = own_map(h)
         raster = raster_of(ground)
         word = site_on(ground, raster, spot_of(i))
-        is_close = soldiers[i].state == c.RUN and site.beside(word) << raster.shift <= GATE_NOTICE
+        is_close = soldiers[i].state != c.IDLE and site.beside(word) << raster.shift <= GATE_NOTICE
         if site.floor(word) != 0 and (is_close or plot.solid(plot_at(ground, spot_of(i)))):
             section = floors[floor_row(ground, site.floor(word))].section
-            if tables[section_row(h, section) + KEEPER] == herds[h].team:
-                atomic_or(sections[section_state(h, section)].is_wanted, 1)
+            keeper = tables[section_row(h, section) + KEEPER]
+            if keeper != c.NONE:
+                atomic_or(sections[section_state(h, section)].callers, FRIENDS if keeper == herds[h].team else FOES)
 
 
 @rule.runs(hooks.may_rest)
 def stay_awake_on_works(is_still: bool, i: int, h: int) -> bool:
     """What he stands on may fall."""
     me = soldiers[i]
-    return is_still and (not has_works(h) or (me.passage == 0 and not me.climbing and lift_of(i, h) == 0))
+    return is_still and me.passage == 0 and not me.climbing and me.lift == 0
 
 
 @kernel
@@ -134,8 +148,9 @@ def _clear_the_wall(i: int, h: int) -> None:
         me.y = min(max(me.y + shuffle.y, -herds[h].half_y), herds[h].half_y)
 
 
-@seldom
-def _mind_the_drop(i: int, h: int, tick: int) -> None:
+@kernel
+def mind_the_drop(i: int, h: int, tick: int) -> None:
+    """The dead fall too."""
     me = soldiers[i]
     if worlds[h].crumbles != 0:
         _lose_footing(i, h, tick)
@@ -147,14 +162,6 @@ def _mind_the_drop(i: int, h: int, tick: int) -> None:
         _clear_the_wall(i, h)
     me.falling = min(me.falling + 1, LONGEST_FALL) if is_falling else 0
     me.aloft = max(me.aloft - GRAVITY * me.falling, 0)
-
-
-@rule.runs(hooks.before_acting)
-def mind_the_drop(i: int, h: int, tick: int) -> None:
-    """The dead fall too."""
-    me = soldiers[i]
-    if has_works(h) and (me.aloft != 0 or me.climbing or me.falling != 0 or worlds[h].crumbles != 0):
-        _mind_the_drop(i, h, tick)
 
 
 @rule.runs(hooks.blow_struck)
@@ -169,7 +176,7 @@ def topple(damage: int, i: int, h: int, n: int, hit: int, tick: int) -> int:
 
 @rule.runs(hooks.when_wounded)
 def reel(i: int, h: int, tick: int) -> None:
-    if has_works(h) and (inboxes[i].toppled | inboxes[i].push) != 0 and lift_of(i, h) != 0:
+    if (inboxes[i].toppled | inboxes[i].push) != 0 and soldiers[i].lift != 0:
         troop = inboxes[i].killer & 1023
         soldiers[i].felled_by = troop + 1
         blame_striker(i, h, troop, tick)

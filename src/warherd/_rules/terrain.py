@@ -9,9 +9,10 @@ from warherd._kernel.language import kernel
 from warherd._rules import constants as c
 from warherd._rules import hooks
 from warherd._rules.core.grid import spot_of
-from warherd._rules.declaring import Facts, Rule, lookup, of_herds, stored
+from warherd._rules.declaring import Facts, Herds, Rule, lookup, of_herds, stored
 from warherd._rules.tables import herds, soldiers, tables
 from warherd._rules.works import CLEAR, barrier_between, has_works, is_in_sight, level_at
+from warherd._scenario.plan import Plan
 from warherd._schema.angles import Integers
 
 SHOULDER = 3 * c.NEAR_METRE // 2
@@ -27,6 +28,11 @@ def _waypoints(facts: Facts) -> tuple[int, Integers]:
     return 0, np.array([ground.waypoints if ground else 0 for ground in maps])[facts.herd]
 
 
+def _enemy_maps(_: Plan, rows: Herds) -> Integers:
+    by_team = {team: np.bitwise_or.reduce(1 << rows["girth"][rows["team"] != team]) for team in np.unique(rows["team"])}
+    return np.array([by_team[team] for team in rows["team"]])
+
+
 rule = Rule("terrain", revision=3, in_use=lambda plan: plan.ground.key is not None, allows_rest=True)
 rule.columns(
     soldiers,
@@ -37,6 +43,7 @@ rule.columns(
     herds,
     atlas=lookup("The maps of plots and ways.", atlas_of),
     girth=of_herds("map", "The one for bodies of its size.", lambda plan, _: [girth_of(h.radius) for h in plan.herds]),
+    enemy_maps=of_herds("bits", "Those by which its enemies walk.", _enemy_maps),
 )
 RELIEF = rule.part("relief", lambda plan, _: plan.ground.greys is not None or plan.ground.sections)
 RELIEF.columns(herds, relief=lookup("The map of heights.", lambda plan: survey_of(plan.ground).relief))

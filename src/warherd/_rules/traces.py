@@ -8,7 +8,7 @@ import numpy as np
 from warherd._kernel.arithmetic import Vec, polar
 from warherd._kernel.language import kernel, seldom
 from warherd._rules import constants as c
-from warherd._rules import hooks, ranged, terrain, works
+from warherd._rules import hooks, ranged, works
 from warherd._rules.blasts import blast_rows
 from warherd._rules.core.grid import spot_of
 from warherd._rules.declaring import Herds, derived, of_herds, of_kind
@@ -72,8 +72,7 @@ LAST_SHOTS.columns(
     shot_mark=derived("pair of metres", "Where he aimed."),
 )
 
-# It is a part of `terrain`, so that its hook runs before those of `sieges` move anybody.
-LADDERS = terrain.rule.part("ladders", lambda plan, _: bool(plan.ground.sections))
+LADDERS = works.rule.part("ladders", lambda plan, _: bool(plan.ground.sections))
 LADDERS.columns(
     soldiers,
     was_aloft=derived("narrow", "His `aloft` before this tick.").within("traced", 14),
@@ -143,7 +142,7 @@ def _note_ladder(i: int, h: int, tick: int) -> None:
         me.dropped = True
 
 
-@LADDERS.runs(hooks.before_acting)
+@LADDERS.runs(hooks.before_storming)
 def note_ladder(i: int, h: int, tick: int) -> None:
     if (soldiers[i].aloft | soldiers[i].was_aloft) != 0:
         _note_ladder(i, h, tick)

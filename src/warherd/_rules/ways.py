@@ -184,13 +184,13 @@ def forget_whereabouts(h: int) -> None:
 def note_whereabouts(i: int, h: int) -> None:
     """Of each team's men who have one home, the nearest to it stands for all."""
     herd = herds[h]
-    if herd.atlas == 0:
+    if herd.atlas == 0 or (has_works(h) and herd.routing != 0):
         return
     spot = spot_of(i)
     join_queue(i, h)
     for girth in range(MAPS):
         ground = herd.atlas + tables[herd.atlas + girth]
-        home = home_of(ground, spot) if ground != herd.atlas else 0
+        home = home_of(ground, spot) if (herd.enemy_maps >> girth) & 1 != 0 else 0
         if home != 0:
             nearness = max(127 - (_apart(ground, spot, home) >> 8), 1)
             claim = (nearness << ID_BITS) | (i - herd.world_first)

@@ -146,6 +146,19 @@ rule.columns(
     ).within("height", 11),
 )
 rule.columns(
+    soldiers,
+    afield=derived("flag", "Until the next muster, he can come near no obstacle.").within("scratch", 1),
+    lift=derived("narrow", "As `lift_of`, while he lives.").within("siege_notes", 15),
+    storms=derived("flag", "He climbs or batters in this tick, and does not walk.").within("siege_notes", 1),
+    shuffles=derived("flag", "He steps on to his ladder, or off it.").within("siege_notes", 1),
+    # These carry a `Goal` from one part of his scouting to the next.
+    lead=derived("Goal.how", "How he is to go there.").within("siege_notes", 3),
+    has_shot=derived("flag", "He can shoot at his foe, or walk straight to where he can.").within("siege_notes", 1),
+    backs_off=derived("flag", "His foe is too near.").within("siege_notes", 1),
+    goal_x=derived("narrow", "Where he is to go."),
+    goal_y=derived("narrow", "Where he is to go."),
+)
+rule.columns(
     neighbours,
     climbing=derived("flag", "He is on a ladder.").within("manner", 1),
     storey=derived("metres", "His lift, rounded down.").within("build", 5),
@@ -162,7 +175,7 @@ _STATE = {
     "broken_at": stored("tick", "The first at which it was rubble, or 0.", _up_to(lambda facts: facts.tick)),
     "opened_at": counted("tick", "When a gate last began to open.", ANY),
     "shuts_at": counted("tick", "When it is to shut.", ANY),
-    "is_wanted": derived("flag", "At this muster, its own men are passing."),
+    "callers": derived("bits", "Who is astir by a gate, at this muster."),
     "broken_by": derived("id", "In the tick in which it falls."),
 }
 STATE_WORDS = len(_STATE)
@@ -253,7 +266,9 @@ def lift_of(i: int, h: int) -> int:
 @kernel
 def is_in_gate(h: int, spot: Vec) -> bool:
     """One that stands."""
-    floor = floor_at(own_map(h), spot) if has_works(h) else 0
+    if not has_works(h):
+        return False
+    floor = floor_at(own_map(h), spot)
     row = floor_row(own_map(h), floor)
     return floor != 0 and floors[row].sort == GATE and not is_broken(h, floors[row].section)
 
@@ -264,8 +279,8 @@ def is_falling(i: int) -> bool:
 
 
 @kernel
-def storey_of(i: int, h: int) -> int:
-    return min(lift_of(i, h) >> 8, limits.HIGHEST_WORK)
+def storey_of(i: int) -> int:
+    return min(soldiers[i].lift >> 8, limits.HIGHEST_WORK)
 
 
 @kernel

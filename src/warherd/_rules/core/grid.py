@@ -22,7 +22,7 @@ from warherd._rules.tables import (
     soldiers,
     totals,
 )
-from warherd._rules.works import storey_of
+from warherd._rules.works import lift_of, storey_of
 
 GOLDEN = 0x61C88647  # 2**32 over the golden ratio squared. Rounded to the table's size, rows would soon collide.
 # Above these bits, a cell's count and its start carry the same for odd-numbered teams alone.
@@ -168,9 +168,10 @@ def write_neighbour(i: int, h: int) -> None:
     conduct = manner.with_backed(manner.with_engaged(conduct, me.engaged), me.backing != 0)
     conduct = manner.with_blocked(conduct, look.blocked(word))
     figure = build.with_step(weight_of(i, h), (herd.step + 255) >> 8)
-    if works.rule:
+    if works.rule and not me.afield:
+        me.lift = lift_of(i, h)
         conduct = manner.with_climbing(conduct, me.climbing)
-        figure = build.with_storey(figure, storey_of(i, h))
+        figure = build.with_storey(figure, storey_of(i))
     x_radius = (spot.x << 10) | (herd.radius if is_standing(word) else 0)
     conduct |= spot.y << 10
     who = identity.with_heading(i - herd.world_first, _coarse_heading(word))

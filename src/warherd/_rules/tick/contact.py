@@ -154,9 +154,10 @@ def feel(i: int, h: int, mover: Mover, way: Vec) -> Felt:
         return Felt(room, left, right, pace, lean, is_held, is_wedged, push, nearest)
     is_engine = has_works(h) and herd.is_engine != 0
     own = Build(i - herd.world_first, weight_of(i, h), herd.step >> 8, (pressing_step(i, h) + 255) >> 8, is_engine)
-    storey = storey_of(i, h)
+    storey = storey_of(i)
+    has_storeys = works.rule and not soldiers[i].afield
     for other in near(grid, spot, window, OTHERS):
-        if works.rule and not is_level_with(storey, other.n):
+        if has_storeys and not is_level_with(storey, other.n):
             continue
         contact = radius + other.radius
         apart = root(other.x * other.x + other.y * other.y)
@@ -212,9 +213,10 @@ def press_through(i: int, h: int, move: Vec, size: int) -> int:
     first = herd.world_first
     widest = radius + widest_near(i, h)
     share = 256
-    storey = storey_of(i, h)
+    storey = storey_of(i)
+    has_storeys = works.rule and not soldiers[i].afield
     for other in near(grid_of(h), spot_of(i), max(widest, core_of(widest) + 2 * size), OTHERS):
-        if works.rule and not is_level_with(storey, other.n):
+        if has_storeys and not is_level_with(storey, other.n):
             continue
         contact = radius + other.radius
         apart = root(other.x * other.x + other.y * other.y)

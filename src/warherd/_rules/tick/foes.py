@@ -69,7 +69,7 @@ def firing_spot(h: int, spot: Vec, enemy: Vec) -> Vec:
         if waypoint != 0:
             there = waypoint_spot(ground, waypoint)
             cost = cost_between(ground, home, waypoint)
-        if cost < least and is_in_range(h, there, enemy):
+        if cost < least and is_in_range(h, there, enemy, herds[h].shot_range):
             best = there
             least = cost
     return best

@@ -19,10 +19,10 @@ from warherd._rules.terrain import ground_of, is_open_ground
 from warherd._rules.tick.closing import close_in, holds_up_the_rest, must_back_off, spot_back_from
 from warherd._rules.tick.flight import choose_refuge, leads_past
 from warherd._rules.tick.foes import DULL, can_go_straight, firing_spot, is_his_turn, needs_foe
-from warherd._rules.tick.passages import AT, STUCK, TOWARD, UNLED, Lead, lead_through_works
+from warherd._rules.tick.passages import STAYS, STUCK, TOWARD, UNLED, Goal
 from warherd._rules.tick.posts import aim_from_post, guard, leave_post, post_of
 from warherd._rules.ways import CUT_OFF, STRAIGHT, aim_by, find_way, is_joined
-from warherd._rules.works import has_works, is_in_gate
+from warherd._rules.works import is_in_gate
 
 STRAY = 10 * c.NEAR_METRE
 
@@ -45,15 +45,21 @@ def _must_break_ranks(i: int, h: int) -> bool:
 
 
 @kernel
-def choose_goal(i: int, h: int, enemy: int, is_threatened: bool, tick: int) -> int:
-    """Returns his way, as `find_way` gives it."""
+def _is_plain(h: int, enemy: int) -> bool:
+    """He needs no way."""
+    herd = herds[h]
+    return herd.atlas == 0 or herd.step == 0 or (herd.order == c.ATTACK and herd.routing == 0 and enemy == c.NONE)
+
+
+@kernel
+def choose_goal(i: int, h: int, enemy: int, is_threatened: bool, tick: int) -> Goal:
     me = soldiers[i]
     herd = herds[h]
     spot = spot_of(i)
     attacks = herd.order == c.ATTACK and herd.routing == 0
     holds = herd.order < c.ATTACK and herd.routing == 0
     if holds and (herd.order == c.ADVANCE or herd.step == 0):
-        return STRAIGHT
+        return Goal(spot, STAYS, False, False)
     goal = spot
     backs_off = attacks and enemy != c.NONE and must_back_off(i, h, spot_of(enemy))
     if herd.routing != 0:
@@ -69,30 +75,35 @@ def choose_goal(i: int, h: int, enemy: int, is_threatened: bool, tick: int) -> i
         if is_threatened and herd.order != c.WITHDRAW and not is_falling_back(h):
             goal = guard(i, h, goal, tick)
         if holds and not me.loose:
-            return STRAIGHT
+            return Goal(spot, STAYS, False, False)
     elif enemy != c.NONE:
         goal = spot_back_from(i, h, spot_of(enemy)) if backs_off else spot_of(enemy)
     elif herd.gap != c.FAR and not needs_foe(i, h):
         # In case the ranks break at this muster.
         onward = polar(c.CONTACT, herd.course)
         goal = Vec(spot.x + onward.x, spot.y + onward.y)
-    way = STRAIGHT
-    aim = goal
-    is_plain = herd.atlas == 0 or herd.step == 0 or (attacks and enemy == c.NONE)
-    shoots = attacks and has_ammo(i, h) and not backs_off
-    if shoots and not is_plain and holds_up_the_rest(i, h, goal):
+    shoots = attacks and has_ammo(i, h) and not backs_off and not _is_plain(h, enemy)
+    if shoots and holds_up_the_rest(i, h, goal):
         me.in_range = False
-    has_shot = not is_plain and shoots and can_go_straight(i, h, goal)
-    lead = Lead(UNLED, goal)
-    if has_works(h):
-        lead = lead_through_works(i, h, goal, not attacks or enemy != c.NONE, has_shot, tick)
-    if lead.how == AT or lead.how == STUCK:
-        aim = lead.spot
-        way = STRAIGHT if lead.how == AT else CUT_OFF
-    elif not is_plain and (lead.how == TOWARD or not has_shot):
-        end = lead.spot
-        if lead.how == UNLED and shoots and not me.in_range and not is_joined(ground_of(h), spot, goal):
-            end = firing_spot(h, spot, goal)
+    return Goal(goal, UNLED, shoots and can_go_straight(i, h, goal), backs_off)
+
+
+@kernel
+def head_for(i: int, h: int, enemy: int, goal: Goal, tick: int) -> int:
+    """Take aim. Returns his way, as `find_way` gives it."""
+    me = soldiers[i]
+    herd = herds[h]
+    if goal.how == STAYS:
+        return STRAIGHT
+    spot = spot_of(i)
+    attacks = herd.order == c.ATTACK and herd.routing == 0
+    way = CUT_OFF if goal.how == STUCK else STRAIGHT
+    aim = goal.spot
+    if not _is_plain(h, enemy) and (goal.how == TOWARD or (goal.how == UNLED and not goal.has_shot)):
+        end = goal.spot
+        shoots = attacks and has_ammo(i, h) and not goal.backs_off
+        if goal.how == UNLED and shoots and not me.in_range and not is_joined(ground_of(h), spot, end):
+            end = firing_spot(h, spot, end)
         way = find_way(h, spot, end, me.via, is_his_turn(i, h, DULL, tick) or tick == 0)
         if herd.routing != 0 and way > 0 and enemy != c.NONE and leads_past(h, spot, way, spot_of(enemy)):
             way = STRAIGHT
@@ -103,10 +114,10 @@ def choose_goal(i: int, h: int, enemy: int, is_threatened: bool, tick: int) -> i
     me.via = max(way, 0)
     if is_cut_off:
         aim = spot
-    elif attacks and enemy != c.NONE and way == STRAIGHT and not backs_off and not (me.diverted or me.bombards):
+    elif attacks and enemy != c.NONE and way == STRAIGHT and not goal.backs_off and not (me.diverted or me.bombards):
         aim = close_in(i, h, enemy, aim)
-    if holds:
-        aim_from_post(i, aim if way > 0 or me.diverted else goal)
+    if herd.order < c.ATTACK and herd.routing == 0:
+        aim_from_post(i, aim if way > 0 or me.diverted else goal.spot)
     else:
         me.aim_x = aim.x << 8
         me.aim_y = aim.y << 8

@@ -37,7 +37,7 @@ def next_in_reach(i: int, h: int, tick: int, after: int) -> int:
     best = c.NONE
     best_tie = 0
     least = c.FAR
-    storey = storey_of(i, h)
+    storey = storey_of(i)
     grid = grid_of(h)
     window = arm + widest_near(i, h)
     likely = soldiers[i].likely << 6

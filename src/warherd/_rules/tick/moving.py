@@ -13,7 +13,7 @@ from warherd._rules.tables import herds, soldiers
 from warherd._rules.terrain import ground_of, is_open_ground
 from warherd._rules.tick.contact import press_through
 from warherd._rules.tick.posts import leave_post
-from warherd._rules.works import CLEAR, barrier_between, has_works, level_under, lift_of
+from warherd._rules.works import CLEAR, barrier_between, has_works, level_under
 
 SLIDE = 5 * c.TURN // 64
 SLIDES = 6
@@ -45,10 +45,11 @@ def limited(move: Vec, most: int) -> Vec:
 def _leaps_from(i: int, h: int) -> int:
     """His lift if he may cross an edge: thrown, or between a ladder and the walkway. Otherwise NONE."""
     me = soldiers[i]
-    if me.at_top or (me.descending and me.aloft == 0) or is_staggering(i, h):
-        lift = lift_of(i, h)
-        return lift if lift > STEP else c.NONE
-    return c.NONE
+    may_leap = me.at_top or (me.descending and me.aloft == 0) or is_staggering(i, h)
+    if not may_leap or me.lift <= STEP:
+        return c.NONE
+    # One who has begun to fall cannot be knocked back on.
+    return me.lift - STEP if me.falling != 0 else me.lift
 
 
 @kernel
@@ -56,6 +57,8 @@ def _is_passable(i: int, h: int, move: Vec) -> bool:
     end = Vec(soldiers[i].x + move.x, soldiers[i].y + move.y)
     if abs(end.x) > herds[h].half_x or abs(end.y) > herds[h].half_y:
         return False
+    if soldiers[i].afield:
+        return True
     there = Vec(narrowed(end.x), narrowed(end.y))
     if has_works(h):
         leaps_from = _leaps_from(i, h)
@@ -108,11 +111,11 @@ def shift(i: int, h: int, move: Vec) -> None:
     me = soldiers[i]
     if herds[h].order == c.HOLD and herds[h].routing == 0:
         leave_post(i, h)
-    lift = _leaps_from(i, h) if has_works(h) else c.NONE
+    leaps = has_works(h) and _leaps_from(i, h) != c.NONE
     me.x += move.x
     me.y += move.y
-    if lift != c.NONE:
-        above = lift - level_under(i, h)
+    if leaps:
+        above = me.lift - level_under(i, h)
         me.aloft = above if above > STEP else 0
     me.moved = True
     me.motion = pair_of(move.x >> 3, move.y >> 3)

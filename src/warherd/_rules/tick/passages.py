@@ -4,7 +4,17 @@ from typing import NamedTuple
 
 from warherd._ground.plots import NO_WAY, cost_between, floor_at, home_of, is_clear, maps, waypoint_spot
 from warherd._ground.sites import RAMPART, STAIRS, door_row, doors, floor_row, floors, heart_of, link_row, links
-from warherd._kernel.arithmetic import Vec, bearing, clamped, direction_of, is_within, length_of, polar, times_unit
+from warherd._kernel.arithmetic import (
+    Vec,
+    bearing,
+    clamped,
+    direction_of,
+    is_within,
+    length_of,
+    narrowed,
+    polar,
+    times_unit,
+)
 from warherd._kernel.language import kernel, seldom
 from warherd._rules import constants as c
 from warherd._rules.aiming import is_too_near
@@ -16,25 +26,27 @@ from warherd._rules.charts import (
     HERE,
     NEXT,
     NOWHERE,
-    QUEUE,
     TOLL,
+    WAIT_ABOVE,
+    WAIT_BELOW,
     WAY,
     chart_word,
     goal_of,
-    news_word,
+    queue_at,
 )
 from warherd._rules.core.grid import spot_of
-from warherd._rules.ranged import has_ammo, range_at, spot_to_batter, take_mark
+from warherd._rules.core.sighting import hunted_herd
+from warherd._rules.ranged import has_ammo, range_of, spot_to_batter, take_mark
 from warherd._rules.tables import counters, herds, soldiers
 from warherd._rules.tick.foes import DULL, is_his_turn
 from warherd._rules.ways import way_round
 from warherd._rules.works import CLEAR, barrier_between, is_in_sight, level_on, own_map
 
-# How he is led: not at all; straight at a spot; to one by the waypoints; or nowhere, for want of a way.
-UNLED, AT, TOWARD, STUCK = range(4)
+# How he is led: not at all; straight at a spot; to one by the waypoints; nowhere, for want of a way; or he has no goal.
+UNLED, AT, TOWARD, STUCK, STAYS = range(5)
 AT_THE_FRONT = 16 * c.NEAR_METRE  # nearer to a door than this, he has less and less of its queue before him
-WAIT_BELOW, WAIT_ABOVE = c.NEAR_METRE // 8, c.NEAR_METRE // 2  # for each man in a queue
-MOST_QUEUED = 1 << 16
+WAITING = 4  # musters between the times that a man in a queue looks up
+HABIT = 3 * c.NEAR_METRE
 AT_THE_FOOT = 16 * c.NEAR_METRE
 AMONG_HIS_OWN = 12 * c.NEAR_METRE  # beyond the herd's extent
 
@@ -42,6 +54,29 @@ AMONG_HIS_OWN = 12 * c.NEAR_METRE  # beyond the herd's extent
 class Lead(NamedTuple):
     how: int
     spot: Vec
+
+
+class Goal(NamedTuple):
+    spot: Vec
+    how: int
+    has_shot: bool  # he can shoot at his foe, or walk straight to where he can
+    backs_off: bool
+
+
+@kernel
+def keep_goal(i: int, goal: Goal) -> None:
+    me = soldiers[i]
+    me.goal_x = goal.spot.x
+    me.goal_y = goal.spot.y
+    me.lead = goal.how
+    me.has_shot = goal.has_shot
+    me.backs_off = goal.backs_off
+
+
+@kernel
+def kept_goal(i: int) -> Goal:
+    me = soldiers[i]
+    return Goal(Vec(me.goal_x, me.goal_y), me.lead, me.has_shot, me.backs_off)
 
 
 @kernel
@@ -77,15 +112,21 @@ def _can_break(i: int, h: int, spot: Vec, door: Vec) -> bool:
 
 
 @kernel
+def _way_in(h: int, door: int, node: int) -> int:
+    """To the goal by a door and a node of its floor. There is none if it would lead straight out again."""
+    if counters[chart_word(h, NEXT) + node] & (DONE - 1) == BY_DOOR + (door & 1):
+        return NO_WAY
+    return counters[chart_word(h, WAY) + node] + counters[chart_word(h, TOLL) + node]
+
+
+@kernel
 def _choose_passage(i: int, h: int, ground: int, direct: int) -> None:
     """The cheapest that costs less than `direct`. It must be of more use than the ground at its own door is."""
     me = soldiers[i]
     spot = spot_of(i)
     home = home_of(ground, spot)
     origin = waypoint_spot(ground, max(home, 1))
-    ways = chart_word(h, WAY)
     tolls = chart_word(h, TOLL)
-    queues = news_word(h, herds[h].team, herds[h].girth, QUEUE)
     off_home = length_of(origin.x - spot.x, origin.y - spot.y)
     had = me.passage
     least = direct - (direct >> 3 if had == 0 and direct != NO_WAY else 0)
@@ -95,8 +136,8 @@ def _choose_passage(i: int, h: int, ground: int, direct: int) -> None:
         walk = cost_between(ground, doors[row].waypoint, home)
         if walk == NO_WAY:
             continue
-        below = counters[ways + (door & ~1)] + counters[tolls + (door & ~1)]
-        above = counters[ways + (door | 1)] + counters[tolls + (door | 1)]
+        below = _way_in(h, door, door & ~1)
+        above = _way_in(h, door, door | 1)
         onward = min(below, above) + doors[row].depth
         if onward >= counters[chart_word(h, FROM_DOOR) + door] or walk + onward - off_home >= 2 * least:
             continue
@@ -105,12 +146,10 @@ def _choose_passage(i: int, h: int, ground: int, direct: int) -> None:
             below = NO_WAY
         apart = length_of(there.x - spot.x, there.y - spot.y)
         walk += apart - length_of(there.x - origin.x, there.y - origin.y)
-        before = min(counters[queues + (door >> 1)], MOST_QUEUED) * min(apart, AT_THE_FRONT) // AT_THE_FRONT
-        is_his = (door >> 1) + 1 == had
-        before >>= int(is_his)
+        before = queue_at(h, (door >> 1) + 1) * min(apart, AT_THE_FRONT) // AT_THE_FRONT
         is_by_top = above + before * WAIT_ABOVE < below + before * WAIT_BELOW
         cost = walk + doors[row].depth + (above + before * WAIT_ABOVE if is_by_top else below + before * WAIT_BELOW)
-        cost -= walk >> 3 if is_his else 0
+        cost -= HABIT + (walk >> 4) if (door >> 1) + 1 == had else 0
         if cost < least and min(below, above) < NO_WAY:
             least = cost
             me.passage = (door >> 1) + 1
@@ -127,7 +166,7 @@ def _is_still_good(i: int, h: int, ground: int) -> bool:
     spot = spot_of(i)
     way = direction_of(doors[row].heading)
     past = times_unit(spot.x - doors[row].inner_x, way.x) + times_unit(spot.y - doors[row].inner_y, way.y)
-    cost = counters[chart_word(h, WAY) + node] + counters[chart_word(h, TOLL) + node]
+    cost = _way_in(h, 2 * me.passage - 2 + me.door, node)
     return past < 0 and doors[row].waypoint != 0 and cost < counters[chart_word(h, FROM_DOOR) + (node & ~1) + me.door]
 
 
@@ -142,20 +181,20 @@ def _bombard(i: int, h: int, ground: int) -> bool:
     spot = spot_of(i)
     there = waypoint_spot(ground, doors[door_row(ground, 2 * me.passage - 2 + me.door)].waypoint)
     offset = Vec(there.x - spot.x, there.y - spot.y)
-    is_in_range = is_within(offset.x, offset.y, range_at(h, spot)) and not is_too_near(h, offset.x, offset.y)
+    is_in_range = is_within(offset.x, offset.y, range_of(i, h)) and not is_too_near(h, offset.x, offset.y)
     me.bombards = is_in_range and (herd.arc != 0 or is_in_sight(h, spot, there))
     take_mark(i, spot_to_batter(i, h) if me.bombards else Vec(c.FAR, c.FAR))
     return me.bombards
 
 
 @kernel
-def _lead_on_ground(i: int, h: int, ground: int, goal: Vec, has_shot: bool, tick: int) -> Lead:
+def _lead_on_ground(i: int, h: int, ground: int, goal: Vec, has_shot: bool, is_decoy: bool, tick: int) -> Lead:
     me = soldiers[i]
     herd = herds[h]
     spot = spot_of(i)
     attacks = herd.order == c.ATTACK and herd.routing == 0
     if me.passage == 0 or is_his_turn(i, h, DULL, tick) or not _is_still_good(i, h, ground):
-        direct = way_round(ground, spot, goal)
+        direct = NO_WAY if is_decoy else way_round(ground, spot, goal)
         if herd.routing != 0:
             direct = 0 if direct != NO_WAY else NO_WAY
         elif not attacks:
@@ -241,24 +280,44 @@ def _lead_on_floor(i: int, h: int, ground: int, floor: int, goal: Vec) -> Lead:
     return Lead(AT, back)
 
 
-@seldom
-def lead_through_works(i: int, h: int, goal: Vec, has_goal: bool, has_shot: bool, tick: int) -> Lead:
-    """`has_shot`: he can shoot at his foe, or walk straight to where he can."""
+@kernel
+def _is_decoy(h: int, enemy: int) -> bool:
+    """A foe for whom he should not leave the walls: or a few who ran would draw off a whole army."""
+    theirs = soldiers[enemy].herd
+    quarry = hunted_herd(h)
+    return theirs != quarry and (quarry != c.NONE or herds[theirs].routing != 0 or herds[h].is_stolid != 0)
+
+
+@kernel
+def _lead_of(i: int, h: int, enemy: int, goal: Vec, has_shot: bool, tick: int) -> Lead:
     me = soldiers[i]
     spot = spot_of(i)
+    attacks = herds[h].order == c.ATTACK and herds[h].routing == 0
+    has_goal = not attacks or enemy != c.NONE
+    is_decoy = attacks and has_goal and _is_decoy(h, enemy) and not is_within(goal.x - spot.x, goal.y - spot.y, c.CLOSE)
     if me.climbing or me.aloft != 0:
         me.diverted = True
         ahead = polar(2 * c.NEAR_METRE if me.climbing and not me.descending else 0, me.ladder << 8)
         return Lead(AT, Vec(spot.x + ahead.x, spot.y + ahead.y))
+    if me.diverted and me.passage != 0 and me.blocked and me.via == 0 and not is_his_turn(i, h, WAITING, tick):
+        return Lead(AT, Vec(narrowed(me.aim_x), narrowed(me.aim_y)))
     ground = own_map(h)
     floor = floor_at(ground, spot)
     me.diverted = False
     if me.bombards:
         me.bombards = False
         me.in_range = False
-    if not has_goal or (has_shot and floor != 0) or barrier_between(h, spot, goal, c.NONE) == CLEAR:
+    if not has_goal or (has_shot and floor != 0) or (not is_decoy and barrier_between(h, spot, goal, c.NONE) == CLEAR):
         me.passage = 0
         return Lead(UNLED if not has_goal or has_shot or is_clear(ground, spot, goal, False) else AT, goal)
     if floor != 0:
         return _lead_on_floor(i, h, ground, floor, goal)
-    return _lead_on_ground(i, h, ground, goal, has_shot, tick)
+    return _lead_on_ground(i, h, ground, goal, has_shot, is_decoy, tick)
+
+
+@seldom
+def lead_through_works(i: int, h: int, enemy: int, tick: int) -> None:
+    """It changes his kept goal."""
+    goal = kept_goal(i)
+    lead = _lead_of(i, h, enemy, goal.spot, goal.has_shot, tick)
+    keep_goal(i, Goal(lead.spot, lead.how, goal.has_shot, goal.backs_off))

@@ -85,7 +85,7 @@ def mind_his_place(i: int, h: int) -> None:
 @kernel
 def _attacker_near(i: int, h: int, tick: int) -> int:
     """The nearest neighbour who is an enemy and at blows, or near the top of a ladder to his walkway; or NONE."""
-    storey = storey_of(i, h)
+    storey = storey_of(i)
     ties = ties_at(h, tick)
     best = c.NONE
     best_tie = 0
@@ -117,7 +117,7 @@ def guard(i: int, h: int, place: Vec, tick: int) -> Vec:
     if n != c.NONE:
         enemy = position_of(n)
         is_near = is_within(enemy.x - place.x, enemy.y - place.y, herd.alarm + LEASH)
-        if is_near and ((neighbours[n].climbing and storey_of(i, h) > 1) or can_walk(h, spot_of(i), enemy)):
+        if is_near and ((neighbours[n].climbing and storey_of(i) > 1) or can_walk(h, spot_of(i), enemy)):
             soldiers[i].foe = neighbours[n].id + 1
             soldiers[i].in_range = soldiers[i].in_range and not neighbours[n].climbing
             leave_post(i, h)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from warherd._kernel.arithmetic import Vec, divided, is_within, length_of, narrowed
 from warherd._kernel.language import atomic_add, atomic_max, entry, kernel
 from warherd._rules import constants as c
-from warherd._rules import hooks
+from warherd._rules import hooks, works
 from warherd._rules.core.grid import is_standing, spot_of
 from warherd._rules.core.neighbours import position_of
 from warherd._rules.core.sighting import hunted_herd, is_lonely, is_plain_about, search_close
@@ -17,13 +17,15 @@ from warherd._rules.tables import herds, musters, neighbours, soldiers, totals
 from warherd._rules.terrain import can_walk
 from warherd._rules.tick.contact import feel_backing
 from warherd._rules.tick.foes import foe_of, is_time_to_look, look_for_foe, needs_foe
-from warherd._rules.tick.goals import choose_goal
+from warherd._rules.tick.goals import choose_goal, head_for
+from warherd._rules.tick.passages import STAYS, Goal, keep_goal, kept_goal, lead_through_works
 from warherd._rules.tick.posts import mind_his_place
 from warherd._rules.tick.skirmishing import heed_threat
 from warherd._rules.ways import CUT_OFF, STRAIGHT
+from warherd._rules.works import has_works
 
 # The parts of a man's scouting. None reads what another man's writes, so they may also be passes in turn.
-FOES, MARKS, AIMS, WHOLE = 1, 2, 4, 7
+FOES, MARKS, GOALS, LEADS, AIMS, WHOLE = 1, 2, 4, 8, 16, 31
 
 
 class Sightings(NamedTuple):
@@ -60,24 +62,32 @@ def _take_stock(i: int, h: int, enemy: int, tick: int) -> None:
 
 
 @kernel
-def _take_aim(i: int, h: int, enemy: int, lonely: bool, tick: int) -> Vec:
-    """Returns the offset to his foe, or zero if he has none that he can get at."""
+def _offset_to(i: int, enemy: int) -> Vec:
+    spot = spot_of(i)
+    return Vec(spot_of(enemy).x - spot.x, spot_of(enemy).y - spot.y) if enemy != c.NONE else Vec(0, 0)
+
+
+@kernel
+def _settle_on_goal(i: int, h: int, enemy: int, lonely: bool, tick: int) -> Goal:
+    offset = _offset_to(i, enemy)
+    feel_backing(i, h, is_within(offset.x, offset.y, c.CONTACT))
+    if herds[h].shot_range != 0 and herds[h].stance == SKIRMISHING:
+        heed_threat(i, h)
+    return Goal(offset, STAYS, False, False) if is_evading(i, h) else choose_goal(i, h, enemy, not lonely, tick)
+
+
+@kernel
+def _take_aim(i: int, h: int, enemy: int, goal: Goal, tick: int) -> Vec:
+    """Returns the offset to his foe or to a door on the way; or zero if he has none that he can get at."""
     me = soldiers[i]
     herd = herds[h]
-    spot = spot_of(i)
-    offset = Vec(0, 0)
-    if enemy != c.NONE:
-        offset = Vec(spot_of(enemy).x - spot.x, spot_of(enemy).y - spot.y)
-    feel_backing(i, h, is_within(offset.x, offset.y, c.CONTACT))
-    if herd.shot_range != 0 and herd.stance == SKIRMISHING:
-        heed_threat(i, h)
-    way = STRAIGHT if is_evading(i, h) else choose_goal(i, h, enemy, not lonely, tick)
+    way = head_for(i, h, enemy, goal, tick)
     if herd.routing != 0:
         me.loose = False
     mind_his_place(i, h)
     if me.diverted and way == STRAIGHT and enemy != c.NONE and herd.routing == 0:
-        offset = Vec(narrowed(me.aim_x) - spot.x, narrowed(me.aim_y) - spot.y)
-    return Vec(0, 0) if way == CUT_OFF and herd.routing == 0 else offset
+        return Vec(narrowed(me.aim_x) - spot_of(i).x, narrowed(me.aim_y) - spot_of(i).y)
+    return Vec(0, 0) if way == CUT_OFF and herd.routing == 0 else _offset_to(i, enemy)
 
 
 @kernel
@@ -87,7 +97,13 @@ def scout_soldier(i: int, h: int, hint: int, parts: int, tick: int) -> Vec:
     enemy = _choose_foe(i, h, hint, plain, lonely, tick) if (parts & FOES) != 0 else foe_of(i, h)
     if (parts & MARKS) != 0:
         _take_stock(i, h, enemy, tick)
-    return _take_aim(i, h, enemy, lonely, tick) if (parts & AIMS) != 0 else Vec(0, 0)
+    goal = _settle_on_goal(i, h, enemy, lonely, tick) if (parts & GOALS) != 0 else kept_goal(i)
+    if works.rule:
+        keep_goal(i, goal)
+        if (parts & LEADS) != 0 and has_works(h) and goal.how != STAYS:
+            lead_through_works(i, h, enemy, tick)
+            goal = kept_goal(i)
+    return _take_aim(i, h, enemy, goal, tick) if (parts & AIMS) != 0 else Vec(0, 0)
 
 
 @kernel
@@ -172,7 +188,12 @@ def _span_of(name: str, parts: int) -> Callable[[int, int], None]:
 
 
 scout_span = _span_of("scout_span", WHOLE)
-SPANS_IN_TURN = _span_of("choose_foes", FOES), _span_of("take_marks", MARKS), _span_of("take_aims", AIMS)
+SPANS_IN_TURN = _span_of("choose_foes", FOES), _span_of("take_marks", MARKS), _span_of("take_aims", GOALS | AIMS)
+# A goal can be kept from one to the next only where there are works.
+SPANS_WITH_WORKS = (
+    *SPANS_IN_TURN[:2],
+    *map(_span_of, ("choose_goals", "find_passages", "head_for_goals"), (GOALS, LEADS, AIMS)),
+)
 
 
 @kernel

@@ -11,7 +11,7 @@ from warherd._rules.core.grid import is_standing, spot_of
 from warherd._rules.core.sighting import is_threat, nearest_threat
 from warherd._rules.core.wounds import tick_of
 from warherd._rules.manoeuvres import EVASION, SKIRMISHING
-from warherd._rules.ranged import halt_to_shoot, has_ammo, is_in_range, take_mark
+from warherd._rules.ranged import halt_to_shoot, has_ammo, is_in_range, range_of, take_mark
 from warherd._rules.tables import herds, neighbours, soldiers
 from warherd._rules.terrain import can_walk
 from warherd._rules.tick.foes import nearest_by_walking
@@ -117,7 +117,7 @@ def _evades(i: int, h: int, tick: int) -> bool:
     theirs = soldiers[threat].herd
     step = hooks.his_step(herds[theirs].step, threat)
     danger = _danger_from(h, theirs, step)
-    if distance <= danger.safe + c.CLOSE and is_in_range(h, spot, spot_of(threat)):
+    if distance <= danger.safe + c.CLOSE and is_in_range(h, spot, spot_of(threat), range_of(i, h)):
         me.menace = threat - herd.world_first + 1
     is_pressed = distance <= danger.pressed
     is_caught = is_pressed and (8 * own_step <= 9 * step or me.blocked)

@@ -17,9 +17,8 @@ from warherd._rules.ranged import draw_bow, is_free_to_shoot, shoot
 from warherd._rules.sieges import SHUFFLE
 from warherd._rules.tables import MAIL_WITHOUT_WOUNDS, herds, inboxes, look, scratch, soldiers
 from warherd._rules.tick.melee import enemy_in_reach, face_enemy, fighting_stride, swing
-from warherd._rules.tick.storming import SHUFFLES, STRIKES, WALKS, is_at_works, storm, strike_works
 from warherd._rules.tick.walking import go
-from warherd._rules.works import has_works, is_falling
+from warherd._rules.works import is_falling
 
 DONE, STAGE_ENGAGE, STAGE_STRIKE, STAGE_WALK = range(4)
 WAKE_TICKS = 16
@@ -48,14 +47,13 @@ def carry_on(i: int, h: int, word: int, tick: int) -> int:
     herd = herds[h]
     me.engaged = False
     staggering = is_staggering(i, h)
+    if me.storms or me.climbing:
+        me.look = word
+        return stay(i, SHUFFLE if me.shuffles else 0)
     is_helpless = staggering or is_falling(i)
-    if not is_helpless and not me.climbing and is_free_to_shoot(i, h):
+    if not is_helpless and is_free_to_shoot(i, h):
         set_state(i, look.with_settled(look.with_shooting(word, True), True), c.STRIKE, tick)
         return STAGE_STRIKE if draw_bow(i) else stay(i, 0)
-    if not is_helpless and (me.climbing or is_at_works(i, h)):
-        doing = storm(i, h, word, tick)
-        if doing != WALKS:
-            return STAGE_STRIKE if doing == STRIKES else stay(i, SHUFFLE if doing == SHUFFLES else 0)
     # A blow once begun is not lost while he runs after his man.
     least = herd.windup if look.state(word) == c.IDLE else min(me.timer, herd.windup)
     me.timer = max(me.timer - hooks.his_beat(c.TIMER_TICK, i), least)
@@ -128,8 +126,6 @@ def strike(i: int) -> None:
     h = soldiers[i].herd
     if herds[h].shot_range != 0 and soldiers[i].shooting:
         shoot(i, h, tick_of(h))
-    elif has_works(h) and not soldiers[i].engaged:
-        strike_works(i, h, tick_of(h))
     else:
         swing(i, h, tick_of(h))
 

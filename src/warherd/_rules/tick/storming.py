@@ -1,36 +1,39 @@
-"""What a man does at the foot or the edge of works: climb, or batter. Positions are narrow."""
+"""The pass, before `act`, in which men climb, fall and batter. Positions are narrow."""
 
 from warherd._ground.plots import maps, plot, plot_at, raster_of, room_at
 from warherd._ground.sites import STAIRS, door_row, doors, floor_row, floors
 from warherd._kernel.arithmetic import Vec, bearing, narrowed, polar, scramble
 from warherd._kernel.language import kernel, seldom, wrapping
 from warherd._rules import constants as c
-from warherd._rules import hooks
-from warherd._rules.core.grid import grid_of, spot_of
+from warherd._rules import hooks, works
+from warherd._rules.charges import is_staggering
+from warherd._rules.core.grid import grid_of, is_standing, spot_of
 from warherd._rules.core.neighbours import EVERYONE, near
-from warherd._rules.core.wounds import note_action, set_state
+from warherd._rules.core.wounds import note_action, set_state, tick_of
 from warherd._rules.formations import is_loose
-from warherd._rules.sieges import leave_ladder, level_before
-from warherd._rules.tables import herds, look, manner, soldiers, wear
+from warherd._rules.ranged import is_free_to_shoot
+from warherd._rules.sieges import leave_ladder, level_before, mind_the_drop
+from warherd._rules.tables import herds, look, manner, soldiers, wear, worlds
 from warherd._rules.works import (
     against_works,
     barrier_between,
     harm,
+    has_works,
+    is_falling,
     level_under,
+    lift_of,
     may_harm,
     own_map,
 )
 
-# What comes of it: nothing, so that he walks as usual; he stays; he presses on by SHUFFLE; his blow falls due.
-WALKS, STAYS, SHUFFLES, STRIKES = range(4)
 LADDERS_APART = 3 * c.NEAR_METRE // 2
 LADDER_TICKS = 8  # between his tries to raise one
 
 
 @kernel
-def is_at_works(i: int, h: int) -> bool:
+def _is_at_works(i: int, h: int) -> bool:
     me = soldiers[i]
-    if me.passage == 0:
+    if me.passage == 0 or not is_standing(me.look):
         return False
     raster = raster_of(own_map(h))
     return room_at(raster, spot_of(i), False) << raster.shift <= herds[h].radius + herds[h].reach + c.NEAR_METRE
@@ -68,63 +71,81 @@ def _raise_ladder(i: int, h: int, tick: int) -> None:
 
 
 @kernel
-def _climb(i: int, h: int, word: int, tick: int) -> int:
+def _show(i: int, heading: int, state: int, tick: int) -> None:
+    me = soldiers[i]
+    me.storms = True
+    set_state(i, look.with_blocked(look.with_settled(look.with_heading(me.look, heading), False), False), state, tick)
+
+
+@kernel
+def _climb(i: int, h: int, tick: int) -> None:
     me = soldiers[i]
     herd = herds[h]
     heading = me.ladder << 8
-    doing = STAYS
     rise = 0
     if herd.routing != 0 and not me.at_top:
         me.descending = True
     if me.at_top:
-        doing = SHUFFLES
+        me.shuffles = True
     elif not me.descending:
         rise = min(herd.climb, max(level_before(i, h, heading, 3) - me.aloft, 0))
     elif me.aloft == 0:
         heading = (heading + c.TURN // 2) & 0xFFFF
-        doing = SHUFFLES
+        me.shuffles = True
     else:
         rise = -min(herd.climb, me.aloft)
     me.aloft += rise
     if rise < 0 and me.aloft == 0:
         leave_ladder(i)
     me.wear = wear.with_odometer(me.wear, (me.odometer + abs(rise)) & 0xFFFF)
-    set_state(i, look.with_blocked(look.with_settled(look.with_heading(word, heading), False), False), c.RUN, tick)
-    return doing
+    _show(i, heading, c.RUN, tick)
 
 
 @kernel
-def _batter(i: int, h: int, word: int, tick: int) -> int:
-    """Whatever he may harm that bars his way within half of his reach. `motion` takes its section on to his blow."""
+def _batter(i: int, h: int, tick: int) -> None:
+    """Whatever he may harm that bars his way within half of his reach. He cannot miss."""
     me = soldiers[i]
     herd = herds[h]
     spot = spot_of(i)
     heading = bearing(narrowed(me.aim_x) - spot.x, narrowed(me.aim_y) - spot.y)
     arm = polar(herd.radius + (herd.reach >> 1), heading)
     floor = barrier_between(h, spot, Vec(spot.x + arm.x, spot.y + arm.y), c.NONE)
-    if floor <= 0 or not may_harm(h, floors[floor_row(own_map(h), floor)].section):
-        return WALKS
-    me.timer = min(me.timer, herd.interval) - hooks.his_beat(c.TIMER_TICK, i)
-    me.motion = floors[floor_row(own_map(h), floor)].section
-    set_state(i, look.with_blocked(look.with_settled(look.with_heading(word, heading), False), False), c.STRIKE, tick)
-    return STRIKES if me.timer <= 0 else STAYS
+    section = floors[floor_row(own_map(h), max(floor, 1))].section
+    if floor > 0 and may_harm(h, section):
+        _show(i, heading, c.STRIKE, tick)
+        timer = min(me.timer, herd.interval) - hooks.his_beat(c.TIMER_TICK, i)
+        me.timer = timer if timer > 0 else max(timer + herd.interval, 0)
+        if timer <= 0:
+            harm(i, h, section, against_works(hooks.his_damage(herd.damage, i, h), herd.siege), tick)
 
 
 @seldom
-def storm(i: int, h: int, word: int, tick: int) -> int:
-    """For one who climbs or is at works, with no enemy in reach. `word` is his look so far."""
+def _storm(i: int, h: int, tick: int) -> None:
     me = soldiers[i]
-    if me.by_top and not me.climbing:
-        _raise_ladder(i, h, tick)
-    if me.climbing:
-        return _climb(i, h, word, tick)
-    return _batter(i, h, word, tick) if not me.by_top and herds[h].battering != 0 and is_loose(i, h) else WALKS
+    mind_the_drop(i, h, tick)
+    if not is_standing(me.look):
+        return
+    is_free = not (me.engaged or is_staggering(i, h) or is_falling(i))
+    if is_free and not me.climbing and _is_at_works(i, h) and not is_free_to_shoot(i, h):
+        if me.by_top:
+            _raise_ladder(i, h, tick)
+        elif herds[h].battering != 0 and is_loose(i, h):
+            _batter(i, h, tick)
+    if is_free and me.climbing:
+        _climb(i, h, tick)
+    me.lift = lift_of(i, h)
 
 
 @kernel
-def strike_works(i: int, h: int, tick: int) -> None:
-    """It cannot miss."""
+def storm(i: int) -> None:
     me = soldiers[i]
-    herd = herds[h]
-    me.timer = max(me.timer + herd.interval, 0)
-    harm(i, h, me.motion, against_works(hooks.his_damage(herd.damage, i, h), herd.siege), tick)
+    if works.rule and not me.afield:
+        h = me.herd
+        tick = tick_of(h)
+        if has_works(h) and tick != c.NONE:
+            hooks.before_storming(i, h, tick)
+            if me.storms:
+                me.storms = False
+                me.shuffles = False
+            if me.aloft != 0 or me.climbing or me.falling != 0 or worlds[h].crumbles != 0 or _is_at_works(i, h):
+                _storm(i, h, tick)

@@ -172,7 +172,7 @@ def go(i: int) -> None:
     felt = Felt(0, 0, 0, 0, 0, False, False, Vec(0, 0), c.FAR)
     if ahead != 0 or me.jostled:
         loose = is_loose(i, h)
-        headway = root(HEADWAY * stride) if walks and loose and is_narrow(h, spot_of(i)) else 0
+        headway = root(HEADWAY * stride) if walks and loose and not me.afield and is_narrow(h, spot_of(i)) else 0
         mover = Mover(wish.way, ahead, headway, walks and not loose, walks and is_swinging(i, h), gives_up)
         felt = feel(i, h, mover, direction)
     is_pushed = abs(felt.push.x) + abs(felt.push.y) >= FRICTION
