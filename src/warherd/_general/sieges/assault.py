@@ -36,11 +36,13 @@ class Assault:
         work = self._seconds_to_break(engines)
         self._engines = engines if work < min(_LONGEST_WORK, left) else []
         self._climbers = [unit for unit in now.having(*Role) if unit.arm.climbs and self._ramparts]
+        self._is_sure = EVEN * worth_of(now.friends) >= _SURE * worth_of(foes)
         self._is_softening = self._is_worth_softening(left)
         walk = min((unit.gap // unit.arm.speed for unit in now.having(Role.LINE, Role.RESERVE)), default=0)
         is_cracked = any(siege.damage[each.number] >= _CRACKED for each in self._weak)
         self._is_breaking = bool(self._engines) and is_cracked and work <= walk // 2 and not self._is_softening
         is_due = (is_cracked and work <= walk) or left < _LAST_CHANCE or not now.talents.handles_shooters
+        is_due |= self._is_sure and any(self._margin(unit.at) < 0 for unit in self._climbers)  # rather than draw back
         self._is_storm = not self._is_softening and bool(
             siege.is_open
             or not self._engines
@@ -61,9 +63,8 @@ class Assault:
         guns = [unit for unit in now.army if unit.arm.is_engine and unit.arm.arcs and unit.has_shots]
         guns = [unit for unit in guns if all(unit.arm.range > _range_of(foe) for foe in self._bows)]
         spent = max((now.seconds_at_task(unit) for unit in guns if unit.task == Task.SOFTEN), default=0)
-        is_needed = EVEN * worth_of(now.friends) < _SURE * worth_of(now.enemies.values())
         has_time = left > 2 * _LAST_CHANCE and spent < now.talents.bombards_for and not now.aims.loses_by_waiting
-        return bool(guns) and is_needed and has_time and not any(unit.task in _STORMING for unit in now.army)
+        return bool(guns) and not self._is_sure and has_time and not any(unit.task in _STORMING for unit in now.army)
 
     def _seconds_to_break(self, units: list[Unit]) -> int:
         """The soonest of any section, with their walks to it."""
@@ -82,6 +83,7 @@ class Assault:
         able = [
             unit for unit in now.having(Role.LINE) if not (unit.arm.breaks or unit.arm.climbs or unit in self._guards)
         ]
+        able = [unit for unit in able if unit.radius < _SECTION]  # a host would only be in its way
         raiders = worth_of(foe for foe in now.enemies.values() if foe.role != Role.SHOOTERS)
         if (
             not (rams and able and siege.castle.gates)
@@ -127,7 +129,9 @@ class Assault:
         if not self._in_the_field and (self._siege.is_open or not self._siege.castle.gates):
             return guards
         free = [
-            unit for unit in now.having(Role.LINE, Role.RESERVE) if not unit.arm.breaks and unit.task not in _STORMING
+            unit
+            for unit in now.having(Role.LINE, Role.RESERVE)
+            if not (unit.arm.breaks or unit in self._climbers or unit.task in _STORMING)
         ]
         spare = worth_of(free) // 3 if self._is_storm else worth_of(free)
         for engine in (unit for unit in now.friends if unit.arm.is_engine and unit.role == Role.SHOOTERS):

@@ -39,8 +39,13 @@ class Defence:
     def decisions(self) -> Iterator[tuple[Unit, Decision]]:
         """Of those whom it leads. Where no wall shuts the enemy out, that is only shooters and those on the walls."""
         now = self._now
-        busy_first = sorted(now.army, key=lambda unit: (not unit.is_engaged, now.roles[unit] != Role.LINE, unit.gap))
-        for unit in (unit for unit in busy_first if now.roles[unit] != Role.GUARDED):
+
+        def turn(unit: Unit) -> tuple[bool, bool, bool, int]:
+            """A breach is first offered to those who are on the ground."""
+            is_up = bool(self._threats.doomed) and self._castle.is_on_top(post_of(unit))
+            return not unit.is_engaged, is_up, now.roles[unit] != Role.LINE, unit.gap
+
+        for unit in (unit for unit in sorted(now.army, key=turn) if now.roles[unit] != Role.GUARDED):
             if not unit.arm.speed:
                 yield unit, Decision(Task.SHOOT if unit.role == Role.SHOOTERS else Task.WAIT, Order.HOLD)
             elif decision := self._sallies.lead(unit) or self._lead(unit):
@@ -78,6 +83,10 @@ class Defence:
         self._prints.pop(unit, None)
         return post
 
+    def _is_beyond_front(self, unit: Unit) -> bool:
+        """As on a keep, to which the enemy will come."""
+        return all(each.at.distance(unit.at) > SECTION for each in self._siege.front)
+
     def _free_walls(self, unit: Unit, among: list[Unit]) -> list[Stretch]:
         siege, taken = self._siege, [each for each in among if each is not unit and each in self._prints]
         return [
@@ -91,8 +100,12 @@ class Defence:
         siege, now = self._siege, self._now
         is_up = self._castle.is_on_top(post_of(unit)) and not self._is_unsafe(unit)
         stays = as_before(unit, Task.SHOOT_FROM_WALL if unit.is_shooting and is_up else Task.MAN_WALL)
-        is_first = unit.task == Task.NONE and bool(self._threats.climbed)  # they make room for the foot
-        if is_up and not is_first and (unit.is_shooting or unit.is_engaged or not now.talents.handles_shooters):
+        # At first they step back, to leave the battlements to the foot.
+        is_first = unit.task == Task.NONE and any(each.at.distance(unit.at) < SECTION for each in self._threats.climbed)
+        has_marks = (
+            unit.is_shooting or unit.is_engaged or (self._is_beyond_front(unit) and unit.gap < 2 * unit.arm.range)
+        )
+        if is_up and not is_first and (has_marks or not now.talents.handles_shooters):
             return stays
         if can_mount(siege, unit) and not (siege.breaches and unit.is_shooting and not self._is_unsafe(unit)):
             # It moves for a mark only if that brings it much nearer.
@@ -121,7 +134,10 @@ class Defence:
         if decision := self._hunt(unit):
             return decision
         may_stay &= is_up
-        for stretch in self._better_places(unit, threats.gain(unit, here) * 3 // 2 if may_stay else 0)[:_TRIES]:
+        places = self._better_places(unit, threats.gain(unit, here) * 3 // 2 if may_stay else 0)
+        if may_stay and threats.pressed.intersection(here):
+            places = [each for each in places if not threats.is_barred(each)]
+        for stretch in places[:_TRIES]:
             if post := self._bar(unit, stretch):
                 threats.bar(unit, threats.barred_by(unit, post, is_up=stretch in threats.climbed) or [stretch])
                 return post
@@ -153,6 +169,8 @@ class Defence:
                 is_wanted = each in threats.doomed or not (is_kept or is_up or threats.is_barred(each))
             if is_wanted:
                 seconds = unit.at.distance(each.at) // unit.arm.speed + _STAIRS * (is_up != is_climbed)
+                if not (is_up or is_climbed) and each.at.distance(post_of(unit)) > SECTION + 2 * unit.radius:
+                    seconds += _STAIRS  # to form up again
                 post = Decision(Task.NONE, Order.MOVE, to=each.at, width=-(-unit.alive // 2))
                 values[each] = (
                     _SOON * threats.gain(unit, threats.barred_by(unit, post, is_up=is_climbed)) // (_SOON + seconds)
