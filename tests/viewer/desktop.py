@@ -35,11 +35,10 @@ def virtual_display(size=(1280, 720)):
 
 
 def wait_until(look, what):
-    """A look that waits out a compile has its own limit, and counts for little."""
-    waited, last = 0, time.monotonic()
+    """Any action may set off a compile."""
+    deadline = time.monotonic() + PATIENCE
     while not (value := look()):
-        waited, last = waited + min(time.monotonic() - last, 5), time.monotonic()
-        assert waited < PATIENCE / 4, f"never true: {what}"
+        assert time.monotonic() < deadline, f"never true: {what}"
         time.sleep(0.01)
     return value
 
