@@ -93,8 +93,8 @@ def join_queue(i: int, h: int) -> None:
 
 @kernel
 def queue_at(h: int, floor: int) -> int:
-    """The root of how many of his team make for it."""
-    return root(counters[news_word(h, herds[h].team, herds[h].girth, QUEUE) + floor - 1])
+    """The root of how many of his team make for it. A heavy engine shoulders through them."""
+    return (1 - herds[h].is_stolid) * root(counters[news_word(h, herds[h].team, herds[h].girth, QUEUE) + floor - 1])
 
 
 @kernel
