@@ -141,7 +141,8 @@ def test_armies_are_set_up_saved_and_run(open_window, cli, tmp_path):
 def test_it_opens_on_opengl_alone_and_watching_changes_nothing(open_window, tmp_path):
     attack = {"herds.left.order": "attack", "herds.right.order": "attack", "herds.foe.order": "attack"}
     settings = [f'--set={key}="{value}"' for key, value in attack.items()]
-    with open_window("skirmish.toml", "--paused", "--device", "gpu", *settings, environment=NO_VULKAN) as user:
+    own_mix = NO_VULKAN | {"WARHERD_TESTS_FEW_MIXES": ""}  # no other test has compiled every rule for OpenGL
+    with open_window("skirmish.toml", "--paused", "--device", "gpu", *settings, environment=own_mix) as user:
         assert user.ask("[session.stage.gpu.adapter.backend, type(moment.frame.soldiers).__name__]") == [
             "OpenGL",
             "OnDevice",
