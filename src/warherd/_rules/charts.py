@@ -136,9 +136,12 @@ def _toll_below(h: int, row: int) -> int:
     seconds = (health - clamped(sections[section_state(h, section)].damage, 0, health)) // each + 1
     is_worth = herd.is_engine != 0 or (seconds <= PATIENCE and floors[row].has_passage != 0)
     is_shunned = floors[row].sort != GATE and herd.battering > herd.bombarding
-    toll = _toll_of(h, min(seconds, MOST_SECONDS) * (MASONRY if is_shunned else 1))
+    if not is_worth:
+        return NO_WAY
+    if is_shunned:
+        return _toll_of(h, MASONRY * min(seconds, MOST_SECONDS))
     # An engine is there to break things, and does not leave off for a breach some way away.
-    return toll >> 2 * herd.is_engine if is_worth else NO_WAY
+    return _toll_of(h, min(seconds, MOST_SECONDS)) >> 2 * herd.is_engine
 
 
 @kernel
