@@ -7,19 +7,20 @@ from oracle.foes import is_lookout
 from oracle.holding import aim_from_post, rouse
 from oracle.missiles import is_too_near
 from oracle.morale import refuge_of
+from oracle.passages import out_of_the_gate
 from oracle.ranks import place_about, place_now
-from oracle.wayfinding import find_way, find_way_of_flight
+from oracle.wayfinding import find_way
 
 
 def take_aim(battle, man, enemies):
     herd = man.herd
     if herd.routing:
         man.loose = False
-        man.aim = widened(find_way_of_flight(battle, man, refuge_of(battle, man, enemies)))
+        man.aim = widened(find_way(battle, man, refuge_of(battle, man, enemies)))
     elif herd.order == "hold" and man.kind.step:
         aim_from_post(battle, man, enemies)
     elif herd.order in ("move", "withdraw"):
-        goal = narrowed(place_about(man, herd.goal, herd.facing))
+        goal = out_of_the_gate(battle, man, narrowed(place_about(man, herd.goal, herd.facing)))
         if herd.order == "move" and not herd.is_falling_back:
             goal = rouse(battle, man, goal, enemies)
         man.aim = widened(find_way(battle, man, goal))
@@ -33,7 +34,7 @@ def take_aim(battle, man, enemies):
         break_ranks(battle, man)
         if man.cut_off:
             aim = man.spot
-        elif man.foe is not None and man.waypoint is None and not is_backing_off:
+        elif man.foe is not None and man.waypoint is None and not (is_backing_off or man.diverted or man.bombards):
             aim = close_in(battle, man, aim)
         man.aim = widened(aim)
 
@@ -74,7 +75,7 @@ def break_ranks(battle, man):
     herd, place = man.herd, narrowed(place_now(man))
     reasons = {"cut off from his place": not herd.map.is_clear(man.spot, place)}
     if herd.order != "attack":
-        reasons["leaving the ranks to go round"] = man.cut_off or man.waypoint is not None
+        reasons["leaving the ranks to go round"] = man.cut_off or man.waypoint is not None or man.diverted
     else:
         reasons["left behind"] = not within(minus(place, man.spot), 10 * NARROW_METRE)
         if man.kind.bow:

@@ -1,4 +1,4 @@
-"""docs/rules.md and docs/terrain.md in plain Python: every soldier looks at every other, every tick.
+"""docs/rules.md, terrain.md and works.md in plain Python: every soldier looks at every other, every tick.
 
 It shares no code with the engines. It leaves out stalemate, the time limit and changes of formation. Round herds
 (`circle`, `mob`) have no places here, so they only hold, advance or, as a mob, attack.
@@ -10,14 +10,16 @@ from copy import copy
 from oracle.arithmetic import METRE, Dice, minus
 from oracle.armies import DEATH, PAIN, Herd, Man, fine, heading_of
 from oracle.blasts import Blast, go_off
+from oracle.breaking import break_sections, harm
 from oracle.conditions import Condition
 from oracle.damage import land, take_wounds
 from oracle.effects import spread_auras, suffer, take_doses
 from oracle.ending import outcome
 from oracle.healing import heal
 from oracle.kinds import Effect, Kind, ticks
+from oracle.ladders import mind_the_drop, storm, touch_down
 from oracle.morale import gets_away, waver
-from oracle.muster import muster
+from oracle.muster import count, muster
 from oracle.raising import claim_body, herds_to_raise, name_of_raised, raise_the_dead
 from oracle.ranks import give_order, has_order, march
 from oracle.soldier import act
@@ -31,17 +33,18 @@ class AllPairs:
         self.tick = 0
         self.events = Counter()
         self.hits, self.blasts = defaultdict(list), defaultdict(list)  # by the tick in which they land
+        self.shots_at_works = defaultdict(list)  # likewise: the shooter, the section and the damage
         self.kills = Counter()  # by the killer's side and kind, and then the victim's
         self.friendly_fire = Counter()  # by the victim's herd
         self.outcome, self.fallen_teams = None, set()
         self.half_field = fine([side / 2 for side in data["field"]["size"]])
-        self.ground = Ground(data["field"], [part >> 8 for part in self.half_field])
         self.effects = {name: Effect(name, stats) for name, stats in data.get("effects", {}).items()}
         self.kinds = {name: Kind(name, data["kinds"], self.effects) for name in data["kinds"]}
         sides = dict.fromkeys(entry["side"] for entry in data["herds"])
         teams = {side: data.get("sides", {}).get(side, {}).get("team", side) for side in sides}
         self.team_names = list(dict.fromkeys(teams.values()))
         self.teams = {side: self.team_names.index(team) for side, team in teams.items()}
+        self.ground = Ground(data["field"], [part >> 8 for part in self.half_field], self.teams)
         self.men, self.named, self.troops = [], {}, {}
         for entry in data["herds"]:
             for man in self.add_herd(entry).men:
@@ -133,14 +136,16 @@ class AllPairs:
         give_order(herd, foes, entry["order"], facing, to, target)
 
     def step(self):
+        self.note_storeys()
         # What a soldier knows of any other, he reads from these copies.
         self.seen = [copy(man) for man in self.men]
         self.standing = [man for man in self.seen if man.is_on_field]
         risen = raise_the_dead(self)
         self.wounds, self.pushes, self.doses = defaultdict(list), defaultdict(list), defaultdict(list)  # by id
-        self.stolen, self.jostled = Counter(), set()
+        self.stolen, self.jostled, self.toppled = Counter(), set(), set()
+        self.storming = {}  # the stride of each who climbed or battered
         if self.tick % 10 == 0:
-            for part in waver, muster:
+            for part in waver, count, muster:
                 for herd in self.herds:
                     part(self, herd)
             spread_auras(self)
@@ -148,6 +153,12 @@ class AllPairs:
             march(herd)
             self.events["marching"] += herd.moved
             self.events["marching under an effect"] += herd.moved and herd.speed_factor != 10000
+        if self.ground.has_works:
+            break_sections(self)
+            for man in self.men:
+                mind_the_drop(self, man)
+                storm(self, man)
+            self.note_storeys()
         living = [self.men[man.id] for man in self.standing] + risen
         spots = [(other, other.spot) for other in self.standing]
         for man in living:
@@ -156,6 +167,8 @@ class AllPairs:
             self.show(man, PAIN if man.pain > 14 else state)
         for blast in self.blasts[self.tick]:
             go_off(self, blast)
+        for shot in self.shots_at_works[self.tick]:
+            harm(self, *shot, "shot")
         for hit in self.hits[self.tick]:
             land(self, hit)
         for man in living:
@@ -164,6 +177,10 @@ class AllPairs:
         for condition in self.conditions if self.tick % 10 == 0 else ():
             condition.judge()
         self.outcome = self.outcome or outcome(self)
+
+    def note_storeys(self):
+        for man in self.men if self.ground.has_works else ():
+            man.storey = min(man.lift >> 8, 30)
 
     def show(self, man, state):
         if man.state != state:
@@ -180,6 +197,8 @@ class AllPairs:
         elif killer := suffer(self, man):
             self.kill(man, killer)
             self.friendly_fire[man.herd] += killer.team == man.herd.team and bool(man.poisoner)
+        elif killer := touch_down(self, man):
+            self.kill(man, killer)
         else:
             if man.pain == 20:
                 self.show(man, PAIN)

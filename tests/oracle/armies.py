@@ -67,6 +67,7 @@ class Herd:
     at_bay: bool = False
     cheer: int = 0
     speed_factor: int = 10000
+    chart: object = None
 
     @property
     def is_of_the_raised(self):
@@ -89,6 +90,12 @@ class Herd:
 
     def hunted(self):
         return self.target.living() if self.target and not self.routing else []
+
+    def what_bars(self, start, end):
+        return self.map.what_bars(self.team, start, end)
+
+    def can_walk(self, start, end):
+        return self.what_bars(start, end) is None
 
     def on_field(self, point):
         return clamped(point[0], self.half_field[0]), clamped(point[1], self.half_field[1])
@@ -141,6 +148,19 @@ class Man:
     poisoner: Herd | None = None
     unraised: bool = False
     rises_at: int | None = None
+    storey: int = 0  # as he comes to act
+    aloft: int = 0
+    falling: int = 0
+    felled_by: Herd | None = None
+    climbing: bool = False
+    descending: bool = False
+    at_top: bool = False
+    ladder: int = 0  # a heading
+    passage: object = None  # a floor
+    door_number: int = 0
+    by_top: bool = False
+    diverted: bool = False
+    bombards: bool = False
 
     @property
     def kind(self):
@@ -258,6 +278,38 @@ class Man:
     @property
     def has_shots(self):
         return bool(self.kind.bow) and self.shots < self.kind.bow.ammo
+
+    @property
+    def lift(self):
+        return self.herd.map.level_at(self.spot) + self.aloft
+
+    @property
+    def is_falling(self):
+        return self.aloft > 0 and not self.climbing
+
+    @property
+    def is_seen_to_rout(self):
+        return self.herd.map.has_works and self.herd.routing
+
+    @property
+    def door(self):
+        return dict(enumerate(self.passage.doors)).get(self.door_number)
+
+    @property
+    def bombarded_spot(self):
+        return self.passage.heart if self.kind.bow.arc else self.door.spot
+
+    def is_level_with(self, other):
+        return abs(self.storey - other.storey) < 2
+
+    def take_passage(self, floor, door=None, *, by_top=False):
+        self.passage, self.by_top = floor, by_top
+        if door:
+            self.door_number = floor.doors.index(door)
+
+    def leave_ladder(self):
+        self.climbing = self.descending = self.at_top = False
+        self.ladder, self.passage = 0, None
 
     def is_enemy_of(self, other):
         return self.team != other.team

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from oracle.arithmetic import as_seen, bearing, divided, length, minus, plus, polar, scaled, squared
 from oracle.armies import Man
+from oracle.breaking import blast_works
 from oracle.damage import meet, push
 from oracle.kinds import Weapon
 
@@ -18,19 +19,22 @@ class Blast(NamedTuple):
     target: int | None = None  # the id of a blow's
 
 
-def stray_spot(battle, man, victim):
+def stray_spot(battle, man, spot):
     """Where a shot lands that is not true."""
     toss = battle.dice.hash(battle.tick, man.id, 10)
-    wide = 256 + ((toss >> 16 & 255) * (length(*minus(victim.spot, man.spot)) // 10) >> 8)
+    wide = 256 + ((toss >> 16 & 255) * (length(*minus(spot, man.spot)) // 10) >> 8)
     battle.events["stray shot"] += 1
-    return man.herd.spot_on_field(plus(victim.spot, polar(wide, toss & 65535)))
+    return man.herd.spot_on_field(plus(spot, polar(wide, toss & 65535)))
 
 
 def go_off(battle, blast):
     owner, splash = blast.owner, blast.weapon.splash
+    storey = battle.ground.first_map.level_at(blast.centre) >> 8
+    if battle.ground.has_works:
+        blast_works(battle, blast)
     for victim in battle.standing:
         offset = minus(victim.spot, blast.centre)
-        apart = isqrt(squared(offset))
+        apart = isqrt(squared(offset) + (victim.storey - storey << 8) ** 2)
         if apart >= splash.radius or (blast.cause == "blow" and victim.id == owner.id):
             continue
         if not (splash.friendly_fire or victim.is_enemy_of(owner)):

@@ -15,7 +15,7 @@ def quarter_hit(attacker, victim):
 
 def victims_of(battle, man, others):
     herd, kind = man.herd, man.herd.kind
-    if not kind.damage or herd.order == "withdraw" or herd.routing or man.stagger or man.evades:
+    if not kind.damage or herd.order == "withdraw" or herd.routing or man.stagger or man.evades or man.is_falling:
         return []
     in_reach = [
         (squared(offset), battle.dice.tie(battle.tick, other.id), other)
@@ -56,6 +56,10 @@ def attack(battle, man, victims):
         if blow and not victim.backing and man.backing >= 16 and man.weight > victim.weight:
             victim.herd.shaken += 1
             battle.events["thin line shaken"] += bool(victim.kind.morale)
+        if blow and victim.climbing and battle.dice.roll(battle.tick, man.id, 13) < 2**25 // 3:
+            battle.toppled.add(victim.id)
+            battle.wounds[victim.id].append((man, 1))
+            battle.events["toppled"] += 1
         impact = charge(battle, man, victim) if charges and number == 0 else 0
         if damage := min(blow + impact, MOST_DAMAGE):
             strike(battle, man, victim, damage)

@@ -71,13 +71,18 @@ class Condition:
             case "after":
                 return battle.tick >= ticks(self.value)
             case "broken":
-                return False
+                return any(section.is_broken for section in self.sections())
         # Every part is judged, so that each keeps its own time.
         held = [part.judge() for part in self.parts]
         return all(held) if self.key == "all" else any(held)
+
+    def sections(self):
+        return [each for each in self.battle.ground.sections if each.piece.feature.get("name") == self.value]
 
     def can_come_true(self):
         if self.parts:
             return (all if self.key == "all" else any)(part.can_come_true() for part in self.parts)
         needs_men = self.key == "inside" or (self.key, self.value) in NEED_MEN
-        return self.key != "broken" and not (needs_men and all(herd.is_gone_for_good for herd in self.herds))
+        if self.key == "broken":
+            return any(section.health for section in self.sections())
+        return not (needs_men and all(herd.is_gone_for_good for herd in self.herds))

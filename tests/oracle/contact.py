@@ -62,6 +62,9 @@ class Feeling:
         man, other = self.man, him.other
         if not him.is_friend or other.engaged or other.kind.step == 0 or self.has_given_up:
             return True
+        if man.herd.map.has_works and man.kind.is_engine and 2 * other.weight < man.weight:
+            self.events["engine through a crowd"] += 1
+            return False
         if other.settled or abs(him.angle) >= 10922 or 8 * (him.x + him.seen_x) <= him.apart:
             return False
         step = rounded_up(other.kind.step)

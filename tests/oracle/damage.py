@@ -70,11 +70,17 @@ def take_wounds(battle, man):
     if not wounds:
         return None
     man.health = max(man.health - sum(damage for _, damage in wounds), 0)
+    best_claim = max((attacker for attacker, _ in wounds), key=lambda attacker: claim_of(battle, attacker)).herd
     if man.health == 0:
         battle.events["kill disputed"] += len({attacker.herd.troop for attacker, _ in wounds}) > 1
-        return max((attacker for attacker, _ in wounds), key=lambda attacker: claim_of(battle, attacker)).herd
-    if man.pain == 0:
+        return best_claim
+    if man.pain == 0 and man.kind.feels_pain:
         man.pain = 20
+    battle.events["no flinching"] += not man.kind.feels_pain
+    if man.lift and (man.id in battle.toppled or battle.pushes[man.id]):
+        man.felled_by = best_claim
+        if man.climbing:
+            man.leave_ladder()
     if pushes := battle.pushes[man.id]:
         man.stagger, man.stagger_heading = max(pushes)
     return None

@@ -35,11 +35,11 @@ def choose_foe(battle, man, enemies):
 
 
 def is_at_hand(man, enemy):
-    return length(*minus(enemy.spot, man.spot)) <= 4 * NARROW_METRE and man.herd.map.is_clear(man.spot, enemy.spot)
+    return length(*minus(enemy.spot, man.spot)) <= 4 * NARROW_METRE and man.herd.can_walk(man.spot, enemy.spot)
 
 
 def looks(battle, man):
-    if man.foe is None:
+    if man.foe is None or (man.diverted and not man.passage):
         return True
     foe = battle.seen[man.foe]
     is_keen = not man.blocked and within(minus(foe.spot, man.spot), CLOSE)

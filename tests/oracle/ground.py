@@ -7,8 +7,25 @@ from oracle.heights import distance
 from oracle.plots import Plots
 from oracle.waypoints import cheapest_ways, waypoints_of
 
+SOMETHING = "something"  # that bars a line, and is no floor
 
-class GroundMap(Plots):
+
+class NoWorks:
+    """What docs/works.md asks of a map that has none."""
+
+    has_works, floors = False, ()
+
+    def floor_at(self, spot):
+        return None
+
+    def level_at(self, spot):
+        return 0
+
+    def what_bars(self, team, start, end):
+        return None if self.is_clear(start, end) else SOMETHING
+
+
+class GroundMap(Plots, NoWorks):
     def __init__(self, features, half, girth, heights):
         super().__init__(features, half, girth)
         self.heights = heights
@@ -17,8 +34,12 @@ class GroundMap(Plots):
         return self.heights.effort(start, end, self.is_forest)
 
     @cached_property
-    def waypoints(self):
+    def linked_waypoints(self):
         return waypoints_of(self)
+
+    @cached_property
+    def waypoints(self):
+        return self.linked_waypoints
 
     def spot_of(self, waypoint):
         return self.waypoints[waypoint][0]
@@ -39,7 +60,7 @@ class GroundMap(Plots):
 
     @cached_property
     def homes(self):
-        seeds = {self.plot_of(spot): waypoint for waypoint, (spot, _) in enumerate(self.waypoints)}
+        seeds = {self.plot_of(spot): waypoint for waypoint, (spot, _) in enumerate(self.linked_waypoints)}
         return self.flood([seeds.get(plot) for plot in range(len(self.room))], seeds, through_obstacles=False)
 
     def home_of(self, spot):
@@ -56,7 +77,7 @@ class GroundMap(Plots):
         return self.cost(home, first) + self.cost(first, last) + setting_out + arriving
 
 
-class NoMap:
+class NoMap(NoWorks):
     """Stands for a map on a field with neither features nor heights."""
 
     waypoints = ()

@@ -1,17 +1,18 @@
 """The "Holding" of docs/rules.md."""
 
 from oracle.arithmetic import NARROW_METRE, clamped, minus, narrowed, plus, squared, widened, within
+from oracle.passages import out_of_the_gate
 from oracle.ranks import place_now
 from oracle.wayfinding import find_way
 
 
 def aim_from_post(battle, man, enemies):
     post = man.spot if man.is_at_post else narrowed(man.post)
-    goal = rouse(battle, man, post, enemies)
+    goal = rouse(battle, man, out_of_the_gate(battle, man, post), enemies)
     if man.is_at_post:
         return
     aim = find_way(battle, man, goal)
-    offset = minus(goal if man.waypoint is None else aim, post)
+    offset = minus(goal if man.waypoint is None and not man.diverted else aim, post)
     man.aim = plus(man.post, widened([clamped(part, 32767) for part in offset]))
     battle.events["making for his post"] += man.foe is None
 
@@ -28,16 +29,23 @@ def rouse(battle, man, goal, enemies):
     def remoteness(other):
         return squared(minus(other.spot, man.spot)), battle.dice.tie(battle.tick, other.id)
 
+    def is_alarming(other):
+        is_near_the_top = man.storey > 1 and man.storey - other.storey <= 3 and within(minus(other.spot, man.spot), 640)
+        return other.engaged or (other.climbing and is_near_the_top)
+
     alarm = alarm_of(battle, man.herd)
-    near = [other for other in enemies if other.engaged and within(minus(other.spot, man.spot), alarm)]
+    near = [other for other in enemies if is_alarming(other) and within(minus(other.spot, man.spot), alarm)]
     if not (near and man.kind.damage and man.kind.step):
         return goal
     nearest = min(near, key=remoteness)
     if not within(minus(nearest.spot, goal), alarm + 2 * NARROW_METRE):
         battle.events["too far from his post"] += 1
         return goal
-    if not man.herd.map.is_clear(man.spot, nearest.spot):
+    if not ((nearest.climbing and man.storey > 1) or man.herd.can_walk(man.spot, nearest.spot)):
         return goal
+    if nearest.climbing:
+        man.mark = None
+        battle.events["meeting a climber"] += 1
     if man.is_at_post:
         man.leave_post()
     man.loose, man.foe = True, nearest.id
@@ -47,7 +55,7 @@ def rouse(battle, man, goal, enemies):
 
 
 def mind_place(battle, man):
-    if minds_place(man) and is_place_taken(battle, man):
+    if minds_place(man) and not man.diverted and is_place_taken(battle, man):
         man.settled = man.blocked = True
         battle.events["giving up"] += 1
     elif man.blocked:

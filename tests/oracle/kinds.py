@@ -20,6 +20,10 @@ def factor_of(number):
     return round(10000 * number)
 
 
+def hundredths(number):
+    return max(round(100 * number), number > 0)
+
+
 def chance_of(number):
     return round(number * 2**24)
 
@@ -63,6 +67,7 @@ class Bow(Weapon):
         self.range = int(stats["range"] * NARROW_METRE)
         self.min_range = int(stats.get("min_range", 0) * NARROW_METRE)
         self.focus = stats.get("focus", False)
+        self.arc = stats.get("arc", False)
         self.interval = round(stats["interval"] * 20 * TICK)
         self.hit_chance = chance_of(stats["hit_chance"])
         self.ammo = stats.get("ammo", inf)
@@ -124,6 +129,18 @@ class Kind:
         self.aura = Aura(stats["aura"], effects) if "aura" in stats else None
         self.traits = [Trait(trait, effects) for trait in stats.get("traits", [])]
         self.raises = Raising(stats["raises"], self.name) if "raises" in stats else None
+        self.read_siege(stats)
         self.on_death = None
         if "on_death" in stats:
             self.on_death = Weapon({"splash": {}} | stats["on_death"], self.blow.damage_type, effects)
+
+    def read_siege(self, stats):
+        climbs, siege = stats.get("climbs", 0), stats.get("siege", 0.1)
+        self.climb = max(round(climbs * NARROW_METRE / 20), climbs > 0)
+        self.siege, self.is_engine = hundredths(siege), siege >= 1
+        self.feels_pain = not (self.is_engine and self.mass >= 100)
+        self.battering, self.bombarding = points(stats["damage"] * siege / stats["attack_interval"]), 0
+        if self.bow:
+            bow, siege = stats["ranged"], stats.get("siege", 0.1 if self.bow.splash else 0)
+            self.shot_siege = hundredths(siege)
+            self.bombarding = points(bow["damage"] * siege * bow["hit_chance"] / bow["interval"]) * (self.bow.ammo > 0)

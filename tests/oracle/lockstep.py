@@ -37,6 +37,22 @@ def page_rows(page):
     return np.array([row(man) for man in page.men])
 
 
+def compare_works(page, battle, where):
+    """None of this shows in the soldiers at once."""
+    state = fight_of(battle).arena.state(0)
+    living = [man.id for man in page.men if man.is_on_field]
+    for name, rows, expected in (
+        ("soldier.aloft", ..., [man.aloft for man in page.men]),
+        ("soldier.climbing", ..., [man.climbing for man in page.men]),
+        ("soldier.passage", living, [man.passage.number if man.passage else 0 for man in page.men]),
+        ("soldier.diverted", living, [man.diverted for man in page.men]),
+        ("section.damage", ..., [section.damage for section in page.ground.sections]),
+    ):
+        found, expected = state.column(name), np.array(expected, int)
+        wrong = np.arange(len(found))[rows][(found != expected)[rows]]
+        assert not len(wrong), f"{where}: {name} of {wrong} is {found[wrong]}, not {expected[wrong]}"
+
+
 def scenario_of(data):
     """The field may hold its heightmap's `greys` in place of a file."""
     field = dict(data["field"])
@@ -89,7 +105,9 @@ def fight_in_lockstep(data, ticks, devices, misplaced=None):
             page.step()
             page.give_orders(found[0][:, :2].astype(int).tolist())
             expected = page_rows(page)
-            for device, rows in zip(devices, found, strict=True):
+            for device, battle, rows in zip(devices, battles, found, strict=True):
+                if page.ground.has_works:
+                    compare_works(page, battle, f"{device}, tick {tick}")
                 differences = [
                     f"soldier {row}'s {columns[column]} is {rows[row, column]:.0f}, not {expected[row, column]}"
                     for row, column in np.argwhere(rows != expected)

@@ -20,10 +20,10 @@ def threat_to(battle, man, enemies):
     land, nearest = man.herd.map, nearest_of(battle, man, filter(is_threat, enemies))
     if not nearest or (distance := length(*minus(nearest.spot, man.spot))) > min(man.kind.bow.range, 96 * NARROW_METRE):
         return None
-    if land.is_clear(man.spot, nearest.spot):
+    if man.herd.can_walk(man.spot, nearest.spot):
         return nearest, distance
     others = filter(None, (nearest, ways.stand_in_for(land, man.spot, enemies)))
-    walks = [(other, walk) for other in others if (walk := ways.walk_to(land, man.spot, other.spot)) is not None]
+    walks = [(other, walk) for other in others if (walk := ways.walk_to(man, other.spot)) is not None]
     other, walk = min(walks, key=lambda each: each[1], default=(None, None))
     battle.events["threat by the way" if other is nearest else "nearest threat passed over"] += 1
     return (other, walk) if other and is_threat(other) else None
@@ -67,7 +67,7 @@ def open_run(man, heading, threats, arm, chase):
     spots = []
     for far in PROBES:
         there = plus(man.spot, polar(far, heading))
-        if there != man.herd.spot_on_field(there) or not man.herd.map.is_clear(man.spot, there):
+        if there != man.herd.spot_on_field(there) or not man.herd.can_walk(man.spot, there):
             break
         if any(length(*minus(threat.spot, there)) <= arm + (far * chase >> 8) for threat in threats):
             break

@@ -5,6 +5,7 @@ from math import inf
 from oracle.arithmetic import NARROW_METRE, bearing, clamped, divided, kept_within, length, minus, mix, scaled, within
 from oracle.blasts import Blast, stray_spot
 from oracle.blows import quarter_hit
+from oracle.breaking import against_works
 from oracle.damage import meet
 from oracle.kinds import TICK
 
@@ -15,8 +16,13 @@ def is_too_near(man, spot):
     return man.kind.bow.min_range > 0 and within(minus(spot, man.spot), man.kind.bow.min_range - 1)
 
 
+def range_of(man):
+    plain, lift = man.kind.bow.range, man.lift
+    return plain + (plain * (min(lift, 16 * NARROW_METRE) >> 4) >> 9)
+
+
 def is_within_range(man, spot):
-    return within(minus(spot, man.spot), man.kind.bow.range) and not is_too_near(man, spot)
+    return within(minus(spot, man.spot), range_of(man)) and not is_too_near(man, spot)
 
 
 def strength_in_focus(battle, man, enemy):
@@ -33,6 +39,11 @@ def can_hit(battle, man, enemy):
     if not is_within_range(man, enemy.spot):
         battle.events["too near to shoot"] += is_too_near(man, enemy.spot)
         return False
+    battle.events["range from a height"] += not within(minus(enemy.spot, man.spot), man.kind.bow.range)
+    if man.kind.bow.arc:
+        battle.events["arc over a wall"] += not battle.ground.is_clear_for_blows(man.spot, enemy.spot)
+        battle.events["arc over a ridge"] += battle.ground.has_ridge(man.spot, enemy.spot)
+        return True
     if not battle.ground.is_clear_for_blows(man.spot, enemy.spot):
         battle.events["shot stopped by a wall"] += 1
         return False
@@ -81,8 +92,8 @@ def enemy_by_square(man, enemies, lot):
         axes = zip(man.spot, square, strict=True)
         return [min(max(here, part * SQUARE), (part + 1) * SQUARE - 1) for here, part in axes]
 
-    squares = set(map(square_of, enemies))
-    squares = [square for square in squares if within(minus(nearest_spot_in(square), man.spot), man.kind.bow.range)]
+    squares, most = set(map(square_of, enemies)), range_of(man)
+    squares = [square for square in squares if within(minus(nearest_spot_in(square), man.spot), most)]
     square = min(squares, key=lambda square: mix(lot ^ (square[0] & 65535 | square[1] << 16)), default=None)
     inside = [other for other in enemies if square_of(other) == square and is_within_range(man, other.spot)]
     return min(inside, key=lambda other: mix(lot ^ other.id), default=None)
@@ -98,7 +109,7 @@ def is_free_to_shoot(man):
     return (man.settled or man.blocked) and (man.is_loose or not man.herd.moved)
 
 
-def shoot(battle, man, others):
+def shoot(battle, man):
     """Returns whether a shot fell due."""
     bow = man.kind.bow
     man.shooting = man.settled = True
@@ -107,8 +118,10 @@ def shoot(battle, man, others):
     if man.timer > 0:
         return False
     is_true = battle.dice.roll(battle.tick, man.id, 6) < scaled(bow.hit_chance, man.factor("hit_chance"))
-    if is_true or bow.step or bow.splash:
-        victim = victim_near_mark(battle, man, others)
+    if man.bombards and man.passage:
+        bombard(battle, man, is_true=is_true)
+    elif is_true or bow.step or bow.splash:
+        victim = victim_near_mark(battle, man)
         if not victim:
             man.timer, man.mark = man.timer + man.beat, None
             battle.events["no victim"] += 1
@@ -121,8 +134,8 @@ def shoot(battle, man, others):
     return True
 
 
-def victim_near_mark(battle, man, others):
-    enemies = [other for other, _ in others if other.is_enemy_of(man) and is_within_range(man, other.spot)]
+def victim_near_mark(battle, man):
+    enemies = [each for each in battle.standing if each.is_enemy_of(man) and is_within_range(man, each.spot)]
     lot = battle.dice.hash(battle.tick, man.id, 8)
     for metres in (8, 16) if man.kind.bow.focus else (2, 4, 8, 16):
         near = [other for other in enemies if max(map(abs, minus(other.spot, man.mark))) <= metres * NARROW_METRE]
@@ -133,14 +146,29 @@ def victim_near_mark(battle, man, others):
     return None
 
 
-def loose(battle, man, victim, *, is_true):
+def send_to(battle, man, spot, *, is_true):
+    """Returns its flight and its damage. One with splash needs no more."""
     bow = man.kind.bow
-    flight = max((length(*minus(victim.spot, man.spot)) << 8) // bow.step, 1) if bow.step else 0
+    flight = max((length(*minus(spot, man.spot)) << 8) // bow.step, 1) if bow.step else 0
     damage = scaled(bow.damage, man.factor("damage"))
     if bow.splash:
-        centre = victim.spot if is_true else stray_spot(battle, man, victim)
+        centre = spot if is_true else stray_spot(battle, man, spot)
         battle.blasts[battle.tick + flight].append(Blast("shot", man, bow, centre, damage))
-    elif is_true:
+    return flight, damage
+
+
+def bombard(battle, man, *, is_true):
+    flight, damage = send_to(battle, man, man.bombarded_spot, is_true=is_true)
+    battle.events["bombarding"] += 1
+    if is_true and not man.kind.bow.splash:
+        shot = man, man.passage.section, against_works(damage, man.kind.shot_siege)
+        battle.shots_at_works[battle.tick + flight].append(shot)
+
+
+def loose(battle, man, victim, *, is_true):
+    bow = man.kind.bow
+    flight, damage = send_to(battle, man, victim.spot, is_true=is_true)
+    if is_true and not bow.splash:
         battle.events["arrow" if flight else "bullet"] += 1
         if not is_covered(battle, man, victim):
             above = battle.ground.above(man.spot, victim.spot)
@@ -151,7 +179,11 @@ def loose(battle, man, victim, *, is_true):
 
 def is_covered(battle, man, victim):
     in_forest = battle.ground.is_forest(victim.spot)
-    chance = 2**24 - victim.herd.kind.shield * (quarter_hit(man, victim) == "front") >> in_forest
+    chance = 2**24 - victim.herd.kind.shield * (quarter_hit(man, victim) == "front" and not victim.climbing)
+    is_above = victim.storey >= man.storey + 2
+    has_battlements = is_above and not (victim.climbing or man.kind.bow.arc)
+    chance >>= 2 * has_battlements + in_forest
     covered = battle.dice.roll(battle.tick, man.id, 9) >= chance
-    battle.events["cover" if in_forest else "shield"] += covered
+    battle.events["shot at a climber"] += victim.climbing
+    battle.events["battlements" if has_battlements else "cover" if in_forest else "shield"] += covered
     return covered

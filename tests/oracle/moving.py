@@ -17,6 +17,7 @@ from oracle.arithmetic import (
     times,
 )
 from oracle.contact import Feeling
+from oracle.floors import STEP
 
 STAGGER = 9830
 WHOLE = 256
@@ -32,8 +33,8 @@ def shuffle(battle, man, others, stride=0, way=None):
 
 def stagger(battle, man, others):
     feeling = Feeling(battle, man, others, man.stagger_heading, rounded_up(STAGGER))
-    move(battle, man, others, feeling, man.stagger_heading, STAGGER, (STAGGER, 0))
     man.stagger -= 1
+    move(battle, man, others, feeling, man.stagger_heading, STAGGER, (STAGGER, 0))
     battle.events["stagger"] += 1
 
 
@@ -69,12 +70,18 @@ def with_push(battle, feeling, stride, own, *, never_back):
     return tuple(times(part, (most << 10) // size << 4) for part in (x, y)) if size > most else (x, y)
 
 
+def leaps(man):
+    return man.lift > STEP and bool(man.stagger or man.at_top or (man.descending and not man.aloft))
+
+
 def can_step(battle, man, shift):
     end = plus(man.position, shift)
     if man.herd.on_field(end) != end:
         battle.events["edge"] += 1
         return False
-    is_clear = man.herd.map.is_clear(man.spot, narrowed(end))
+    if leaps(man):
+        return man.herd.map.what_bars(man.team, man.spot, narrowed(end), man.lift + STEP * (not man.falling)) is None
+    is_clear = not (man.climbing or man.aloft) and man.herd.can_walk(man.spot, narrowed(end))
     battle.events["impassable"] += not is_clear
     return is_clear
 
@@ -92,7 +99,7 @@ def find_footing(battle, man, way, x, y, *, slides):
                 man.favoured = side
                 battle.events["slide"] += 1
                 return shift
-    if man.herd.map.is_under_obstacle(man.spot):
+    if man.herd.map.is_under_obstacle(man.spot) and not man.herd.map.has_works:
         battle.events["climbing out"] += 1
         return polar(abs(x) + abs(y) >> 1, bearing(*minus(man.herd.map.opened(man.spot), man.spot)))
     return 0, 0
@@ -127,4 +134,10 @@ def shift_by(battle, man, shift):
     if man.is_at_post:
         man.leave_post()
         battle.events["pushed off his post"] += 1
+    lift, is_a_leap = man.lift, leaps(man)
     man.position = plus(man.position, shift)
+    if is_a_leap:
+        drop = lift - man.herd.map.level_at(man.spot)
+        battle.events["over the edge"] += drop > STEP and not man.aloft
+        battle.events["over the battlements"] += drop <= STEP and man.at_top
+        man.aloft = drop if drop > STEP else 0

@@ -3,6 +3,7 @@
 from oracle.aims import take_aim
 from oracle.arithmetic import as_seen, bearing, divided, into, length, minus, narrowed, turn, within
 from oracle.armies import CLOSE
+from oracle.charts import Chart
 from oracle.effects import weigh_effects
 from oracle.foes import choose_foe
 from oracle.holding import mind_place
@@ -12,14 +13,19 @@ from oracle.morale import count_beset
 from oracle.ranks import close_up, place_now
 
 
-def muster(battle, herd):
-    """All but the test of morale."""
+def count(battle, herd):
     men = herd.living()
     herd.wiped_out = bool(herd.order) and not men
     herd.was_routing = herd.routing and bool(men)
-    if not men:
+    if men:
+        take_note(herd, men)
+
+
+def muster(battle, herd):
+    """Once every herd is counted."""
+    if not (men := herd.living()):
         return
-    take_note(herd, men)
+    herd.chart = Chart(battle, herd) if battle.ground.has_works else None
     weigh_effects(battle, herd, men)
     pace = pace_of(battle, herd, men)
     enemies = [other for other in battle.standing if other.herd.team != herd.team]
@@ -77,10 +83,16 @@ def backs(friend, man):
     return abs(y) < -x and abs(turn(man.heading, as_seen(friend.heading))) < 21845
 
 
+def offset_reported(battle, man):
+    if man.diverted and man.waypoint is None and not man.herd.routing:
+        return minus(narrowed(man.aim), man.spot)
+    return minus(battle.seen[man.foe].spot, man.spot)
+
+
 def set_course(battle, herd, men):
     counted = [man for man in men if herd.routing or (herd.order == "attack" and not man.cut_off)]
     counted = [man for man in counted if man.foe is not None]
-    offsets = {man: offset for man in counted if any(offset := minus(battle.seen[man.foe].spot, man.spot))}
+    offsets = {man: offset for man in counted if any(offset := offset_reported(battle, man))}
     total = [sum(divided(128 * offset[axis], length(*offset)) for offset in offsets.values()) for axis in (0, 1)]
     herd.gap = min((length(*offset) for offset in offsets.values()), default=None)
     herd.course = bearing(*total) if offsets else herd.heading

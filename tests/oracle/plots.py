@@ -7,7 +7,8 @@ from math import ceil
 import numpy as np
 from oracle.arithmetic import METRE, NARROW_METRE, clamped, minus, narrowed, plus, polar, ratio, squared, times, widened
 
-OBSTACLES, WALLS, FORESTS = ("wall", "rock", "water"), ("wall", "rock"), ("forest",)
+OBSTACLES = "wall", "rock", "water", "rampart", "stairs", "gate"
+WALLS, FORESTS = ("wall", "rock"), ("forest",)
 NOT_OPEN = -1
 
 
@@ -15,14 +16,18 @@ def fine(metres):
     return [round(part * METRE) for part in metres]
 
 
-def outline_of(feature):
+def fine_outline_of(feature):
     if "circle" in feature:
         *centre, radius = fine(feature["circle"])
-        return [narrowed(plus(centre, polar(radius + ceil(radius / 700), 1024 * j))) for j in range(64)]
+        return [plus(centre, polar(radius + ceil(radius / 700), 1024 * j)) for j in range(64)]
     if "rect" in feature:
         x0, y0, x1, y1 = fine(feature["rect"])
-        return [narrowed(corner) for corner in ((x0, y0), (x1, y0), (x1, y1), (x0, y1))]
-    return [narrowed(fine(corner)) for corner in feature["polygon"]]
+        return [(x0, y0), (x1, y0), (x1, y1), (x0, y1)]
+    return [tuple(fine(corner)) for corner in feature["polygon"]]
+
+
+def outline_of(feature):
+    return list(map(narrowed, fine_outline_of(feature)))
 
 
 def edges_of(outline):
@@ -30,9 +35,9 @@ def edges_of(outline):
     return [(corner, outline[j - 1]) for j, corner in enumerate(outline)]
 
 
-def room_from(covered):
-    room, reached = np.where(covered, 0, 255), covered
-    for moves in range(1, 255 if covered.any() else 0):
+def room_from(covered, most=255):
+    room, reached = np.where(covered, 0, most), covered
+    for moves in range(1, most if covered.any() else 0):
         wider = np.pad(reached, 1)
         wider = wider[:-2] | wider[1:-1] | wider[2:]
         wider = wider[:, :-2] | wider[:, 1:-1] | wider[:, 2:]
@@ -62,24 +67,30 @@ class Plots:
             if self.columns * self.rows < (2**22 if features else 2**14):
                 break
         self.slack = 3 * 2**self.k >> 2
-        self.berth = max(girth, 2 * self.slack)
-        self.room = room_from(self.under(OBSTACLES))
+        self.room = room_from(self.lay_obstacles(girth))
         self.forest = self.under(FORESTS).ravel().tolist()
+
+    def lay_obstacles(self, girth):
+        self.berth = max(girth, 2 * self.slack)
+        return self.under(OBSTACLES)
 
     @cached_property
     def room_for_blows(self):
         return room_from(self.under(WALLS))
 
-    def under(self, types):
+    def centres(self):
         xs = 2 * (self.west + np.arange(self.columns)) + 1 << self.k - 1
-        ys = 2 * (self.south + np.arange(self.rows)) + 1 << self.k - 1
+        return xs, 2 * (self.south + np.arange(self.rows)) + 1 << self.k - 1
+
+    def under(self, types):
+        xs, ys = self.centres()
         covered = np.zeros((self.rows, self.columns), bool)
         for feature in self.features:
             if feature["type"] in types:
                 edges = edges_of(outline_of(feature))
                 covered |= self.inside(edges, xs, ys)
                 if feature["type"] in OBSTACLES:
-                    covered |= self.beside(edges, xs, ys)
+                    covered |= self.beside(edges, xs, ys, self.berth - self.slack)
         return covered
 
     def inside(self, edges, xs, ys):
@@ -91,8 +102,8 @@ class Plots:
                 odd[rows] ^= (x0 + (ys[rows] - y0) * (x1 - x0) // (y1 - y0))[:, None] < xs
         return odd
 
-    def beside(self, edges, xs, ys):
-        near, skin = np.zeros((self.rows, self.columns), bool), self.berth - self.slack
+    def beside(self, edges, xs, ys, skin):
+        near = np.zeros((self.rows, self.columns), bool)
         for (x0, y0), (x1, y1) in edges:
             n = max(abs(x1 - x0), abs(y1 - y0)) // 2 ** (self.k - 2) + 1
             for j in range(n + 1):
@@ -140,7 +151,7 @@ class Plots:
                 return rooms[self.plot_of(end)] != 0
         return False
 
-    def flood(self, labels, seeds, *, through_obstacles):
+    def flood(self, labels, seeds, *, through_obstacles=False, anywhere=False):
         """Spread the labels of `seeds` in a layer, in which an unlabelled plot is None."""
         queue, columns, count = deque(sorted(seeds)), self.columns, len(labels)
         while queue:
@@ -148,7 +159,11 @@ class Plots:
             east = here + 1 if (here + 1) % columns else -1
             west = here - 1 if here % columns else -1
             for there in (east, west, here + columns, here - columns):
-                if 0 <= there < count and labels[there] is None and (self.room[there] == 0) == through_obstacles:
+                if (
+                    0 <= there < count
+                    and labels[there] is None
+                    and (anywhere or (not self.room[there]) == through_obstacles)
+                ):
                     labels[there] = labels[here]
                     queue.append(there)
         return labels

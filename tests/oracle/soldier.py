@@ -15,7 +15,8 @@ def act(battle, man, others):
     man.pain = max(man.pain - 1, 0)
     man.shooting, man.routing = False, man.herd.routing
     start = man.position
-    state = decide(battle, man, others)
+    level = [(other, offset) for other, offset in others if man.is_level_with(other)]
+    state = decide(battle, man, level)
     man.fought += man.engaged or man.shooting
     if man.position == start:
         man.momentum = max(man.momentum - 2, 0)
@@ -34,10 +35,13 @@ def decide(battle, man, others):
             shuffle(battle, man, others, stride_in_a_fight(battle, man, victims[0]))
         return ATTACK
     man.engaged = False
-    if is_free_to_shoot(man):
+    if man.climbing or man.id in battle.storming:
+        shuffle(battle, man, others, battle.storming.get(man.id, 0))
+        return man.state
+    if not man.is_falling and is_free_to_shoot(man):
         battle.events["halting to shoot"] += man.evades
         battle.events["shooting in retreat"] += man.herd.is_falling_back
-        if not shoot(battle, man, others):
+        if not shoot(battle, man):
             shuffle(battle, man, others)
         return ATTACK
     wind_up = man.kind.wind_up
@@ -53,7 +57,7 @@ def stands_idle(battle, man):
     if man.kind.step == 0 or man.is_at_post:
         man.settled = True
         return True
-    if man.stagger or man.pain > 14:
+    if man.stagger or man.is_falling or man.pain > 14:
         return True
     asleep = (battle.tick + mix(battle.dice.key ^ man.id >> 3)) & 15 != 0
     battle.events["idle after giving up"] += man.has_given_up and not (man.is_running or man.jostled or asleep)

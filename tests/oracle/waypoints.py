@@ -54,8 +54,8 @@ def usable(plots, group):
     return list(kept.values())
 
 
-def waypoints_of(plots):
-    """The spot and the toll of each, in order."""
+def waypoints_of(plots, doors=()):
+    """The spot and the toll of each, in order, but for hearts. Each door learns its number."""
 
     def off(types, by):
         return [spot for feature in plots.features if feature["type"] in types for spot in spots_off(feature, by)]
@@ -67,9 +67,14 @@ def waypoints_of(plots):
         (lattice(plots.low, plots.high), TOLL),
     )
     waypoints = [(spot, toll) for group, toll in groups for spot in usable(plots, group)]
+    most = MOST_WAYPOINTS - len(plots.floors)
+    del waypoints[most - len(doors) :]
+    for door in doors:
+        door.waypoint = len(waypoints)
+        waypoints.append((door.spot, TIGHT_TOLL))
     served = {plots.regions[plots.plot_of(spot)] for spot, _ in waypoints}
     waypoints += [(plots.centre_of(first), TOLL) for first in sorted(set(plots.regions) - served - {NOT_OPEN})]
-    return waypoints[:MOST_WAYPOINTS]
+    return waypoints[:most]
 
 
 def cheapest_ways(waypoints, is_clear, effort):

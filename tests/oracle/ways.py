@@ -1,21 +1,13 @@
 """The "Choosing by the way" and "Finding the way" of docs/terrain.md.
 
 Throughout, `ground` is the `Ground`, `land` is the man's own map from `ground.map_for`, and `spot` is where he stands.
-A waypoint is a number from 0, so that having none is None. `shot_range` is his `range` if he has shots left, else None.
+A waypoint is a number from 0, so that having none is None.
 """
 
 from typing import NamedTuple
 
 from oracle.arithmetic import NARROW_METRE, bearing, length, minus, plus, polar, times, within
 from oracle.heights import distance
-
-
-class Man(NamedTuple):
-    """What the choice of a foe needs to know of a soldier. Anything with these attributes will do."""
-
-    id: int
-    team: int
-    spot: tuple[int, int]
 
 
 class Way(NamedTuple):
@@ -28,16 +20,17 @@ class Way(NamedTuple):
         return self.waypoint is None and not self.cut_off
 
 
-def can_go_straight(ground, land, spot, target, shot_range):
-    if shot_range is not None and ground.is_clear_for_blows(spot, target) and not ground.has_ridge(spot, target):
-        offset = minus(target, spot)
-        target = plus(spot, polar(max(length(*offset) - 15 * shot_range // 16, 0), bearing(*offset)))
-    return land.is_clear(spot, target)
+def can_go_straight(ground, man, target):
+    if man.has_shots and ground.lets_by(man.kind.bow, man.spot, target):
+        offset = minus(target, man.spot)
+        target = plus(man.spot, polar(max(length(*offset) - 15 * man.kind.bow.range // 16, 0), bearing(*offset)))
+    return man.herd.can_walk(man.spot, target)
 
 
-def walk_to(land, spot, target):
+def walk_to(man, target):
     """None if there is no way."""
-    if land.is_clear(spot, target):
+    land, spot = man.herd.map, man.spot
+    if man.herd.can_walk(spot, target):
         return distance(spot, target)
     home, last = land.home_of(spot), land.home_of(target)
     return land.by(land.next(home, last), spot, home, target, last) if land.has_way(home, last) else None
@@ -49,45 +42,44 @@ def stand_in_for(land, spot, enemies):
 
     home, groups = land.home_of(spot), {}
     for enemy in enemies:
-        if land.has_way(home, waypoint := land.home_of(enemy.spot)):
+        if not enemy.is_seen_to_rout and land.has_way(home, waypoint := land.home_of(enemy.spot)):
             groups.setdefault((land.cost(home, waypoint), waypoint, enemy.team), []).append(enemy)
     return max(groups[min(groups)], key=rank) if groups else None
 
 
-def choose_foe(ground, land, spot, shot_range, nearest, last_foe, enemies, hunting, events):
+def choose_foe(ground, man, nearest, last_foe, enemies, hunting, events):
     """The foe of a man who looks, is not routing and has a `step`.
 
     `nearest` is whom he would take on open ground. `last_foe` is None unless that man is still on the field and, if he
-    is `hunting`, of the target. `enemies` are all the living ones. Each is a `Man`, whose `team` is its number.
+    is `hunting`, of the target. `enemies` are all the living ones.
     """
-    if can_go_straight(ground, land, spot, nearest.spot, shot_range):
+    if can_go_straight(ground, man, nearest.spot):
         return nearest
     walks = []
 
     def weigh(enemy, event, *, favoured=False):
-        if enemy is not None and (walk := walk_to(land, spot, enemy.spot)) is not None:
+        if enemy is not None and (walk := walk_to(man, enemy.spot)) is not None:
             walks.append((walk - (walk >> 2) if favoured else walk, enemy, event))
 
     weigh(last_foe, "foe kept by the way", favoured=True)
     weigh(nearest, "nearest by the way")
     if not (hunting and walks):
-        weigh(stand_in_for(land, spot, enemies), "stand-in")
+        weigh(stand_in_for(man.herd.map, man.spot, enemies), "stand-in")
     _, foe, event = min(walks, key=lambda each: each[0], default=(0, nearest, "no way to any foe"))
     events[event] += 1
     return foe
 
 
-def firing_spot(ground, land, spot, foe, shot_range, events):
+def firing_spot(ground, land, spot, foe, bow, events):
     """The goal of an attacker who has shots left and is not in range, and whose foe is at the spot `foe`."""
 
     def could_hit_from(there):
-        is_in_range = within(minus(foe, there), shot_range)
-        return is_in_range and ground.is_clear_for_blows(there, foe) and not ground.has_ridge(there, foe)
+        return within(minus(foe, there), bow.range) and ground.lets_by(bow, there, foe)
 
     home = land.home_of(spot)
     if land.has_way(home, land.home_of(foe)):
         return foe
-    facing = plus(foe, polar(max(shot_range - NARROW_METRE // 2, 0), bearing(*minus(spot, foe))))
+    facing = plus(foe, polar(max(bow.range - NARROW_METRE // 2, 0), bearing(*minus(spot, foe))))
     if land.is_clear(spot, facing) and could_hit_from(facing):
         events["firing spot at full range"] += 1
         return facing
