@@ -11,6 +11,7 @@ import warherd as wh
 from warherd._api.battle import fight_of
 from warherd._battle.many import fight_many
 from warherd._engine.pace import Pace
+from warherd._rules import works
 from warherd._rules.manoeuvres import EVASION
 from warherd._rules.schedule import MUSTER_TICK, REGRID, TICK
 
@@ -120,7 +121,7 @@ def test_a_driver_that_drops_any_dispatch_is_an_error(fault, monkeypatch):
 
     staged, driver = battles.melee(301), Driver(monkeypatch)
     dispatches = driver.count(first_tick)
-    assert dispatches >= len([each for each in FIRST_TICK if each.needs is not EVASION])  # there are no shooters
+    assert dispatches >= len([each for each in FIRST_TICK if each.needs not in (EVASION, works.rule)])  # it has neither
     for at in range(dispatches):
         driver.fail(fault, at)
         with pytest.raises(wh.DeviceError, match="left a tick half done"):

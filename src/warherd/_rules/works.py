@@ -157,6 +157,7 @@ rule.columns(
     backs_off=derived("flag", "His foe is too near.").within("siege_notes", 1),
     goal_x=derived("narrow", "Where he is to go."),
     goal_y=derived("narrow", "Where he is to go."),
+    scouted=derived("soldier", "The foe that he chose, whom a guard's `foe` may since have replaced."),
 )
 rule.columns(
     neighbours,

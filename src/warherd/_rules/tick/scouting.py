@@ -99,6 +99,10 @@ def scout_soldier(i: int, h: int, hint: int, parts: int, tick: int) -> Vec:
         _take_stock(i, h, enemy, tick)
     goal = _settle_on_goal(i, h, enemy, lonely, tick) if (parts & GOALS) != 0 else kept_goal(i)
     if works.rule:
+        if (parts & GOALS) != 0:
+            soldiers[i].scouted = enemy
+        elif (parts & (LEADS | AIMS)) != 0:
+            enemy = soldiers[i].scouted
         keep_goal(i, goal)
         if (parts & LEADS) != 0 and has_works(h) and goal.how != STAYS:
             lead_through_works(i, h, enemy, tick)
