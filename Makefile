@@ -43,6 +43,7 @@ bench: .venv/installed drivers
 	$(BIN)/python benchmarks/growth.py
 	$(BIN)/python benchmarks/command.py
 	$(BIN)/python benchmarks/generals.py
+	$(BIN)/python benchmarks/siege_cost.py
 
 golden: .venv/installed
 	PYTHONPATH=tests $(BIN)/python -m engines.golden
