@@ -126,6 +126,21 @@ def test_a_ladder_is_raised_once_stands_still_and_outlasts_its_climb(live):
     assert -2.7 < x / METRE < -2 < ahead / METRE
 
 
+@pytest.mark.parametrize("half", [40, 300, 700])
+def test_every_ladder_reaches_the_top_however_coarse_the_map(half):
+    features = [{"type": "rampart", "circle": [0, 0, 6], "height": WALL}]
+    features += [{"type": "rock", "circle": [corner, corner, 1]} for corner in (5 - half, half - 5)]
+    herds = [herd("keep", "blue", "dummy", 1, 0, 0), herd("raiders", "red", "raider", 30, -14, 3)]
+    kinds = {"dummy": {"damage": 0, "speed": 0, "health": 1e5}, "raider": {"climbs": 1}}
+    field, tops = {"size": [2 * half] * 2, "features": features}, []
+    with wh.Battle(wh.Scenario.from_dict({"field": field, "kinds": kinds, "herds": herds}), device="cpu") as battle:
+        for _ in range(40):
+            battle.step(10)
+            rungs = fight_of(battle).frame().lifts["rung"]
+            tops += RUNG.read(rungs, "top")[RUNG.read(rungs, "climbing") != 0].tolist()
+    assert len(tops) > 40 and set(tops) == {WALL * COARSE_METRE}
+
+
 def test_a_gun_with_no_speed_has_a_streak_and_smoke_for_each_shot(live):
     streak, smoke = (rows_of(live, "bullet", trace)[:, 0] for trace in (0, SMOKE))
     first = np.flatnonzero(smoke["flight"])[0]

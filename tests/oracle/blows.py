@@ -56,11 +56,11 @@ def attack(battle, man, victims):
         if blow and not victim.backing and man.backing >= 16 and man.weight > victim.weight:
             victim.herd.shaken += 1
             battle.events["thin line shaken"] += bool(victim.kind.morale)
-        if blow and victim.climbing and battle.dice.roll(battle.tick, man.id, 13) < 2**25 // 3:
+        impact = charge(battle, man, victim) if charges and number == 0 else 0
+        if blow + impact and victim.climbing and battle.dice.roll(battle.tick, man.id, 13) < 2**25 // 3:
             battle.toppled.add(victim.id)
             battle.wounds[victim.id].append((man, 1))
             battle.events["toppled"] += 1
-        impact = charge(battle, man, victim) if charges and number == 0 else 0
         if damage := min(blow + impact, MOST_DAMAGE):
             strike(battle, man, victim, damage)
     return True

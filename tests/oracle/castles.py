@@ -41,6 +41,9 @@ def castle(dice, stage):
         features.append(stage.block(dice.choice(["water", "rock", "wall"]), -1, 16, 1, end))
     if dice.random() < 0.6:
         features.append(stage.block("stairs", 1, 7, 7, 9.5))
+    if height > 4:
+        inner = stage.block("gate", height - 1.5, -2.2, height - 1, 2.2) | {"side": "blue", "health": 60}
+        features += [inner, *(stage.block("wall", 1, y, height - 1, y + 0.6) for y in (-2.8, 2.2))]
     return features
 
 

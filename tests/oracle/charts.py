@@ -49,7 +49,7 @@ class Chart:
             if section.is_broken or not floor.has_top:
                 return None
             if floor.type == "stairs":
-                return 0
+                return 0 if kind.feels_pain or herd.order != "attack" else inf
             waited = min(2 + (self.alive >> 5), 6) * floor.top_at(floor.heart)
             return self.walked_in(waited // (20 * kind.climb) + 1) if kind.climb else inf
         if section.is_open_to(herd.team):

@@ -66,6 +66,7 @@ class Sites:
 
     def __init__(self, land, pieces, sections):
         self.land, self.shape = land, (land.rows, land.columns)
+        self.gates = [piece for piece in pieces if piece.type == "gate"]
         self.cover(sorted((piece for piece in pieces if piece.type != "forest"), key=rank_of), sections)
         self.look_about()
 
@@ -78,6 +79,7 @@ class Sites:
                 holder[land.inside(edges, xs, ys) | land.beside(edges, xs, ys, land.slack)] = number
         for number, edges in enumerate(outlines):
             holder[land.inside(edges, xs, ys)] = number
+        self.fill_between_gates(holder, ranked)
         self.kind = np.array([BUILT if piece.is_work else HARD for piece in ranked] + [BARE])[holder]
         tops = [{"wall": -(-piece.height // METRE), "rock": 255}.get(piece.type, 0) for piece in ranked]
         self.hard_top = np.array([*tops, 0])[holder] * (self.kind == HARD)
@@ -91,6 +93,15 @@ class Sites:
             for part in self.parts_of(plots):
                 self.floors.append(Floor(len(self.floors) + 1, section, part))
                 self.floor.flat[part] = len(self.floors)
+
+    def fill_between_gates(self, holder, ranked):
+        numbers = [next(n for n, piece in enumerate(ranked) if piece is gate) for gate in self.gates]
+        before, is_tight = holder.copy(), near(holder != len(ranked), self.land.skin + 1)
+        for pocket in self.parts_of(np.flatnonzero(holder == len(ranked)).tolist()) if len(numbers) > 1 else ():
+            if is_tight.flat[pocket].all():
+                around = {before.flat[side] for plot in pocket for side in self.sides_of(plot)}
+                if len(gates := [number for number in numbers if number in around]) > 1:
+                    holder.flat[pocket] = gates[0]
 
     def sides_of(self, plot):
         rows, columns = self.shape
@@ -167,7 +178,11 @@ class Sites:
         plots = [plot for plot in walked or floor.plots if depth[plot] == deepest]
         floor.heart = self.nearest_of(plots, narrowed(floor.section.heart))
         floor.has_top = bool(walked) and (floor.type != "stairs" or deepest > self.land.skin)
-        floor.has_passage = any(not (self.hemmed.flat[plot] or self.beside.flat[plot]) for plot in floor.plots)
+        harmless = {0} | {other.number for other in self.floors if floor.type == other.type == "gate"}
+        floor.has_passage = any(
+            self.beside.flat[plot] in harmless and not (self.hemmed.flat[plot] or self.also.flat[plot])
+            for plot in floor.plots
+        )
 
     def hang_doors(self, floor, rim):
         land = self.land

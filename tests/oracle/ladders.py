@@ -1,6 +1,21 @@
 """The "Ladders and falls" of docs/works.md."""
 
-from oracle.arithmetic import NARROW_METRE, as_seen, bearing, minus, mix, narrowed, plus, polar, scaled, within
+from functools import reduce
+
+from oracle.arithmetic import (
+    NARROW_METRE,
+    as_seen,
+    bearing,
+    minus,
+    mix,
+    narrowed,
+    plus,
+    polar,
+    scaled,
+    times,
+    turn,
+    within,
+)
 from oracle.armies import ATTACK, PAIN, RUN
 from oracle.breaking import against_works, harm
 from oracle.floors import STEP, Floor
@@ -9,16 +24,29 @@ from oracle.missiles import is_free_to_shoot
 SHUFFLE = 3276
 
 
-def wall_before(man, ladder, plots):
+def before(man, heading, plots):
     land = man.herd.map
-    return land.level_at(plus(man.spot, polar(land.skin + plots << land.k, ladder)))
+    return plus(man.spot, polar(land.skin + plots << land.k, heading))
+
+
+def wall_of(man):
+    further, nearer = (man.herd.map.level_at(before(man, man.ladder, plots)) for plots in (3, 1))
+    return further or nearer
+
+
+def own_tick(battle, man):
+    return battle.tick + mix(battle.dice.key ^ man.id)
 
 
 def mind_the_drop(battle, man):
     """Before anybody acts."""
     if man.climbing:
-        wall = wall_before(man, man.ladder, 3)
-        if not (man.health and (man.aloft or man.descending) and wall) or man.aloft > wall + STEP:
+        wall = wall_of(man)
+        if man.descending:
+            is_done = not man.aloft and own_tick(battle, man) % 32 == 31
+        else:
+            is_done = not man.aloft or man.herd.map.level_at(man.spot)
+        if is_done or not (man.health and wall):
             battle.events["ladder lost" if man.aloft else "ladder left"] += 1
             man.leave_ladder()
         elif not man.descending:
@@ -70,18 +98,42 @@ def show_storming(battle, man, heading, state, stride=0):
     battle.storming[man.id] = stride
 
 
-def raise_ladder(battle, man):
+def has_footing(man, heading):
     land = man.herd.map
-    if man.passage.type == "stairs" or not man.kind.climb or (battle.tick + mix(battle.dice.key ^ man.id)) % 8:
+    if man.lift:
+        return not land.is_under_obstacle(minus(man.spot, polar(2 * land.skin + 4 << land.k, heading)))
+    return land.level_at(before(man, heading, 2)) > 0
+
+
+def heading_of_ladder(battle, man):
+    door = man.door.heading
+    tried = [(door + 4096 * n) % 65536 for n in (range(-3, 4) if man.lift else range(-8, 8))]
+    total = reduce(plus, (polar(16384, heading) for heading in tried if has_footing(man, heading)), (0, 0))
+    square = bearing(*total)
+    land, ahead = man.herd.map, before(man, square, 2)
+    will_do = man.blocked and land.level_at(ahead) <= man.passage.top_at(man.passage.heart) + STEP
+    is_elsewhere = not (man.lift or will_do) and land.floor_at(ahead) is not man.passage
+    if not any(total) or is_elsewhere or (has_footing(man, door) and abs(turn(door, square)) <= 4096):
+        return door
+    battle.events["ladder askew to its door"] += 1
+    return square
+
+
+def is_between(man, other, ladder):
+    (x, y), (c, s) = minus(other.spot, man.spot), polar(16384, ladder)
+    is_behind = -(times(x, c) + times(y, s)) > other.kind.radius
+    is_in_line = abs(times(y, c) - times(x, s)) < other.kind.radius + man.kind.radius
+    return is_behind and is_in_line and abs((man.lift >> 8) - other.storey) < 2
+
+
+def raise_ladder(battle, man):
+    if man.passage.type == "stairs" or not man.kind.climb or own_tick(battle, man) % 8:
         return
-    ladder, is_above = as_seen(man.door.heading), man.lift > 0
-    if is_above:
-        has_footing = not land.is_under_obstacle(minus(man.spot, polar(2 * land.skin + 3 << land.k, ladder)))
-    else:
-        has_footing = wall_before(man, ladder, 2) > 0
-    if not has_footing:
+    ladder, is_above = as_seen(heading_of_ladder(battle, man)), man.lift > 0
+    if not has_footing(man, ladder):
         return
-    if any(other.climbing and within(minus(other.spot, man.spot), STEP) for other in battle.standing):
+    near = [other for other in battle.standing if within(minus(other.spot, man.spot), STEP)]
+    if any(other.climbing or (is_above and is_between(man, other, ladder)) for other in near):
         battle.events["no room for a ladder"] += 1
         return
     man.climbing, man.descending, man.ladder, man.aloft = True, is_above, ladder, int(not is_above)
@@ -95,7 +147,7 @@ def climb(battle, man):
     steps_off = man.descending and not man.aloft
     show_storming(battle, man, man.ladder + 32768 * steps_off, RUN, SHUFFLE * (man.at_top or steps_off))
     if not (man.at_top or man.descending):
-        man.aloft += min(man.kind.climb, max(wall_before(man, man.ladder, 3) - man.aloft, 0))
+        man.aloft += min(man.kind.climb, max(wall_of(man) - man.aloft, 0))
     elif man.descending and man.aloft:
         man.aloft = max(man.aloft - man.kind.climb, 0)
         if not man.aloft:
@@ -109,10 +161,13 @@ def batter(battle, man):
         return
     heading = bearing(*minus(narrowed(man.aim), man.spot))
     floor = man.herd.what_bars(man.spot, plus(man.spot, polar(kind.radius + (kind.reach >> 1), heading)))
-    if not (isinstance(floor, Floor) and floor.section.may_be_harmed_by(man.team)):
+    target = floor if isinstance(floor, Floor) and floor.type == "gate" else man.passage
+    section = target.section
+    is_by = within(minus(target.heart, man.spot), kind.radius + kind.reach + 3 * NARROW_METRE)
+    if not ((floor is target or (floor is not None and is_by)) and section.may_be_harmed_by(man.team)):
         return
     show_storming(battle, man, heading, ATTACK)
     man.timer = min(man.timer, kind.interval) - man.beat
     if man.timer <= 0:
         man.timer = max(man.timer + kind.interval, 0)
-        harm(battle, man, floor.section, against_works(scaled(kind.damage, man.factor("damage")), kind.siege), "blow")
+        harm(battle, man, section, against_works(scaled(kind.damage, man.factor("damage")), kind.siege), "blow")

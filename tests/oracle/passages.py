@@ -6,8 +6,9 @@ from typing import NamedTuple
 from oracle import ways
 from oracle.arithmetic import NARROW_METRE, bearing, clamped, divided, minus, narrowed, plus, polar, times, within
 from oracle.charts import HERE, WAIT
-from oracle.floors import Door
+from oracle.floors import Door, Floor
 from oracle.heights import distance
+from oracle.ladders import own_tick
 from oracle.missiles import is_too_near, is_within_range
 
 
@@ -94,14 +95,17 @@ def lead_on_floor(battle, man, floor, goal):
         battle.events[f"out of a {floor.type}"] += 1
         if on_rampart:
             man.take_passage(floor, follows, by_top=True)
-            return through(man, spots[0])
     else:
         spots = follows.heart, floor.links[follows, on_top][0], floor.heart
         battle.events["along the top" if on_top else "on from floor to floor"] += 1
         if not on_top and chart.toll[follows, False]:
             man.take_passage(follows)
             return through(man, spots[1])
-    return next((through(man, spot) for spot in spots[:2] if herd.can_walk(man.spot, spot)), Lead("at", spots[2]))
+    for spot in spots[:2]:
+        bars = herd.what_bars(man.spot, spot)
+        if bars is None or (man.passage and not isinstance(bars, Floor)):
+            return through(man, spot)
+    return through(man, spots[1]) if own_tick(battle, man) & 64 else Lead("at", spots[2])
 
 
 def is_still_good(man):
@@ -181,6 +185,7 @@ def lead_to_passage(battle, man, goal, *, has_shot):
         return Lead("unled", goal)
     man.diverted = True
     inner = abreast(man, door, door.inner)
+    inner = inner if herd.map.floor_at(inner) else door.inner
     if herd.what_bars(man.spot, inner) in (None, floor):
         return through(man, inner)
     return through(man, door.inner) if within(minus(door.spot, man.spot), NARROW_METRE) else Lead("toward", door.spot)

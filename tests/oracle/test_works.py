@@ -40,7 +40,9 @@ def assert_same_sites(land, words):
 
 def assert_same_floors(land, words):
     def rows(start, names, count):
-        return [dict(zip(names, row, strict=True)) for row in start[: count * len(names)].reshape(count, -1).tolist()]
+        return [
+            dict(zip(names, row, strict=True)) for row in start[: count * len(names)].reshape(-1, len(names)).tolist()
+        ]
 
     count = len(land.floors)
     floors = rows(words, sites.FLOOR_ROW, count)
@@ -90,6 +92,12 @@ USUAL |= {"through a gate", "through a rampart", "up a stairs", "along the top",
 RARE = {"killed by a fall", "dropped dead", "climbed down", "ladder lost", "rout on a ladder", "range from a height"}
 RARE |= {"blow on a rampart", "shot on a gate", "blast on a gate", "to break a wall", "on from floor to floor"}
 RARE |= {"lining the edge", "stuck on a floor", "keeping to the rampart", "no flinching", "place in a gate"}
+RARE |= {"ladder askew to its door"}
+
+
+def test_one_who_lands_clear_of_a_wall_does_not_feel_himself():
+    herds, more = castles.siege(Random(27))
+    assert fight(*herds, ticks=115, devices=("cpu",), **more)["clearing the wall"]
 
 
 def test_the_engines_follow_the_page_in_random_sieges(sized):

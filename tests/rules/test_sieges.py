@@ -6,6 +6,7 @@ from rules.watching import ENDLESS, Stage
 from staging import herd, results, standing
 
 import warherd as wh
+from warherd._api.battle import fight_of
 
 KINDS = {
     "raider": {"base": "swordsman", "climbs": 0.5},
@@ -77,7 +78,8 @@ def test_engines_get_an_army_into_a_closed_castle(degrees, engines, health, size
 
 
 def test_with_no_way_in_it_is_a_stalemate(sized):
-    fought = results(besieged(25, ("ram", 1, (-60, 0))), sized(1, 20))
+    with pytest.warns(wh.BattleWarning, match="this gate has no `health`"):
+        fought = results(besieged(25, ("ram", 1, (-60, 0))), sized(1, 20))
     assert {(each.reason, each.sides["blue"]["dead"]) for each in fought} == {("stalemate", 0)}
 
 
@@ -143,3 +145,25 @@ def test_a_section_falls_alone_and_takes_those_on_it():
     soldiers = after(staged(wall(health=2000), *herds, kinds=kinds), 30)
     assert soldiers.elevation[:2].tolist() == [0, 6] and soldiers.health[0] < 100 == soldiers.health[1]
     assert soldiers.health[2] < ENDLESS
+
+
+def test_nobody_stops_in_a_gateway_to_hack_at_its_jambs():
+    features = [wall(health=6000)[0], {"type": "gate", "side": "blue", "rect": [-2, -3, 2, 3], "health": 300}]
+    herds = [herd("red", "swordsman", 80, (-20, y), order="move", to=[25, y], facing=0, width=10) for y in (-14, 0, 14)]
+    soldiers = after(staged(features, *herds, herd("blue", "post", 1, (100, 50))), 150)
+    assert (soldiers.position[:-1, 0] > 10).all()
+
+
+def test_a_ram_takes_the_stairs_only_when_it_is_sent_up():
+    sentry = herd("blue", "post", 1, (0, 14))
+    for order, lift in ({}, 0), ({"order": "move", "to": [0, 2]}, 6):
+        assert after(staged(wall(), sentry, herd("red", "ram", 1, (20, 10), **order)), 60).elevation[1] == lift
+
+
+def test_a_gate_is_shown_open_while_its_men_fight_in_it():
+    features = [wall()[0], {"type": "gate", "side": "blue", "rect": [-2, -3, 2, 3], "health": ENDLESS}]
+    herds = herd("blue", "pike", 1, (8, 0)), herd("red", "pike", 1, (-3, 0), order="hold")
+    with wh.Battle(staged(features, *herds, kinds={"pike": {"health": ENDLESS}}), device="cpu") as battle:
+        battle.step(400)
+        assert battle.soldiers().position[0, 0] < 2 and (battle.soldiers().health < ENDLESS).all()
+        assert fight_of(battle).frame().sections["shuts_at"].max() > battle.tick

@@ -109,6 +109,7 @@ def test_as_many_fit_as_the_error_says():
         ([WALL, GATE], blue(4, (0, 0)), "soldiers stand in the gate of field.features.2; move it clear"),
         ([WALL, STAIRS | {"rect": [3, 8, 10, 11]}], blue(1, (20, 0)), r"2: these stairs lead nowhere.* 1\.00 m off"),
         ([WALL | {"type": "wall"}, STAIRS], blue(1, (20, 0)), "stairs lead nowhere.* nobody stands on a wall"),
+        ([WALL | {"type": "Towers"}], blue(1, (20, 0)), "'towers' is not known.* a `rampart` with a `circle`"),
         ([GATE | {"side": "bleu"}], blue(1, (20, 0)), "features.1.side: there is no side 'bleu'; did you mean 'blue'"),
     ],
 )
@@ -140,6 +141,10 @@ def test_likely_slips_are_warned_of():
     castle([WALL, GATE | {"health": 100}], blue(1, (20, 0)), orders=sally)
     with pytest.warns(wh.BattleWarning, match="nothing can break 'main gate', which has no `health`"):
         castle([WALL, GATE], blue(1, (20, 0)), orders=sally)
+    with pytest.warns(wh.BattleWarning, match="features.2: this gate has no `health`, so nobody can break in"):
+        castle([WALL, GATE], blue(1, (20, 0)))
+    with pytest.warns(wh.BattleWarning, match="'red-1' has nothing to climb: ladders reach only a `rampart`"):
+        castle([WALL | {"type": "wall"}], blue(1, (20, 0)), kinds={"swordsman": {"climbs": 1}})
     with pytest.warns(wh.BattleWarning, match="features.2: this gate is buried in its wall"):
         castle([WALL, GATE | {"rect": [-2, -3, 0, 3]}], blue(1, (20, 0)))
 

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from warherd._ground import rasters, sites
-from warherd._ground.floors import Floors, Mask, Window, Words
+from warherd._ground.floors import Floors, Mask, Window, Words, sides_of
 from warherd._ground.plots import COST_SHIFT, NO_WAY, WAY_BITS
 from warherd._ground.rasters import length_of
 from warherd._schema.angles import Integers, bearing, cosine, sine, times_unit
@@ -39,7 +39,9 @@ class Doors:
         heart = _nearest(self._plots.centres(depth == depth.max(), window), floors.seeds[floor - 1])
         self.hearts[floor - 1] = row["heart_x"], row["heart_y"] = heart
         row["has_top"] = (own & walkway).any() and (row["sort"] != sites.STAIRS or depth.max() > floors.skin)
-        row["has_passage"] = (own & (floors.beside[window] == 0) & ~floors.is_hemmed[window]).any()
+        beside, is_gate = floors.beside[window], floors.rows["sort"] == sites.GATE
+        is_roomy = (beside == 0) | (is_gate[floor] & is_gate[beside] & (floors.also[window] == 0))
+        row["has_passage"] = (own & is_roomy & ~floors.is_hemmed[window]).any()
 
     def _place_doors(self, floor: int, window: Window) -> None:
         """One on its longest stretch of open ground, and one on the longest other: in another region, if any is."""
@@ -74,9 +76,9 @@ class Doors:
         floors, window = self._floors, self._floors.windows[floor - 1]
         labels, walkway, found = floors.labels[window], self._walkway[window], []
         own, sorts = labels == floor, floors.rows["sort"]
-        for other in np.unique(labels[_around(own) & (labels != 0) & ~own]).tolist():
-            on_top = _around(own & walkway) & walkway & (labels == other)
-            below = _around(own) & (labels == other) & (sites.STAIRS not in sorts[[floor, other]])
+        for other in np.unique(labels[sides_of(own) & (labels != 0) & ~own]).tolist():
+            on_top = sides_of(own & walkway) & walkway & (labels == other)
+            below = sides_of(own) & (labels == other) & (sites.STAIRS not in sorts[[floor, other]])
             for is_on_top, border, least in ((True, on_top, 1), (False, below, 2 * floors.skin + 1)):
                 if len(spots := self._plots.centres(border, window)) >= least:
                     spot = _nearest(spots, spots.sum(axis=0) // len(spots))
@@ -103,9 +105,3 @@ class Doors:
         listed = np.array([word for each in links for link in each for word in link], np.int32)
         parts: list[NDArray[np.integer]] = [rows.view(np.int32), self._rows.view(np.int32), self._walks(ways).ravel()]
         return np.concatenate([*parts, listed], dtype=np.int32)
-
-
-def _around(mask: Mask) -> Mask:
-    """The plots that have one of these at a side."""
-    wider = np.pad(mask, 1)
-    return np.asarray(wider[:-2, 1:-1] | wider[2:, 1:-1] | wider[1:-1, :-2] | wider[1:-1, 2:])

@@ -97,7 +97,26 @@ class Floors:
             for number in sorted(solid, key=lambda number: _priority(ground.features[number])):
                 if not (margin and ground.features[number].type in ("rampart", "stairs")):
                     windows[number] = self.plots.cover(covering, ground.features[number], margin, number + 1)
+        self._join_gates(ground, covering, windows)
         return covering, dict(sorted(windows.items()))
+
+    def _join_gates(self, ground: GroundPlan, covering: Words, windows: dict[int, Window]) -> None:
+        """A pocket between two, with no room in it for doors, goes to the first. Else no way would lead through."""
+        gates = [number for number, feature in enumerate(ground.features) if feature.type == "gate"]
+        if len(gates) < 2:
+            return
+        pockets = rasters.regions_of(covering == 0)
+        roomy = {0, *np.unique(pockets[rasters.room_from(covering != 0) > self.skin + 1]).tolist()}
+        touched: dict[int, list[int]] = {}
+        for number in gates:
+            window = windows[number]
+            for pocket in set(pockets[window][sides_of(covering[window] == number + 1)].tolist()) - roomy:
+                touched.setdefault(pocket, []).append(number)
+        for pocket, (first, *others) in touched.items():
+            if others:
+                covering[pockets == pocket] = first + 1
+                spots = self.plots.centres(covering == first + 1, (slice(0, None), slice(0, None)))
+                windows[first] = self.plots.window(spots.min(axis=0), spots.max(axis=0), 2)
 
     def _cut(self, ground: GroundPlan, number: int, covered: Mask, window: Window) -> list[dict[str, int]]:
         own = [section for section, each in enumerate(ground.sections) if each.feature == number]
@@ -128,7 +147,8 @@ class Floors:
         self.is_sheer = self.is_built & (rasters.room_from(~self.is_built) <= self.skin)
         for floor, window in enumerate(self.windows, 1):
             room = rasters.room_from(self.labels[window] == floor)
-            near, beside, also = (room > 0) & (room <= self.skin), self.beside[window], self.also[window]
+            near = (room > 0) & (room <= self.skin) & ~self.is_hard[window]
+            beside, also = self.beside[window], self.also[window]
             self.is_hemmed[window] |= near & (also != 0)
             also[near & (beside != 0) & (also == 0)] = floor
             beside[near & (beside == 0)] = floor
@@ -166,6 +186,12 @@ class Floors:
         clearance = np.minimum(rasters.room_from(is_border) + 1, _MOST_CLEARANCE)
         near["beside"] = np.where(self.solid, beside, self.gaps)
         return SITE.pack(floor=self.nearest, kind=kind, clearance=clearance, **near).view(np.int32)
+
+
+def sides_of(mask: Mask) -> Mask:
+    """The plots that have one of these at a side."""
+    wider = np.pad(mask, 1)
+    return np.asarray(wider[:-2, 1:-1] | wider[2:, 1:-1] | wider[1:-1, :-2] | wider[1:-1, 2:])
 
 
 def _top_of(feature: FeaturePlan) -> int:

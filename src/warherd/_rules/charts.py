@@ -149,7 +149,8 @@ def _toll_above(h: int, row: int) -> int:
     """A climb counts several times over, for its danger and for the wait at the foot."""
     climb = herds[h].climb
     if floors[row].sort == STAIRS:
-        return 0
+        # A ram that chased men up them would leave the gates to others.
+        return NO_WAY if herds[h].is_stolid != 0 and herds[h].order == c.ATTACK else 0
     times = min(2 + (tallies[h].alive >> 5), 6)
     return _toll_of(h, times * floors[row].high // (climb * c.SECOND) + 1) if climb != 0 else NO_WAY
 

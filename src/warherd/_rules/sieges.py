@@ -2,8 +2,8 @@
 
 from warherd._ground.plots import BARE, BUILT, maps, open_spot, plot, plot_at, raster_of, room_at, site, site_on
 from warherd._ground.sites import STEP, WALL, floor_row, floors
-from warherd._kernel.arithmetic import Vec, bearing, is_within, polar, roll_of, scaled
-from warherd._kernel.language import atomic_or, kernel
+from warherd._kernel.arithmetic import Vec, bearing, is_within, polar, roll_of, scaled, scramble
+from warherd._kernel.language import atomic_or, kernel, wrapping
 from warherd._rules import constants as c
 from warherd._rules import hooks
 from warherd._rules.charges import is_staggering
@@ -18,6 +18,7 @@ from warherd._rules.works import (
     STREAM_TOPPLE,
     has_works,
     level_on,
+    level_under,
     own_map,
     rule,
     section_row,
@@ -26,10 +27,11 @@ from warherd._rules.works import (
 
 GRAVITY = 6  # narrow, in a tick each tick
 LONGEST_FALL = 63  # ticks
+LONGEST_TRY = 31  # ticks, to get over the edge on the way down
 HARM_PER_METRE = c.WHOLE // 8  # of his kind's health, for a fall of more than a step
 SHUFFLE = c.METRE // 20  # in a tick: over the battlements, or clear of the wall
 TOPPLING = 2 * c.CERTAIN // 3  # that a hit knocks a man off his ladder
-FRIENDS, FOES = 1, 2
+FRIENDS, FOES, FIGHTERS = 1, 2, 4  # by a gate; the last are its own men, at blows in it
 GATE_NOTICE, GATE_TICKS = 4 * c.NEAR_METRE, 2 * c.SECOND
 
 
@@ -46,7 +48,7 @@ def crumble(h: int, tick: int) -> None:
                 section.broken_by = section.striker - 1
                 crumbles = True
             section.striker = 0
-        if section.callers == FRIENDS:
+        if section.callers == FRIENDS or section.callers >= FIGHTERS:
             section.opened_at = tick + 1 if section.shuts_at <= tick else section.opened_at
             section.shuts_at = tick + GATE_TICKS
         if section.callers != 0:
@@ -77,7 +79,8 @@ def hail_the_gate(i: int, h: int, tick: int) -> None:
             section = floors[floor_row(ground, site.floor(word))].section
             keeper = tables[section_row(h, section) + KEEPER]
             if keeper != c.NONE:
-                atomic_or(sections[section_state(h, section)].callers, FRIENDS if keeper == herds[h].team else FOES)
+                friend = FIGHTERS if soldiers[i].engaged and site.kind(word) == BUILT else FRIENDS
+                atomic_or(sections[section_state(h, section)].callers, friend if keeper == herds[h].team else FOES)
 
 
 @rule.runs(hooks.may_rest)
@@ -88,12 +91,24 @@ def stay_awake_on_works(is_still: bool, i: int, h: int) -> bool:
 
 
 @kernel
-def level_before(i: int, h: int, heading: int, slack: int) -> int:
-    """Of the spot a few plots beyond his skin."""
+def spot_before(i: int, h: int, heading: int, slack: int) -> Vec:
+    """A few plots beyond his skin."""
     ground = own_map(h)
     spot = spot_of(i)
     ahead = polar(maps[ground].skin + (slack << maps[ground].shift), heading)
-    return level_on(h, ground, Vec(spot.x + ahead.x, spot.y + ahead.y))
+    return Vec(spot.x + ahead.x, spot.y + ahead.y)
+
+
+@kernel
+def level_before(i: int, h: int, heading: int, slack: int) -> int:
+    return level_on(h, own_map(h), spot_before(i, h, heading, slack))
+
+
+@kernel
+def wall_held(i: int, h: int) -> int:
+    """The level of what his ladder leans on. As he steps over, the further spot may be beyond a thin one."""
+    further = level_before(i, h, soldiers[i].ladder << 8, 3)
+    return further if further != 0 else level_before(i, h, soldiers[i].ladder << 8, 1)
 
 
 @kernel
@@ -124,10 +139,19 @@ def _lose_footing(i: int, h: int, tick: int) -> None:
 
 
 @kernel
-def _hold_on(i: int, h: int) -> None:
+def own_tick(i: int, h: int, tick: int) -> int:
+    """So that men take turns."""
+    return wrapping(tick + scramble(herds[h].seed ^ (i - herds[h].world_first)))
+
+
+@kernel
+def _hold_on(i: int, h: int, tick: int) -> None:
     me = soldiers[i]
-    wall = level_before(i, h, me.ladder << 8, 3)
-    if not is_standing(me.look) or (me.aloft == 0 and not me.descending) or wall == 0 or me.aloft > wall + STEP:
+    wall = wall_held(i, h)
+    is_over = not me.descending and (me.aloft == 0 or level_under(i, h) != 0)
+    # Those between him and the edge cannot raise a ladder while he has one.
+    yields = me.descending and me.aloft == 0 and own_tick(i, h, tick) & LONGEST_TRY == LONGEST_TRY
+    if not is_standing(me.look) or wall == 0 or is_over or yields:
         leave_ladder(i)
     elif not me.descending:
         me.at_top = me.aloft >= wall
@@ -155,7 +179,7 @@ def mind_the_drop(i: int, h: int, tick: int) -> None:
     if worlds[h].crumbles != 0:
         _lose_footing(i, h, tick)
     if me.climbing:
-        _hold_on(i, h)
+        _hold_on(i, h, tick)
     is_falling = me.aloft != 0 and not me.climbing
     is_free = is_standing(me.look) and herds[h].step != 0 and not is_staggering(i, h)
     if is_free and (is_falling or (me.descending and me.aloft != 0)):

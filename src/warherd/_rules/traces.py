@@ -5,7 +5,6 @@ No rule reads any of it, and none of it is stored. So a battle that is loaded la
 
 import numpy as np
 
-from warherd._kernel.arithmetic import Vec, polar
 from warherd._kernel.language import kernel, seldom
 from warherd._rules import constants as c
 from warherd._rules import hooks, ranged, works
@@ -13,15 +12,15 @@ from warherd._rules.blasts import blast_rows
 from warherd._rules.core.grid import spot_of
 from warherd._rules.declaring import Herds, derived, of_herds, of_kind
 from warherd._rules.quantities import arrow_rows
+from warherd._rules.sieges import wall_held
 from warherd._rules.tables import herds, soldiers
-from warherd._rules.works import is_falling, level_at
+from warherd._rules.works import is_falling
 from warherd._scenario.plan import Plan
 from warherd._scenario.spec import KindSpec
 from warherd._schema.angles import Integers
 from warherd._schema.frame import FLIGHT, PROJECTILES, RAISING_TICKS
 
 _ENGINE_RADIUS = 0.8  # metres
-_INTO_THE_WALL = 3 * c.NEAR_METRE // 4  # from a climber's skin
 
 
 def _style_of(stats: KindSpec) -> int:
@@ -106,9 +105,7 @@ def note_shot(i: int, h: int, tick: int) -> None:
 @kernel
 def top_before(i: int, h: int) -> int:
     """Of the ladder that he is on, in 1/8 m."""
-    spot = spot_of(i)
-    ahead = polar(herds[h].radius + _INTO_THE_WALL, soldiers[i].ladder << 8)
-    return min(max(level_at(h, Vec(spot.x + ahead.x, spot.y + ahead.y)), soldiers[i].aloft) + 31 >> 5, 255)
+    return min(max(wall_held(i, h), soldiers[i].aloft) + 31 >> 5, 255)
 
 
 @kernel

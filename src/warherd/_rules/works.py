@@ -106,7 +106,7 @@ def _up_to(most: Callable[[Facts], int]) -> Callable[[Facts], tuple[int, int]]:
     return lambda facts: (0, most(facts))
 
 
-rule = Rule("sieges", revision=1, in_use=lambda plan: bool(plan.ground.sections), allows_rest=True)
+rule = Rule("sieges", revision=2, in_use=lambda plan: bool(plan.ground.sections), allows_rest=True)
 STREAM_TOPPLE = rule.stream(13)
 rule.columns(
     herds,
@@ -288,6 +288,12 @@ def storey_of(i: int) -> int:
 def is_level_with(storey: int, n: int) -> bool:
     """Whether a body on this storey touches a neighbour's."""
     return abs(storey - neighbours[n].storey) < 2
+
+
+@kernel
+def can_touch(i: int, h: int, storey: int, n: int) -> bool:
+    """One who has just cleared a wall is off the spot of his own record, so `OTHERS` does not leave it out."""
+    return is_level_with(storey, n) and neighbours[n].id != i - herds[h].world_first
 
 
 @kernel

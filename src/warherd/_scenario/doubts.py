@@ -12,6 +12,7 @@ from warherd._scenario.effects import damage_types_of
 from warherd._scenario.outlines import edges_of, holds, inward
 from warherd._scenario.plan import Clause, Plan, Test
 from warherd._scenario.settings import effects_named_in
+from warherd._schema.enums import Order
 from warherd._schema.errors import shortlisting, slip_for
 from warherd._schema.units import METRE, TICKS_PER_SECOND
 
@@ -29,6 +30,7 @@ def doubts_of(plan: Plan, data: dict[str, Any]) -> list[str]:
         *_of_effects(plan, data),
         *_of_conditions(plan),
         *_of_gates(plan),
+        *_of_ways_in(plan),
         *_of_orders(plan),
     ]
     if len(plan.teams) == 1 < len(plan.sides):
@@ -140,6 +142,21 @@ def _of_gates(plan: Plan) -> Iterator[str]:
             is_open &= ~holds(wall, outside)
         if not (ways[is_open] @ ways[is_open].T < -0.5).any():
             yield f"field.features.{number}: this gate is buried in its wall, so nobody can pass; make it as thick"
+
+
+def _of_ways_in(plan: Plan) -> Iterator[str]:
+    features, types = plan.ground.features, {each.type for each in plan.ground.features}
+    climbers = [herd for herd in plan.herds if plan.kinds[herd.kind].stats.climbs]
+    if climbers and "wall" in types and "rampart" not in types:
+        yield f"{climbers[0].name!r} has nothing to climb: ladders reach only a `rampart`, and not a `wall`"
+    if any(each.health for each in features):
+        return
+    attackers = {plan.herds[order.herd].team for order in plan.first_orders if order.order == Order.ATTACK}
+    attackers -= {herd.team for herd in climbers}
+    for number, gate in enumerate(features, 1):
+        if gate.type == "gate" and gate.side is not None and attackers - {plan.team_of[gate.side]}:
+            yield f"field.features.{number}: this gate has no `health`, so nobody can break in, and no enemy `climbs`"
+            return
 
 
 def _of_orders(plan: Plan) -> Iterator[str]:

@@ -21,6 +21,24 @@ def _word(value: Any) -> Any:
     return value.strip().lower() if isinstance(value, str) else value
 
 
+_BUILT_AS = {
+    "tower": "a `rampart` with a `circle`",
+    "keep": "a high `rampart`",
+    "moat": "`water`",
+    "river": "`water`",
+    "palisade": "a `wall` with `health`",
+    "door": "a `gate`",
+    "ladder": "none: give a kind `climbs`",
+}
+
+
+def _feature_word(value: Any) -> Any:
+    word = _word(value)
+    if isinstance(word, str) and (instead := _BUILT_AS.get(word.removesuffix("s"))):
+        raise ValueError(f"{word!r} is not known; the feature for that is {instead}")
+    return word
+
+
 def _unit_word(value: Any) -> Any:
     word = _word(value)
     return {"meters": "metres", "gray": "grey"}.get(word, word) if isinstance(word, str) else word
@@ -320,7 +338,7 @@ class ShapeSpec(Table):
 
 
 class FeatureSpec(ShapeSpec):
-    type: Annotated[FeatureType, BeforeValidator(_word)] = Field(
+    type: Annotated[FeatureType, BeforeValidator(_feature_word)] = Field(
         description="Walls, gates and rocks stop feet, blows and arrows; water stops feet; forest slows and covers. "
         "Men stand on a rampart, and reach it by stairs."
     )

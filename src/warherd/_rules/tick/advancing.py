@@ -11,7 +11,7 @@ from warherd._rules.core.quirks import dragged_step
 from warherd._rules.core.sighting import widest_near
 from warherd._rules.tables import herds, manner
 from warherd._rules.tick.contact import core_of
-from warherd._rules.works import is_level_with, storey_of
+from warherd._rules.works import can_touch, storey_of
 
 SHORTEST_PROBE = 16
 BY_RUNNER, BY_STANDER, BY_ENEMY = 1, 2, 4
@@ -31,7 +31,7 @@ def _barred(i: int, h: int, size: int) -> int:
     widest = herd.radius + widest_near(i, h)
     barred = 0
     for other in near(grid_of(h), spot_of(i), max(widest + size, core_of(widest) + 2 * size), OTHERS):
-        if works.rule and not is_level_with(storey_of(i), other.n):
+        if works.rule and not can_touch(i, h, storey_of(i), other.n):
             continue
         square = other.x * other.x + other.y * other.y
         contact = herd.radius + other.radius

@@ -12,7 +12,7 @@ from warherd._rules.core.neighbours import EVERYONE, OTHERS, Seen, near
 from warherd._rules.core.sighting import widest_near
 from warherd._rules.core.wounds import JOSTLED
 from warherd._rules.tables import build, herds, identity, inboxes, manner, neighbours, soldiers
-from warherd._rules.works import has_works, is_level_with, storey_of
+from warherd._rules.works import can_touch, has_works, storey_of
 
 PRESS_STEP = 3 * c.METRE // 4 // c.SECOND
 MOST_BACKING = 127
@@ -157,7 +157,7 @@ def feel(i: int, h: int, mover: Mover, way: Vec) -> Felt:
     storey = storey_of(i)
     has_storeys = works.rule and not soldiers[i].afield
     for other in near(grid, spot, window, OTHERS):
-        if has_storeys and not is_level_with(storey, other.n):
+        if has_storeys and not can_touch(i, h, storey, other.n):
             continue
         contact = radius + other.radius
         apart = root(other.x * other.x + other.y * other.y)
@@ -216,7 +216,7 @@ def press_through(i: int, h: int, move: Vec, size: int) -> int:
     storey = storey_of(i)
     has_storeys = works.rule and not soldiers[i].afield
     for other in near(grid_of(h), spot_of(i), max(widest, core_of(widest) + 2 * size), OTHERS):
-        if has_storeys and not is_level_with(storey, other.n):
+        if has_storeys and not can_touch(i, h, storey, other.n):
             continue
         contact = radius + other.radius
         apart = root(other.x * other.x + other.y * other.y)

@@ -37,15 +37,17 @@ from warherd._rules.charts import (
 from warherd._rules.core.grid import spot_of
 from warherd._rules.core.sighting import hunted_herd
 from warherd._rules.ranged import has_ammo, range_of, spot_to_batter, take_mark
+from warherd._rules.sieges import own_tick
 from warherd._rules.tables import counters, herds, soldiers
 from warherd._rules.tick.foes import DULL, is_his_turn
 from warherd._rules.ways import way_round
-from warherd._rules.works import CLEAR, barrier_between, is_in_sight, level_on, own_map
+from warherd._rules.works import CLEAR, NO_WORK, barrier_between, is_in_sight, level_on, own_map
 
 # How he is led: not at all; straight at a spot; to one by the waypoints; nowhere, for want of a way; or he has no goal.
 UNLED, AT, TOWARD, STUCK, STAYS = range(5)
 AT_THE_FRONT = 16 * c.NEAR_METRE  # nearer to a door than this, he has less and less of its queue before him
 WAITING = 4  # musters between the times that a man in a queue looks up
+BY_TURNS = 64  # ticks
 HABIT = 3 * c.NEAR_METRE
 AT_THE_FOOT = 16 * c.NEAR_METRE
 AMONG_HIS_OWN = 12 * c.NEAR_METRE  # beyond the herd's extent
@@ -209,13 +211,15 @@ def _lead_on_ground(i: int, h: int, ground: int, goal: Vec, has_shot: bool, is_d
         return Lead(UNLED, goal)
     me.diverted = True
     row = door_row(ground, 2 * me.passage - 2 + me.door)
-    inner = _abreast(row, spot, Vec(doors[row].inner_x, doors[row].inner_y))
+    middle = Vec(doors[row].inner_x, doors[row].inner_y)
+    inner = _abreast(row, spot, middle)
+    inner = inner if floor_at(ground, inner) != 0 else middle  # a door round a corner is wider than its floor
     barrier = barrier_between(h, spot, inner, c.NONE)
     outer = waypoint_spot(ground, doors[row].waypoint)
     if barrier == CLEAR or barrier == me.passage:
         return Lead(AT, _through(h, spot, inner))
     if is_within(outer.x - spot.x, outer.y - spot.y, c.NEAR_METRE):
-        return Lead(AT, _through(h, spot, Vec(doors[row].inner_x, doors[row].inner_y)))
+        return Lead(AT, _through(h, spot, middle))
     return Lead(TOWARD, outer)
 
 
@@ -238,7 +242,7 @@ def _stays_up(i: int, h: int, ground: int, node: int) -> bool:
 
 
 @kernel
-def _lead_on_floor(i: int, h: int, ground: int, floor: int, goal: Vec) -> Lead:
+def _lead_on_floor(i: int, h: int, ground: int, floor: int, goal: Vec, tick: int) -> Lead:
     """At the first of three spots that he can walk to: well on his way, just on it, and back to the middle."""
     me = soldiers[i]
     herd = herds[h]
@@ -268,16 +272,18 @@ def _lead_on_floor(i: int, h: int, ground: int, floor: int, goal: Vec) -> Lead:
             me.passage = floor
             me.door = following - BY_DOOR
             me.by_top = True
-            return Lead(AT, _through(h, spot, far))
     elif on_top == 0 and counters[chart_word(h, TOLL) + 2 * (following - BY_LINK) - 2] != 0:
         me.passage = following - BY_LINK
         me.by_top = False
         return Lead(AT, _through(h, spot, near))
     for choice in range(2):
         point = far if choice == 0 else near
-        if barrier_between(h, spot, point, c.NONE) == CLEAR:
+        barrier = barrier_between(h, spot, point, c.NONE)
+        # On his way to a ladder he expects to meet the edge, but not a tower.
+        if barrier == CLEAR or (barrier == NO_WORK and me.passage != 0):
             return Lead(AT, _through(h, spot, point))
-    return Lead(AT, back)
+    # The middle may have no clear line either, so by turns he presses on and slides round what is in the way.
+    return Lead(AT, back if own_tick(i, h, tick) & BY_TURNS == 0 else _through(h, spot, near))
 
 
 @kernel
@@ -311,7 +317,7 @@ def _lead_of(i: int, h: int, enemy: int, goal: Vec, has_shot: bool, tick: int) -
         me.passage = 0
         return Lead(UNLED if not has_goal or has_shot or is_clear(ground, spot, goal, False) else AT, goal)
     if floor != 0:
-        return _lead_on_floor(i, h, ground, floor, goal)
+        return _lead_on_floor(i, h, ground, floor, goal, tick)
     return _lead_on_ground(i, h, ground, goal, has_shot, is_decoy, tick)
 
 

@@ -1,9 +1,9 @@
 """The pass, before `act`, in which men climb, fall and batter. Positions are narrow."""
 
-from warherd._ground.plots import maps, plot, plot_at, raster_of, room_at
-from warherd._ground.sites import STAIRS, door_row, doors, floor_row, floors
-from warherd._kernel.arithmetic import Vec, bearing, narrowed, polar, scramble
-from warherd._kernel.language import kernel, seldom, wrapping
+from warherd._ground.plots import floor_at, maps, plot, plot_at, raster_of, room_at
+from warherd._ground.sites import GATE, STAIRS, STEP, door_row, doors, floor_row, floors, heart_of
+from warherd._kernel.arithmetic import Vec, bearing, direction_of, is_within, narrowed, polar, times_unit, turn_between
+from warherd._kernel.language import kernel, seldom
 from warherd._rules import constants as c
 from warherd._rules import hooks, works
 from warherd._rules.charges import is_staggering
@@ -12,14 +12,16 @@ from warherd._rules.core.neighbours import EVERYONE, near
 from warherd._rules.core.wounds import note_action, set_state, tick_of
 from warherd._rules.formations import is_loose
 from warherd._rules.ranged import is_free_to_shoot
-from warherd._rules.sieges import leave_ladder, level_before, mind_the_drop
+from warherd._rules.sieges import leave_ladder, level_before, mind_the_drop, own_tick, spot_before, wall_held
 from warherd._rules.tables import herds, look, manner, soldiers, wear, worlds
 from warherd._rules.works import (
+    CLEAR,
     against_works,
     barrier_between,
     harm,
     has_works,
     is_falling,
+    is_level_with,
     level_under,
     lift_of,
     may_harm,
@@ -27,7 +29,9 @@ from warherd._rules.works import (
 )
 
 LADDERS_APART = 3 * c.NEAR_METRE // 2
+AT_THE_JAMB = 3 * c.NEAR_METRE
 LADDER_TICKS = 8  # between his tries to raise one
+SOUNDING = c.TURN // 16  # between the headings on which he feels for the wall
 
 
 @kernel
@@ -40,29 +44,61 @@ def _is_at_works(i: int, h: int) -> bool:
 
 
 @kernel
-def _is_room_for_ladder(h: int, spot: Vec) -> bool:
+def _is_room_for_ladder(i: int, h: int, heading: int, is_up: bool) -> bool:
+    """To go down, he must also be the nearest to the edge."""
+    way = direction_of(heading)
+    storey = level_under(i, h) >> 8
     is_room = True
-    for other in near(grid_of(h), spot, LADDERS_APART, EVERYONE):
-        is_room = is_room and not manner.climbing(other.manner)
+    for other in near(grid_of(h), spot_of(i), LADDERS_APART, EVERYONE):
+        behind = -(times_unit(other.x, way.x) + times_unit(other.y, way.y))
+        aside = abs(times_unit(other.y, way.x) - times_unit(other.x, way.y))
+        is_between = not is_up and behind > other.radius and aside < other.radius + herds[h].radius
+        is_room = is_room and not manner.climbing(other.manner) and not (is_between and is_level_with(storey, other.n))
     return is_room
+
+
+@kernel
+def _has_footing(i: int, h: int, heading: int, is_up: bool) -> bool:
+    """For a ladder on this heading: a wall before him or, to go down, open ground behind him."""
+    ground = own_map(h)
+    if is_up:
+        return level_before(i, h, heading, 2) != 0
+    out = polar(2 * maps[ground].skin + (4 << maps[ground].shift), heading + c.TURN // 2)
+    return not plot.solid(plot_at(ground, Vec(spot_of(i).x + out.x, spot_of(i).y + out.y)))
+
+
+@kernel
+def _ladder_heading(i: int, h: int, is_up: bool) -> int:
+    """In 1/256 turn. It is his door's, unless the wall faces another way here, as round a tower or a corner."""
+    me = soldiers[i]
+    ground = own_map(h)
+    door = doors[door_row(ground, 2 * me.passage - 2 + me.door)].heading
+    total = Vec(0, 0)
+    serves = False
+    # Going down he feels only toward his door, since a thin wall has another side.
+    for turn in range(-8 if is_up else -3, 8 if is_up else 4):
+        heading = (door + turn * SOUNDING) & 0xFFFF
+        if _has_footing(i, h, heading, is_up):
+            total = Vec(total.x + direction_of(heading).x, total.y + direction_of(heading).y)
+            serves = serves or turn == 0
+    square = bearing(total.x, total.y)
+    serves = serves and abs(turn_between(door, square)) <= SOUNDING
+    # He climbs no other floor on his way to his own, unless he can get no further.
+    is_low = level_before(i, h, square, 2) <= floors[floor_row(ground, me.passage)].high + STEP
+    is_his = not is_up or floor_at(ground, spot_before(i, h, square, 2)) == me.passage or (me.blocked and is_low)
+    return (((square if (total.x | total.y) != 0 and is_his and not serves else door) + 128) >> 8) & 255
 
 
 @kernel
 def _raise_ladder(i: int, h: int, tick: int) -> None:
     me = soldiers[i]
     herd = herds[h]
-    ground = own_map(h)
-    is_turn = wrapping(tick + scramble(herd.seed ^ (i - herd.world_first))) & (LADDER_TICKS - 1) == 0
-    if not is_turn or herd.climb == 0 or floors[floor_row(ground, me.passage)].sort == STAIRS:
+    is_turn = own_tick(i, h, tick) & (LADDER_TICKS - 1) == 0
+    if not is_turn or herd.climb == 0 or floors[floor_row(own_map(h), me.passage)].sort == STAIRS:
         return
-    ladder = ((doors[door_row(ground, 2 * me.passage - 2 + me.door)].heading + 128) >> 8) & 255
-    spot = spot_of(i)
     is_up = level_under(i, h) == 0
-    out = polar(2 * maps[ground].skin + (3 << maps[ground].shift), (ladder << 8) + c.TURN // 2)
-    is_placed = not plot.solid(plot_at(ground, Vec(spot.x + out.x, spot.y + out.y)))
-    if is_up:
-        is_placed = level_before(i, h, ladder << 8, 2) != 0
-    if is_placed and _is_room_for_ladder(h, spot):
+    ladder = _ladder_heading(i, h, is_up)
+    if _has_footing(i, h, ladder << 8, is_up) and _is_room_for_ladder(i, h, ladder << 8, is_up):
         me.climbing = True
         me.descending = not is_up
         me.ladder = ladder
@@ -88,7 +124,7 @@ def _climb(i: int, h: int, tick: int) -> None:
     if me.at_top:
         me.shuffles = True
     elif not me.descending:
-        rise = min(herd.climb, max(level_before(i, h, heading, 3) - me.aloft, 0))
+        rise = min(herd.climb, max(wall_held(i, h) - me.aloft, 0))
     elif me.aloft == 0:
         heading = (heading + c.TURN // 2) & 0xFFFF
         me.shuffles = True
@@ -103,15 +139,20 @@ def _climb(i: int, h: int, tick: int) -> None:
 
 @kernel
 def _batter(i: int, h: int, tick: int) -> None:
-    """Whatever he may harm that bars his way within half of his reach. He cannot miss."""
+    """Only his passage or a gate, or men would stop in a breach to hack at its jambs. He cannot miss."""
     me = soldiers[i]
     herd = herds[h]
     spot = spot_of(i)
     heading = bearing(narrowed(me.aim_x) - spot.x, narrowed(me.aim_y) - spot.y)
     arm = polar(herd.radius + (herd.reach >> 1), heading)
     floor = barrier_between(h, spot, Vec(spot.x + arm.x, spot.y + arm.y), c.NONE)
-    section = floors[floor_row(own_map(h), max(floor, 1))].section
-    if floor > 0 and may_harm(h, section):
+    is_gate = floor > 0 and floors[floor_row(own_map(h), max(floor, 1))].sort == GATE
+    target = floor if is_gate else me.passage
+    row = floor_row(own_map(h), target)
+    section = floors[row].section
+    # A broad man may be stopped by what is beside it.
+    is_by = is_within(heart_of(row).x - spot.x, heart_of(row).y - spot.y, herd.radius + herd.reach + AT_THE_JAMB)
+    if (floor == target or (floor != CLEAR and is_by)) and may_harm(h, section):
         _show(i, heading, c.STRIKE, tick)
         timer = min(me.timer, herd.interval) - hooks.his_beat(c.TIMER_TICK, i)
         me.timer = timer if timer > 0 else max(timer + herd.interval, 0)
