@@ -1,5 +1,7 @@
 """What a general does behind walls and before them. Blue holds a wall across the field, and red is west of it."""
 
+from random import Random
+
 import numpy as np
 import pytest
 
@@ -148,3 +150,46 @@ def test_a_snapshot_of_a_led_siege_goes_on_the_same(seconds, tmp_path):
             for each in battle, resumed:
                 each.step(400)
             assert resumed.digest() == battle.digest()
+
+
+def odd_siege(dice):
+    """Any kinds, on either side of the wall, with allies whom he does not lead and orders that he did not give."""
+    kinds = {
+        "raider": {"base": "swordsman", "climbs": 1},
+        "statue": {"speed": 0},
+        "turret": {"base": "catapult", "speed": 0},
+        "priest": {"damage": 0},
+        "sapper": {"siege": 5, "climbs": 1},
+    }
+    names = [*kinds, "swordsman", "swordsman", "archer", "cavalry", "ram", "ram", "catapult", "musketeer"]
+    herds = []
+    for n in range(dice.randint(3, 9)):
+        side = ("red", "blue")[n] if n < 2 else dice.choice(["red", "red", "ally", "blue", "guest", "third"])
+        is_within = (side in ("blue", "guest")) != (dice.random() < 0.15)
+        at = dice.uniform(18, 45) * (1 if is_within else -1), 8 * n - 32
+        herds.append(
+            herd(f"h{n}", side, dice.choice(names), dice.choice([1, 2, 3]), at, arrives=dice.choice([0, 0, 3]))
+        )
+    teams = {"ally": {"team": "red"}, "guest": {"team": "blue"}}
+    sides = {each["side"]: teams.get(each["side"], {}) for each in herds}
+    sides = {name: keys | {"general": dice.choice(["easy", "normal", "hard"])} for name, keys in sides.items()}
+    features = works(dice.choice([None, 300]), dice.choice([None, 300, 3000]))[: dice.choice([3, 5])]
+    orders = [{"time": 4, "herd": dice.choice(herds)["name"], "order": "hold"}]
+    field = {"size": [120, 80], "features": features}
+    return {"format": 2, "field": field, "kinds": kinds, "sides": sides, "herds": herds, "orders": orders}
+
+
+@pytest.mark.filterwarnings("ignore::warherd.BattleWarning")
+def test_he_has_a_task_for_every_herd_in_any_siege(sized):
+    for seed in range(sized(12, 400)):
+        with wh.Battle(wh.Scenario.from_dict(odd_siege(Random(seed))), device="cpu") as battle:
+            battle.step(10)
+            herds = battle.herds()
+            assert all(herds.reason[herds.alive > 0]) or battle.result, seed
+            battle.step(sized(200, 600))
+
+
+def test_he_escorts_the_ram_of_an_ally():
+    data = staged(works(gate=5000), "red", FOOT | {"count": 30}, HOST | {"at": [-60, 15]}, RAM).to_dict()
+    data["herds"][2]["side"], data["sides"]["ally"] = "ally", {"team": "red"}
+    assert "covers the ram" in Story(wh.Scenario.from_dict(data), 20).reasons("host")

@@ -95,8 +95,10 @@ class Assault:
         hurt = {unit: sum(foe.arm.shooting(unit.arm) for foe in self._bows) * M // unit.arm.worth for unit in able}
         best = min(able, key=lambda unit: (unit.task != Task.COVER_RAM, hurt[unit], unit.at.distance(rams[0].at)))
         # It sets out so as to get there with the ram, which draws the arrows until then.
-        is_due = best.task == Task.COVER_RAM or rams[0].gap * best.arm.speed <= best.gap * rams[0].arm.speed
-        return {best: rams[0]} if is_due else {}
+        ram = rams[0]
+        gap = ram.gap if ram.near else ram.at.distance(best.nearest.at)  # he may not lead it
+        is_due = best.task == Task.COVER_RAM or gap * best.arm.speed <= best.gap * ram.arm.speed
+        return {best: ram} if is_due else {}
 
     def _cover_ram(self, unit: Unit, ram: Unit) -> Decision:
         """Under the wall, beside the ram's way."""
