@@ -176,6 +176,39 @@ def commanding():
     program_1.has(rows[0], "kills red.strength")
 
 
+SIEGE = """
+format = 2
+field.size = [160, 40]
+field.features = [
+  { type = "rampart", rect = [-2, -20, 2, 20], height = 4 },
+  { type = "gate", name = "main gate", side = "blue", health = 500, rect = [-2, -3, 2, 3] },
+  { type = "stairs", rect = [2, 8, 8, 11] },
+]
+herds = [
+  { side = "blue", kind = "musketeer", count = 2, at = [0, 12], order = "hold" },
+  { side = "blue", kind = "spearman", count = 2, at = [60, 0], order = "hold" },
+  { side = "red", kind = "raider", count = 4, at = [-9, -12] },
+  { side = "red", kind = "ram", count = 1, at = [-9, 0] },
+  { side = "red", kind = "catapult", count = 1, at = [-70, 0] },
+]
+objectives = [{ side = "red", when = { broken = "main gate" } }]
+
+[kinds.raider]
+climbs = 0.5
+siege = 2
+ranged = { arc = true, projectile = "fire" }
+"""
+
+
+def sieges():
+    Path("siege.toml").write_text(SIEGE)
+    with wh.Battle("siege.toml", device="cpu") as battle:
+        assert battle.soldiers().elevation[:3].tolist() == [4, 4, 0]
+        assert battle.run().reason == "objective"
+    for projectile in ("arrow", "bolt", "stone", "bullet", "fire"):
+        wh.Scenario.load("siege.toml").with_values({"kinds.raider.ranged.projectile": projectile})
+
+
 def learning():
     import warherd.env
 
@@ -216,6 +249,7 @@ def main():
     learning()
     own_rules()
     regeneration()
+    sieges()
     threads()
     heights()
     workbooks(Path(__file__).with_name("stored"))

@@ -67,7 +67,8 @@ def short_hash(*contents):
 def format_1():
     """What a scenario gets without saying so."""
     yield "kinds", sorted(built_in_kinds())
-    yield from ((f"kind {name}", stats) for name, stats in built_in_kinds().items())
+    yield "kinds of format 2", sorted(built_in_kinds(2))
+    yield from ((f"kind {name}", stats) for name, stats in built_in_kinds(2).items())
     for name, path in built_in_scenarios().items():
         tables = json.dumps(tomllib.loads(path.read_text(encoding="utf-8")), sort_keys=True).encode()
         yield f"scenario {name}", short_hash(tables, *(image.read_bytes() for image in path.parent.glob(f"{name}.png")))

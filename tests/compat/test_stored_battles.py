@@ -86,6 +86,13 @@ def test_a_stored_battle_keeps_the_ground_that_it_was_fought_on(name, middle_row
             np.testing.assert_allclose(scenery.heights[1], middle_row, atol=1e-3)
 
 
+def test_a_stored_siege_keeps_its_heights_and_its_breaches():
+    then = FACTS["siege-2.recording"]
+    with wh.Recording.load(FOLDER / "siege-2.recording") as recording:
+        assert np.allclose(recording.soldiers(then["tick"] / 20).elevation, then["elevation"], atol=0.02)
+        assert file_of(recording).frame(then["tick"]).sections["broken_at"].tolist() == then["broken_at"]
+
+
 def test_a_stored_model_keeps_its_further_clips_and_its_marking():
     with wh.Recording.load(FOLDER / "valley-2.recording") as recording:
         model = file_of(recording).scenery.kinds[1].model
