@@ -1,4 +1,4 @@
-"""Remakes the README's picture and its loop from built-in scenarios. Run it with `make pictures`."""
+"""Remakes the README's picture and its loop, and that of a siege, from built-in scenarios. Run it with `make pictures`."""
 
 import sys
 from collections.abc import Iterable, Iterator
@@ -46,6 +46,13 @@ def make_hero(path: Path) -> None:
         Image.fromarray(picture).convert("RGB").save(temporary, "JPEG", quality=82, optimize=True, subsampling=0)
 
 
+def make_siege(path: Path) -> None:
+    """Ladders go up along the front wall, while the rams work at the gate."""
+    [picture] = pictures("siege", [1240], (1280, 600), eye=(-24, -52, 7), target=(-1, -30, 4), fov=42)
+    with replacing(path) as temporary:
+        Image.fromarray(picture).convert("RGB").save(temporary, "JPEG", quality=82, optimize=True)
+
+
 def make_loop(path: Path) -> None:
     """Giants wade into the swordsmen. The camera stands still, which keeps a GIF small."""
     with encoding(path, LOOP_SIZE, TICKS_PER_SECOND, hurried=False) as write:
@@ -57,6 +64,7 @@ def make_loop(path: Path) -> None:
 
 
 def main() -> None:
+    make_siege(FOLDER / "siege.jpg")
     total = 0
     for name, make in (("hero.jpg", make_hero), ("battle.gif", make_loop)):
         make(FOLDER / name)

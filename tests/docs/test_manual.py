@@ -55,6 +55,12 @@ def test_the_examples_of_films_and_recordings_run(tmp_path, monkeypatch):
     assert {path.name for path in tmp_path.iterdir()} == {"now.png", "clash.recording", "path.toml", "path.png"}
 
 
+def test_the_example_of_a_siege_is_fought_out():
+    ((_, text),) = blocks(DOCS / "sieges.md")
+    with wh.Battle(wh.Scenario.from_dict(tomllib.loads(text)), device="cpu") as battle:
+        assert battle.run().reason in ("annihilation", "rout")
+
+
 def test_the_commander_turns_a_defeat_into_a_victory():
     done = subprocess.run([sys.executable, ROOT / "examples/commander.py"], capture_output=True, text=True, check=True)
     assert re.findall(r"(\w+) wins", done.stdout) == ["blue", "red"]
