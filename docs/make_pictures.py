@@ -1,4 +1,4 @@
-"""Remakes the README's picture and its loop, and that of a siege, from built-in scenarios. Run it with `make pictures`."""
+"""Remakes the README's picture and loop, and that of a siege, from built-in scenarios. See `make pictures`."""
 
 import sys
 from collections.abc import Iterable, Iterator

@@ -49,7 +49,7 @@ class Chart:
             if section.is_broken or not floor.has_top:
                 return None
             if floor.type == "stairs":
-                return 0 if kind.feels_pain or herd.order != "attack" else inf
+                return self.walked_in(600) if shuns_stairs(herd) else 0
             waited = min(2 + (self.alive >> 5), 6) * floor.top_at(floor.heart)
             return self.walked_in(waited // (20 * kind.climb) + 1) if kind.climb else inf
         if section.is_open_to(herd.team):
@@ -101,6 +101,10 @@ class Chart:
                 entry + walk + WAIT[on_top] * isqrt(self.queues[floor]) + (self.toll[node] if node[1] else 0),
                 door,
             )
+
+
+def shuns_stairs(herd):
+    return herd.order == "attack" and not herd.kind.feels_pain
 
 
 def goal_of(herd):

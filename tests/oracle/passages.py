@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from oracle import ways
 from oracle.arithmetic import NARROW_METRE, bearing, clamped, divided, minus, narrowed, plus, polar, times, within
-from oracle.charts import HERE, WAIT
+from oracle.charts import HERE, WAIT, shuns_stairs
 from oracle.floors import Door, Floor
 from oracle.heights import distance
 from oracle.ladders import own_tick
@@ -183,6 +183,9 @@ def lead_to_passage(battle, man, goal, *, has_shot):
         man.take_passage(None)
         battle.events["a shot in place of a passage"] += 1
         return Lead("unled", goal)
+    if floor.type == "stairs" and shuns_stairs(herd):
+        man.take_passage(None)
+        return Lead("stuck", goal)
     man.diverted = True
     inner = abreast(man, door, door.inner)
     inner = inner if herd.map.floor_at(inner) else door.inner

@@ -167,3 +167,10 @@ def test_a_gate_is_shown_open_while_its_men_fight_in_it():
         battle.step(400)
         assert battle.soldiers().position[0, 0] < 2 and (battle.soldiers().health < ENDLESS).all()
         assert fight_of(battle).frame().sections["shuts_at"].max() > battle.tick
+
+
+def test_a_ram_breaks_in_to_a_garrison_that_is_all_on_the_wall_and_lets_the_rest_by():
+    features = [*wall(), {"type": "gate", "side": "blue", "rect": [-2, -3, 2, 3], "health": 2000}]
+    herds = herd("blue", "post", 1, (0, 20)), herd("red", "ram", 2, (-12, 0)), herd("red", "swordsman", 30, (-60, 0))
+    soldiers = after(staged(features, *herds), 90)
+    assert soldiers.health[0] < ENDLESS and (soldiers.position[1:, 0] > -2).all() and not soldiers.elevation[1:3].any()

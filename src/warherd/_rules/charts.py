@@ -145,12 +145,18 @@ def _toll_below(h: int, row: int) -> int:
 
 
 @kernel
+def shuns_stairs(h: int) -> bool:
+    """A ram that chased men up them would leave the gates to others."""
+    return herds[h].is_stolid != 0 and herds[h].order == c.ATTACK
+
+
+@kernel
 def _toll_above(h: int, row: int) -> int:
     """A climb counts several times over, for its danger and for the wait at the foot."""
     climb = herds[h].climb
     if floors[row].sort == STAIRS:
-        # A ram that chased men up them would leave the gates to others.
-        return NO_WAY if herds[h].is_stolid != 0 and herds[h].order == c.ATTACK else 0
+        # Not no way, or a ram would not break in to a garrison that is all on the walls.
+        return _toll_of(h, PATIENCE) if shuns_stairs(h) else 0
     times = min(2 + (tallies[h].alive >> 5), 6)
     return _toll_of(h, times * floors[row].high // (climb * c.SECOND) + 1) if climb != 0 else NO_WAY
 

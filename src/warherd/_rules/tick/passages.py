@@ -33,6 +33,7 @@ from warherd._rules.charts import (
     chart_word,
     goal_of,
     queue_at,
+    shuns_stairs,
 )
 from warherd._rules.core.grid import spot_of
 from warherd._rules.core.sighting import hunted_herd
@@ -209,6 +210,9 @@ def _lead_on_ground(i: int, h: int, ground: int, goal: Vec, has_shot: bool, is_d
     if has_shot and (herd.is_engine == 0 or me.by_top or counters[chart_word(h, TOLL) + 2 * me.passage - 2] == 0):
         me.passage = 0
         return Lead(UNLED, goal)
+    if shuns_stairs(h) and floors[floor_row(ground, me.passage)].sort == STAIRS:
+        me.passage = 0
+        return Lead(STUCK, goal)
     me.diverted = True
     row = door_row(ground, 2 * me.passage - 2 + me.door)
     middle = Vec(doors[row].inner_x, doors[row].inner_y)
