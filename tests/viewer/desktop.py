@@ -93,7 +93,10 @@ class User:
     def ask(self, expression):
         self._process.stdin.write(expression + "\n")
         self._process.stdin.flush()
-        answer = self._answers.get(timeout=PATIENCE)
+        try:
+            answer = self._answers.get(timeout=PATIENCE)
+        except queue.Empty:
+            raise AssertionError(f"no answer to {expression}:\n" + "".join(self.output)) from None
         assert answer is not None, "the window has gone:\n" + "".join(self.output)
         return json.loads(answer)
 
@@ -192,6 +195,6 @@ class User:
         for line in self._process.stdout:
             if line.startswith("answer "):
                 self._answers.put(line.removeprefix("answer "))
-            else:
+            elif line.strip():
                 self.output.append(line)
         self._answers.put(None)

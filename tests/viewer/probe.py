@@ -53,7 +53,10 @@ def turn_and_answer(loop):
     if question:
         names = {"session": session, "transport": session.transport, "moment": session.moment, "rig": session.rig}
         names |= {"window": window, "loop": loop, "widgets": widgets, "np": np, "handle": handle}
-        print("answer", json.dumps(eval(question, names), default=lambda value: value.tolist()), flush=True)
+        answer = json.dumps(eval(question, names), default=lambda value: value.tolist())
+        # In one write and on a line of its own, since other threads log to the same pipe.
+        sys.stdout.write(f"\nanswer {answer}\n")
+        sys.stdout.flush()
 
 
 if __name__ == "__main__":

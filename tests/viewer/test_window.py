@@ -16,6 +16,7 @@ from warherd._film.keyframes import read_keyframes
 from warherd._schema.enums import Formation, Order
 
 FASTEST = ("equal",) * 4
+OWN_MIX = {"WARHERD_TESTS_FEW_MIXES": ""}  # a window would compile the shaders of every rule afresh
 NO_VULKAN = {"VK_ICD_FILENAMES": "none", "VK_DRIVER_FILES": "none"}
 
 
@@ -141,7 +142,7 @@ def test_armies_are_set_up_saved_and_run(open_window, cli, tmp_path):
 def test_it_opens_on_opengl_alone_and_watching_changes_nothing(open_window, tmp_path):
     attack = {"herds.left.order": "attack", "herds.right.order": "attack", "herds.foe.order": "attack"}
     settings = [f'--set={key}="{value}"' for key, value in attack.items()]
-    own_mix = NO_VULKAN | {"WARHERD_TESTS_FEW_MIXES": ""}  # no other test has compiled every rule for OpenGL
+    own_mix = NO_VULKAN | OWN_MIX
     with open_window("skirmish.toml", "--paused", "--device", "gpu", *settings, environment=own_mix) as user:
         assert user.ask("[session.stage.gpu.adapter.backend, type(moment.frame.soldiers).__name__]") == [
             "OpenGL",
@@ -239,7 +240,7 @@ def assert_no_read_back_holds_it_up(user):
 
 
 def test_it_outlasts_read_backs_being_covered_and_compiling(open_window, tmp_path):
-    with open_window("skirmish.toml", "--paused", "--device", "gpu:vulkan") as user:
+    with open_window("skirmish.toml", "--paused", "--device", "gpu:vulkan", environment=OWN_MIX) as user:
         assert_no_read_back_holds_it_up(user)
         user.ask("session.notices.clear()")
         user.ask(f"exec({COVER!r})")
