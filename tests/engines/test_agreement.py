@@ -9,7 +9,7 @@ from engines import battles, golden
 from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 from kernel import running
-from staging import DEVICES, herd, least_separation, results, scenario
+from staging import DEVICES, ENGINES, herd, least_separation, results, scenario
 
 import warherd as wh
 from warherd._api.battle import fight_of
@@ -124,9 +124,9 @@ def test_frames_are_the_same_on_every_device(tmp_path):
             np.testing.assert_array_equal(getattr(frame, table), getattr(frames[0], table))
 
 
-def test_tints_blasts_and_the_rising_are_the_same_on_every_device():
+def test_tints_blasts_and_the_rising_are_the_same_on_every_device(sized):
     frames = []
-    for device in DEVICES:
+    for device in sized(ENGINES, DEVICES):
         with wh.Battle(battles.all_together(), device=device) as battle:
             battle.step(200)
             frames.append(fight_of(battle).frame())

@@ -186,23 +186,26 @@ def test_a_built_in_scenario_ends_with_everyone_accounted_for(built_in, name, si
     result, soldiers = fought_out(built_in[name], 1)
     assert result.winner
     assert result.reason in ("annihilation", "rout")
-    for side, counts in enumerate(result.sides.values()):
+    by_friends = [row for row in result.kills if row["side"] == row["victim_side"]]
+    assert all(row["kind"] == "catapult" for row in by_friends), "only a wall that they bring down kills friends"
+    for side, (side_name, counts) in enumerate(result.sides.items()):
         own = soldiers.side == side
+        friendly_fire = sum(row["count"] for row in by_friends if row["side"] == side_name)
         assert counts == plain_counts() | {
+            "friendly_fire": friendly_fire,
             "start": own.sum(),
             "alive": (own & (soldiers.presence == wh.Presence.ON_FIELD) & (soldiers.health > 0)).sum(),
             "dead": (own & (soldiers.state == wh.State.DEATH)).sum(),
             "fled": (own & (soldiers.presence == wh.Presence.FLED)).sum(),
             "waiting": (own & (soldiers.presence == wh.Presence.WAITING)).sum(),
         }
-        assert counts["start"] == sum(counts.values()) - counts["start"]
+        assert counts["start"] == sum(counts.values()) - counts["start"] - friendly_fire
     assert sum(row["count"] for row in result.kills) == (soldiers.state == wh.State.DEATH).sum()
-    assert all(row["side"] != row["victim_side"] for row in result.kills)
     with wh.Battle(name, device="cpu") as on_cpu, wh.Battle(name, device="gpu") as on_gpu:
         assert on_gpu.run(ticks=sized(120, 10**6)).digest == on_cpu.run(ticks=sized(120, 10**6)).digest
 
 
-def test_a_million_step_alike_on_both_engines(sized):
+def test_a_million_step_alike_on_both_engines(sized, own_mix, hasty_build):
     horde = wh.Scenario.load("horde")
     digests = set()
     for device in ENGINES:
