@@ -10,8 +10,8 @@ from warherd._rules import constants as c
 from warherd._rules import hooks
 from warherd._rules.core.grid import spot_of
 from warherd._rules.declaring import Facts, Herds, Rule, lookup, of_herds, stored
-from warherd._rules.tables import herds, soldiers, tables
-from warherd._rules.works import CLEAR, barrier_between, has_works, is_in_sight, level_at
+from warherd._rules.tables import herds, soldiers
+from warherd._rules.works import CLEAR, barrier_between, has_works, is_in_sight, level_at, own_map
 from warherd._scenario.plan import Plan
 from warherd._schema.angles import Integers
 
@@ -52,8 +52,7 @@ RELIEF.columns(herds, relief=lookup("The map of heights.", lambda plan: survey_o
 @kernel
 def ground_of(h: int) -> int:
     """The map for its bodies, or 0 if the field is flat and bare."""
-    atlas = herds[h].atlas
-    return atlas + tables[atlas + herds[h].girth] if atlas != 0 else 0
+    return own_map(h) if herds[h].atlas != 0 else 0
 
 
 @kernel

@@ -6,6 +6,7 @@ from warherd._general.foot import fight_on, strike
 from warherd._general.forces import EVEN, Unit
 from warherd._general.roles import Role
 from warherd._general.sieges.siege import Siege
+from warherd._general.sieges.threats import SECTION
 from warherd._general.sieges.wall_posts import as_before, post_of
 from warherd._general.sieges.yards import Stretch
 from warherd._general.situation import Decision, Situation, worth_of
@@ -17,7 +18,6 @@ _LONGEST_WORK = 600  # seconds. Men do not set about a section that would take l
 _LAST_CHANCE = 150  # seconds before the time limit
 _CRACKED = 40  # percent of damage, from which he trusts that a breach is coming
 _SURE = 400  # the odds at which he storms as soon as he can
-_SECTION = 8 * M
 _CLEAR_OF_WALLS = 30 * M
 _STORMING = Task.STORM, Task.ESCALADE
 _UNDER_THE_WALLS = *_STORMING, Task.BATTER
@@ -83,7 +83,7 @@ class Assault:
         able = [
             unit for unit in now.having(Role.LINE) if not (unit.arm.breaks or unit.arm.climbs or unit in self._guards)
         ]
-        able = [unit for unit in able if unit.radius < _SECTION]  # a host would only be in its way
+        able = [unit for unit in able if unit.radius < SECTION]  # a host would only be in its way
         raiders = worth_of(foe for foe in now.enemies.values() if foe.role != Role.SHOOTERS)
         if (
             not (rams and able and siege.castle.gates)
@@ -105,7 +105,7 @@ class Assault:
         if unit.task == Task.COVER_RAM:
             return as_before(unit, Task.COVER_RAM)
         aim = min(self._weak, key=lambda each: (self._siege.is_rampart(each), each.at.distance(ram.at)))
-        aside = unit.files * unit.spacing // 2 + _SECTION // 2
+        aside = unit.files * unit.spacing // 2 + SECTION // 2
         spot = aim.outer.at.step(
             aim.out, unit.radius // 2 + M, aside if aim.at.to(unit.at).across(aim.out) > 0 else -aside
         )
@@ -213,7 +213,7 @@ class Assault:
                 for foe in self._siege.garrison
                 if foe.role != Role.SHOOTERS and self._siege.castle.is_on_top(foe.at)
             )
-            held = sum(max(foe.breadth // 2 + _SECTION - foe.at.distance(stretch.at), 0) for foe in foot)
+            held = sum(max(foe.breadth // 2 + SECTION - foe.at.distance(stretch.at), 0) for foe in foot)
             round_about = 2 * max(-stretch.at.to(unit.at).along(stretch.out), 0)
             return unit.at.distance(stretch.at) + round_about + 3 * crowd + 4 * held
 

@@ -30,7 +30,7 @@ from warherd._rules.works import (
 
 LADDERS_APART = 3 * c.NEAR_METRE // 2
 AT_THE_JAMB = 3 * c.NEAR_METRE
-LADDER_TICKS = 8  # between his tries to raise one
+BETWEEN_TRIES = 8  # ticks, to raise a ladder
 SOUNDING = c.TURN // 16  # between the headings on which he feels for the wall
 
 
@@ -93,7 +93,7 @@ def _ladder_heading(i: int, h: int, is_up: bool) -> int:
 def _raise_ladder(i: int, h: int, tick: int) -> None:
     me = soldiers[i]
     herd = herds[h]
-    is_turn = own_tick(i, h, tick) & (LADDER_TICKS - 1) == 0
+    is_turn = own_tick(i, h, tick) & (BETWEEN_TRIES - 1) == 0
     if not is_turn or herd.climb == 0 or floors[floor_row(own_map(h), me.passage)].sort == STAIRS:
         return
     is_up = level_under(i, h) == 0
