@@ -28,6 +28,7 @@ SECTIONS = {
     "Top level": spec.ScenarioSpec,
     "`[[herds]]`": spec.HerdSpec,
     "`[[orders]]`": spec.OrderSpec,
+    "`[scene]`": spec.SceneSpec,
     "`[[objectives]]`": spec.ObjectiveSpec,
     "A condition: `when`": spec.ConditionSpec,
     "`[field]`": spec.FieldSpec,

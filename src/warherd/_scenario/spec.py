@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from warherd._schema import limits
-from warherd._schema.scenery import FeatureType
+from warherd._schema.scenery import FeatureType, Soil, Weather
 
 FORMAT = 2
 
@@ -46,6 +46,12 @@ def _unit_word(value: Any) -> Any:
 
 def _listed(value: Any) -> Any:
     return value if isinstance(value, list) else [value]
+
+
+def _hours(value: Any) -> Any:
+    """A clock's reading, such as "21:30", is as good as a number."""
+    clock = re.fullmatch(r"\s*(\d\d?):([0-5]\d)\s*", value) if isinstance(value, str) else None
+    return int(clock[1]) + int(clock[2]) / 60 if clock else value
 
 
 def _words(value: Any) -> Any:
@@ -116,6 +122,7 @@ Morale = Annotated[float, Field(gt=0, le=1000), _PERCENT]
 Factor = Annotated[float, Field(ge=0, le=20), _FRACTION]
 Multiplier = Annotated[float, Field(ge=0, le=20), Units(("%", "x", "\u00d7"), fraction=True, multiplies=True)]
 Damage = Annotated[float, Field(ge=0, le=limits.MAX_HEALTH)]
+Hours = Annotated[float, Field(ge=0, le=24)]
 Degrees = Annotated[float, Field(ge=-3600, le=3600)]
 Width = Annotated[Whole, Field(ge=1, le=limits.MAX_SOLDIERS)]
 OrderWord = Annotated[
@@ -378,6 +385,15 @@ class FieldSpec(Table):
     features: list[FeatureSpec] = Field([], max_length=limits.MAX_FEATURES, description="What stands on the field.")
 
 
+class SceneSpec(Table):
+    time_of_day: Annotated[Hours | None, BeforeValidator(_hours, Hours | str)] = Field(
+        None, description='Hours, as 21.5 or "21:30". The sun is up from 6 to 20. Absent: afternoon.'
+    )
+    weather: Annotated[Weather, BeforeValidator(_word)] = Field("clear", description="It hinders nobody.")
+    ground: Annotated[Soil, BeforeValidator(_word)] = Field("grass", description="It slows nobody.")
+    blood: bool = Field(False, description="Whether wounds and the dead bleed.")
+
+
 class SideSpec(Table):
     color: Color | None = Field(None, description="Such as `#c0392b`.")
     team: Name | None = Field(
@@ -447,6 +463,7 @@ class ScenarioSpec(Table):
     time_limit: Seconds = Field(600, gt=0, description="Seconds after which the battle ends undecided.")
     kinds_file: str | None = Field(None, description="A stat sheet of kinds. Keys under `[kinds]` override it.")
     field: FieldSpec | None = Field(None, description="The ground.")
+    scene: SceneSpec | None = Field(None, description="Light, weather and ground. They change only the picture.")
     sides: dict[Name, SideSpec] = Field({}, description="By name. A side exists once a herd names it.")
     kinds: dict[Name, KindSpec] = Field({}, description="By name. A built-in kind's name changes that kind.")
     herds: list[HerdSpec] = Field(min_length=1, max_length=limits.MAX_HERDS, description="The armies.")

@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from warherd._schema.limits import WALL_HEIGHT
 
 FeatureType = Literal["wall", "rock", "water", "forest", "rampart", "stairs", "gate"]
+Weather = Literal["clear", "overcast", "fog", "rain", "snow"]
+Soil = Literal["grass", "sand", "snow", "mud"]
 BUILT_IN_FIGURES = ("swordsman", "spearman", "archer", "cavalry", "zombie", "giant", "catapult", "ram", "musketeer")
 CLIP_STATES = ("idle", "run", "attack", "death", "pain", "shoot")
 FORWARD_AXES = ("+z", "-z", "+x", "-x")
@@ -110,6 +112,16 @@ class ScenerySection:
 
 
 @dataclass(frozen=True)
+class Scene:
+    """The hour, the weather and the ground. They bear on no battle."""
+
+    time_of_day: float | None = None  # hours. None: the afternoon sun
+    weather: Weather = "clear"
+    ground: Soil = "grass"
+    blood: bool = False
+
+
+@dataclass(frozen=True)
 class Scenery:
     name: str
     size: tuple[float, float]
@@ -125,6 +137,7 @@ class Scenery:
     objectives: tuple[SceneryObjective, ...] = ()
     blasts: bool = False  # whether any kind can cause one
     sections: tuple[ScenerySection, ...] = ()
+    scene: Scene = Scene()
 
     @cached_property
     def teams(self) -> dict[str, list[int]]:

@@ -8,10 +8,10 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import BaseModel, ConfigDict, Field
 
 from warherd._scenario.checking import checked
-from warherd._scenario.spec import Clips, Name, Point
+from warherd._scenario.spec import Clips, Hours, Name, Point
 from warherd._schema import limits
 from warherd._schema.errors import InputError
-from warherd._schema.scenery import LONGEST_AIM, MOST_TIMERS, FeatureType
+from warherd._schema.scenery import LONGEST_AIM, MOST_TIMERS, FeatureType, Soil, Weather
 
 Tick = Annotated[int, Field(ge=0, le=1 << 30)]
 Seed = Annotated[int, Field(ge=0, le=limits.MAX_SEED)]
@@ -176,6 +176,13 @@ class StoredObjective(Part):
     timers: list[Annotated[int, Field(ge=1, le=1 << 30)]] = Field([], max_length=MOST_TIMERS)
 
 
+class StoredScene(Part):
+    time_of_day: Hours | None = None
+    weather: Weather = "clear"
+    ground: Soil = "grass"
+    blood: bool = False
+
+
 class StoredScenery(Part):
     name: str
     size: Point
@@ -190,6 +197,7 @@ class StoredScenery(Part):
     places: list[StoredPlace] = Field([], max_length=limits.MAX_PLACES)
     objectives: list[StoredObjective] = Field([], max_length=limits.MAX_OBJECTIVES)
     sections: list[StoredSection] = Field([], max_length=limits.MAX_SECTIONS)
+    scene: StoredScene | None = None
 
 
 class StoredFrames(Part):
@@ -197,6 +205,7 @@ class StoredFrames(Part):
     last: Tick
     chunk: int = Field(ge=1, le=1000)
     arrows: int = Field(ge=0, le=limits.MAX_ARROWS + 4 * limits.MAX_SOLDIERS)  # with the rows of blasts and traces
+    health: bool = False  # whether the herds' rows have that column
 
 
 class StoredLog(Part):

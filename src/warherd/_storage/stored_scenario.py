@@ -23,6 +23,7 @@ from warherd._schema.scenery import (
     BUILT_IN_FIGURES,
     Feature,
     ModelSpec,
+    Scene,
     Scenery,
     SceneryHerd,
     SceneryKind,
@@ -116,6 +117,7 @@ def store_scenery(scenario: Scenario, models: Mapping[Path, str]) -> dict[str, A
         "places": [{"label": place.label, "outline": place.outline.tolist()} for place in scenery.places],
         "objectives": [asdict(objective) for objective in scenery.objectives],
         **sections,
+        **({} if scenery.scene == Scene() else {"scene": asdict(scenery.scene)}),
     }
 
 
@@ -208,6 +210,7 @@ def restore_scenery(
             for each in scenery.objectives
         ),
         sections=tuple(ScenerySection(each.feature, _pair(each.heart), each.breaks) for each in scenery.sections),
+        scene=Scene(**dict(scenery.scene or {})),
     )
 
 

@@ -255,4 +255,7 @@ class Draft:
         shown = {*map(folded, list(self.sides)[:2]), *map(folded, named)}
         sides = {side: {"color": color} for side, color in self.sides.items() if folded(side) in shown}
         herds = [{"side": side, "kind": "swordsman", "count": 1, "at": [0, 0], "arrives": 1} for side in sides]
-        return {key: data[key] for key in ("format", "name", "field") if key in data} | {"herds": herds, "sides": sides}
+        return {key: data[key] for key in ("format", "name", "field", "scene") if key in data} | {
+            "herds": herds,
+            "sides": sides,
+        }
