@@ -31,7 +31,9 @@ _MODULES = (
 )
 
 RULES: tuple[Rule, ...] = tuple(import_module(f"{__package__}.{name}").rule for name in _MODULES)
-import_module(f"{__package__}.traces")  # it is no rule, but adds parts to some
+# These are no rules, but add parts to some.
+import_module(f"{__package__}.traces")
+import_module(f"{__package__}.impacts")
 REVISIONS = {rule.name: rule.revision for rule in RULES}
 
 

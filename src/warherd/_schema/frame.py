@@ -16,7 +16,10 @@ MOTION = Bits("motion", x=16, y=16)
 # tint: of his effects that have a colour, the first, counted from 1 among the scenery's; or 0.
 # rising: he is about to get up from the dead. His state is DEATH, and his age counts down to 0, when he stands.
 # A body that has risen, or is rising, is shown by the row that it rises as. Its own row's presence is UNRAISED.
-LOOK = Bits("look", heading=16, state=3, presence=2, shooting=1, routing=1, tint=5, rising=1)
+# impact: SHOT_DOWN, for one who died of arrows; or the force with which he is being thrown, from SOFTEST_THROW. A throw
+# lasts TICKS_PER_FORCE for each unit of it and one more, and meanwhile his `swing` is how far that has come.
+LOOK = Bits("look", heading=16, state=3, presence=2, shooting=1, routing=1, tint=5, rising=1, impact=3)
+SHOT_DOWN, SOFTEST_THROW, HARDEST_THROW, TICKS_PER_FORCE = 1, 2, 7, 4
 RISING_TICKS = 24  # at most
 # age: ticks in his state, which stops at 65,535.
 BADGE = Bits("badge", herd=16, age=16)

@@ -1,18 +1,30 @@
-"""What users' own rules add to a Frame: tints, the dead getting up, and blasts.
+"""What further rules add to a Frame: tints, impacts, the dead getting up, and blasts.
 
 It is a pass apart, since a shader that exported all of a soldier would need more buffers than it may bind.
 """
 
-from warherd._kernel.language import kernel
+from warherd._kernel.language import kernel, wrapping
 from warherd._rules import blasts, effects, raising
 from warherd._rules import constants as c
 from warherd._rules.blasts import RADIUS, splash_of
 from warherd._rules.effects import tint_of
+from warherd._rules.impacts import IMPACTS, is_thrown, throw_ticks, ticks_flown
 from warherd._rules.raising import body_for
 from warherd._rules.tables import frame_arrows, frame_soldiers, herds, look, soldiers, tables, worlds
-from warherd._schema.frame import BLAST_TICKS, LOOK, RISING_TICKS
+from warherd._schema.frame import BLAST_TICKS, LOOK, RISING_TICKS, SHOT_DOWN
 
-TINT_SHIFT, RISING_SHIFT = (LOOK.spans[field][0] for field in ("tint", "rising"))
+TINT_SHIFT, RISING_SHIFT, IMPACT_SHIFT = (LOOK.spans[field][0] for field in ("tint", "rising", "impact"))
+
+
+@kernel
+def _show_impact(i: int, h: int) -> None:
+    row = frame_soldiers[i]
+    ticks = worlds[h].ticks
+    is_flying = is_thrown(i, ticks)
+    if is_flying or soldiers[i].hurled == SHOT_DOWN:
+        row.look |= wrapping(soldiers[i].hurled << IMPACT_SHIFT)
+    if is_flying:
+        row.beat = (row.beat & 0xFFFF) | wrapping((ticks_flown(i, ticks) << 16) // throw_ticks(i) << 16)
 
 
 @kernel
@@ -60,6 +72,8 @@ def export_marks(i: int) -> None:
     h = soldiers[i].herd
     if effects.rule:
         frame_soldiers[i].look |= tint_of(i, h) << TINT_SHIFT
+    if IMPACTS:
+        _show_impact(i, h)
     if raising.rule:
         _show_rising(i, h)
     if blasts.rule and herds[h].splashes != 0:
