@@ -12,7 +12,7 @@ from warherd._scenario.kinds import built_in_kinds
 
 TARGET = {"health": 1e6, "damage": 0, "speed": 1e-3}
 # test_own_scenarios.py has those with objectives.
-FOUGHT_HERE = built_in_scenarios().keys() - {"horde", "outbreak", "king-of-the-hill", "regicide"}
+FOUGHT_HERE = built_in_scenarios().keys() - {"horde", "million", "hero", "outbreak", "king-of-the-hill", "regicide"}
 
 
 def after(ticks, *herds, **kinds):
