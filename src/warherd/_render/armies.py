@@ -1,4 +1,4 @@
-"""Draws the soldiers, their shadows, banners, shots and blasts. The host's work does not depend on how many there are.
+"""Draws the soldiers, and all that goes with them. The host's work does not depend on how many there are.
 
 cull    splats the smallest soldiers, and counts the rest into bins by distance
 scan    turns the counts into offsets, and sizes the later passes and draws
@@ -25,13 +25,19 @@ from warherd._characters.character import (
     vertex_buffer_layout,
 )
 from warherd._gpu.device import MAX_GROUPS_PER_DIMENSION, WORKGROUP, Gpu, workgroups
+from warherd._render.banners import Banners
 from warherd._render.billow import Billow
 from warherd._render.blasts import Blasts
 from warherd._render.camera import Size
 from warherd._render.cast import CLIP, COLOR, HERD, Cast
 from warherd._render.castle.works import Works
 from warherd._render.character_cache import SPRITE_MIPS
+from warherd._render.flames import Flames
 from warherd._render.levels import Levels
+from warherd._render.light import light_of
+from warherd._render.marks import Marks, sampling_step
+from warherd._render.moods import moods_of
+from warherd._render.particles import FLECKS, Particles
 from warherd._render.program import Program, Resources, Step, grid_triangles
 from warherd._render.quality import Detail
 from warherd._render.rows import Rows, frame_declarations
@@ -39,7 +45,7 @@ from warherd._render.shots import COMMANDS, Shots, has_more_than_arrows
 from warherd._render.store import Store, sampler
 from warherd._render.tables import table, table_reader, write_table
 from warherd._render.tile_list import TileList
-from warherd._render.view import SCENE, View
+from warherd._render.view import View
 from warherd._schema.frame import Frame
 from warherd._schema.layout import Layout, wgsl_constants
 
@@ -49,8 +55,7 @@ _TEAM = 256  # threads in a pass that is one workgroup
 _TILE = 16  # pixels; splats are resolved only in tiles that have any
 _TALLEST_STAMP = 28  # pixels
 _MOST_MESHES = 2048
-_BANNER_VERTICES = 6 * 7
-_PICK_BYTES = 64
+_PICK_BYTES = 80
 
 _SETTINGS = Layout(
     "Settings",
@@ -71,6 +76,12 @@ _SETTINGS = Layout(
     levels_x="f32",  # the corner of the map of works
     levels_y="f32",
     levels_texel="f32",
+    banners="u32",
+    flames="u32",
+    fires="u32",  # the first of the flames, which have smoke
+    sampling="u32",  # of the marks
+    loser="u32",  # a soldier of the beaten
+    straying="f32",  # the most metres by which a far soldier is drawn out of his place
 )
 # Where each indirect command starts, in words. The last is repeated for each figure.
 _DRAW_WORDS = 8
@@ -85,6 +96,8 @@ _COMMAND_NAMES = (
     "WAVE_DRAW",
     "PUFF_DRAW",
     "MASK_DRAW",
+    "FLECK_DRAW",
+    "STAIN_DRAW",
     "MESH_DRAWS",
 )
 _COMMANDS = {name: _DRAW_WORDS * index for index, name in enumerate(_COMMAND_NAMES)}
@@ -103,11 +116,11 @@ class Armies:
         self._targets = Store(gpu)
         self._cast, self._detail, self._field_size = cast, detail, ground.size
         self._rows = Rows(store, blasts=cast.blasts, works=has_works, shots=has_shots)
-        # A shot that arcs must clear plain walls too.
-        is_mapped = has_works or (bool(works.order) and any(kind.arc for kind in scenery.kinds))
+        # Plain walls too shade men, and must be cleared by a shot that arcs.
+        is_mapped = has_works or bool(works.order)
         self._levels = Levels(store, works) if is_mapped else None
         self._tiles = TileList(gpu, _TILE, field["view"])
-        self._selected: set[int] = set()
+        self._scenery, self._shown_herds = scenery, cast.herds
         self._bound: dict[str, Any] = {}
         self.soldiers = int(cast.herds["count"].sum())
         self._billboards = min(self.soldiers, detail.billboards)
@@ -124,7 +137,6 @@ class Armies:
             "candidates": store.buffer("soldiers in view", 8 * self.soldiers),
             "picks": store.buffer("billboards", _PICK_BYTES * self._billboards),
             "meshed": store.buffer("near soldiers", 4 * _MOST_MESHES * len(cast.figures)),
-            "banners": store.buffer("banners", 16 * len(cast.herds)),
             "figure_sampler": sampler(gpu),
         }
         constants = {
@@ -137,7 +149,8 @@ class Armies:
             "FRUGAL": detail.frugal,
             "APPEND_TOGETHER": appends_together(gpu),
             "MOST_MESHES": _MOST_MESHES,
-            "BANNER_VERTICES": _BANNER_VERTICES,
+            "FLECKS": FLECKS,
+            "MOST_FLECKED": detail.flecked,
             "TEAM": _TEAM,
             "WORKGROUP": WORKGROUP,
             "MAX_GROUPS": MAX_GROUPS_PER_DIMENSION,
@@ -158,18 +171,23 @@ class Armies:
         soldiers = "soldiers.wgsl", "lifts.wgsl" if has_works else "no_lifts.wgsl"
 
         def program(*parts: Any) -> Program:
-            return Program(gpu, *SCENE, declarations, "heights.wgsl", levels, "army.wgsl", "tints.wgsl", *parts)
+            shared = declarations, "heights.wgsl", "marks.wgsl", levels, "army.wgsl", "tints.wgsl"
+            return Program(gpu, *light_of(scenery.scene).shaders, *shared, *parts)
 
         billow = Billow(store, detail)
         self._shots = Shots(program, scenery, detail, billow)
         self._blasts = Blasts(store, program, detail, billow, flat=ground.flat, needed=cast.blasts)
+        self._marks = Marks(program, soldiers)
+        self._flames = Flames(store, program, soldiers, cast, works, detail, billow)
+        self._banners = Banners(store, program, soldiers, cast, detail)
+        self._particles = Particles(store, program, soldiers, scenery.scene, detail, billow)
         self._resources["blasting"] = self._blasts.resources["blasting"]
         self._resources["commands"] = store.buffer("indirect commands", self._first_commands(), "STORAGE|INDIRECT")
 
         splatting = *self._tiles.sources, "splat_pixels.wgsl", "add_splats.wgsl"
-        appearance = *soldiers, table_reader(CLIP, "clips"), "appearance.wgsl"
+        appearance = *soldiers, table_reader(CLIP, "clips"), "shading.wgsl", "carriage.wgsl", "appearance.wgsl"
         boxes = table_reader(SPRITE, "sprites"), "sprite_boxes.wgsl"
-        culling = program(*splatting, *soldiers, "splat.wgsl", "append.wgsl", "cull.wgsl")
+        culling = program(*splatting, *soldiers, "shading.wgsl", "splat.wgsl", "append.wgsl", "cull.wgsl")
         sprites = program(*boxes, "sprites.wgsl", "small_sprites.wgsl")
         computed = {
             "cull": culling,
@@ -178,7 +196,6 @@ class Armies:
             "pick": program(*appearance, "pick.wgsl"),
             "muster": program("prefix_sum.wgsl", "muster.wgsl"),
             "stamp": program(*splatting, *appearance, *boxes, "stamp.wgsl"),
-            "raise_banners": program(*soldiers, "raise_banners.wgsl"),
         }
         blended = {
             "shadow": sprites,
@@ -187,14 +204,12 @@ class Armies:
             "small": sprites,
             "splat": program(*self._tiles.sources, "splat_pixels.wgsl", "resolve_splats.wgsl"),
         }
-        banners = program("banners.wgsl")
-        self._programs = computed | blended | {"banner": banners, "occluder": sprites, "mask": sprites}
+        self._programs = computed | blended | {"occluder": sprites, "mask": sprites}
         self._pipelines = {
             **{name: source.compute(name) for name, source in computed.items()},
             **{name: source.render(name, detail.samples, blend=True) for name, source in blended.items()},
             "occluder": sprites.render("occluder", detail.samples, colors=False),
             "mask": sprites.render("mask", detail.samples, colors=False),
-            "banner": banners.render("banner", detail.samples),
         }
         skinning = {
             plain: program(wgsl_constants({"PLAIN": plain}), FIGURE_SHADER, "meshes.wgsl")
@@ -246,8 +261,8 @@ class Armies:
         self._targets.close()
         self._store.close()
 
-    def prepare(self, frame: Frame, view: View, selected: Collection[int]) -> None:
-        rows = self._rows
+    def prepare(self, frame: Frame, view: View, selected: Collection[int], marks_cell: float) -> None:
+        self._view, rows = view, self._rows
         rows.take(frame)
         if rows.soldiers > self.soldiers:
             raise ValueError(f"the frame has {rows.soldiers} soldiers, and the scenery only {self.soldiers}")
@@ -255,12 +270,13 @@ class Armies:
             self._bound = rows.buffers
             groups = {source: source.bind(self._resources | rows.buffers) for source in set(self._programs.values())}
             self._steps = {name: Step(self._pipelines[name], groups[source]) for name, source in self._programs.items()}
-            self._shots.bind(self._resources | rows.buffers)
+            for part in (self._shots, self._marks, self._flames, self._banners, self._particles):
+                part.bind(self._resources | rows.buffers)
             self._blasts.unbind()
         if self._levels:
             self._levels.show(frame.sections)
-        self._select(selected)
-        self._write_settings(view, frame.tick)
+        sampling = sampling_step(self.soldiers, marks_cell)
+        self._write_settings(view, frame.tick, sampling, self._write_herds(frame, selected))
         encoder = self._gpu.device.create_command_encoder()
         encoder.clear_buffer(self._resources["sorting"], 0, _COUNTS_BYTES)
         for name in ("splats", "tiles"):
@@ -269,6 +285,9 @@ class Armies:
             self._blasts.prepare(encoder, self._resources | rows.buffers)
 
         steps, commands = self._steps, encoder.begin_compute_pass()
+        self._marks.tread(commands, -(-rows.soldiers // sampling))
+        self._flames.kindle(commands, frame.sections, rows.arrows)
+        self._marks.settle(commands)
         steps["cull"].begin(commands).dispatch_workgroups(*workgroups(rows.soldiers))
         steps["scan"].begin(commands).dispatch_workgroups(1)
         steps["deal"].begin(commands).dispatch_workgroups_indirect(*self._command("DEAL_GROUPS"))
@@ -277,7 +296,7 @@ class Armies:
             steps["muster"].begin(commands).dispatch_workgroups(1)
         steps["stamp"].begin(commands).dispatch_workgroups_indirect(*self._command("STAMP_GROUPS"))
         self._tiles.gather(commands)
-        steps["raise_banners"].begin(commands).dispatch_workgroups(*workgroups(len(self._cast.herds)))
+        self._banners.place(commands)
         if rows.arrows:
             self._shots.find(commands, workgroups(rows.arrows))
         if rows.may_have_blasts:
@@ -291,6 +310,7 @@ class Armies:
 
     def draw_on_ground(self, commands: Any) -> None:
         if self._any_large:
+            self._particles.draw_near(commands, "stain", self._command("STAIN_DRAW"))
             self._draw_quads(commands, "shadow", "LARGE_DRAW")
         if self._rows.may_have_blasts:
             self._blasts.draw(commands, "wave", self._command("WAVE_DRAW"))
@@ -302,7 +322,7 @@ class Armies:
             commands.set_vertex_buffer(0, vertices)
             commands.set_index_buffer(triangles, "uint32")
             step.begin(commands).draw_indexed_indirect(*self._command("MESH_DRAWS", index))
-        self._steps["banner"].begin(commands).draw(_BANNER_VERTICES * len(self._cast.herds))
+        self._banners.draw(commands)
         if self._rows.arrows:
             self._shots.draw(commands, ("ladder", "stone"), self._command)
 
@@ -310,14 +330,21 @@ class Armies:
         self._steps["splat"].begin(commands).draw_indirect(self._resources["tiles"], 0)
         if self._any_small:
             self._draw_quads(commands, "small", "SMALL_DRAW")
+        # Large billboards take their dust with their haze, since they would have to write depths to stand in it.
+        self._particles.draw_dust(commands, self._view)
         if self._any_large:
             self._draw_quads(commands, "billboard", "LARGE_DRAW")
+            self._particles.draw_near(commands, "fleck", self._command("FLECK_DRAW"))
+        self._flames.draw(commands)
         if self._rows.arrows:
             self._shots.draw(commands, ("arrow", "cloud"), self._command)
         if self._rows.may_have_blasts:
             if self._any_large:
                 self._draw_quads(commands, "mask", "MASK_DRAW")
             self._blasts.draw(commands, "puff", self._command("PUFF_DRAW"))
+
+    def draw_weather(self, commands: Any) -> None:
+        self._particles.draw_weather(commands)
 
     def _draw_quads(self, commands: Any, step: str, command: str) -> None:
         commands.set_index_buffer(self._quads, "uint32")
@@ -326,14 +353,18 @@ class Armies:
     def _command(self, name: str, index: int = 0) -> tuple[Any, int]:
         return self._resources["commands"], 4 * (_COMMANDS[name] + index * _DRAW_WORDS)
 
-    def _select(self, selected: Collection[int]) -> None:
-        if set(selected) != self._selected:
-            herds = self._cast.herds.copy()
-            herds["color"][list(selected)] |= COLOR.pack(alpha=255)
+    def _write_herds(self, frame: Frame, selected: Collection[int]) -> int:
+        """It returns a soldier of the beaten."""
+        herds = self._cast.herds.copy()
+        herds["color"][list(selected)] |= COLOR.pack(alpha=255)
+        moods, loser = moods_of(self._scenery, frame.herds)
+        herds["temper"] |= moods
+        if herds.tobytes() != self._shown_herds.tobytes():
             write_table(self._store, self._resources["herds"], herds)
-            self._selected = set(selected)
+        self._selected, self._shown_herds = set(selected), herds
+        return int(herds["first"][loser]) if loser else 0
 
-    def _write_settings(self, view: View, tick: int) -> None:
+    def _write_settings(self, view: View, tick: int, sampling: int, loser: int) -> None:
         detail, herds = self._detail, self._cast.herds
         half, eye = np.array(self._field_size) / 2, np.abs(view.eye[:2])
         nearest = float(np.linalg.norm(np.maximum(eye - half, 0)))
@@ -360,6 +391,12 @@ class Armies:
             bins_per_metre,
             tick,
             *(self._levels.placing if self._levels else (0, 0, 0)),
+            self._banners.count,
+            self._flames.count,
+            self._flames.fires,
+            sampling,
+            loser,
+            np.sqrt(self.soldiers) / (400 if self._levels else 90),
         )
         self._gpu.write(self._resources["settings"], row)
         # From far enough off nobody can be of these sizes, and their passes are left out.

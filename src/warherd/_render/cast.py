@@ -18,6 +18,10 @@ from warherd._schema.units import TICKS_PER_SECOND
 
 COLOR = Bits("color", red=8, green=8, blue=8, alpha=8)  # the square roots of linear values, for unpack4x8unorm
 
+# unrest and cheering change with the frame. kick: the dust that he raises, where a foot soldier's is 16.
+TEMPER = Bits("temper", unrest=8, cheering=1, engine=1, kick=10)
+_ENGINES = ("catapult", "ram")
+
 HERD = Layout(
     "Herd",
     first="u32",
@@ -36,6 +40,7 @@ HERD = Layout(
     standing_areas="u32",
     lying_color="u32",
     lying_areas="u32",
+    temper="u32",
 )
 # By kind, Action and variant.
 CLIP = Layout(
@@ -74,6 +79,7 @@ class Cast:
         angles = ", ".join(f"{np.radians(elevation):.6f}" for elevation in atlas.elevations)
         self.declarations = (
             COLOR.wgsl()
+            + TEMPER.wgsl()
             + HERD.wgsl()
             + CLIP.wgsl()
             + SPRITE.wgsl()
@@ -113,6 +119,11 @@ def _emphasis(model: ModelSpec, character: Character, side_color: NDArray[np.flo
     return most_emphasis(np.array(own), own + side * side_color, side_color)
 
 
+def _temper(kind: SceneryKind) -> int:
+    kick = 16 * (kind.speed / 2.2) ** 1.6 * (kind.radius / 0.35) ** 1.5
+    return int(TEMPER.pack(engine=kind.model.source in _ENGINES, kick=min(round(kick), 1000)))
+
+
 def _variants(character: Character, action: Action) -> list[int]:
     return [index for index, clip in enumerate(character.figure.clips) if clip.action == action]
 
@@ -144,6 +155,7 @@ def _herd_table(scenery: Scenery, figure_of_kind: list[int], characters: list[Ch
     table["kind"], table["figure"] = kinds, np.array(figure_of_kind)[kinds]
     table["attack_ticks"] = np.array([kind.attack_interval for kind in scenery.kinds])[kinds] * TICKS_PER_SECOND
     table["shot_ticks"] = np.array([kind.shot_interval or 1 for kind in scenery.kinds])[kinds] * TICKS_PER_SECOND
+    table["temper"] = np.array([_temper(kind) for kind in scenery.kinds])[kinds]
     for kind, side in {(herd.kind, herd.side) for herd in scenery.herds}:
         troop = (kinds == kind) & (sides == side)
         character = characters[figure_of_kind[kind]]

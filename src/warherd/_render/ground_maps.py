@@ -11,15 +11,16 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFilter
 
 from warherd._render.ground import LEVEL_RATIO, Ground, Level
+from warherd._render.hill_shade import hill_shade
+from warherd._render.light import light_of
 from warherd._render.noise import Floats, ramp
 from warherd._render.outlines import trapezoids
 from warherd._render.program import Program, Step
 from warherd._render.quality import Detail
 from warherd._render.rivers import Crossing, waters
 from warherd._render.scatter import Scatter, woodland
-from warherd._render.store import Store, floats, paint
+from warherd._render.store import Store, floats, paint, sampler
 from warherd._render.structures import crag_height
-from warherd._render.view import SCENE, SHADOW
 from warherd._schema.scenery import Scenery
 
 _ROAD_LENGTH = 110.0
@@ -27,7 +28,7 @@ _ROAD_LENGTH = 110.0
 
 @dataclass(frozen=True)
 class BakedLevel:
-    resources: dict[str, Any]  # level, heights and ground_map
+    resources: dict[str, Any]  # level, heights, hill_shade and ground_map
     wet: NDArray[np.bool_]  # by texel: on or near water
     texel: float
 
@@ -63,7 +64,8 @@ def bake_ground(
     store: Store, scenery: Scenery, ground: Ground, crossings: list[Crossing], scatter: Scatter, detail: Detail
 ) -> list[BakedLevel]:
     gpu = store.gpu
-    program = Program(gpu, *SCENE, "screen.wgsl", "heights.wgsl", "noise.wgsl", "bake_ground.wgsl")
+    light = light_of(scenery.scene)
+    program = Program(gpu, *light.shaders, "screen.wgsl", "heights.wgsl", "noise.wgsl", "bake_ground.wgsl")
     pipeline = program.render("bake", depth=None)
     finest = min(max(2 ** round(math.log2(2 * ground.levels[0].half / detail.map_texel)), 256), detail.map_pixels)
     second = min(finest, detail.map_pixels // 2)
@@ -78,9 +80,11 @@ def bake_ground(
         resources = {
             "level": store.buffer("a level of the land", row, "UNIFORM"),
             "heights": store.image(level.heights, "r32uint").create_view(),
+            "hill_shade": store.image(hill_shade(level, light.sun), "r8unorm").create_view(),
         }
         masks = {
-            "view": resources["level"],  # declared by SCENE, and unused here
+            "clamping": sampler(gpu),
+            "view": resources["level"],  # declared by every shader, and unused here
             "wetness": scratch.image(wetness).create_view(),
             "cover": scratch.image(_cover(sheet, scenery, ground, level, scatter)).create_view(),
         }
@@ -119,11 +123,11 @@ def _cover(sheet: _Sheet, scenery: Scenery, ground: Ground, level: Level, scatte
     """Forest floor, the trodden foot of walls and rocks, shadow, and distant woods."""
     forests = sheet.filled(feature.outline for feature in scenery.features if feature.type == "forest")
     solids = [feature for feature in scenery.features if feature.type in ("wall", "rock")]
-    shadows = []
+    shadows, shadow = [], light_of(scenery.scene).shadow
     if sheet.texel < 12:
-        shadows += list(scatter.shadows(SHADOW, sheet.half))
+        shadows += list(scatter.shadows(shadow, sheet.half))
         for solid in solids:
-            cast = SHADOW * (solid.height if solid.type == "wall" else 0.45 * crag_height(solid.outline))
+            cast = shadow * (solid.height if solid.type == "wall" else 0.45 * crag_height(solid.outline))
             shadows += list(trapezoids(solid.outline))
             for one, other in zip(solid.outline, np.roll(solid.outline, -1, axis=0), strict=True):
                 shadows.append(np.array([one, other, other + cast, one + cast]))

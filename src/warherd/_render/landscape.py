@@ -12,6 +12,7 @@ from warherd._render.castle.works import box_of, castle_features, overlapping
 from warherd._render.far_land import FarLand
 from warherd._render.ground import Ground
 from warherd._render.ground_maps import bake_ground
+from warherd._render.light import light_of
 from warherd._render.noise import Floats
 from warherd._render.packed_mips import SPARE_COLUMNS, packed_mips
 from warherd._render.patches import PATCH_CELLS, Patches, Surface
@@ -20,10 +21,11 @@ from warherd._render.quality import Detail
 from warherd._render.rivers import find_crossings, waters
 from warherd._render.scatter import CLEARING, Scatter
 from warherd._render.shapes import Material, scattered_meshes
+from warherd._render.soils import SOILS
 from warherd._render.store import Readback, Store, floats, paint, sampler
 from warherd._render.structures import build_structures
 from warherd._render.tiles import cloud_tile, grain_tile
-from warherd._render.view import SCENE, View
+from warherd._render.view import View
 from warherd._schema.layout import wgsl_constants
 from warherd._schema.scenery import Scenery
 
@@ -55,7 +57,7 @@ def same_shape(one: Scenery, other: Scenery) -> bool:
 
 def same_land(one: Scenery, other: Scenery) -> bool:
     """Whether they have the same `Landscape`."""
-    return same_shape(one, other) and _baked(one) == _baked(other)
+    return one.scene == other.scene and same_shape(one, other) and _baked(one) == _baked(other)
 
 
 def _outlines(outlines: Iterable[Floats]) -> list[bytes]:
@@ -79,9 +81,12 @@ def _grain(store: Store, packing: bool) -> Any:
 
 
 class Landscape:
-    def __init__(self, store: Store, scenery: Scenery, ground: Ground, detail: Detail, view_buffer: Any) -> None:
+    def __init__(self, store: Store, scenery: Scenery, ground: Ground, detail: Detail, given: Resources) -> None:
+        """It is `given` the view and the marks."""
+        lighting = light_of(scenery.scene).shaders
         self._gpu, self._ground, self._detail = store.gpu, ground, detail
         self._lowest = min(float(level.heights.min()) for level in ground.levels)
+        self._is_grassy = bool(SOILS[scenery.scene.ground].grassy)
         crossings = find_crossings(scenery)
         self._scatter = Scatter(scenery, ground)
         scenery = land_of(scenery)
@@ -92,7 +97,7 @@ class Landscape:
         filtering: dict[str, Any] = {"anisotropy": anisotropy, "between_mips": not detail.frugal}
         packing = packs_mips(self._gpu, detail)
         shared = {
-            "view": view_buffer,
+            **given,
             "grain": _grain(store, packing),
             "clouds": store.mipmapped(store.image(cloud_tile())),
             "repeating": sampler(self._gpu, repeat="uv", **filtering),
@@ -115,7 +120,8 @@ class Landscape:
         }
         self._land = Program(
             self._gpu,
-            *SCENE,
+            *lighting,
+            "marks.wgsl",
             wgsl_constants(constants),
             "screen.wgsl",
             "heights.wgsl",
@@ -141,7 +147,7 @@ class Landscape:
         self._patch_rows = store.buffer("patches of land", 16 * len(self._patches), "VERTEX")
 
         materials = wgsl_constants({material.name: float(material) for material in Material})
-        props = Program(self._gpu, *SCENE, materials, "noise.wgsl", "props.wgsl")
+        props = Program(self._gpu, *lighting, "marks.wgsl", materials, "noise.wgsl", "props.wgsl")
         buffers = [vec4_rows("vertex", 0, 2), vec4_rows("instance", 2, 2)]
         group = props.bind(shared)
         self._built = Step(props.render("built", detail.samples, buffers=buffers), group)
@@ -169,7 +175,7 @@ class Landscape:
         self._gpu.write(self._patch_rows, patches)
         self._gpu.write(self._placings, np.concatenate([_UNMOVED, placings]))
         self._sky_shows = view.sees_beyond(self._ground.horizon, self._lowest)
-        self._grass_shows = view.altitude < 0.7 * self._detail.grass_reach
+        self._grass_shows = self._is_grassy and view.altitude < 0.7 * self._detail.grass_reach
 
     def draw_ground(self, commands: Any) -> None:
         """What shadows fall on."""

@@ -28,10 +28,11 @@ _LAYOUTS: dict[str, dict[str, Any]] = {
     "texture_2d<f32>": {"texture": {}},
     "Depths": {"texture": {"sample_type": "unfilterable-float"}},
     "texture_2d<u32>": {"texture": {"sample_type": "uint"}},
+    "texture_storage_2d<rgba8unorm, write>": {"storage_texture": {"access": "write-only", "format": "rgba8unorm"}},
     "texture_2d_array<f32>": {"texture": {"view_dimension": "2d-array"}},
 }
 OVER = {"src_factor": "one", "dst_factor": "one-minus-src-alpha", "operation": "add"}
-_MOST_KEPT = 64  # programs; a renderer has about 30
+_MOST_KEPT = 96  # programs; a renderer has about 40
 
 Resources = Mapping[str, Any]
 
@@ -65,6 +66,9 @@ class Program:
             for name, (number, is_buffer) in self._bindings.items()
         ]
         return self.gpu.device.create_bind_group(layout=self.group_layout, entries=entries)
+
+    def step(self, pipeline: Any, resources: Resources) -> "Step":
+        return Step(pipeline, self.bind(resources))
 
     def compute(self, entry: str) -> Any:
         return self._pipeline(

@@ -1,6 +1,7 @@
 """What each quality spends on the picture."""
 
 from dataclasses import dataclass
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,11 @@ class Detail:
     grass_reach: float  # metres
     blasts: int  # of each doubling of size in the picture; more are thinned out
     blast_layers: float  # and so are those that would cover the picture more often than this
+    dust: float  # the share of its puffs that are drawn
+    flecked: int  # the nearest soldiers, who have sparks, clods and arrows round them
+    drops: int  # of rain or snow
+    torches: int
+    standards: int  # besides each herd's banner
 
     @property
     def frugal(self) -> bool:
@@ -27,8 +33,30 @@ class Detail:
         return self.samples == 1
 
 
+# For low, medium and high.
+_SPENDING: dict[str, tuple[Any, ...]] = {
+    "samples": (1, 4, 4),
+    "anisotropy": (1, 8, 16),
+    "splat_pixels": (4.5, 4.0, 4.0),
+    "stamp_pixels": (9, 1, 1),
+    "small_pixels": (15, 7, 7),
+    "mesh_pixels": (72, 72, 72),
+    "mesh_triangles": (90_000, 800_000, 3_000_000),
+    "billboards": (1 << 18, 1 << 19, 1 << 20),
+    "map_texel": (0.5, 0.3, 0.2),
+    "map_pixels": (2048, 4096, 4096),
+    "terrain_error": (1.5, 0.8, 0.5),
+    "trees": (2500, 12_000, 40_000),
+    "grass_reach": (14, 24, 40),
+    "blasts": (512, 2048, 4096),
+    "blast_layers": (1.5, 4.0, 8.0),
+    "dust": (0.4, 1.0, 1.0),
+    "flecked": (768, 4096, 16_384),
+    "drops": (5000, 12_000, 24_000),
+    "torches": (4096, 16_384, 32_768),
+    "standards": (384, 2048, 4096),
+}
 QUALITIES = {
-    "low": Detail(1, 1, 4.5, 9, 15, 72, 90_000, 1 << 18, 0.5, 2048, 1.5, 2500, 14, 512, 1.5),
-    "medium": Detail(4, 8, 4.0, 1, 7, 72, 800_000, 1 << 19, 0.3, 4096, 0.8, 12_000, 24, 2048, 4.0),
-    "high": Detail(4, 16, 4.0, 1, 7, 72, 3_000_000, 1 << 20, 0.2, 4096, 0.5, 40_000, 40, 4096, 8.0),
+    name: Detail(**{key: values[number] for key, values in _SPENDING.items()})
+    for number, name in enumerate(("low", "medium", "high"))
 }

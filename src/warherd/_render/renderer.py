@@ -17,6 +17,8 @@ from warherd._render.castle.works import Works, castle_features
 from warherd._render.character_cache import CharacterCache
 from warherd._render.ground import Ground
 from warherd._render.landscape import Landscape, same_land, same_shape
+from warherd._render.light import light_of
+from warherd._render.marks import SIDE, marks_resources, place_marks
 from warherd._render.program import DEPTH_FORMAT
 from warherd._render.quality import QUALITIES
 from warherd._render.smoothing import Smoothing
@@ -58,7 +60,8 @@ class Renderer:
             # First, so that a bad model is reported at once.
             cast = Cast(self._character_cache, scenery)
             self._view = self._store.buffer("the view", VIEW.itemsize, "UNIFORM")
-            self._landscape = Landscape(self._land_store, scenery, self.ground, self._detail, self._view)
+            self._shared = {"view": self._view, **marks_resources(self._store)}
+            self._landscape = Landscape(self._land_store, scenery, self.ground, self._detail, self._shared)
             self._castle = self._castle_of(self.works, self._castle_store)
             self._armies = Armies(gpu, cast, self._landscape.field, self.works, self._detail)
             self._smoothing = Smoothing(self._store, self._view) if self._detail.samples == 1 else None
@@ -89,7 +92,7 @@ class Renderer:
             if not same_land(last, scenery):
                 land_store = Store(self.gpu)
                 undoing.callback(land_store.close)
-                landscape = Landscape(land_store, scenery, ground, self._detail, self._view)
+                landscape = Landscape(land_store, scenery, ground, self._detail, self._shared)
             works, castle_store = Works(scenery, ground), Store(self.gpu)
             undoing.callback(castle_store.close)
             castle = self._castle_of(works, castle_store)
@@ -129,10 +132,16 @@ class Renderer:
         """
         view = View(camera, self.size, camera.eye[2] - float(self.ground.height(*camera.eye[:2])))
         seconds = (frame.tick - 1 + fraction) / TICKS_PER_SECOND
+        sight = light_of(self.works.scenery.scene).air.sight_from(view.altitude)
+        row, (*corner, cell) = (
+            view.row(seconds, fraction, self.ground.horizon, sight),
+            place_marks(view, self.ground.size),
+        )
+        row["marks"] = (*(corner - view.eye[:2]), 1 / (SIDE * cell), 0)
         with self.gpu.guarded():
-            self.gpu.write(self._view, view.row(seconds, fraction, self.ground.horizon))
+            self.gpu.write(self._view, row)
             # The device sorts the soldiers while the host gets on with the rest.
-            self._armies.prepare(frame, view, selected)
+            self._armies.prepare(frame, view, selected, cell)
             self._landscape.prepare(view)
 
             encoder = self.gpu.device.create_command_encoder()
@@ -148,6 +157,7 @@ class Renderer:
             self._armies.draw_blended(commands)
             if self._castle:
                 self._castle.draw_dust(commands)
+            self._armies.draw_weather(commands)
             commands.end()
             self.gpu.queue.submit([encoder.finish()])
         return self._texture
@@ -167,7 +177,7 @@ class Renderer:
             return self._landscape.map_picture(width)
 
     def _castle_of(self, works: Works, store: Store) -> Castle | None:
-        return Castle(store, works, self._detail, self._view) if castle_features(works.scenery) else None
+        return Castle(store, works, self._detail, self._shared) if castle_features(works.scenery) else None
 
     def _draw_solids(self, commands: Any) -> None:
         """Soldiers come first where they can, so that the land they hide is never shaded."""
@@ -188,7 +198,8 @@ class Renderer:
             self._armies.draw_solids(commands)
 
     def _begin(self, encoder: Any, load: str) -> Any:
-        color = {**self._colors, "load_op": load, "store_op": "store", "clear_value": _BACKDROP}
+        backdrop = (*(_BACKDROP[:3] * light_of(self.works.scenery.scene).dim).tolist(), 1)
+        color = {**self._colors, "load_op": load, "store_op": "store", "clear_value": backdrop}
         depth = {"view": self._depth, "depth_load_op": load, "depth_store_op": "store", "depth_clear_value": 0.0}
         return encoder.begin_render_pass(color_attachments=[color], depth_stencil_attachment=depth)
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from warherd._gpu.device import Gpu
@@ -27,6 +28,10 @@ def frame_declarations(gpu: Gpu, soldiers: int) -> str:
         "ODOMETER_METRE": float(schema.ODOMETER_METRE),
         "TICKS_PER_SECOND": float(TICKS_PER_SECOND),
         "ON_FIELD": Presence.ON_FIELD,
+        "WAITING": Presence.WAITING,
+        "SHOT_DOWN": schema.SHOT_DOWN,
+        "SOFTEST_THROW": schema.SOFTEST_THROW,
+        "TICKS_PER_FORCE": float(schema.TICKS_PER_FORCE),
         "UNRAISED": Presence.UNRAISED,
         "RISING_TICKS": float(schema.RISING_TICKS),
         "SMOKE": schema.SMOKE,
@@ -42,6 +47,16 @@ def frame_declarations(gpu: Gpu, soldiers: int) -> str:
     layouts: tuple[Layout | Bits, ...] = (FRAME_SOLDIER, FRAME_ARROW, schema.LOOK, schema.BADGE, schema.BEAT)
     layouts += (FRAME_LIFT, schema.LIFT, schema.RUNG, schema.FLOWN, schema.FLIGHT)
     return "".join(layout.wgsl() for layout in layouts) + wgsl_constants(constants)
+
+
+def one_in_each(herds: NDArray[Any], men: int, most: int) -> NDArray[np.uint32]:
+    """The id of one soldier in each run of so many in a herd, or of more if there would be over `most`."""
+    men = max(men, -(-int(herds["count"].sum()) // most))
+    counts = herds["count"].astype(np.intp) // men
+    runs = np.arange(counts.sum()) - np.repeat(counts.cumsum() - counts, counts)
+    # At golden-ratio steps, so that they do not line up with the files of a block.
+    within = (np.arange(len(runs)) * 0.6180339887 + 0.5) % 1
+    return np.asarray(np.repeat(herds["first"], counts) + (runs + within) * men, np.uint32)
 
 
 class Rows:

@@ -5,7 +5,7 @@ from typing import Any
 from warherd._render.program import Program, Step
 from warherd._render.store import Store
 from warherd._render.tile_list import TileList
-from warherd._render.view import SCENE
+from warherd._render.view import VIEWING
 from warherd._schema.layout import wgsl_constants
 
 _TILE = 32  # any smaller, and the emblem on a shield lies in a flat tile, and stays jagged
@@ -16,7 +16,7 @@ class Smoothing:
     def __init__(self, store: Store, view_buffer: Any) -> None:
         self._view = view_buffer
         self._tiles = TileList(store.gpu, _TILE, view_buffer)
-        shared = (*SCENE, *self._tiles.sources)
+        shared = (*VIEWING, *self._tiles.sources)
         self._finding = Program(store.gpu, *shared, wgsl_constants({"ROW_STEP": _ROW_STEP}), "find_edges.wgsl")
         self._blurring = Program(store.gpu, *shared, "smooth.wgsl")
         self._pipelines = self._finding.compute("find_edges"), self._blurring.render("smooth", depth="always")

@@ -42,11 +42,13 @@ class Store:
         )
 
     def image(self, pixels: NDArray[Any], texel: str = COLOR_FORMAT) -> Any:
-        """A texture of [row, column] pixels of four bytes each."""
+        """A texture of [row, column] pixels in that format."""
         height, width = pixels.shape[:2]
         texture = self.texture(width, height, texel)
         content = np.ascontiguousarray(pixels)
-        self.gpu.queue.write_texture({"texture": texture}, content, {"bytes_per_row": 4 * width}, texture.size)
+        self.gpu.queue.write_texture(
+            {"texture": texture}, content, {"bytes_per_row": content.nbytes // height}, texture.size
+        )
         return texture
 
     def mipmapped(self, source: Any) -> Any:

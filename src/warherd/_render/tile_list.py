@@ -6,7 +6,7 @@ from warherd._gpu.device import Gpu
 from warherd._render.camera import Size
 from warherd._render.program import Program, Step
 from warherd._render.store import Store
-from warherd._render.view import SCENE
+from warherd._render.view import VIEWING
 from warherd._schema.layout import wgsl_constants
 
 _GROUP = 8  # tiles each way in a workgroup
@@ -19,7 +19,7 @@ class TileList:
         self._tile, self._view = tile, view_buffer
         # The parts of a shader that works in these tiles.
         self.sources = wgsl_constants({"TILE": tile, "TILE_GROUP": _GROUP}), "tiles.wgsl"
-        self._program = Program(gpu, *SCENE, *self.sources, "append.wgsl", "list_tiles.wgsl")
+        self._program = Program(gpu, *VIEWING, *self.sources, "append.wgsl", "list_tiles.wgsl")
         self._pipeline = self._program.compute("list_tiles")
 
     def resize(self, targets: Store, size: Size) -> None:

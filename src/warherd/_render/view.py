@@ -7,10 +7,6 @@ from numpy.typing import NDArray
 
 from warherd._render.camera import Camera, Size
 from warherd._render.noise import Floats
-from warherd._schema.layout import wgsl_constants
-
-SUN = np.array([-0.60, -0.48, 0.64])  # toward it; a unit vector
-SHADOW = -SUN[:2] / SUN[2]  # where the shadow of a point one metre up falls
 
 _FIELDS = {
     "right": 3,
@@ -24,22 +20,19 @@ _FIELDS = {
     "size": 2,
     "seconds": 1,
     "fraction": 1,
+    "marks": 4,  # the offset of that map's corner, and 1 over its side
 }
 VIEW = np.dtype([(name, "<f4", (width,)) for name, width in _FIELDS.items()])
 _MEMBERS = "".join(f"    {name}: {'f32' if width == 1 else f'vec{width}f'},\n" for name, width in _FIELDS.items())
 
-# The start of every shader that draws part of the scene.
-SCENE = (
-    f"struct View {{\n{_MEMBERS}}}\n" + wgsl_constants(dict(zip(("SUN_X", "SUN_Y", "SUN_Z"), SUN, strict=True))),
-    "view.wgsl",
-    "light.wgsl",
-)
+VIEWING = f"struct View {{\n{_MEMBERS}}}\n", "view.wgsl"
 
 
 class View:
     def __init__(self, camera: Camera, size: Size, altitude: float) -> None:
         self.size = size
         self.eye = np.array(camera.eye)
+        self.distance = camera.distance
         self.axes = camera.axes()
         self.focal = camera.focal(size)
         self.altitude = max(altitude, 0.0)
@@ -74,13 +67,13 @@ class View:
         landings = self.eye[:2] + rays[:, :2] * ((floor - self.eye[2]) / rays[:, 2:])
         return bool(max(np.abs(landings).max(), np.abs(self.eye[:2]).max()) >= half)
 
-    def row(self, seconds: float, fraction: float, horizon: float) -> NDArray[Any]:
+    def row(self, seconds: float, fraction: float, horizon: float, sight: float) -> NDArray[Any]:
+        """`sight` is how many metres of air hide half of what is behind them."""
         row = np.zeros(1, VIEW)
         row["right"], row["up"], row["forward"] = self.axes
         row["eye"], row["size"], row["focal"] = self.eye, self.size, self.focal
         # OpenGL gains nothing from reversed depth, so the near plane keeps as far off as it can.
         row["near"] = max(0.1, 0.05 * self.altitude)
-        # The air thins with height, so that an overview of any field is clear.
-        row["haze"] = 1 / (4200 + 20 * self.altitude)
+        row["haze"] = 1 / sight
         row["seconds"], row["fraction"], row["horizon"] = seconds, fraction, horizon
         return row

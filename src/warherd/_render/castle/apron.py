@@ -8,9 +8,9 @@ from PIL import Image, ImageDraw, ImageFilter
 
 from warherd._render.castle.gates import Gateway
 from warherd._render.castle.works import Works, box_of
+from warherd._render.light import light_of
 from warherd._render.noise import Floats
 from warherd._render.program import grid_triangles
-from warherd._render.view import SHADOW
 
 _CELL = 1.5
 _MOST_CELLS = 400  # a side
@@ -26,7 +26,8 @@ def apron_of(
     """Points, each with how worn the ground is there; and triangles."""
     features = [works.scenery.features[number] for number in numbers]
     # Downhill a shadow is longer.
-    casts = [SHADOW * (each.height + _OVER_THE_TOP) * (1 if works.ground.flat else 2) for each in features]
+    shadow = light_of(works.scenery.scene).shadow * (1 if works.ground.flat else 2)
+    casts = [shadow * (each.height + _OVER_THE_TOP) for each in features]
     reached = [each.outline + offset for each, cast in zip(features, casts, strict=True) for offset in (0, cast)]
     low, high = box_of(np.concatenate(reached), _TRACK + _MARGIN)
     cell = max(_CELL, float((high - low).max()) / _MOST_CELLS)

@@ -11,10 +11,10 @@ from warherd._render.castle.faces import VERTEX, Stuff
 from warherd._render.castle.model import model_of
 from warherd._render.castle.states import DUST, FALL, WHOLE, states_of
 from warherd._render.castle.works import Sections, Works
-from warherd._render.program import DEPTH_FORMAT, Program, Step, vec4_rows
+from warherd._render.light import Light, light_of
+from warherd._render.program import DEPTH_FORMAT, Program, Resources, Step, vec4_rows
 from warherd._render.quality import Detail
 from warherd._render.store import Store, floats, sampler
-from warherd._render.view import SCENE, SHADOW
 from warherd._schema.layout import wgsl_constants
 from warherd._schema.limits import MAX_SECTIONS
 
@@ -26,11 +26,11 @@ _SHADOW_FINER = 5  # than the ground's map
 _QUAD = np.array([0, 1, 2, 0, 2, 3], np.uint32)
 
 
-def _pipelines(gpu: Gpu, detail: Detail) -> tuple[Program, Program, dict[str, Any]]:
+def _pipelines(gpu: Gpu, detail: Detail, light: Light) -> tuple[Program, Program, dict[str, Any]]:
     constants = {stuff.name: float(stuff) for stuff in Stuff} | {"FALL": FALL, "DUST_SECONDS": DUST}
     counts = wgsl_constants({"ROWS": _ROWS, "PUFFS": _PUFFS, "FRUGAL": detail.frugal})
-    shared = *SCENE, wgsl_constants(constants), counts, "noise.wgsl", "castle.wgsl"
-    casting, drawing = Program(gpu, *shared), Program(gpu, *shared, "stonework.wgsl", "debris.wgsl")
+    shared = *light.shaders, wgsl_constants(constants), counts, "noise.wgsl", "castle.wgsl"
+    casting, drawing = Program(gpu, *shared), Program(gpu, *shared, "marks.wgsl", "stonework.wgsl", "debris.wgsl")
     corners, blocks = [vec4_rows("vertex", 0, VERTEX.itemsize // 16)], [vec4_rows("instance", 0, BLOCK.itemsize // 16)]
     pipelines = {
         "caster": casting.render("caster", buffers=corners, color_format=None),
@@ -43,7 +43,9 @@ def _pipelines(gpu: Gpu, detail: Detail) -> tuple[Program, Program, dict[str, An
 
 
 class Castle:
-    def __init__(self, store: Store, works: Works, detail: Detail, view_buffer: Any) -> None:
+    def __init__(self, store: Store, works: Works, detail: Detail, given: Resources) -> None:
+        """It is `given` the view and the marks."""
+        light = light_of(works.scenery.scene)
         self._gpu = gpu = store.gpu
         model, scenery = model_of(works), works.scenery
         self._count = len(scenery.sections)
@@ -67,10 +69,10 @@ class Castle:
         np.maximum.at(self._table[:, 7], model.blocks["section"].astype(int), apart)
         self._cast: bytes | None = None
 
-        sunward, self._shadows = _shadow_map(store, model.quads["point"].reshape(-1, 3), detail)
+        sunward, self._shadows = _shadow_map(store, model.quads["point"].reshape(-1, 3), detail, light)
         self._sections = store.buffer("a castle's sections", self._table, "UNIFORM")
         resources = {
-            "view": view_buffer,
+            **given,
             "sections": self._sections,
             "site": store.buffer("a castle's site", floats(sunward, not works.ground.flat), "UNIFORM"),
             "shadows": self._shadows,
@@ -78,7 +80,7 @@ class Castle:
             "billow": store.mipmapped(store.image(billow.billow())),
             "billow_sampler": sampler(gpu, between_mips=not detail.frugal),
         }
-        casting, drawing, pipelines = _pipelines(gpu, detail)
+        casting, drawing, pipelines = _pipelines(gpu, detail, light)
         cast, drawn = casting.bind(resources), drawing.bind(resources)
         self._steps = {name: Step(each, cast if name == "caster" else drawn) for name, each in pipelines.items()}
 
@@ -120,11 +122,11 @@ class Castle:
         self._steps[step].begin(commands).draw_indexed(6 * self._quads)
 
 
-def _shadow_map(store: Store, points: Any, detail: Detail) -> tuple[list[float], Any]:
+def _shadow_map(store: Store, points: Any, detail: Detail, light: Light) -> tuple[list[float], Any]:
     """The first members of `Site` in castle.wgsl, and a texture for the height of what shades each spot."""
     points = points if len(points) else np.zeros((1, 3))
     floor, ceiling = points[:, 2].min() - 1, points[:, 2].max() + 1
-    spots = points[:, :2] + SHADOW * (points[:, 2:] - floor)
+    spots = points[:, :2] + light.shadow * (points[:, 2:] - floor)
     span = np.ptp(spots, axis=0) + 8  # leaves swing out
     texel = max(detail.map_texel / _SHADOW_FINER, span.max() / (detail.map_pixels - 5))
     width, height = (np.ceil(span / texel).astype(int) + 4).tolist()

@@ -7,15 +7,10 @@
 
 // Each man changes his sprite at his own angle, within so many radians, so no line shows across an army.
 const DITHER = 0.16;
-const OLDEST = 65535;
 const FALLING = 0.2; // metres in a tick, which nobody does on stairs
+const FLEEING_PACE = 1.3;
 const TWO_RUNGS = 0.64; // metres
-const WALKWAY = vec3f(0.62, 0.53, 0.43); // as displayed; warmed, since SHADE is too blue for stone
-
-fn seconds_in_state(soldier: FrameSoldier) -> f32 {
-    let age = badge_age(soldier.badge);
-    return max(f32(age - 1) + view.fraction, 0.0) / TICKS_PER_SECOND + select(0.0, view.seconds, age == OLDEST);
-}
+const WALKWAY = vec3f(0.62, 0.53, 0.43) * DIM; // as displayed; warmed, since SHADE is too blue for stone
 
 fn phase_of(soldier: FrameSoldier, herd: Herd, action: i32, clip: Clip, timing: f32) -> f32 {
     switch action {
@@ -28,7 +23,7 @@ fn phase_of(soldier: FrameSoldier, herd: Herd, action: i32, clip: Clip, timing: 
             // The odometer of a man who backs away runs down.
             let way = select(1.0, -1.0, dot(step, vec2f(cos(heading), sin(heading))) < 0.0);
             let walked = f32(beat_odometer(soldier.beat)) / ODOMETER_METRE - way * length(step);
-            return fract(walked / clip.stride + timing);
+            return fract(walked * select(1.0, FLEEING_PACE, look_routing(soldier.look) != 0) / clip.stride + timing);
         }
         case ATTACK, SHOOT: {
             let ticks = max(select(herd.attack_ticks, herd.shot_ticks, action == SHOOT), 1.0);
@@ -75,13 +70,17 @@ fn pick_of(id: u32) -> Pick {
     let herd = herd_at(herd_of(soldier));
     let height = unpack2x16float(herd.extent).x;
     let own = traits(id);
-    let offset = feet_offset(id, soldier);
+    let carriage = carriage_of(id, soldier, herd, own);
+    let facing = facing_of(soldier);
+    let offset = seen_offset(id, soldier, height) + turned(vec3f(carriage.shift, 0.0), vec2f(cos(facing), sin(facing)));
 
-    let state = min(look_state(soldier.look), PAIN);
-    let action = select(state, SHOOT, state == ATTACK && look_shooting(soldier.look) != 0);
+    let is_acting = carriage.action >= 0;
+    let state = select(min(look_state(soldier.look), PAIN), carriage.action, is_acting);
+    let action = select(state, SHOOT, state == ATTACK && look_shooting(soldier.look) != 0 && !is_acting);
     let variant = scramble(id * ACTIONS + u32(action)) % VARIANTS;
     let clip = clip_at((herd.kind * ACTIONS + u32(action)) * VARIANTS + variant);
     var phase = phase_of(soldier, herd, action, clip, own.z);
+    phase = select(phase, carriage.phase * select(1.0, clip.strike, state == ATTACK), is_acting);
     let climbs = WORKS && rung_climbing(lift_row(id).rung) != 0;
     if climbs && action == RUN {
         phase = fract(lift_of(id) / TWO_RUNGS);
@@ -93,7 +92,7 @@ fn pick_of(id: u32) -> Pick {
     let first = clip.first_sprite + frame * ELEVATIONS * DIRECTIONS;
     let fallen = select(0.0, phase, state == DEATH);
     // The dead twist as they fall, and so do not lie in rows.
-    let heading = facing_of(soldier) + (own.w - 0.5) * 1.8 * fallen;
+    let heading = facing + carriage.turn + (own.w - 0.5) * 1.8 * fallen;
 
     let toward_eye = select(-offset.xy, -view.up.xy, all(abs(offset.xy) < vec2f(1e-4)));
     let angle = atan2(-offset.z - 0.5 * height * (1.0 - fallen), length(toward_eye));
@@ -105,8 +104,17 @@ fn pick_of(id: u32) -> Pick {
         let is_falling = rise_of(id) < -FALLING;
         shadow = select(shadow, NO_SPRITE, climbs || is_falling);
     }
-    let haze = haze_at(offset);
-    let tone = tone_of(own) * mix(1.0, DEAD_TONE, fallen);
+    let marked = marks_at(offset.xy);
+    let exposure = exposure_at(offset, own.x);
+    if !WORKS || lift_of(id) <= 0.3 {
+        ground = mix(ground, on_level_ground(SOIL_TRODDEN), saturate(2.0 * marked.r - 0.2));
+    }
+    // The ground's map has the shadow of a hill already, but not that of a wall.
+    let shade = torchlit(ground * mix(SHADE, vec3f(0.8), 1.0 - hill_sunlit(offset)), 0.7 * exposure.y);
+    var haze = haze_at(offset);
+    let dust = 0.3 * marked.g * marked.g * saturate(length(offset) / 30.0 - 0.25) * (1.0 - haze.a);
+    haze += vec4f(dust_color(exposure.y), 1.0) * dust;
+    let tone = tone_of(own) * mix(1.0, DEAD_TONE, fallen * f32(is_dead(soldier)));
     return Pick(
         offset,
         scale_of(own),
@@ -116,11 +124,15 @@ fn pick_of(id: u32) -> Pick {
         (1.0 - 0.7 * fallen) / (height * max(cos(angle), 0.5)),
         seen_height(angle, fallen) / seen_height(elevation.y, fallen),
         pack4x8unorm(vec4f(unpack4x8unorm(herd.color).rgb, tone / 2.0)),
-        pack4x8unorm(vec4f(through(haze, ground * SHADE), f32(color_alpha(herd.color) != 0 && state != DEATH))),
+        pack4x8unorm(vec4f(through(haze, shade), f32(color_alpha(herd.color) != 0 && !is_dead(soldier)))),
         clip.first_pose + phase * (clip.poses - 1.0) * 0.9999,
         herd_of(soldier),
         pack4x8unorm(haze),
         height,
         pack2x16snorm(vec2f(cos(heading), sin(heading))),
+        id,
+        pack2x16unorm(exposure),
+        carriage.air,
+        carriage.tilt,
     );
 }

@@ -5,7 +5,7 @@
 
 const NO_SPRITE = 0xffffffffu;
 const SELECTION = vec3f(1.0, 0.92, 0.45);
-const SUN_ELEVATION = asin(SUN_Z);
+const SUN_ELEVATION = asin(SUN.z);
 // A sort key is a bin and a place within it.
 const KEY_SHIFT = 10u;
 const SIZE_CLASSES = 64u;
@@ -33,6 +33,10 @@ struct Pick {
     haze: u32,
     height: f32,
     turn: u32, // the cosine and sine of his heading
+    id: u32,
+    exposure: u32, // to the sun, and to torchlight
+    air: f32, // between his feet and `offset`
+    tilt: f32, // radians forward
 }
 
 struct Candidate {
@@ -114,6 +118,10 @@ fn herd_height(herd: u32) -> f32 {
     return unpack2x16float(herd_at(herd).extent).x;
 }
 
+fn is_engine(herd: Herd) -> bool {
+    return temper_engine(herd.temper) != 0;
+}
+
 fn invocation(id: vec3u, groups: vec3u) -> u32 {
     return id.x + id.y * groups.x * WORKGROUP;
 }
@@ -144,8 +152,8 @@ fn soldier_color(albedo: vec3f, dye: vec4f, light: vec3f, emphasis: f32) -> vec3
 }
 
 // What is seen of a soldier faces the camera only on average.
-fn mean_soldier_light(toward_eye: vec3f) -> vec3f {
-    return soldier_light(normalize(toward_eye + vec3f(0.0, 0.0, 0.15)) * 0.65);
+fn mean_soldier_light(toward_eye: vec3f, exposure: vec2f) -> vec3f {
+    return soldier_light(normalize(toward_eye + vec3f(0.0, 0.0, 0.15)) * 0.65, exposure);
 }
 
 fn dyed(color: vec3f, side: f32, dye: vec4f) -> vec3f {

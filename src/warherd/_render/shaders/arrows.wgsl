@@ -2,9 +2,9 @@
 
 @group(0) @binding(6) var<storage, read> flying: array<u32>;
 
-const ARROW_COLOR = vec3f(0.22, 0.16, 0.10);
+const ARROW_COLOR = vec3f(0.22, 0.16, 0.10) + vec3f(0.14, 0.24, 0.4) * NIGHT; // pale against a dark sky
 const BOLT_COLOR = vec3f(0.30, 0.20, 0.11);
-const IRON = vec3f(0.62, 0.65, 0.69);
+const IRON = vec3f(0.62, 0.65, 0.69) * DIM;
 const STREAK_COLOR = vec3f(1.0, 0.93, 0.72);
 const STREAK_LENGTH = 5.0;
 
@@ -37,7 +37,7 @@ fn arrow_vertex(@builtin(vertex_index) index: u32) -> Shaft {
     let side = normalize(cross(flight.direction, flight.offset) + 1e-6);
     let long = max(build.x, 3.0 * pixel);
     let offset = flight.offset + flight.direction * (corner.x - 1.0) * long + side * across * pixel;
-    let opacity = build.x / long * min(0.45 + 3.0 * half_width, 0.95);
+    let opacity = build.x / long * min(0.45 + 3.0 * half_width, 0.95) * (1.0 - f32(THICK_AIR) * haze_at(offset).a);
     return Shaft(project(offset), vec4f(across, corner.x, half_width, opacity), shot.projectile);
 }
 

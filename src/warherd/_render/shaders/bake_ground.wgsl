@@ -2,15 +2,12 @@
 
 @group(0) @binding(3) var wetness: texture_2d<f32>;
 @group(0) @binding(4) var cover: texture_2d<f32>;
+@group(0) @binding(5) var hill_shade: texture_2d<f32>;
+@group(0) @binding(6) var clamping: sampler;
 
-const LUSH = vec3f(0.062, 0.128, 0.034);
-const MEADOW = vec3f(0.135, 0.188, 0.050);
-const STRAW = vec3f(0.275, 0.255, 0.088);
-const EARTH = vec3f(0.255, 0.185, 0.100);
 const SAND = vec3f(0.37, 0.31, 0.19);
 const STONE = vec3f(0.235, 0.21, 0.16);
 const SNOW = vec3f(0.95, 0.97, 1.0);
-const LITTER = vec3f(0.085, 0.115, 0.035);
 const CANOPY = vec3f(0.040, 0.085, 0.030);
 
 // An octave fades out where a texel is too coarse for it.
@@ -54,20 +51,21 @@ fn bake_fragment(screen: Screen) -> @location(0) vec4f {
     let slope = slope_at(place);
     let steep = length(slope);
     let dryness = mottle.x * 0.8 + 0.12 + 0.9 * steep - 1.6 * wet.b;
-    var albedo = mix(mix(MEADOW, LUSH, saturate(-dryness)), STRAW, saturate(dryness));
-    albedo = mix(albedo, EARTH, 0.7 * smoothstep(0.45, 0.85, 0.55 * wide.y + 0.25 * dryness + 0.75 * ragged));
+    var albedo = mix(mix(SOIL_USUAL, SOIL_LUSH, saturate(-dryness)), SOIL_DRY, saturate(dryness));
+    albedo = mix(albedo, SOIL_EARTH, 0.7 * smoothstep(0.45, 0.85, 0.55 * wide.y + 0.25 * dryness + 0.75 * ragged));
     let clover = smoothstep(0.25, 0.55, 0.6 * middling.x + 0.6 * small.y + 0.4 * fine.x - 0.2 * dryness);
-    albedo *= 1.0 - vec3f(0.3, 0.2, 0.12) * clover;
-    albedo = mix(albedo, LITTER, smoothstep(0.1, 0.9, covered.r + 0.3 * ragged * min(covered.r * 8.0, 1.0)) * 0.75);
+    albedo *= 1.0 - mix(vec3f(0.07), vec3f(0.3, 0.2, 0.12), GRASSY) * clover;
+    albedo = mix(albedo, SOIL_LITTER, smoothstep(0.1, 0.9, covered.r + 0.3 * ragged * min(covered.r * 8.0, 1.0)) * 0.75);
     let woods = smoothstep(0.15, 0.85, covered.a * (0.9 + 0.6 * wide.y + 0.9 * middling.x));
-    albedo = mix(albedo, mix(LITTER, CANOPY, smoothstep(200.0, 900.0, away)) * (1.0 + 0.9 * middling.y), woods * 0.8);
+    let wooded = mix(SOIL_LITTER, CANOPY, smoothstep(200.0, 900.0, away)) * (1.0 + 0.9 * middling.y);
+    albedo = mix(albedo, wooded, woods * mix(0.4, 0.8, GRASSY));
     let rocky = smoothstep(0.58, 0.7, steep * (1.0 + 0.45 * ragged + 0.2 * wide.x));
     albedo = mix(albedo, STONE * (1.0 + 0.3 * small.y + 0.25 * fine.x + 0.2 * middling.x), rocky);
     let altitude = ground_height(place) * (1.0 + 0.12 * broad.x) * smoothstep(2000.0, 5000.0, away);
     albedo = mix(albedo, 0.5 * STONE, 0.8 * smoothstep(250.0, 600.0, altitude));
     albedo = mix(albedo, SNOW, smoothstep(760.0, 860.0, altitude));
     let worn = smoothstep(0.1, 0.75, max(wet.a, 1.3 * covered.g) * (1.0 + 0.7 * ragged));
-    albedo = mix(albedo, EARTH * (1.2 + 0.2 * fine.x), worn * 0.9);
+    albedo = mix(albedo, SOIL_EARTH * (1.2 + 0.2 * fine.x), worn * 0.9);
     albedo = mix(albedo, SAND, smoothstep(0.12, 0.42, wet.g * (1.0 + 0.7 * ragged)) * 0.85);
     albedo = mix(albedo, STONE, smoothstep(0.8, 1.0, covered.g));
     albedo *= 1.0 - 0.45 * smoothstep(0.1, 0.5, wet.r);
@@ -76,7 +74,8 @@ fn bake_fragment(screen: Screen) -> @location(0) vec4f {
     let crags = rocky * (0.25 * middling.yx + 0.4 * small + 0.35 * fine);
     let swell = 0.09 * broad + 0.13 * wide.yx + 0.07 * middling.yx + 0.03 * small + crags;
     let cloud = smoothstep(0.15, 0.7, vast.y + 0.5 * broad.y) * smoothstep(60.0, 500.0, away);
-    let sunlit = (1.0 - 0.88 * covered.b) * (1.0 - 0.55 * cloud);
+    let hidden = textureSampleLevel(hill_shade, clamping, map_place(place), 0.0).r;
+    let sunlit = (1.0 - max(0.88 * covered.b, 0.95 * hidden)) * (1.0 - 0.55 * cloud);
     let openness = 1.0 - 0.5 * smoothstep(0.1, 1.0, covered.g);
     let light = daylight(normalize(vec3f(swell - 1.25 * slope, 1.0)), sunlit) * openness;
     let water = 0.6 * wet.r + 0.4 * wet.g;

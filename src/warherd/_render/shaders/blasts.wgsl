@@ -4,7 +4,7 @@
 @group(0) @binding(6) var billow: texture_2d<f32>; // its slopes, its thickness and its grain
 @group(0) @binding(7) var billow_sampler: sampler;
 
-const DUST = vec3f(0.44, 0.35, 0.235);
+const DUST = 0.93 * SOIL_DUST;
 const STONE_DUST = vec3f(0.5, 0.45, 0.37);
 const SOOT = vec3f(0.07, 0.066, 0.064);
 const FLASH = vec3f(1.0, 0.66, 0.3);
@@ -36,7 +36,7 @@ fn wave_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) insta
         on_ground(blast.offset, place * blast.radius, 0.1 + 0.04 * blast.radius),
         turned(vec3f(place, 0.0), turn_of(dice(blast.seed).x)).xy,
         vec4f(front_of(progress), opacities * blast.strength * (1.0 - haze.a)),
-        vec4f(displayed(1.8 * DUST), max(log2(BILLOW_TEXELS * 0.3 / pixels), 0.0)),
+        vec4f(displayed(1.8 * DUST * GLOOM), max(log2(BILLOW_TEXELS * 0.3 / pixels), 0.0)),
         vec3f(blast.offset.xy + place * blast.radius, floor_beside(blast.offset, place * blast.radius)),
     );
 }

@@ -16,9 +16,9 @@ fn sift(id: u32) -> u32 {
         return NO_KEY;
     }
     let soldier = soldier_at(id);
-    let offset = feet_offset(id, soldier);
     let extent = unpack2x16float(herd_at(herd_of(soldier)).extent);
     let height = extent.x;
+    let offset = seen_offset(id, soldier, height);
     // Wide enough for his weapon and his shadow.
     if look_presence(soldier.look) != ON_FIELD || !in_view(offset, 1.6 * extent.y) {
         return NO_KEY;
@@ -67,6 +67,7 @@ fn deal(@builtin(global_invocation_id) global: vec3u, @builtin(num_workgroups) g
         sorting.binned[atomicAdd(&sorting.bins[bin], 1u)] = candidate;
     } else {
         let soldier = soldier_at(candidate.id);
-        splat(candidate.id, soldier, feet_offset(candidate.id, soldier), herd_height(herd_of(soldier)));
+        let height = herd_height(herd_of(soldier));
+        splat(candidate.id, soldier, seen_offset(candidate.id, soldier, height), height);
     }
 }

@@ -22,5 +22,6 @@ fn far_vertex(@builtin(vertex_index) index: u32, @location(0) square: vec4f) -> 
 
 @fragment
 fn far_fragment(land: Land) -> @location(0) vec4f {
-    return vec4f(through(land.haze, map_at(land.places.xy, spread_of(land.places.xy)).rgb), 1.0);
+    let marked = marks_at(land.offset.xy);
+    return finished(land, trodden(map_at(land.places.xy, spread_of(land.places.xy)).rgb, marked), marked);
 }

@@ -19,7 +19,9 @@ fn grass_vertex(@builtin(vertex_index) index: u32) -> Blade {
     let baked = textureSampleLevel(ground_map, clamping, map_place(root), 0.0);
     let offset = vec3f(root, ground_height(root)) - view.eye;
     let strength = saturate(3.0 - 3.0 * distance(root, middle) / reach) * saturate(2.2 - 1.2 * length(offset) / reach);
-    let lushness = saturate((baked.g / baked.r - 0.95) * 8.0) * (0.75 + 0.5 * noise(root * 0.7).x);
+    let marked = marks_at(offset.xy);
+    let greenness = select(1.0, saturate((baked.g * DIM.r / (baked.r * DIM.g) - 0.95) * 8.0), GRASSY == 1.0);
+    let lushness = greenness * GRASSY * (0.75 + 0.5 * noise(root * 0.7).x) * saturate(1.2 - 2.6 * marked.r);
     if strength <= 0.0 || luck.z > lushness || baked.a > 0.15 || any(abs(root) > vec2f(level.half)) {
         return Blade(NOWHERE, vec4f(0.0), vec2f(0.0));
     }
@@ -36,6 +38,7 @@ fn grass_vertex(@builtin(vertex_index) index: u32) -> Blade {
     } else {
         point += view.right * (f32(corner) - 0.5) * (0.016 + 1.6 * length(offset) / view.focal);
     }
+    color = through(haze_at(offset), torchlit(color, torchlight_in(marked)));
     return Blade(project_nearer(point, 0.1), vec4f(color, strength), vec2f(f32(corner == 0u), f32(corner == 1u)));
 }
 

@@ -19,7 +19,7 @@ struct Skin {
     @location(1) color: vec4f,
     @location(2) uv_and_marking: vec4f,
     @location(3) @interpolate(flat) look: vec4u, // dye, haze, texture tile, and whether his colours are kept apart
-    @location(4) @interpolate(flat) tint: u32,
+    @location(4) @interpolate(flat) tint_and_exposure: vec2u,
 }
 
 @vertex
@@ -36,18 +36,21 @@ fn mesh_vertex(vertex: FigureVertex, @builtin(instance_index) instance: u32) -> 
     let is_aloft = WORKS && picks[rank].shadow == NO_SPRITE;
     // A climber leans with his ladder.
     posed.position.x += f32(is_aloft) * 0.5 * LADDER_LEAN * posed.position.z;
-    var offset = feet + turned(posed.position * picks[rank].scale, turn);
+    let tilt = vec2f(cos(picks[rank].tilt), -sin(picks[rank].tilt));
+    let waist = vec3f(0.0, 0.0, 0.4 * picks[rank].height);
+    let tilted = turned((posed.position - waist).xzy, tilt).xzy + waist + vec3f(0.0, 0.0, picks[rank].air);
+    var offset = feet + turned(tilted * picks[rank].scale, turn);
     // What is near the ground follows its slope, so that feet and bodies neither float nor sink.
     let floor = select(floor_beside(feet, offset.xy - feet.xy), lift_at(feet), is_aloft);
     let slope = field_height(offset.xy + view.eye.xy) + floor - view.eye.z - feet.z;
     offset.z += slope * saturate(1.5 - 1.5 * (offset.z - feet.z));
     return Skin(
         project(offset),
-        vec4f(turned(posed.normal, turn), posed.position.z / picks[rank].height),
+        vec4f(turned(turned(posed.normal.xzy, tilt).xzy, turn), posed.position.z / picks[rank].height),
         vertex.color,
         vec4f(vertex.uv, vertex.marking),
         vec4u(picks[rank].dye, picks[rank].haze, bitcast<u32>(vertex.links.x), u32(kept_apart(picks[rank].herd))),
-        tint_in(picks[rank].size_and_tint),
+        vec2u(tint_in(picks[rank].size_and_tint), picks[rank].exposure),
     );
 }
 
@@ -62,10 +65,10 @@ fn mesh_fragment(skin: Skin, @builtin(front_facing) front: bool) -> @location(0)
     }
     let normal = normalize(skin.normal.xyz) * select(-1.0, 1.0, front);
     let dye = unpack4x8unorm(skin.look.x);
-    let light = soldier_light(normal) * openness_at(skin.normal.w);
+    let light = soldier_light(normal, unpack2x16unorm(skin.tint_and_exposure.y)) * openness_at(skin.normal.w);
     var albedo = dyed(paint.color, paint.side, dye);
-    if is_tinted(skin.tint) {
-        albedo = tinted_near(paint.color, paint.side, normal, dye, skin.tint);
+    if is_tinted(skin.tint_and_exposure.x) {
+        albedo = tinted_near(paint.color, paint.side, normal, dye, skin.tint_and_exposure.x);
     }
     let lit = soldier_color(albedo, dye, light, 0.0);
     return vec4f(through(unpack4x8unorm(skin.look.y), lit), 1.0);

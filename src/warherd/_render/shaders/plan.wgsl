@@ -40,6 +40,8 @@ fn plan(candidates: u32) {
     plan_dispatch(STAMP_GROUPS, kept.x - drawn);
     plan_draw(LARGE_DRAW, large);
     plan_draw(SMALL_DRAW, drawn - large);
+    plan_draw(FLECK_DRAW, FLECKS * min(large, MOST_FLECKED));
+    plan_draw(STAIN_DRAW, min(large, FLECKS * MOST_FLECKED));
     plan_draw(RING_DRAW, picked);
     plan_draw(ARROW_DRAW, 0u);
     plan_draw(STONE_DRAW, 0u);

@@ -30,7 +30,7 @@ fn prop_at(point: vec4f, color: vec4f, place: vec4f, look: vec4f) -> Prop {
     if point.w == LEAVES {
         local = mix(vec3f(0.0, 0.0, 0.55), local, look.w);
         local.x += 0.008 * local.z * sin(view.seconds * 1.1 + place.x);
-        albedo *= 1.0 + look.z * vec3f(0.42, 0.2, 0.05);
+        albedo *= (1.0 + look.z * vec3f(0.42, 0.2, 0.05)) * mix(vec3f(1.15, 0.72, 0.9), vec3f(1.0), GRASSY);
     }
     let offset = place.xyz - view.eye + turned(local, look.xy) * place.w;
     return Prop(project(offset), vec4f(offset, point.w), vec4f(albedo, color.w), haze_at(offset));
@@ -52,7 +52,7 @@ fn crag(stone: vec3f, place: vec3f, normal: vec3f, stain: vec2f) -> vec3f {
     let facet = noise(normal.xy * 6.0).x;
     let rock = stone * (1.0 + strata.x * vec3f(0.34, 0.24, 0.12)) * (1.0 + 0.1 * layers + 0.2 * facet);
     let turf = smoothstep(0.7, 0.86, normal.z + 0.1 * stain.y + 0.2 * strata.y);
-    return mix(rock, vec3f(0.115, 0.165, 0.045), 0.85 * turf);
+    return mix(rock, 0.87 * SOIL_USUAL, 0.85 * turf);
 }
 
 fn facet_normal(offset: vec3f) -> vec3f {
@@ -75,12 +75,15 @@ fn built_fragment(prop: Prop) -> @location(0) vec4f {
             albedo = crag(albedo, place, normal, stain);
         }
     }
-    return vec4f(through(prop.haze, displayed(albedo * (daylight(normal, 1.0) + 0.06))), 1.0);
+    let light = daylight(normal, 1.0) + 0.06 * GLOOM + 0.8 * TORCHLIGHT * torchlight_at(offset.xy);
+    return vec4f(through(haze_within(prop.haze, offset), displayed(albedo * light)), 1.0);
 }
 
 @fragment
 fn grown_fragment(prop: Prop) -> @location(0) vec4f {
     let through_leaves = vec3f(0.16, 0.2, 0.08) * f32(prop.offset.w > LEAVES - 0.5);
-    let light = daylight(facet_normal(prop.offset.xyz), 1.0) + through_leaves;
-    return vec4f(through(prop.haze, displayed(prop.color.rgb * light)), 1.0);
+    let normal = facet_normal(prop.offset.xyz);
+    let light = daylight(normal, 1.0) + through_leaves * GLOOM + 0.5 * TORCHLIGHT * torchlight_at(prop.offset.xy);
+    let albedo = mix(prop.color.rgb, SOIL_USUAL, FROST * saturate(2.5 * normal.z - 0.7));
+    return vec4f(through(prop.haze, displayed(albedo * light)), 1.0);
 }

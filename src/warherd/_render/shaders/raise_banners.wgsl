@@ -1,21 +1,31 @@
 // A herd's banner goes with the mean of a fixed sample of its soldiers, so it moves as smoothly as they do.
+// A standard goes with its bearer, and falls with him.
 
-// The offset of the pole's foot, and the banner's scale: 0 where there is none.
-@group(0) @binding(7) var<storage, read_write> banners: array<vec4f>;
+@group(0) @binding(7) var<storage, read_write> banners: array<Banner>;
+@group(0) @binding(8) var<storage, read> bearers: array<u32>;
 
 const SAMPLE = 64u;
+const LARGEST = 1.8;
 const FEWEST = 6.0; // of the sample, below which the banner is lowered
 const MOURNING_TICKS = 60.0; // a dead man's weight fades, or the banner would jump
 
-@compute @workgroup_size(WORKGROUP)
-fn raise_banners(@builtin(global_invocation_id) global: vec3u) {
-    if global.x >= settings.herds {
-        return;
-    }
-    let herd = herd_at(global.x);
+// From afar it grows a little, to stay a few pixels wide, but never so much that it dwarfs its men.
+fn scale_at(offset: vec3f, herd: u32) -> f32 {
+    return sqrt(herd_height(herd) / 1.8) * clamp(5.0 * length(offset) / view.focal, 1.0, LARGEST);
+}
+
+fn standard_of(id: u32) -> Banner {
+    let soldier = soldier_at(min(id, settings.soldiers - 1u));
+    let offset = feet_offset(id, soldier);
+    let is_there = id < settings.soldiers && look_presence(soldier.look) == ON_FIELD && !is_rising(soldier);
+    let held = saturate(1.0 - select(0.0, 2.0 * seconds_in_state(soldier), is_dead(soldier))) * f32(is_there);
+    return Banner(offset, 0.8 * scale_at(offset, herd_of(soldier)) * held, herd_of(soldier));
+}
+
+fn banner_of(number: u32) -> Banner {
+    let herd = herd_at(number);
     var sum = vec3f(0.0);
     var lifted = 0.0;
-    var unraised = 0u;
     var any_stood = false;
     for (var index = 0u; index < min(SAMPLE, herd.count); index++) {
         let spread = min(u32(fract(f32(index) * 0.618034) * f32(herd.count)), herd.count - 1u);
@@ -28,13 +38,17 @@ fn raise_banners(@builtin(global_invocation_id) global: vec3u) {
             lifted += lift_of(id) * weight;
             any_stood = any_stood || (weight > 0.0 && !is_rising(soldier));
         }
-        unraised += u32(look_presence(soldier.look) == UNRAISED);
     }
     let place = sum.xy / max(sum.z, 1.0);
     let offset = vec3f(place, field_height(place) + lifted / max(sum.z, 1.0)) - view.eye;
-    // From afar it grows, to stay a few pixels wide. Rows that are only kept for the raised add nothing to its size.
-    let strength = f32(herd.count) * (1.0 - f32(unraised) / f32(clamp(herd.count, 1u, SAMPLE)));
-    let grown = min(7.0 * length(offset) / view.focal, 0.2 * sqrt(max(strength, 0.0)));
-    let raised = select(0.0, saturate(sum.z - FEWEST), any_stood);
-    banners[global.x] = vec4f(offset, max(sqrt(herd_height(global.x) / 1.8), grown) * raised);
+    return Banner(offset, scale_at(offset, number) * select(0.0, saturate(sum.z - FEWEST), any_stood), number);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn raise_banners(@builtin(global_invocation_id) global: vec3u) {
+    if global.x < settings.herds {
+        banners[global.x] = banner_of(global.x);
+    } else if global.x < settings.banners {
+        banners[global.x] = standard_of(bearers[global.x - settings.herds]);
+    }
 }

@@ -4,9 +4,6 @@
 // A splat's pixels take in ground that is a little nearer than he is.
 const DEPTH_ALLOWANCE = 0.975;
 
-// How the meadow looks in shade, on average.
-const SHADOW = vec3f(0.46, 0.51, 0.27) * SHADE;
-
 struct Splatted {
     @location(0) color: vec4f,
     @builtin(frag_depth) depth: f32,
@@ -38,8 +35,9 @@ fn splat_fragment(tile: Tile) -> Splatted {
     let shadowed = coverage * 9.0 * saturate(tile.descent);
     let shadows = (1.0 - bodies) * SHADOW_STRENGTH * shadowed / (1.0 + shadowed);
     let thickness = depth * tile.haze.a;
-    let haze = haze_of(tile.haze.rgb, thickness / (thickness + 1.0));
+    let haze = haze_of(tile.haze.rgb, haze_share(thickness));
+    let shadow = on_level_ground(SOIL_USUAL) * SHADE;
     let opacity = bodies + shadows;
-    let color = (splat_color(words.x) * bodies + SHADOW * shadows) * (1.0 - haze.a) + haze.rgb * opacity;
+    let color = (splat_color(words.x) * bodies + shadow * shadows) * (1.0 - haze.a) + haze.rgb * opacity;
     return Splatted(vec4f(color, opacity), min(view.near / (depth * DEPTH_ALLOWANCE), 1.0));
 }

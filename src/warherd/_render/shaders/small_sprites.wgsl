@@ -28,7 +28,8 @@ fn small_vertex(@builtin(vertex_index) index: u32) -> Small {
 
     let dye = unpack4x8unorm(picks[rank].dye);
     let haze = unpack4x8unorm(picks[rank].haze);
-    let light = mean_soldier_light(toward_eye) * openness_at(metres.y * picks[rank].rise);
+    let exposure = unpack2x16unorm(picks[rank].exposure);
+    let light = mean_soldier_light(toward_eye, exposure) * openness_at(metres.y * picks[rank].rise);
     let pixels = height * view.focal / distance;
     let tint = tint_in(picks[rank].size_and_tint);
     let emphasis = select(emphasis_at(picks[rank].herd, pixels), 0.0, is_tinted(tint));
@@ -39,7 +40,7 @@ fn small_vertex(@builtin(vertex_index) index: u32) -> Small {
     // The blots of the farthest would fall on the splats among them, and those on a rampart would spill over its edge.
     let shaded = SHADOW_STRENGTH * saturate(0.35 + 0.07 * pixels) * f32(lift_at(feet) == 0.0);
     return Small(
-        facing_eye(feet, metres),
+        facing_eye(feet, metres + vec2f(0.0, picks[rank].air)),
         vec4f(texel_at(corner, metres / stretch).xy, (metres - blot.xy) / blot.zw),
         corner.cell,
         vec4f(base * base, corner.texel.z),

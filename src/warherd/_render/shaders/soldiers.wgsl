@@ -1,6 +1,10 @@
 @group(0) @binding(5) var<storage, read> soldiers: array<FrameSoldier>;
 @group(0) @binding(6) var<storage, read> more_soldiers: array<FrameSoldier>;
 
+const OLDEST = 65535;
+const IN_THE_AIR = 0.7; // of a throw. In the rest, one who lives gets up
+const RANKS_SHOW = 11.0; // pixels of a man's height, below which they begin to blur
+
 fn soldier_at(id: u32) -> FrameSoldier {
     if TWO_BUFFERS {
         if id >= ROWS_PER_BUFFER {
@@ -14,10 +18,34 @@ fn herd_of(soldier: FrameSoldier) -> u32 {
     return min(u32(badge_herd(soldier.badge)), settings.herds - 1u);
 }
 
+fn velocity_of(soldier: FrameSoldier) -> vec2f {
+    let motion = bitcast<vec2i>(vec2u(soldier.motion << 16u, soldier.motion)) >> vec2u(16u);
+    return vec2f(motion) * (TICKS_PER_SECOND / MOTION_METRE);
+}
+
 // What is left of his last step at this moment between ticks, in metres.
 fn step_to_come(soldier: FrameSoldier) -> vec2f {
-    let motion = bitcast<vec2i>(vec2u(soldier.motion << 16u, soldier.motion)) >> vec2u(16u);
-    return vec2f(motion) * ((1.0 - view.fraction) / MOTION_METRE);
+    return velocity_of(soldier) * ((1.0 - view.fraction) / TICKS_PER_SECOND);
+}
+
+fn seconds_in_state(soldier: FrameSoldier) -> f32 {
+    let age = badge_age(soldier.badge);
+    return max(f32(age - 1) + view.fraction, 0.0) / TICKS_PER_SECOND + select(0.0, view.seconds, age == OLDEST);
+}
+
+fn throw_seconds(soldier: FrameSoldier) -> f32 {
+    return f32(look_impact(soldier.look) + 1) * (TICKS_PER_FORCE / TICKS_PER_SECOND);
+}
+
+fn throw_progress(soldier: FrameSoldier) -> f32 {
+    let to_come = (1.0 - view.fraction) / (TICKS_PER_SECOND * throw_seconds(soldier));
+    return saturate(f32(beat_swing(soldier.beat)) / 65536.0 - to_come);
+}
+
+// It is 0 or less unless he was thrown, and is down.
+fn seconds_since_landing(soldier: FrameSoldier) -> f32 {
+    let is_thrown = look_impact(soldier.look) >= SOFTEST_THROW;
+    return (throw_progress(soldier) - IN_THE_AIR) * throw_seconds(soldier) * f32(is_thrown);
 }
 
 fn place_of(soldier: FrameSoldier) -> vec2f {
@@ -51,6 +79,21 @@ fn feet_offset(id: u32, soldier: FrameSoldier) -> vec3f {
         place -= vec2f(cos(heading), sin(heading)) * ladder_setback(f32(rung_top(rung)) / COARSE_METRE, lift) * held;
     }
     return vec3f(place, field_height(place) + lift) - view.eye;
+}
+
+// Where he is drawn. Ranks a few pixels apart would beat against the pixels, and a block would have a ruler's edges.
+// So from afar each man strays a little, a few stray further, and the whole crowd bends.
+fn seen_offset(id: u32, soldier: FrameSoldier, height: f32) -> vec3f {
+    let feet = feet_offset(id, soldier);
+    let pixel = max(dot(feet, view.forward), 0.0) / view.focal;
+    let blur = saturate(2.0 * RANKS_SHOW * pixel / height - 2.0) * f32(lift_at(feet) == 0.0);
+    let own = dice(~id);
+    let far = min(settings.straying, 5.0 * pixel);
+    let rarity = own.z * own.z;
+    let place = feet.xy + view.eye.xy;
+    let bends = abs(fract(place.yxyx * vec4f(0.013, 0.011, 0.031, 0.037) + place.xyxy * 0.007) - 0.5) - 0.25;
+    let stray = (own.xy - 0.5) * (min(1.3, 2.0 * settings.straying) + 2.0 * far * rarity * rarity);
+    return feet + vec3f((stray + (1.3 * bends.xy + 0.8 * bends.zw) * far) * blur, 0.0);
 }
 
 fn is_dead(soldier: FrameSoldier) -> bool {

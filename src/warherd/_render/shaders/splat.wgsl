@@ -21,7 +21,7 @@ fn splat(id: u32, soldier: FrameSoldier, offset: vec3f, height: f32) {
     // A sprite's light and dark parts make a crowd grainy. Splats have none, so they differ more from one another.
     let tone = 2.6 * tone_of(traits(id)) - 1.6;
     let dye = vec4f(side.rgb, 0.5 * tone * select(1.0, DEAD_TONE, dead));
-    let light = mean_soldier_light(toward_eye) * openness_at(select(0.58, 0.05, dead));
+    let light = mean_soldier_light(toward_eye, exposure_at(offset, traits(id).x)) * openness_at(select(0.58, 0.05, dead));
     let emphasis = emphasis_at(herd, height * view.focal / length(offset));
     var albedo = linear_color(looks.x);
     // A splat has one colour, so the sashes of a crowd are shown by a share of its members.

@@ -11,7 +11,7 @@ struct Cutout {
     @location(1) @interpolate(flat) cell: vec4f, // the texels that are his alone
     @location(2) @interpolate(flat) look: vec4u, // dye, haze, turn and sharpness
     @location(3) looks: vec2f, // how far up his body, and the emphasis (-1: kept apart)
-    @location(4) @interpolate(flat) tint: u32,
+    @location(4) @interpolate(flat) tint_and_exposure: vec2u,
 }
 
 @vertex
@@ -19,10 +19,19 @@ fn billboard_vertex(@builtin(vertex_index) index: u32) -> Cutout {
     return billboard_corner(sorting.tally.large - 1u - index / 4u, index);
 }
 
+// A point of his sprite, as he is lifted and tilted. Only the part of a tilt that goes across the picture can be shown.
+fn carried(rank: u32, metres: vec2f) -> vec2f {
+    let lean = -picks[rank].tilt * dot(unpack2x16snorm(picks[rank].turn), view.right.xy);
+    let waist = vec2f(0.0, 0.4 * picks[rank].height);
+    let turn = normalize(vec2f(1.0 - 0.4 * lean * lean, lean));
+    let air = picks[rank].air * length(view.forward.xy);
+    return turned(vec3f(metres - waist, 0.0), turn).xy + waist + vec2f(0.0, air);
+}
+
 fn billboard_corner(rank: u32, index: u32) -> Cutout {
     let which = picks[rank].sprite;
     if which == NO_SPRITE {
-        return Cutout(NOWHERE, vec4f(0.0), vec4f(0.0), vec4u(0u), vec2f(0.0), 0u);
+        return Cutout(NOWHERE, vec4f(0.0), vec4f(0.0), vec4u(0u), vec2f(0.0), vec2u(0u));
     }
     let feet = picks[rank].offset;
     let scale = picks[rank].scale;
@@ -39,7 +48,8 @@ fn billboard_corner(rank: u32, index: u32) -> Cutout {
     let pixels = picks[rank].height * view.focal / distance;
     let emphasis = select(emphasis_at(picks[rank].herd, pixels), 0.0, is_tinted(tint));
     let looks = vec2f(metres.y * picks[rank].rise, select(emphasis, -1.0, kept_apart(picks[rank].herd)));
-    return Cutout(facing_eye(feet, metres), corner.texel, corner.cell, look, looks, tint);
+    let pixel = facing_eye(feet, carried(rank, metres));
+    return Cutout(pixel, corner.texel, corner.cell, look, looks, vec2u(tint, picks[rank].exposure));
 }
 
 @fragment
@@ -58,10 +68,10 @@ fn billboard_fragment(cutout: Cutout) -> @location(0) vec4f {
     if ANY_KEPT_APART && cutout.looks.y < 0.0 {
         albedo = unblended(own, surface.a * uncover, dye);
     }
-    if is_tinted(cutout.tint) {
-        albedo = tinted_near(own, surface.a * uncover, normal, dye, cutout.tint);
+    if is_tinted(cutout.tint_and_exposure.x) {
+        albedo = tinted_near(own, surface.a * uncover, normal, dye, cutout.tint_and_exposure.x);
     }
-    let light = soldier_light(normal) * openness_at(cutout.looks.x);
+    let light = soldier_light(normal, unpack2x16unorm(cutout.tint_and_exposure.y)) * openness_at(cutout.looks.x);
     let lit = soldier_color(albedo, dye, light, max(cutout.looks.y, 0.0));
     let coverage = saturate((color.a * place.z - 0.42) * bitcast<f32>(cutout.look.w) + 0.42);
     return vec4f(through(unpack4x8unorm(cutout.look.y), lit), 1.0) * coverage;
@@ -78,16 +88,16 @@ fn occluder_vertex(@builtin(vertex_index) index: u32) -> Cutout {
     let distance = length(feet);
     // The dead have less rise.
     if which == NO_SPRITE || picks[rank].rise * height < 0.9 || height * view.focal < OCCLUDER_PIXELS * distance {
-        return Cutout(NOWHERE, vec4f(0.0), vec4f(0.0), vec4u(0u), vec2f(0.0), 0u);
+        return Cutout(NOWHERE, vec4f(0.0), vec4f(0.0), vec4u(0u), vec2f(0.0), vec2u(0u));
     }
     let scale = picks[rank].scale;
     let corner = sprite_corner(which, index, distance / (view.focal * scale), 0.0);
     let metres = clamp(corner.metres, vec2f(-0.22, 0.3) * height, vec2f(0.22, 1.1) * height);
-    var pixel = facing_eye(feet, metres * vec2f(scale, scale * picks[rank].stretch));
+    var pixel = facing_eye(feet, carried(rank, metres * vec2f(scale, scale * picks[rank].stretch)));
     let behind = view.near * pixel.w / (pixel.w + 0.1 * height);
     // On a rampart his own depth may be further back than that.
     pixel.z = select(behind, behind * min(pixel.z / view.near, 1.0), lift_at(feet) > 0.0);
-    return Cutout(pixel, texel_at(corner, metres), corner.cell, vec4u(0u), vec2f(0.0), 0u);
+    return Cutout(pixel, texel_at(corner, metres), corner.cell, vec4u(0u), vec2f(0.0), vec2u(0u));
 }
 
 @fragment
@@ -121,7 +131,7 @@ struct Shadow {
     @builtin(position) pixel: vec4f,
     @location(0) texel: vec4f,
     @location(1) @interpolate(flat) cell: vec4f,
-    @location(2) @interpolate(flat) look: vec2u, // shade and strength
+    @location(2) @interpolate(flat) look: vec2u, // shade; strength, and how sunlit he is
     @location(3) in_blot: vec2f,
     @location(4) floor: vec3f, // its offset over the ground, and its lift
 }
@@ -142,7 +152,9 @@ fn shadow_vertex(@builtin(vertex_index) index: u32) -> Shadow {
     let across = (vec2f(away.y, -away.x) * metres.x + away * metres.y * 0.92 / SUN.z) * scale;
     // It thins toward the distance at which small billboards take over.
     let strength = SHADOW_STRENGTH * clamp(3.6 - 3.0 * length(feet) / settings.small_distance, 0.6, 1.0);
-    let look = vec2u(picks[rank].shade, bitcast<u32>(strength));
+    // In the shadow of a wall or a hill he casts none, but keeps his blot.
+    let sunlit = unpack2x16unorm(picks[rank].exposure).x * (1.0 - 0.45 * CLOUD_COVER);
+    let look = vec2u(picks[rank].shade, pack2x16unorm(vec2f(strength, sunlit)));
     let in_blot = metres / vec2f(radius, radius * SUN.z);
     let floor = vec3f(feet.xy + across, floor_beside(feet, across));
     return Shadow(on_ground(feet, across, 0.1), texel_at(corner, metres), corner.cell, look, in_blot, floor);
@@ -152,7 +164,8 @@ fn shadow_vertex(@builtin(vertex_index) index: u32) -> Shadow {
 @fragment
 fn shadow_fragment(shadow: Shadow) -> @location(0) vec4f {
     let blot = saturate(0.85 - 1.35 * dot(shadow.in_blot, shadow.in_blot));
-    let opacity = max(coverage_of(shadow.texel, shadow.cell), blot) * bitcast<f32>(shadow.look.y);
+    let strength = unpack2x16unorm(shadow.look.y);
+    let opacity = max(coverage_of(shadow.texel, shadow.cell) * strength.y, blot) * strength.x;
     return vec4f(unpack4x8unorm(shadow.look.x).rgb, 1.0) * opacity * f32(has_floor(shadow.floor.xy, shadow.floor.z));
 }
 

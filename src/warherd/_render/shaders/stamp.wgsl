@@ -64,7 +64,7 @@ fn stamp_body(pick: Pick, placing: Placing, depth: f32) {
 
     // The square of his displayed colour is about base + gain times the sprite's.
     let dye = unpack4x8unorm(pick.dye);
-    let light = mean_soldier_light(-pick.offset / distance) * USUAL_OPENNESS;
+    let light = mean_soldier_light(-pick.offset / distance, unpack2x16unorm(pick.exposure)) * USUAL_OPENNESS;
     let tint = tint_in(pick.size_and_tint);
     let emphasis = select(emphasis_at(pick.herd, pick.height * view.focal / distance), 0.0, is_tinted(tint));
     let apart = kept_apart(pick.herd) || is_tinted(tint);

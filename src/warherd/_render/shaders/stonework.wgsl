@@ -3,8 +3,8 @@
 @group(0) @binding(3) var shadows: texture_depth_2d;
 @group(0) @binding(4) var comparing: sampler_comparison;
 
-const TRODDEN = vec3f(0.33, 0.245, 0.125);
-const GRIT = vec3f(0.33, 0.28, 0.19);
+const TRODDEN = 1.3 * SOIL_EARTH;
+const GRIT = vec3f(0.177, 0.169, 0.13) + 0.6 * SOIL_EARTH;
 const MOSS = vec3f(0.62, 0.72, 0.45);
 
 fn sunlit_at(point: vec3f) -> f32 {
@@ -115,8 +115,10 @@ fn surface(face: Face) -> vec4f {
         albedo *= mix(vec3f(1.0), 0.8 * MOSS, 0.75 * damp);
     }
     let sunlit = sunlit_at(face.offset.xyz + view.eye + normal * (0.02 + 1.7 * site.texel));
+    let torchlight = torchlight_at(face.offset.xy + normal.xy);
     // Walls light each other, which keeps the shaded ones warm.
-    let light = daylight(normal, sunlit) + vec3f(0.13, 0.1, 0.06);
+    let light = daylight(normal, sunlit) + vec3f(0.13, 0.1, 0.06) * GLOOM + 0.6 * TORCHLIGHT * torchlight;
+    albedo = mix(albedo, SOIL_USUAL, FROST * saturate(normal.z) * saturate(0.8 + stain.x));
     return vec4f(through(face.haze, displayed(albedo * light)), 1.0);
 }
 
@@ -141,16 +143,17 @@ fn apron_vertex(@location(0) point: vec4f) -> Apron {
 
 @fragment
 fn apron_fragment(apron: Apron) -> @location(0) vec4f {
+    let torchlight = torchlight_at(apron.point.xy - view.eye.xy);
     let ragged = noise(apron.point.xy * 0.55);
     let fine = noise(apron.point.xy * 3.3) * saturate(1.5 - 8.0 * length(fwidth(apron.point.xy)));
     let worn = 0.7 * smoothstep(0.08, 0.42, apron.point.w * (1.0 + 0.5 * ragged.x + 0.35 * fine.y));
     let albedo = mix(TRODDEN, GRIT, smoothstep(0.45, 0.85, apron.point.w)) * (1.0 + 0.12 * ragged.y + 0.12 * fine.x);
-    let earth = displayed(albedo * daylight(vec3f(0.0, 0.0, 1.0), 1.0));
+    let earth = torchlit(on_level_ground(albedo), torchlight);
     let sunlit = sunlit_at(apron.point.xyz + vec3f(0.0, 0.0, 0.03));
-    let shade = max(1.0 - sunlit, 0.3 * smoothstep(0.3, 0.7, apron.point.w));
+    let shade = max(1.0 - sunlit, 0.3 * smoothstep(0.3, 0.7, apron.point.w)) * saturate(1.0 - 5.0 * torchlight);
     // Blending darkens every colour alike, so the blue of the sky's light is added.
     let kept = mix(1.0, SHADE.g, shade);
-    let color = earth * worn * mix(vec3f(1.0), SHADE, 0.9 * shade) + vec3f(0.0, 0.012, 0.035) * shade * (1.0 - worn);
+    let color = earth * worn * mix(vec3f(1.0), SHADE, 0.9 * shade) + vec3f(0.0, 0.012, 0.035) * DIM * shade * (1.0 - worn);
     let cover = 1.0 - (1.0 - worn) * kept;
     return vec4f(color * (1.0 - apron.haze.a) + apron.haze.rgb * cover, cover);
 }

@@ -6,8 +6,8 @@
 
 const GRAIN_TILE = 32.0;
 const BROAD_TILES = 11.3;
-const SHALLOWS = vec3f(0.30, 0.50, 0.46);
-const DEEPS = vec3f(0.13, 0.31, 0.37);
+const SHALLOWS = vec3f(0.30, 0.50, 0.46) * DIM;
+const DEEPS = vec3f(0.13, 0.31, 0.37) * DIM;
 
 struct Land {
     @builtin(position) pixel: vec4f,
@@ -54,9 +54,22 @@ fn ground_at(places: vec4f, place: vec2f, spread: f32) -> vec4f {
         let broad = place * mat2x2f(0.8, 0.6, -0.6, 0.8) / (BROAD_TILES * GRAIN_TILE);
         speckle = 0.85 * speckle + 0.6 * (grain_at(broad, spread * squared(1.0 / BROAD_TILES)) - 0.5);
     }
-    let grassy = saturate((baked.g - 0.92 * baked.r) * 14.0);
+    let grassy = saturate((baked.g / DIM.g - 0.92 * baked.r / DIM.r) * 14.0) * GRASSY;
     let grass = speckle.r * vec3f(0.38, 0.38, 0.33) + speckle.g * vec3f(0.2, 0.07, 0.07);
-    return vec4f(baked.rgb * (1.0 + mix(vec3f(0.42 * speckle.b), grass, grassy)), baked.a + 0.05 * speckle.b);
+    return vec4f(baked.rgb * (1.0 + mix(vec3f(0.42 * (1.0 - 0.8 * FROST) * speckle.b), grass, grassy)), baked.a + 0.05 * speckle.b);
+}
+
+// Dry ground as the armies have left it. Mud takes the darkest of the grain first, which frays its edge.
+fn trodden(ground: vec3f, marked: vec4f) -> vec3f {
+    let usual = on_level_ground(SOIL_USUAL);
+    let mud = on_level_ground(mix(SOIL_TRODDEN, vec3f(0.1, 0.02, 0.015), 0.3 * f32(BLOOD)));
+    let grain = ground.g * (1.0 / usual.g);
+    let worn = saturate((marked.r - 0.1) * 2.4 - 1.3 * (grain - 1.0) * min(4.0 * marked.r, 1.0));
+    return mix(mix(ground, mud * grain, 0.9 * worn), dust_color(0.0), 0.22 * marked.g * marked.g);
+}
+
+fn finished(land: Land, color: vec3f, marked: vec4f) -> vec4f {
+    return vec4f(through(haze_within(land.haze, land.offset), torchlit(color, torchlight_in(marked))), 1.0);
 }
 
 fn water_color(depth: f32) -> vec3f {
@@ -66,7 +79,8 @@ fn water_color(depth: f32) -> vec3f {
 @fragment
 fn dry_fragment(land: Land) -> @location(0) vec4f {
     let ground = ground_at(land.places, land.offset.xy + view.eye.xy, spread_of(land.places.zw));
-    return vec4f(through(land.haze, ground.rgb), 1.0);
+    let marked = marks_at(land.offset.xy);
+    return finished(land, trodden(ground.rgb, marked), marked);
 }
 
 @fragment
@@ -80,11 +94,12 @@ fn wet_fragment(land: Land) -> @location(0) vec4f {
     let mirrored = reflect(normalize(land.offset), normalize(vec3f(0.16 * one, 0.16 * other, 1.0)));
     let grazing = 1.0 - saturate(mirrored.z);
     var water = mix(ground.rgb * 0.9, water_color(ground.a), 0.4 + 0.6 * smoothstep(0.5, 0.8, ground.a));
-    water = mix(water, clear_sky(mirrored), 0.1 + 0.66 * grazing * grazing * grazing) + 0.05 * (one + other);
-    water += vec3f(1.0, 0.93, 0.8) * 0.002 / (1.003 - dot(mirrored, SUN));
-    water += 0.16 * (1.0 - smoothstep(0.5, 0.6, ground.a + 0.15 * one));
+    water = mix(water, clear_sky(mirrored), 0.1 + 0.66 * grazing * grazing * grazing) + 0.05 * (one + other) * DIM;
+    water += vec3f(1.0, 0.93, 0.8) * DIM * (1.0 - CLOUD_COVER) * 0.002 / (1.003 - dot(mirrored, SUN));
+    water += 0.16 * DIM * (1.0 - smoothstep(0.5, 0.6, ground.a + 0.15 * one));
     let wet = saturate((ground.a - 0.5) / (1.2 * fwidth(ground.a) + 0.008) + 0.5) * saturate(ground.a * 8.0 - 0.4);
-    return vec4f(through(land.haze, mix(ground.rgb, water, wet)), 1.0);
+    let marked = marks_at(land.offset.xy);
+    return finished(land, mix(trodden(ground.rgb, marked), water, wet), marked);
 }
 
 @vertex
@@ -95,5 +110,5 @@ fn map_vertex(@builtin(vertex_index) index: u32) -> Screen {
 @fragment
 fn map_fragment(screen: Screen) -> @location(0) vec4f {
     let baked = textureSample(ground_map, clamping, map_place(screen.place * level.field / 2.0));
-    return vec4f(mix(baked.rgb, water_color(baked.a) * 1.3, smoothstep(0.35, 0.6, baked.a)), 1.0);
+    return vec4f(mix(baked.rgb, water_color(baked.a) * 1.3, smoothstep(0.35, 0.6, baked.a)) / DIM, 1.0);
 }

@@ -1,0 +1,26 @@
+"""How each herd carries itself while it waits: restless behind a fight, or cheering a victory."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from warherd._render.cast import TEMPER
+from warherd._schema.scenery import Scenery
+
+
+def moods_of(scenery: Scenery, herds: NDArray[Any]) -> tuple[NDArray[np.uint32], int]:
+    """The changing bits of each herd's `temper`, from a frame's herds; and a herd that has lost.
+
+    An enemy who has yet to arrive looks beaten here. The shaders tell by that herd's first soldier.
+    """
+    teams = scenery.herd_teams
+    if len(herds) != len(teams) or not len(teams):
+        return np.zeros(len(teams), np.uint32), 0
+    fights = herds["fighting"] > 0
+    unrest = np.where(fights, 255, 150 * (np.bincount(teams, fights)[teams] > 0))
+    standing = np.unique(teams[(herds["alive"] > 0) & (herds["routing"] == 0)])
+    losers = np.flatnonzero(teams != standing[0]) if len(standing) == 1 else np.zeros(0, np.intp)
+    if not len(losers):
+        return TEMPER.pack(unrest=unrest), 0
+    return TEMPER.pack(unrest=unrest, cheering=teams == standing[0]), int(losers[0])

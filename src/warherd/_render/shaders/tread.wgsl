@@ -1,0 +1,39 @@
+// A frame has no memory but its dead. So mud lies where men have fallen, and the dust of a fight hangs where they fell
+// lately.
+
+const CHURNING = 12.0; // seconds, in which the ground round a body turns to mud
+const MUD_OF_A_MAN = 9.0;
+const DUST_OF_A_FALL = 2.6;
+const SETTLING = 3.0; // seconds, of the dust of one who has stopped
+
+@compute @workgroup_size(WORKGROUP)
+fn tread(@builtin(global_invocation_id) global: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let run = invocation(global, groups);
+    let id = run * settings.sampling + scramble(run) % settings.sampling;
+    if id >= settings.soldiers {
+        return;
+    }
+    let soldier = soldier_at(id);
+    if look_presence(soldier.look) != ON_FIELD || (WORKS && lift_of(id) > 0.5) {
+        return;
+    }
+    let own = dice(~id);
+    let men = f32(settings.sampling);
+    let seconds = seconds_in_state(soldier);
+    var offset = place_of(soldier) - view.eye.xy;
+    var dust = 0.0;
+    if is_dead(soldier) {
+        offset += (own.xy - 0.5) * 3.5;
+        add_mark(offset, MUD, men * MUD_OF_A_MAN * saturate(seconds / CHURNING));
+        dust = DUST_OF_A_FALL * smoothstep(0.0, 1.5, seconds) * saturate(1.0 - seconds / 16.0);
+        offset += WIND * 0.4 * min(seconds, 16.0);
+    } else {
+        let kick = f32(temper_kick(herd_at(herd_of(soldier)).temper)) / 16.0;
+        let has_moved = badge_age(soldier.badge) + 1 < i32(settings.tick);
+        let stirring = select(saturate(1.0 - seconds / SETTLING) * f32(has_moved), 1.0, look_state(soldier.look) == RUN);
+        let heading = facing_of(soldier);
+        offset -= vec2f(cos(heading), sin(heading)) * own.x * own.x * 5.0 * sqrt(kick) * stirring;
+        dust = 0.3 * kick * stirring * saturate(view.seconds / 2.0);
+    }
+    add_mark(offset, DUST, men * dust * DUSTINESS);
+}
