@@ -26,7 +26,7 @@ from warherd._schema.layout import Layout, wgsl_constants
 _TORCH, _WRECK, _BRAZIER = range(3)
 # A soldier's id, or a place. `since`: the tick at which its section broke, or 0.
 _SOURCE = Layout("Source", kind="u32", id="u32", x="f32", y="f32", lift="f32", since="f32")
-_MEN_TO_A_TORCH = 40
+_MEN_TO_A_TORCH = 48
 _MOST_WRECKS = _MOST_BRAZIERS = 128
 _MOST_GLOWING = 65_536  # rows of shots looked at
 _TORCH_QUADS, _FIRE_QUADS = 3, 12

@@ -19,7 +19,7 @@ _MOONRISE = -6.0  # the sun's elevation, below which the moon lights the field
 _TORCH_LIGHTING = 2.0
 _AFTERNOON = np.array([-0.60, -0.48, 0.64])
 _MOON = np.array([-0.50, -0.58, 0.643])
-_TORCHLIGHT = np.array([1.5, 0.72, 0.22])
+_TORCHLIGHT = np.array([1.9, 0.8, 0.2])
 
 # By the sun's elevation. Sunlight and skylight are linear; then, as displayed, the haze away from the sun and toward
 # it, and the zenith. Night is far brighter than it is in life, so that a battle can be read.

@@ -54,8 +54,7 @@ def one_in_each(herds: NDArray[Any], men: int, most: int) -> NDArray[np.uint32]:
     men = max(men, -(-int(herds["count"].sum()) // most))
     counts = herds["count"].astype(np.intp) // men
     runs = np.arange(counts.sum()) - np.repeat(counts.cumsum() - counts, counts)
-    # At golden-ratio steps, so that they do not line up with the files of a block.
-    within = (np.arange(len(runs)) * 0.6180339887 + 0.5) % 1
+    within = np.random.RandomState(0).rand(len(runs))  # or they would line up with the files of a block
     return np.asarray(np.repeat(herds["first"], counts) + (runs + within) * men, np.uint32)
 
 

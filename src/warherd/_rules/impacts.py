@@ -34,7 +34,7 @@ def _ways_of_killing(plan: Plan) -> list[int]:
 
 
 def _is_needed(plan: Plan, rows: Herds) -> bool:
-    return bool(rows["pushable"].any()) or any(_ways_of_killing(plan))
+    return bool(rows["pushable"].any()) or any(_way_of_killing(kind.stats) for kind in plan.kinds)
 
 
 IMPACTS = rule.part("impacts", _is_needed)

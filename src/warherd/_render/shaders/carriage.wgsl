@@ -15,23 +15,23 @@ fn wave(turns: vec4f) -> vec4f {
     return zigzag * (1.5 - 0.5 * zigzag * zigzag);
 }
 
-fn thrown_carriage(soldier: FrameSoldier, height: f32) -> Carriage {
+fn thrown_carriage(soldier: FrameSoldier, height: f32, own: vec4f) -> Carriage {
     let force = f32(look_impact(soldier.look));
     let progress = throw_progress(soldier);
     let flown = saturate(progress / IN_THE_AIR);
     let arc = 4.0 * flown * (1.0 - flown);
     let seconds = IN_THE_AIR * throw_seconds(soldier);
     // He goes higher than gravity would let him, to be seen above the crowd.
-    let air = arc * (0.45 + 3.4 * seconds * seconds) * min(1.8 / height, 1.0);
+    let air = arc * (0.45 + 3.4 * seconds * seconds) * min(1.8 / height, 1.0) * (0.4 + own.z * own.z);
     let floored = min(0.25 * force - 0.1, 0.95) * min(flown, saturate((1.0 - progress) / (1.0 - IN_THE_AIR)));
-    return Carriage(vec2f(0.0), 0.0, air, -0.17 * force * arc, select(DEATH, -1, is_dead(soldier)), floored);
+    return Carriage(vec2f(0.0), 2.4 * (own.y - 0.5) * arc, air, -0.3 * own.x * force * arc, select(DEATH, -1, is_dead(soldier)), floored);
 }
 
 fn carriage_of(id: u32, soldier: FrameSoldier, herd: Herd, own: vec4f) -> Carriage {
     let height = unpack2x16float(herd.extent).x;
     var carriage = Carriage(vec2f(0.0), 0.0, 0.0, 0.0, -1, 0.0);
     if look_impact(soldier.look) >= SOFTEST_THROW {
-        return thrown_carriage(soldier, height);
+        return thrown_carriage(soldier, height, own);
     }
     if is_engine(herd) || is_dead(soldier) || (WORKS && rung_top(lift_row(id).rung) != 0) {
         return carriage;

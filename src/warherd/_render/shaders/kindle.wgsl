@@ -46,5 +46,5 @@ fn kindle(@builtin(global_invocation_id) global: vec3u) {
         flame = standing_flame(source);
     }
     flames[global.x] = flame;
-    add_light(flame.offset.xy, 6.5 + 5.0 * flame.size, 1.9 * sqrt(flame.size) * flicker_of(global.x));
+    add_light(flame.offset.xy, 4.2 + 5.5 * flame.size, 1.5 * sqrt(flame.size) * flicker_of(global.x));
 }

@@ -32,6 +32,7 @@ fn prop_at(point: vec4f, color: vec4f, place: vec4f, look: vec4f) -> Prop {
         local.x += 0.008 * local.z * sin(view.seconds * 1.1 + place.x);
         albedo *= (1.0 + look.z * vec3f(0.42, 0.2, 0.05)) * mix(vec3f(1.15, 0.72, 0.9), vec3f(1.0), GRASSY);
     }
+    albedo = mix(albedo, vec3f(dot(albedo, vec3f(0.3, 0.6, 0.1))), 0.5 * NIGHT);
     let offset = place.xyz - view.eye + turned(local, look.xy) * place.w;
     return Prop(project(offset), vec4f(offset, point.w), vec4f(albedo, color.w), haze_at(offset));
 }
