@@ -14,9 +14,10 @@ from warherd._api.battle import fight_of
 from warherd._api.recording import file_of
 from warherd._battle.fight import Fight
 from warherd._film.keyframes import read_keyframes
+from warherd._film.standings import Standings
 from warherd._rules.catalogue import REVISIONS
 from warherd._scenario.scenario import compiled_of
-from warherd._schema.frame import LOOK
+from warherd._schema.frame import LOOK, UNKNOWN_HEALTH
 from warherd._schema.units import METRE
 from warherd._state.state import EVERY_COLUMN, KILLS
 from warherd._storage.stored_state import revised_since
@@ -69,6 +70,15 @@ def test_a_recording_holds_its_frames_and_never_diverges(name):
         assert np.allclose(np.stack([rows["x"], rows["y"]], axis=1) / METRE, then["position"], atol=0.009)
         assert LOOK.read(rows["look"], "state").tolist() == then["state"]
         assert recording.verify(device="cpu").status in ("agrees", "different_rules")
+
+
+@pytest.mark.parametrize("name", [name for name in RECORDINGS if "health" not in manifest_of(FOLDER / name)["frames"]])
+def test_a_recording_with_no_health_shows_the_count(name):
+    with wh.Recording.load(FOLDER / name) as recording:
+        frame = file_of(recording).frame(recording.last_tick)
+        teams = Standings(file_of(recording).scenery).teams(frame)
+    assert (frame.herds["health"] == UNKNOWN_HEALTH).all()
+    assert [team.figures for team in teams] == [(f"{team.alive:,}",) for team in teams]
 
 
 @pytest.mark.parametrize(

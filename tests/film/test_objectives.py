@@ -20,7 +20,7 @@ from warherd._render import Camera, Ground
 from warherd._scenario.scenario import compiled_of
 from warherd._schema.enums import Presence, State
 from warherd._schema.frame import BADGE, FRAME_ARROW, FRAME_HERD, FRAME_SOLDIER, LOOK, Frame
-from warherd._schema.units import METRE
+from warherd._schema.units import METRE, WHOLE
 
 CIRCLE, RECT = {"circle": [100, 0, 10]}, {"rect": [0, 0, 5, 5]}
 ARMIES = {
@@ -54,6 +54,7 @@ def opening_frame():
     for rows in (soldiers, herds):
         rows["x"][:3], rows["y"][:3] = np.array([[100, 100, 140], [0, 8, 0]]) * METRE
     herds["alive"] = 6, 2, 1, 0
+    herds["health"] = herds["alive"] * WHOLE
     return Frame(300, soldiers, FRAME_ARROW.zeros(0), herds)
 
 

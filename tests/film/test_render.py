@@ -21,7 +21,7 @@ from warherd._gpu.adapters import adapter_for_drawing
 from warherd._gpu.device import open_gpu
 from warherd._render import Camera, Ground, Renderer
 from warherd._scenario.scenario import compiled_of
-from warherd._schema.frame import FRAME_ARROW, FRAME_HERD, FRAME_SOLDIER, Frame
+from warherd._schema.frame import FRAME_ARROW, FRAME_HERD, FRAME_SOLDIER, UNKNOWN_HEALTH, Frame
 
 SIZE = (192, 108)
 EARLIER = b"an earlier film"
@@ -214,7 +214,7 @@ def test_the_overlay_shows_each_side_s_share(duel, size):
     scenery, herds = compiled_of(duel).scenery, FRAME_HERD.zeros(2)
     overlay, camera = Overlay(scenery, size, Ground(scenery)), Camera((0, -9, 9), (0, 0, 0))
     frame = Frame(0, FRAME_SOLDIER.zeros(0), FRAME_ARROW.zeros(0), herds)
-    bars = []
+    bars, herds["health"] = [], UNKNOWN_HEALTH
     for herds["alive"] in ((12, 6), (3, 0)):
         white = np.full((*size[::-1], 4), 255, np.uint8)
         bars.append(red_and_blue(overlay.draw(white, frame, camera, 61, "\n$x^\0 wins")))

@@ -126,8 +126,8 @@ class Overlay:
 
 
 def _paint_team(pen: _Pen, x: float, y: float, team: TeamStanding) -> None:
-    pen.write(x, y, team.name, "ls", _CELL_WIDTH - 90)
-    pen.write(x + _CELL_WIDTH, y, f"{team.alive:,}", "rs", 100)
+    used = pen.write(x + _CELL_WIDTH, y, team.figures[0], "rs", _CELL_WIDTH - 60)
+    pen.write(x, y, team.name, "ls", _CELL_WIDTH - max(90, used + 8))
     start = x
     for side in team.sides:
         pitch = (_CELL_WIDTH + 3) * side.room
@@ -139,4 +139,5 @@ def _paint_team(pen: _Pen, x: float, y: float, team: TeamStanding) -> None:
     for number, side in enumerate(team.sides):
         room = (x + _CELL_WIDTH - start) / (len(team.sides) - number)
         pen.dot(start, y + 26, side.color)
-        start += 21 + pen.write(start + 12, y + 26, side.name, "lm", room - 21, _FAINT_INK, 12)
+        label = f"{side.name} {side.figure}" if side.men else side.name
+        start += 21 + pen.write(start + 12, y + 26, label, "lm", room - 21, _FAINT_INK, 12)

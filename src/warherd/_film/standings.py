@@ -1,14 +1,15 @@
 """How the teams and their objectives stand in a frame, as the window and the overlay both show it."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
 
-from warherd._schema.frame import Frame
+from warherd._schema.frame import FEW_MEN, UNKNOWN_HEALTH, Frame
 from warherd._schema.scenery import Scenery, lead_side
-from warherd._schema.units import TICKS_PER_SECOND
+from warherd._schema.units import TICKS_PER_SECOND, WHOLE
 
 Rgb = tuple[int, int, int]
 
@@ -20,6 +21,11 @@ class SideStanding:
     alive: int
     left: float  # of its bar
     room: float  # the share of its team's bar that is its own
+    men: int | None = None  # at the start, if they are so few that its bar shows their health
+
+    @property
+    def figure(self) -> str:
+        return _percent(self.left) if self.men and self.alive else f"{self.alive:,}"
 
 
 @dataclass(frozen=True)
@@ -31,6 +37,16 @@ class TeamStanding:
     @property
     def alive(self) -> int:
         return sum(side.alive for side in self.sides)
+
+    @property
+    def figures(self) -> tuple[str, ...]:
+        """Ways to state its strength, from the fullest to the shortest."""
+        men = [side.men or 0 for side in self.sides]
+        if not (all(men) and self.alive):  # those who have fled, or are yet to come, have not lost their health
+            return (f"{self.alive:,}",)
+        health = _percent(sum(side.left * count for side, count in zip(self.sides, men, strict=True)) / sum(men))
+        plainly = f"{health} health", health
+        return plainly if sum(men) == 1 else (f"{self.alive} \u00b7 {health} health", *plainly)
 
     @property
     def is_one_side(self) -> bool:
@@ -65,17 +81,21 @@ class Standings:
         np.maximum.at(raisable, self._side_of, [herd.count * herd.risen for herd in scenery.herds])
         # The living at which each side's bar is full. A handful who can raise a town get room to grow.
         self.full = np.maximum(listed, raisable).clip(1)
+        self._is_few = (listed <= FEW_MEN) & (raisable == 0)
 
     def teams(self, frame: Frame) -> list[TeamStanding]:
         scenery, teams = self._scenery, []
         alive = np.bincount(self._side_of, frame.herds["alive"], len(self.full)).astype(int).tolist()
+        health = frame.herds["health"]
+        by_health = self._is_few & (np.bincount(self._side_of, health == UNKNOWN_HEALTH, len(self.full)) == 0)
+        strength = np.where(by_health, np.bincount(self._side_of, health, len(self.full)) / WHOLE, alive)
+        left = np.minimum(strength / self.full, 1).tolist()
+        men = [int(full) if shown else None for full, shown in zip(self.full, by_health, strict=True)]
         for name, numbers in scenery.teams.items():
             # No ally's stretch is too short to see.
             rooms = np.maximum(self.full[numbers], self.full[numbers].sum() / 16)
             sides = tuple(
-                SideStanding(
-                    scenery.sides[n].name, scenery.sides[n].color, alive[n], min(alive[n] / self.full[n], 1), room
-                )
+                SideStanding(scenery.sides[n].name, scenery.sides[n].color, alive[n], left[n], room, men[n])
                 for n, room in zip(numbers, (rooms / rooms.sum()).tolist(), strict=True)
             )
             teams.append(TeamStanding(name, self._colors[name], sides))
@@ -92,6 +112,11 @@ class Standings:
             text = f"{scenery.sides[each.side].name}: {each.text}"
             objectives.append(ObjectiveStanding(each.side, text, each.places, timers))
         return objectives
+
+
+def _percent(share: float) -> str:
+    """The living never have 0%, nor the wounded 100%."""
+    return f"{max(math.floor(round(100 * share, 6)), 1)}%"
 
 
 def team_color(scenery: Scenery, team: str) -> Rgb:

@@ -59,6 +59,9 @@ STREAK_TICKS = 4  # the flight of a shot that hits at once
 RAISING_TICKS, TOPPLES_AT, LADDER_TICKS = 14, 48, 74
 FRAME_ARROW = Layout("FrameArrow", from_x="i32", from_y="i32", to_x="i32", to_y="i32", flown="i32", flight="i32")
 
+# A herd of at most FEW_MEN has a `health`: the sum, over its living, of each one's share of his own in 1/WHOLE.
+# It is UNKNOWN_HEALTH for a larger herd, and in a recording that lacks the column.
+FEW_MEN, UNKNOWN_HEALTH = 10, -1
 FRAME_HERD = Layout(
     "FrameHerd",
     x="i32",  # centre of the living
@@ -72,6 +75,7 @@ FRAME_HERD = Layout(
     target="i32",  # the herd that ATTACK names, or -1
     morale="i32",  # percent of its full morale; -1 if it never routs
     routing="i32",
+    health="i32",
 )
 
 

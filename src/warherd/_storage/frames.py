@@ -17,6 +17,7 @@ from warherd._schema.errors import InputError
 from warherd._schema.frame import (
     BADGE,
     BEAT,
+    FEW_MEN,
     FLIGHT,
     FRAME_ARROW,
     FRAME_HERD,
@@ -27,10 +28,11 @@ from warherd._schema.frame import (
     LOOK,
     MOTION,
     PROJECTILES,
+    UNKNOWN_HEALTH,
     Frame,
 )
 from warherd._schema.limits import HIGHEST_WORK, MAX_FIELD
-from warherd._schema.units import METRE, NEAR_METRE
+from warherd._schema.units import METRE, NEAR_METRE, WHOLE
 
 Words = NDArray[np.int32]
 Columns = dict[str, Words]
@@ -80,6 +82,7 @@ ARROW_COLUMNS = (
 HERD_COLUMNS = (
     *(Column(name, 8) for name in ("x", "y")),
     *map(Column, ("heading", "alive", "fighting", "order", "goal_x", "goal_y", "target", "morale", "routing")),
+    Column("health"),  # last, since older recordings lack it
 )
 LIFT_COLUMNS = (
     Column("rung"),
@@ -107,11 +110,13 @@ def largest_chunk(rows: int, frames: int) -> int:
 def shows_the_same(stored: Frame, true: Frame) -> bool:
     """Whether every soldier is in the same state and, to within a step, the same place; and all else agrees."""
     ours, theirs = np.asarray(stored.soldiers), np.asarray(true.soldiers)
+    health = stored.herds["health"]
     return (
         len(ours) == len(theirs)
         and stored.held_since == true.held_since
         and np.array_equal(np.asarray(stored.sections), np.asarray(true.sections))
         and np.array_equal(_heights_in(stored), _heights_in(true))
+        and bool(np.all((health == true.herds["health"]) | (health == UNKNOWN_HEALTH)))
         and all(np.abs(ours[axis] - theirs[axis]).max() <= 1 << _PLACE_SHIFT for axis in "xy")
         and all((LOOK.read(ours["look"], field) == LOOK.read(theirs["look"], field)).all() for field in _SEEN)
     )
@@ -139,8 +144,11 @@ def _forecast(column: Column, last: Columns, now: Columns) -> Words:
 class ChunkReader:
     """Unpacks a tick at a time, so it holds two ticks however long the chunk."""
 
-    def __init__(self, content: bytes, first_tick: int, counts: Sequence[int], arrows: int, lifts: int = 0) -> None:
-        """`counts` are the herds' sizes."""
+    def __init__(
+        self, content: bytes, first_tick: int, counts: Sequence[int], arrows: int, lifts: int = 0, health: bool = True
+    ) -> None:
+        """`counts` are the herds' sizes, and `health` is whether they have that column."""
+        self._tables = TABLES if health else (SOLDIER_COLUMNS, ARROW_COLUMNS, HERD_COLUMNS[:-1], LIFT_COLUMNS)
         self.tick = first_tick - 1
         self._first_tick = first_tick
         self._counts = np.array(counts, np.int32)
@@ -151,7 +159,7 @@ class ChunkReader:
 
     def advance(self) -> None:
         self._last, self._now = self._now, [{} for _ in self._now]
-        for table, rows, last, now in zip(TABLES, self._rows, self._last, self._now, strict=False):
+        for table, rows, last, now in zip(self._tables, self._rows, self._last, self._now, strict=False):
             for column in table:
                 now[column.name] = _corrected(column, _forecast(column, last, now), *self._misses(rows))
         self.tick += 1
@@ -171,6 +179,7 @@ class ChunkReader:
         soldiers["look"] = now["heading"] | now["manner"] << 16
         soldiers["badge"] = BADGE.pack(herd=np.repeat(np.arange(len(herds)), self._counts), age=now["age"])
         soldiers["beat"] = BEAT.pack(odometer=now["odometer"], swing=now["swing"])
+        herds["health"] = UNKNOWN_HEALTH
         for rows, columns in ((arrows, flying), (herds, summaries)):
             for name, values in columns.items():
                 rows[name] = values
@@ -188,6 +197,7 @@ class ChunkReader:
             (herds["order"], 0, max(Order)),
             (herds["target"], -1, len(herds) - 1),
             (herds["alive"], 0, self._counts),
+            (herds["health"], UNKNOWN_HEALTH, np.minimum(herds["alive"], FEW_MEN) * WHOLE),
         ]
         flights = self._now[1]["flight"]
         if max(flights.max(initial=0), -int(flights.min(initial=0))) > 0xFFFF:

@@ -154,9 +154,10 @@ class _Recorder:
     def finish(self, battle: Fight) -> None:
         self._close_chunk()
         self._digests[battle.tick] = battle.digest()
+        frames = {"first": self._first, "last": battle.tick, "chunk": self._chunk_ticks, "arrows": self._rows[1]}
         outcome = {
             "result": store_result(self._archive, "", battle.standing()),
-            "frames": {"first": self._first, "last": battle.tick, "chunk": self._chunk_ticks, "arrows": self._rows[1]},
+            "frames": frames | {"health": True},
             "digests": [{"tick": tick, "digest": digest} for tick, digest in self._digests.items()],
         }
         logs = self._timers.store(self._archive) | self._sections.store(self._archive)

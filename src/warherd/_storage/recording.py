@@ -167,7 +167,7 @@ class RecordingFile:
             else:
                 counts = [herd.count for herd in self._manifest.scenery.herds]
                 first = frames.first + number * frames.chunk
-                reader = ChunkReader(self._read_chunk(number), first, counts, frames.arrows, self._lifts)
+                reader = ChunkReader(self._read_chunk(number), first, counts, frames.arrows, self._lifts, frames.health)
             while reader.tick < tick:
                 reader.advance()
             self._chunk = number, reader

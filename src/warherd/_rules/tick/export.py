@@ -1,6 +1,6 @@
 """From simulation state to a Frame. It writes nothing that the rules read."""
 
-from warherd._kernel.arithmetic import Vec, divided, scramble, slope_of
+from warherd._kernel.arithmetic import Vec, clamped, divided, scramble, slope_of
 from warherd._kernel.language import atomic_add, kernel, wrapping
 from warherd._rules import constants as c
 from warherd._rules.blasts import has_splash
@@ -19,8 +19,21 @@ from warherd._rules.tables import (
     worlds,
 )
 from warherd._rules.works import section_heart
+from warherd._schema.frame import FEW_MEN, UNKNOWN_HEALTH
 
 FRAME_LOOK_MASK = (1 << 23) - 1
+
+
+@kernel
+def _health_of(h: int) -> int:
+    herd = herds[h]
+    health = 0
+    for i in range(herd.first, herd.first + herd.count):
+        if is_standing(soldiers[i].look):
+            share = slope_of(soldiers[i].health, herd.health) * c.WHOLE >> 14
+            # However great his health, a scratch shows, and so does his last point.
+            health += clamped(share, 1, c.WHOLE - int(soldiers[i].health < herd.health))
+    return health
 
 
 @kernel
@@ -41,6 +54,9 @@ def export_herd(h: int) -> None:
     row.target = herd.quarry - 1
     row.morale = c.NONE if herd.morale == 0 else spirit * 100 // herd.morale
     row.routing = herd.routing
+    row.health = UNKNOWN_HEALTH
+    if herd.count <= FEW_MEN:
+        row.health = _health_of(h)
 
 
 @kernel

@@ -35,7 +35,10 @@ def draw_teams(session: Session) -> None:
 
 
 def _draw_team(widgets: Widgets, team: TeamStanding, x: float, y: float, width: float, size: int) -> None:
-    used = widgets.text(x + width, y, f"{team.alive:,}", size=size, face="bold", align=RIGHT)
+    room = width - 8 - min(widgets.measure(team.name, size, "heading").x, width / 3)
+    *fuller, shortest = team.figures
+    figure = next((each for each in fuller if widgets.measure(each, size, "bold").x <= room), shortest)
+    used = widgets.text(x + width, y, figure, size=size, face="bold", align=RIGHT)
     ink = theme.mixed(theme.legible(team.color), theme.WHITE, 0.3)
     widgets.text(x, y, team.name, ink, size, "heading", room=width - 8 - used)
     start = x
@@ -45,7 +48,7 @@ def _draw_team(widgets: Widgets, team: TeamStanding, x: float, y: float, width: 
         start += pitch
     if team.is_one_side:
         return
-    labels = [f"{side.name} {side.alive:,}" for side in team.sides]
+    labels = [f"{side.name} {side.figure}" for side in team.sides]
     fits = sum(widgets.measure(label, 12).x + 20 for label in labels) <= width + 8
     start = x
     for number, (side, label) in enumerate(zip(team.sides, labels, strict=True)):
