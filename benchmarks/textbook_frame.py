@@ -20,9 +20,11 @@ from warherd._render import QUALITIES, Camera, Ground, Renderer
 from warherd._render.cast import Cast
 from warherd._render.character_cache import CharacterCache, sprite_rows
 from warherd._render.landscape import Landscape
+from warherd._render.light import light_of
+from warherd._render.marks import marks_resources
 from warherd._render.program import COLOR_FORMAT, DEPTH_FORMAT, OVER, Program
 from warherd._render.store import Readback, Store
-from warherd._render.view import SCENE, VIEW, View
+from warherd._render.view import VIEW, View
 from warherd._schema.enums import Presence, State
 from warherd._schema.frame import (
     BADGE,
@@ -59,7 +61,10 @@ class TextbookRenderer:
         self.view = store.buffer("the view", VIEW.itemsize, "UNIFORM")
         self.character_cache = CharacterCache(gpu, "low")
         self.cast = Cast(self.character_cache, scenery)
-        self.landscape = Landscape(store, scenery, self.ground, QUALITIES["low"], self.view)
+        self.landscape = Landscape(
+            store, scenery, self.ground, QUALITIES["low"], {"view": self.view, **marks_resources(store)}
+        )
+        self.light = light_of(scenery.scene)
         self.dyes = np.array([scenery.sides[herd.side].color for herd in scenery.herds]) ** 2.2 / 255**2.2
         sheets = [character.atlas.sprites for character in self.character_cache.characters]
         self.cells = np.array([(s["left"].min(), s["top"].max(), s["right"].max(), s["bottom"].min()) for s in sheets])
@@ -67,7 +72,7 @@ class TextbookRenderer:
         self.readback = Readback(store, self.color)
         self.uniforms = store.buffer("soldiers", SOLDIER.itemsize * int(self.cast.herds["count"].sum()), "UNIFORM")
 
-        program = Program(gpu, *SCENE, SPRITE.wgsl(), Path(__file__).with_suffix(".wgsl"))
+        program = Program(gpu, *self.light.shaders, SPRITE.wgsl(), Path(__file__).with_suffix(".wgsl"))
         sprites = store.buffer("sprites", sprite_rows(self.character_cache.characters))
         self.shared = program.bind(self.cast.sprites | {"view": self.view, "sprites": sprites})
         entry = {"binding": 0, "visibility": "VERTEX|FRAGMENT", "buffer": {"has_dynamic_offset": True}}
@@ -93,7 +98,8 @@ class TextbookRenderer:
         view = View(camera, self.size, camera.eye[2] - float(self.ground.height(*camera.eye[:2])))
         blocks = self._blocks(rows[LOOK.read(rows["look"], "presence") == Presence.ON_FIELD], view)
         self.gpu.write(self.uniforms, blocks)
-        self.gpu.write(self.view, view.row(frame.tick / TICKS_PER_SECOND, 1.0, self.ground.horizon))
+        sight = self.light.air.sight_from(view.altitude)
+        self.gpu.write(self.view, view.row(frame.tick / TICKS_PER_SECOND, 1.0, self.ground.horizon, sight))
         self.landscape.prepare(view)
 
         encoder = self.gpu.device.create_command_encoder()

@@ -40,5 +40,5 @@ fn soldier_fragment(quad: Quad) -> @location(0) vec4f {
     let normal = turned((surface.xyz * 2.0 - 1.0) / coverage, vec2f(cos(soldier.heading), sin(soldier.heading)));
     let albedo = (color.rgb * color.rgb / coverage + surface.a * soldier.dye.rgb) / coverage;
     let opacity = color.a * f32(all(quad.within == saturate(quad.within)));
-    return vec4f(displayed(0.75 * albedo * soldier_light(normal)), 1.0) * opacity;
+    return vec4f(displayed(0.75 * albedo * soldier_light(normal, vec2f(1.0, 0.0))), 1.0) * opacity;
 }

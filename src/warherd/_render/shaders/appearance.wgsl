@@ -114,7 +114,9 @@ fn pick_of(id: u32) -> Pick {
     var haze = haze_at(offset);
     let dust = 0.3 * marked.g * marked.g * saturate(length(offset) / 30.0 - 0.25) * (1.0 - haze.a);
     haze += vec4f(dust_color(exposure.y), 1.0) * dust;
-    let tone = tone_of(own) * mix(1.0, DEAD_TONE, fallen * f32(is_dead(soldier)));
+    // The smaller men are, the less light and dark their sprites have, so the more they differ from one another.
+    let contrast = 1.0 + 1.8 * saturate(1.3 - height * view.focal / (14.0 * length(offset)));
+    let tone = (1.0 + (tone_of(own) - 1.0) * contrast) * mix(1.0, DEAD_TONE, fallen * f32(is_dead(soldier)));
     return Pick(
         offset,
         scale_of(own),

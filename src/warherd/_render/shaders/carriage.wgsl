@@ -11,8 +11,8 @@ struct Carriage {
 
 // From -1 to 1 and back, once in each unit. It costs a software adapter far less than a sine.
 fn wave(turns: vec4f) -> vec4f {
-    let zigzag = abs(4.0 * fract(turns) - 2.0) - 1.0;
-    return zigzag * (1.5 - 0.5 * zigzag * zigzag);
+    let sharp = zigzag(turns);
+    return sharp * (1.5 - 0.5 * sharp * sharp);
 }
 
 fn thrown_carriage(soldier: FrameSoldier, height: f32, own: vec4f) -> Carriage {

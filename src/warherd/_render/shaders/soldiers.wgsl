@@ -81,6 +81,16 @@ fn feet_offset(id: u32, soldier: FrameSoldier) -> vec3f {
     return vec3f(place, field_height(place) + lift) - view.eye;
 }
 
+fn zigzag(turns: vec4f) -> vec4f {
+    return abs(4.0 * fract(turns) - 2.0) - 1.0;
+}
+
+// Two broad patterns over the field and two fine ones, each from -1 to 1. Noise would cost too much for a million.
+fn swirls_at(place: vec2f) -> vec4f {
+    let warp = zigzag(place.x * vec4f(0.0071, -0.0043, 0.023, 0.013) + place.y * vec4f(0.0037, 0.0083, -0.017, 0.029));
+    return zigzag(place.x * vec4f(0.004, 0.0093, -0.031, 0.043) + place.y * vec4f(-0.011, 0.005, 0.037, 0.019) + 0.3 * warp + 0.17 * warp.zwxy);
+}
+
 // Where he is drawn. Ranks a few pixels apart would beat against the pixels, and a block would have a ruler's edges.
 // So from afar each man strays a little, a few stray further, and the whole crowd bends.
 fn seen_offset(id: u32, soldier: FrameSoldier, height: f32) -> vec3f {
@@ -88,12 +98,11 @@ fn seen_offset(id: u32, soldier: FrameSoldier, height: f32) -> vec3f {
     let pixel = max(dot(feet, view.forward), 0.0) / view.focal;
     let blur = saturate(2.0 * RANKS_SHOW * pixel / height - 2.0) * f32(lift_at(feet) == 0.0);
     let own = dice(~id);
-    let far = min(settings.straying, 5.0 * pixel);
+    let far = min(settings.straying, 9.0 * pixel);
     let rarity = own.z * own.z;
-    let place = feet.xy + view.eye.xy;
-    let bends = abs(fract(place.yxyx * vec4f(0.013, 0.011, 0.031, 0.037) + place.xyxy * 0.007) - 0.5) - 0.25;
-    let stray = (own.xy - 0.5) * (min(1.3, 2.0 * settings.straying) + 2.0 * far * rarity * rarity);
-    return feet + vec3f((stray + (1.3 * bends.xy + 0.8 * bends.zw) * far) * blur, 0.0);
+    let swirls = swirls_at(feet.xy + view.eye.xy);
+    let stray = (own.xy - 0.5) * (min(1.3, 2.0 * settings.straying) + 3.0 * far * rarity * rarity * rarity);
+    return feet + vec3f((stray + (0.5 * swirls.xy + 0.2 * swirls.zw) * far) * blur, 0.0);
 }
 
 fn is_dead(soldier: FrameSoldier) -> bool {

@@ -1,6 +1,8 @@
 // A far soldier is a box of his mean colour and his true area, spread exactly over the pixels that it touches.
 
 const LARGEST_SPLAT = 8.0; // pixels, for those past the budget of billboards
+const SPECKS = 0.24;
+const STEEL = vec3f(0.85, 0.8, 0.72);
 
 fn splat(id: u32, soldier: FrameSoldier, offset: vec3f, height: f32) {
     if is_behind_works(offset, height) {
@@ -19,16 +21,22 @@ fn splat(id: u32, soldier: FrameSoldier, offset: vec3f, height: f32) {
 
     let side = unpack4x8unorm(herd_at(herd).color);
     // A sprite's light and dark parts make a crowd grainy. Splats have none, so they differ more from one another.
-    let tone = 2.6 * tone_of(traits(id)) - 1.6;
+    let swirls = swirls_at(offset.xy + view.eye.xy);
+    let tone = (3.6 * tone_of(traits(id)) - 2.6) * (1.0 + 0.16 * swirls.x * swirls.w + 0.14 * swirls.z * swirls.y);
     let dye = vec4f(side.rgb, 0.5 * tone * select(1.0, DEAD_TONE, dead));
     let light = mean_soldier_light(toward_eye, exposure_at(offset, traits(id).x)) * openness_at(select(0.58, 0.05, dead));
-    let emphasis = emphasis_at(herd, height * view.focal / length(offset));
+    let pixels = height * view.focal / length(offset);
+    let emphasis = emphasis_at(herd, pixels);
     var albedo = linear_color(looks.x);
     // A splat has one colour, so the sashes of a crowd are shown by a share of its members.
     if kept_apart(herd) && traits(id).w < herd_at(herd).sash_share {
         albedo = unblended(albedo, 1.0, dye);
     }
     var color = soldier_color(albedo, dye, light, emphasis);
+    // And some show only the steel that catches the sun, or the dark between two men.
+    let luck = dice(~id).w;
+    let speck = select(vec3f(0.35) * color, displayed(STEEL * light), luck < 0.5 * SPECKS);
+    color = mix(color, speck, 0.6 * saturate(0.6 * pixels) * f32(luck < SPECKS && herd_at(herd).emphasis > 0.0));
     let tint = tint_of(soldier);
     if is_tinted(tint) {
         // One who wears no marking has no side to show.
@@ -52,11 +60,14 @@ fn splat(id: u32, soldier: FrameSoldier, offset: vec3f, height: f32) {
     }
     // A body counts as further off, so the living show over it.
     let word = splat_word(splat_nearness(clip.w * select(1.0, 1.01, dead)), color);
+    // His legs are darker, which gives the near edge of a crowd its height.
+    let lower = splat_word(word >> 16u, 0.66 * color);
+    let waist = select(middle.y, view.size.y, extent.y < 1.5 || dead);
     let density = min(area / (extent.x * extent.y), 1.0);
     let box = vec4u(vec4f(low, high));
     flag_tiles(box);
     for (var pixel = box.xy; pixel.y <= box.w; pixel = next_in(box, pixel)) {
         let overlap = min(high, vec2f(pixel + 1u)) - max(low, vec2f(pixel));
-        add_splat(pixel, word, overlap.x * overlap.y * density);
+        add_splat(pixel, select(word, lower, f32(pixel.y) > waist), overlap.x * overlap.y * density);
     }
 }

@@ -66,7 +66,9 @@ fn stamp_body(pick: Pick, placing: Placing, depth: f32) {
     let dye = unpack4x8unorm(pick.dye);
     let light = mean_soldier_light(-pick.offset / distance, unpack2x16unorm(pick.exposure)) * USUAL_OPENNESS;
     let tint = tint_in(pick.size_and_tint);
-    let emphasis = select(emphasis_at(pick.herd, pick.height * view.focal / distance), 0.0, is_tinted(tint));
+    // Some show more of their own colours, or a crowd would be a carpet.
+    let boldness = select(1.0, 0.35, dice(~pick.id).w < 0.3);
+    let emphasis = select(emphasis_at(pick.herd, pick.height * view.focal / distance) * boldness, 0.0, is_tinted(tint));
     let apart = kept_apart(pick.herd) || is_tinted(tint);
     let sash = sash_of(pick.dye, apart, tint, sprite.side);
     let black = dyed(vec3f(0.0), select(sprite.side, 0.0, apart), dye);
