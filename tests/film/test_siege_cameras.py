@@ -10,6 +10,8 @@ from render.staging import block, frame, soldiers
 
 from warherd._film import camera_path, lookahead
 from warherd._film.cameras import choose_camera
+from warherd._film.plan import Planner
+from warherd._film.request import Output, Span
 from warherd._film.shots import Shooting
 from warherd._render import Ground
 from warherd._schema.enums import State
@@ -70,6 +72,19 @@ def test_the_director_is_before_a_wall_when_it_falls(site, directed):
 def test_the_director_watches_the_ladders_from_outside(site, directed):
     watching = [each for each in directed[6 * FPS : 24 * FPS : FPS] if plainly_sees(site, each, (-2.5, 14, 4))]
     assert sum(each.distance < 25 and each.eye[0] < -8 for each in watching) >= 4
+
+
+def test_cinema_cuts_to_the_ladders_and_to_the_falling_wall_from_outside(site):
+    footage = SimpleNamespace(scenery=site.scenery, frame=lambda tick: staged(site, tick), cue=lambda *_: None)
+    output = Output.checked("a.mp4", SIZE, FPS, None)
+    plan = Planner(footage, 0, None, output, Span(0, 40, 1), "cinema").plan(site.ground, lambda share: None)
+    cameras = [plan.camera(frame) for frame in range(plan.frames)]
+    for camera in cameras[(FALLS_AT - 1) * FPS : (FALLS_AT + 2) * FPS : 5]:
+        assert plainly_sees(site, camera, (-2.1, -12, 3)) and camera.axes()[2][0] > 0.7
+    watching = [each for each in cameras[6 * FPS : 24 * FPS : FPS] if plainly_sees(site, each, (-2.5, 14, 4))]
+    assert sum(each.distance < 16 and each.eye[0] < -4 for each in watching) >= 4
+    x, y, z = np.array([each.eye for each in cameras]).T
+    assert (z > site.castle.works.top(x, y) + 0.4).all()
 
 
 def test_follow_aims_at_men_on_a_wall(site):

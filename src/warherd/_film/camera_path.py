@@ -12,8 +12,10 @@ from numpy.typing import NDArray
 from warherd._film.castle_sight import CastleSight, Fallen
 from warherd._render import Camera, Ground, Works
 from warherd._render.camera import Size
+from warherd._render.light import light_of
 from warherd._render.noise import Floats
 from warherd._render.outlines import contains, nearest_on
+from warherd._render.scatter import Scatter
 from warherd._render.structures import crag_height
 from warherd._schema.scenery import Scenery
 
@@ -26,6 +28,8 @@ LOWEST_EYE = 0.5
 CHEST_HEIGHT = 1.1
 _HEADROOM = 2.6  # over a rider's head
 _TREE_TOPS = 11.0
+_OVER_THE_SHOULDER = 31.0  # degrees: with the light right behind it, a camera sees no shadows
+_CLEAR_IN_FOG = 50.0
 # Points that must be in the open, as shares of the way from the target back to the eye, and to its side.
 _ALONG = np.concatenate([np.linspace(0.3, 1, 12), np.tile(np.linspace(0.55, 1, 5), 2)])
 _ASIDE = np.repeat([0, -1, 1], [12, 5, 5]) * (0.04 + 0.3 * (1 - _ALONG))
@@ -43,6 +47,26 @@ class Site:
     def castle(self) -> CastleSight:
         return CastleSight(Works(self.scenery, self.ground))
 
+    @cached_property
+    def trees(self) -> Floats:
+        """Rows of x, y, z and height. Boulders are among them."""
+        return np.asarray(Scatter(self.scenery, self.ground).rows[:, :4])
+
+    @cached_property
+    def sun_behind(self) -> float:
+        """The facing that sees soldiers best lit: with the sun or the moon over the camera's shoulder."""
+        east, north, _ = light_of(self.scenery.scene).sun
+        return float(np.degrees(np.arctan2(-north, -east))) + _OVER_THE_SHOULDER
+
+    @property
+    def clear_distance(self) -> float:
+        """The farthest that a camera may be from what it is to show plainly."""
+        return _CLEAR_IN_FOG if self.scenery.scene.weather == "fog" else np.inf
+
+    def against_light(self, facings: Floats) -> Floats:
+        """From 0 to 2."""
+        return np.asarray(1 - np.cos(np.radians(facings - self.sun_behind)))
+
     def framing(self, outline: Floats, facing: float, pitch: float) -> Floats:
         """The pose that sees every soldier within an outline."""
         feet = np.column_stack([outline, self.ground.height(*outline.T)])
@@ -53,11 +77,11 @@ class Site:
         aside = abs(z - float(self.ground.height(x, y)) - CHEST_HEIGHT)
         return np.array([x, y, np.log(camera.distance + 3 * aside), facing, pitch, 0])
 
-    def cover(self, points: Floats) -> Floats:
+    def cover(self, points: Floats, *, trees: bool = True) -> Floats:
         """The height of the trees, rocks and lone walls at (n, 2) points."""
         heights = np.zeros(len(points))
         for number, feature in enumerate(self.scenery.features):
-            if number in self.castle.features:
+            if number in self.castle.features or (feature.type == "forest" and not trees):
                 continue
             outline = feature.outline
             near = np.flatnonzero(((points >= outline.min(axis=0)) & (points <= outline.max(axis=0))).all(axis=1))

@@ -21,6 +21,11 @@ Operator = Callable[[Shooting], Floats]  # a pose for each sample of the film
 _OVERVIEW_PITCH = 42.0
 
 
+def is_cinema(camera: object) -> bool:
+    """It is no operator, since it also cuts and sets the pace."""
+    return isinstance(camera, str) and camera.strip().lower() == "cinema"
+
+
 def choose_camera(camera: str | os.PathLike[str], scenery: Scenery) -> Operator | Sequence[Keyframe]:
     if not isinstance(camera, str | os.PathLike):
         raise InputError(f"camera: expected a name or a keyframe file, not {type(camera).__name__}")
@@ -34,7 +39,7 @@ def choose_camera(camera: str | os.PathLike[str], scenery: Scenery) -> Operator 
         if not colon and word.lower() in ("auto", "overview"):
             return direct if word.lower() == "auto" else overview
         if not Path(camera).suffix and not os.path.exists(camera):  # noqa: PTH110 - it never raises
-            hint = did_you_mean(camera, ["auto", "overview", "follow:HERD"])
+            hint = did_you_mean(camera, ["auto", "cinema", "overview", "follow:HERD"])
             raise InputError(f"camera: {camera!r} is no camera and no keyframe file; {hint}")
     return read_keyframes(camera)
 

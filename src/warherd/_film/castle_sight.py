@@ -43,14 +43,14 @@ class CastleSight:
         back = eyes - targets
         distances = np.linalg.norm(back, axis=1)
         sight = targets[:, None] + back[:, None] * _ALONG[:, None]
-        tops = self._tops(sight[..., :2], fallen) + _PARAPET + 2 * _ALONG
+        tops = self.tops(sight[..., :2], fallen) + _PARAPET + 2 * _ALONG
         # From afar the whole castle is the subject, and no matter if a wall hides the middle of the picture.
         matters = np.where(_ALONG < 0.3, 1 - ramp(40, 90, distances)[:, None], 1)
         seeing = np.minimum((((tops - sight[..., 2]) / _ALONG).clip(0) * matters).max(axis=1), _STEEPEST * distances)
-        clear = self._tops(eyes[:, None, :2] + np.vstack([_ELBOW_ROOM, (0, 0)]), fallen).max(axis=1) + _HEADROOM
+        clear = self.tops(eyes[:, None, :2] + np.vstack([_ELBOW_ROOM, (0, 0)]), fallen).max(axis=1) + _HEADROOM
         return np.asarray(np.maximum(seeing, clear - eyes[:, 2]))
 
-    def _tops(self, points: Floats, fallen: Fallen) -> Floats:
+    def tops(self, points: Floats, fallen: Fallen) -> Floats:
         """At [view, point]. Far below any eye where nothing stands."""
         numbers, sections, rises = self._at(points)
         stands = self._counts[numbers]

@@ -17,15 +17,17 @@ from warherd._schema.units import METRE, NEAR_METRE, TICKS_PER_SECOND, TURN
 # Metres, seconds and radians. front: its foremost man. heat: how many fight about `hot`, the thick of its fighting.
 # bodies: how plainly the dead can be seen about `fallen`, as their number over that of the living and a few more.
 # lift: above the ground. climbing: how many are on ladders, most thickly about `ladder`.
+# dying: how many have died since the preview before, most thickly about that spot.
 _FIELDS = "x y spread heading pace alive striking shooting routing front_x front_y hot_x hot_y heat"
 _FIELDS += " fallen_x fallen_y bodies lift front_lift hot_lift fallen_lift"
-_FIELDS += " climbing ladder_x ladder_y ladder_lift"
+_FIELDS += " climbing ladder_x ladder_y ladder_lift dying dying_x dying_y"
 HERD_PREVIEW = np.dtype([(name, np.float32) for name in _FIELDS.split()])
 
 _SAMPLE = np.dtype([*FRAME_SOLDIER.dtype.descr, ("lift", np.float32), ("climbing", np.int32)])
 _MOST_SOLDIERS = 60_000  # looked at in a frame
 _MOST_ROWS = 1_000_000  # kept over the film; beyond it, every other preview is dropped
 _CELL = 4.0
+_STILL_FALLING = 10  # ticks
 _COMPASS = np.array([(np.cos(angle), np.sin(angle)) for angle in np.arange(16) * np.pi / 8])
 
 
@@ -38,7 +40,8 @@ class Lookahead:
     sections: NDArray[Any]  # [preview, section] of FRAME_SECTION
 
     def nearest(self, seconds: float) -> int:
-        return int(np.abs(self.seconds - seconds).argmin())
+        before = max(int(np.searchsorted(self.seconds, seconds)) - 1, 0)
+        return before + int(np.abs(self.seconds[before : before + 2] - seconds).argmin())
 
     @cached_property
     def falls(self) -> Floats:
@@ -48,25 +51,26 @@ class Lookahead:
 
 
 def lookahead_through(
-    footage: Footage, first: int, last: Callable[[], int | None], stride: int, report: Callable[[int], None]
+    footage: Footage, first: int, last: Callable[[], int | None], stride: int, report: Callable[[Frame], None]
 ) -> Lookahead:
     """From tick `first` to `last()`, which may become known only on the way."""
-    taken = [_preview(footage.frame(first))]
+    taken = [_preview(footage.frame(first), _STILL_FALLING)]
     tick = first
     while (end := last()) is None or tick < end:
-        tick = tick + stride if end is None else min(tick + stride, end)
-        taken.append(_preview(footage.frame(tick)))
-        report(tick)
+        step = stride if end is None else min(stride, end - tick)
+        frame = footage.frame(tick := tick + step)
+        taken.append(_preview(frame, step))
+        report(frame)
         if len(taken) * (len(footage.scenery.herds) + len(footage.scenery.sections) // 4 + 32) > _MOST_ROWS:
             taken, stride = [*taken[:-1:2], taken[-1]], 2 * stride
     return Lookahead(*map(np.array, zip(*taken, strict=True)))
 
 
 def lookahead_of(frame: Frame) -> Lookahead:
-    return Lookahead(*(np.array([part]) for part in _preview(frame)))
+    return Lookahead(*(np.array([part]) for part in _preview(frame, _STILL_FALLING)))
 
 
-def _preview(frame: Frame) -> tuple[float, NDArray[Any], Floats, Floats, NDArray[Any]]:
+def _preview(frame: Frame, ticks: int) -> tuple[float, NDArray[Any], Floats, Floats, NDArray[Any]]:
     sample = _sample_of(frame)
     on_field = LOOK.read(sample["look"], "presence") == Presence.ON_FIELD
     is_dead = LOOK.read(sample["look"], "state") == State.DEATH
@@ -77,6 +81,7 @@ def _preview(frame: Frame) -> tuple[float, NDArray[Any], Floats, Floats, NDArray
     everyone = _outermost(np.concatenate([_places(rows), centres[living]]), _places(sample))
     steadfast = _places(rows[steady])
     _note_fallen(herds, sample[is_dead], _places(rows))
+    _note_dying(herds, just_dead(frame, ticks))
     sections = FRAME_SECTION.zeros(0) if frame.sections is None else frame.sections.copy()
     return frame.tick / TICKS_PER_SECOND, herds, everyone, _outermost(_bulk_of(steadfast), everyone), sections
 
@@ -110,10 +115,30 @@ def _note_fallen(herds: NDArray[Any], dead: NDArray[Any], living: Floats) -> Non
         _note_best(herds, "fallen", dead, _crowding(places, places) / (8 + _crowding(places, living)), "bodies")
 
 
+def just_dead(frame: Frame, ticks: int) -> NDArray[Any]:
+    """The rows of all who died in the last ticks."""
+    assert isinstance(frame.soldiers, np.ndarray)
+    dead = frame.soldiers[LOOK.read(frame.soldiers["look"], "state") == State.DEATH]
+    is_lying = (LOOK.read(dead["look"], "presence") == Presence.ON_FIELD) & (LOOK.read(dead["look"], "rising") == 0)
+    return np.asarray(dead[is_lying & (BADGE.read(dead["badge"], "age") < ticks)])
+
+
+def _note_dying(herds: NDArray[Any], dead: NDArray[Any]) -> None:
+    if len(dead):
+        herd, places = BADGE.read(dead["badge"], "herd"), _places(dead)
+        best = _best_of_each(herd, _crowding(places, places))
+        herds["dying"] = np.bincount(herd, minlength=len(herds))
+        herds["dying_x"][herd[best]], herds["dying_y"][herd[best]] = places[best].T
+
+
+def _best_of_each(herd: NDArray[Any], scores: Floats) -> NDArray[np.intp]:
+    return np.lexsort((scores, herd))[np.flatnonzero(np.diff(herd, append=-1))]
+
+
 def _note_best(herds: NDArray[Any], spot: str, rows: NDArray[Any], scores: Floats, score: str | None = None) -> None:
     """For each herd, where its soldier with the highest score is."""
     herd = BADGE.read(rows["badge"], "herd")
-    best = np.lexsort((scores, herd))[np.flatnonzero(np.diff(herd, append=-1))]
+    best = _best_of_each(herd, scores)
     herds[f"{spot}_x"][herd[best]], herds[f"{spot}_y"][herd[best]] = _places(rows[best]).T
     herds[f"{spot}_lift"][herd[best]] = rows["lift"][best]
     if score:

@@ -13,7 +13,6 @@ from warherd._film.lookahead import Lookahead
 from warherd._render.castle.states import FALL
 from warherd._render.noise import Floats
 
-SUN_BEHIND = 70.0  # the facing that sees soldiers best lit
 _COMMON_RADIUS = 0.35
 _WIDE_ORBIT = 1.2
 _FAR = 1e5
@@ -85,14 +84,18 @@ class Shooting:
         outline = np.vstack([self.lookahead.steadfast[self.preview_at(middle)], meeting])
         offsets = outline - outline.mean(axis=0)
         length = np.linalg.eigh(offsets.T @ offsets)[1][:, -1]
-        facings, awkward = _about(np.degrees(np.arctan2(length[1], length[0])), (30, 40, 140, 150), previous)
+        near = self.site.sun_behind if previous is None else previous
+        facings, awkward = _about(np.degrees(np.arctan2(length[1], length[0])), (30, 40, 140, 150), near)
         poses = np.array([self.site.framing(outline, facing, WIDE_PITCH) for facing in facings])
         poses[:, ZOOM] = np.maximum(poses[:, ZOOM] + np.log(nearness), np.log(CLOSE.distance))
-        poses[:, :2] += 0.15 * (meeting - poses[:, :2])
+        # In fog it comes nearer, and to where they meet.
+        beyond = (poses[:, ZOOM] - np.log(self.site.clear_distance)).clip(0)
+        poses[:, ZOOM] -= beyond
+        poses[:, :2] += (1 - 0.85 * np.exp(-2 * beyond[:, None])) * (meeting - poses[:, :2])
         eyes, targets = self.site.sight_lines(poses)
         targets[:, :2], targets[:, 2] = meeting, self.site.castle.works.level(*meeting) + 2
         hidden = np.minimum(self.site.lift(eyes, targets, self.fallen_at(middle)) / np.exp(poses[:, ZOOM]), 0.5)
-        pose = self._best(poses, awkward + 4 * hidden + _against_light(facings), middle, previous, _WIDE_ORBIT)
+        pose = self._best(poses, awkward + 4 * hidden + self.site.against_light(facings), middle, previous, _WIDE_ORBIT)
         if foremost["heat"]:
             pose = self._leaning_to(meeting, pose)
         return lambda samples: self._drifting(pose, samples, middle, push, _WIDE_ORBIT)
@@ -193,7 +196,9 @@ class Shooting:
         turn = 0 if previous is None else ((np.abs(poses[:, FACING] - previous) - 25) / 110) ** 2
         apart = (poses[:, FACING, None] - self.facings[-4:] + 180) % 360 - 180
         stale = np.exp(-((apart / 50) ** 2)).sum(axis=1)
-        pose = poses[np.argmin(10 * blocked + awkward + 0.6 * _against_light(poses[:, FACING]) + turn + 0.6 * stale)]
+        pose = poses[
+            np.argmin(10 * blocked + awkward + 0.6 * self.site.against_light(poses[:, FACING]) + turn + 0.6 * stale)
+        ]
         self.facings.append(pose[FACING])
         return np.asarray(pose)
 
@@ -203,13 +208,8 @@ class Shooting:
         return np.asarray(pose + (self.film[samples, None] - middle) * rates)
 
 
-def _against_light(facings: Floats) -> Floats:
-    return np.asarray(1 - np.cos(np.radians(facings - SUN_BEHIND)))
-
-
-def _about(heading: float, angles: tuple[float, ...], previous: float | None) -> tuple[Floats, Floats]:
-    """Facings all round, each within half a turn of the previous one; and a cost for straying from the angles."""
+def _about(heading: float, angles: tuple[float, ...], near: float) -> tuple[Floats, Floats]:
+    """Facings all round, each within half a turn of `near`; and a cost for straying from the angles."""
     offsets = np.arange(-180, 180, 10)
-    near = SUN_BEHIND if previous is None else previous
     astray = np.abs(np.abs(offsets)[:, None] - angles).min(axis=1)
     return np.asarray((heading + offsets - near + 180) % 360 - 180 + near), np.asarray(np.minimum(astray / 30, 1.5))

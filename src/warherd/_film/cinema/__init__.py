@@ -1,0 +1,1 @@
+"""`--camera cinema`: a director who cuts."""
