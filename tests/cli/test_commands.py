@@ -61,7 +61,7 @@ def test_new_lists_the_built_ins(cli):
     assert all(
         name in listing for name in ("clash", "pass", "longbows", "encirclement", "bridge", "three-armies", "horde")
     )
-    assert all(name in listing for name in ("outbreak", "king-of-the-hill", "regicide"))
+    assert all(name in listing for name in ("outbreak", "king-of-the-hill", "regicide", "hero", "million"))
 
 
 @pytest.mark.parametrize("name", built_in_scenarios())

@@ -26,7 +26,6 @@ def brawl():
         herd("red", "champion", 1, (-1, 8)),
         herd("red", "man", 3, (-1, -8), facing=0, width=3),
         herd("red", "gnat", 2, (-12, 0), order="hold"),
-        herd("red", "man", 1, (-20, 0), arrives=2),
         herd("blue", "brute", FEW_MEN + 1, (1, 0), facing=180, width=FEW_MEN + 1, spacing=1.7),
     ]
     return scenario(*herds, kinds=kinds)
@@ -43,11 +42,22 @@ def test_a_frame_has_the_health_of_small_herds_and_a_recording_keeps_it(device, 
             assert live[battle.tick][:-1] / WHOLE == pytest.approx(shares[:-1], abs=0.002)
             battle.step(25)
         battle.run(ticks=1, record=tmp_path / "a")
-    assert live[0].tolist() == [FEW_MEN * WHOLE, WHOLE, 3 * WHOLE, 2 * WHOLE, 0, UNKNOWN_HEALTH]
-    assert (live[100][:3] < live[0][:3]).all() and live[100][4] == WHOLE
+    assert live[0].tolist() == [FEW_MEN * WHOLE, WHOLE, 3 * WHOLE, 2 * WHOLE, UNKNOWN_HEALTH]
+    assert (live[100][:3] < live[0][:3]).all()
     with wh.Recording.load(tmp_path / "a") as recording:
         for tick, health in live.items():
             assert np.array_equal(file_of(recording).frame(tick).herds["health"], health)
+
+
+def test_one_who_is_yet_to_come_has_no_health_on_the_field():
+    staged = scenario(herd("red", "man", 1, (-20, 0), arrives=1), herd("blue", "man", 1, (20, 0)))
+    standings, figures = Standings(compiled_of(staged).scenery), []
+    with wh.Battle(staged, device="cpu") as battle:
+        for _ in range(2):
+            red, _ = standings.teams(fight_of(battle).frame())
+            figures.append((red.figures[0], red.sides[0].left))
+            battle.step(30)
+    assert figures == [("0", 0), ("100% health", 1)]
 
 
 def staged_frame(*rows, **more):

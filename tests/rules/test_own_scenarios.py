@@ -10,7 +10,12 @@ from staging import results, standing
 
 import warherd as wh
 
-TEAMS = {"outbreak": {"town", "undead"}, "king-of-the-hill": {"west", "east"}, "regicide": {"red", "blue"}}
+TEAMS = {
+    "outbreak": {"town", "undead"},
+    "king-of-the-hill": {"west", "east"},
+    "regicide": {"red", "blue"},
+    "hero": {"hero", "legion"},
+}
 EVERY = 2  # seconds between frames
 
 
@@ -104,11 +109,21 @@ def test_both_kings_are_set_upon_once_the_reserves_have_gone_in():
         assert sum(row["count"] for row in result.kills if (row["kind"], row["victim_kind"]) == (killer, "guard")) > 15
 
 
+def test_the_hero_is_beset_from_the_first_seconds_and_his_health_runs_down():
+    result, frames, rows = watched("hero")
+    health = np.array([frame.health[rows["hero"]].item() for frame in frames])
+    near = [(standing(frame) & (np.hypot(*(frame.position - frame.position[0]).T) < 15)).sum() for frame in frames]
+    assert first(health < health[0]) * EVERY <= 10
+    assert min(near[10 // EVERY : 150 // EVERY]) > 100
+    assert (np.diff(health[:: 30 // EVERY]) < 0).all() and health[-1] < 0.15 * health[0]
+    assert result.sides["legion"]["dead"] > 2500
+
+
 @pytest.mark.usefixtures("full_size")
 @pytest.mark.parametrize("name", TEAMS)
 def test_either_team_can_win(name):
     ends = results(wh.Scenario.load(name), 20)
     wins = collections.Counter(result.winner for result in ends)
     assert min(wins[team] for team in TEAMS[name]) >= 5
-    assert sum(result.reason == "objective" for result in ends) >= 15
+    assert sum(result.reason == ("annihilation" if name == "hero" else "objective") for result in ends) >= 15
     assert sum(120 <= result.seconds <= 360 for result in ends) >= 18

@@ -216,6 +216,20 @@ def test_a_million_step_alike_on_both_engines(sized, own_mix, hasty_build):
     assert len(digests) == 1
 
 
+def test_the_million_meet_within_ten_seconds(sized):
+    """The quick tests have only the knights and those whom they charge."""
+    million = wh.Scenario.load("million")
+    herds = million.to_dict()["herds"]
+    assert sum(each["count"] for each in herds) == 1_000_000
+    middle = [each for each in herds if abs(each["at"][0]) < 80 and abs(each["at"][1]) < 20]
+    with wh.Battle(million.with_values(sized({"herds": middle, "sides": {}}, {})), device="cpu") as battle:
+        battle.step(100)
+        assert not battle.herds().engaged.any()
+        battle.step(100)
+        view = battle.herds()
+    assert view.engaged[view.name == "knights"].item()
+
+
 @pytest.mark.parametrize("device", ENGINES)
 def test_strength_is_sampled_each_second(device):
     staged = scenario(herd("red", "man", 30, (-5, 0)), herd("blue", "man", 20, (5, 0)))
