@@ -22,7 +22,7 @@ from warherd._gpu.device import Gpu, open_gpu
 from warherd._render import armies, rows
 from warherd._render.renderer import Renderer
 from warherd._schema.frame import FRAME_SOLDIER, OnDevice
-from warherd._schema.scenery import ModelSpec, Scenery
+from warherd._schema.scenery import ModelSpec, Scene, Scenery
 from warherd._viewer.playback.crowd import Sampler
 
 # {"name": text, "code": WGSL, "pipelines": [what wgpu is given to make each, less the module and the layout]}
@@ -65,7 +65,8 @@ def drawing() -> list[Module]:
             mock.patch.object(armies, "appends_together", lambda gpu: gpu.adapter.software),
         ):
             Renderer(gpu, flat, (64, 36), "high").close()
-        Renderer(gpu, _besieged(hilly), (64, 36), "low").close()
+        Renderer(gpu, replace(_besieged(hilly), scene=Scene(23, "rain", blood=True)), (64, 36), "low").close()
+        Renderer(gpu, replace(flat, scene=Scene(weather="snow")), (64, 36), "low").close()
         _sample_a_crowd(gpu, flat)
     return [
         {"name": "+".join(_entry_points(pipelines)), "code": code, "pipelines": pipelines}

@@ -60,7 +60,7 @@ def test_the_largest_soldiers_are_meshes_while_the_triangles_last(three_figures,
         mesh_triangles=budget,
     )
     three_figures.picture(crowd(), CAMERA)
-    picks = words(three_figures, "picks").reshape(-1, 16)[:8192]
+    picks = words(three_figures, "picks").reshape(-1, armies._PICK_BYTES // 4)[:8192]
     sprites, sizes, figures = picks[:, 4], picks[:, 6], picks[:, 12]
     chosen = meshes_in_turn(sizes, np.maximum(TRIANGLES[figures], budget // 2048 + 1), budget)
     assert chosen.any()

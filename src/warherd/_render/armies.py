@@ -177,7 +177,7 @@ class Armies:
         billow = Billow(store, detail)
         self._shots = Shots(program, scenery, detail, billow)
         self._blasts = Blasts(store, program, detail, billow, flat=ground.flat, needed=cast.blasts)
-        self._marks = Marks(program, soldiers)
+        self._marks = Marks(store, program, soldiers, light_of(scenery.scene), detail)
         self._flames = Flames(store, program, soldiers, cast, works, detail, billow)
         self._banners = Banners(store, program, soldiers, cast, detail)
         self._particles = Particles(store, program, soldiers, scenery.scene, detail, billow)
@@ -281,6 +281,7 @@ class Armies:
         encoder.clear_buffer(self._resources["sorting"], 0, _COUNTS_BYTES)
         for name in ("splats", "tiles"):
             encoder.clear_buffer(self._resources[name])
+        self._marks.clear(encoder)
         if rows.may_have_blasts:
             self._blasts.prepare(encoder, self._resources | rows.buffers)
 
@@ -309,6 +310,7 @@ class Armies:
             self._draw_quads(commands, "occluder", "LARGE_DRAW")
 
     def draw_on_ground(self, commands: Any) -> None:
+        self._marks.draw_mud(commands)
         if self._any_large:
             self._particles.draw_near(commands, "stain", self._command("STAIN_DRAW"))
             self._draw_quads(commands, "shadow", "LARGE_DRAW")
@@ -331,7 +333,7 @@ class Armies:
         if self._any_small:
             self._draw_quads(commands, "small", "SMALL_DRAW")
         # Large billboards take their dust with their haze, since they would have to write depths to stand in it.
-        self._particles.draw_dust(commands, self._view)
+        self._particles.draw_dust(commands, self._view, self._field_size)
         if self._any_large:
             self._draw_quads(commands, "billboard", "LARGE_DRAW")
             self._particles.draw_near(commands, "fleck", self._command("FLECK_DRAW"))

@@ -1,7 +1,8 @@
 """A coarse map of what the armies do to the field: mud, dust and torchlight. It is made afresh from each frame.
 
 tread    a sample of the soldiers adds mud and dust to the cells round each
-settle   turns the sums into a texture, and clears them
+settle   turns the sums into a texture
+mud      darkens the ground, in the tiles that have any
 """
 
 import math
@@ -11,7 +12,9 @@ from typing import Any
 import numpy as np
 
 from warherd._gpu.device import workgroups
-from warherd._render.program import Program, Resources
+from warherd._render.light import Light
+from warherd._render.program import MULTIPLY, Program, Resources
+from warherd._render.quality import Detail
 from warherd._render.store import Store, sampler
 from warherd._render.view import View
 from warherd._schema.layout import wgsl_constants
@@ -21,14 +24,27 @@ _FINEST_CELL, _ROVING_CELL = 2.0, 3.0  # metres
 _RIM = 12  # cells, over which it fades out
 _FEWEST_SAMPLES = 12_288
 _SAMPLE_SPACING = 1.1  # metres: in a packed crowd, about one man of each cell is sampled
-ADDING = wgsl_constants({"MARKS_SIDE": SIDE, "MARKS_RIM": float(_RIM), "MARK_STEPS": 4096.0}), "add_marks.wgsl"
+_MUD_TILE = 4  # cells
+_MUD_TILES = SIDE // _MUD_TILE
+_FIRST_MUDDY = 4 + _MUD_TILES**2
+_SIZES = wgsl_constants(
+    {
+        "MARKS_SIDE": SIDE,
+        "MARKS_RIM": float(_RIM),
+        "MARK_STEPS": 4096.0,
+        "MUD_TILE": float(_MUD_TILE),
+        "MUD_TILES": _MUD_TILES,
+        "FIRST_MUDDY": _FIRST_MUDDY,
+    }
+)
+ADDING = _SIZES, "add_marks.wgsl"  # for a program that adds to the marks
 
 
 def marks_resources(store: Store) -> dict[str, Any]:
     """They outlast a scenery, since the land and the castle read them too."""
     usage = "STORAGE_BINDING|TEXTURE_BINDING|COPY_SRC"
     view = store.hold(store.gpu.device.create_texture(size=(SIDE, SIDE, 1), format="rgba8unorm", usage=usage))
-    sums = store.buffer("marks on the field", 16 * SIDE * SIDE)
+    sums = store.buffer("marks on the field", 12 * SIDE * SIDE)
     return {"marks": view.create_view(), "marks_sampler": sampler(store.gpu), "mark_sums": sums}
 
 
@@ -50,17 +66,33 @@ def sampling_step(soldiers: int, cell: float) -> int:
 
 
 class Marks:
-    def __init__(self, program: Callable[..., Program], soldiers: tuple[str, ...]) -> None:
-        self._treading = program(*soldiers, *ADDING, "tread.wgsl")
-        self._settling = Program(self._treading.gpu, ADDING[0], "settle_marks.wgsl")
-        self._pipelines = self._treading.compute("tread"), self._settling.compute("settle")
+    def __init__(
+        self, store: Store, program: Callable[..., Program], soldiers: tuple[str, ...], light: Light, detail: Detail
+    ) -> None:
+        self._tiles = store.buffer("muddy tiles", 8 * _FIRST_MUDDY, "STORAGE|INDIRECT")
+        self._programs = {
+            "tread": program(*soldiers, *ADDING, "tread.wgsl"),
+            "settle": Program(store.gpu, _SIZES, wgsl_constants({"TORCHES": light.has_torches}), "settle_marks.wgsl"),
+            "mud": program(_SIZES, "noise.wgsl", "mud.wgsl"),
+        }
+        self._pipelines = {
+            name: each.render(name, detail.samples, blend=MULTIPLY) if name == "mud" else each.compute(name)
+            for name, each in self._programs.items()
+        }
 
     def bind(self, resources: Resources) -> None:
-        self._tread = self._treading.step(self._pipelines[0], resources)
-        self._settle = self._settling.step(self._pipelines[1], resources)
+        self._sums, resources = resources["mark_sums"], {**resources, "mud_tiles": self._tiles}
+        self._steps = {name: each.step(self._pipelines[name], resources) for name, each in self._programs.items()}
+
+    def clear(self, encoder: Any) -> None:
+        encoder.clear_buffer(self._sums)
+        encoder.clear_buffer(self._tiles)
 
     def tread(self, commands: Any, samples: int) -> None:
-        self._tread.begin(commands).dispatch_workgroups(*workgroups(samples))
+        self._steps["tread"].begin(commands).dispatch_workgroups(*workgroups(samples))
 
     def settle(self, commands: Any) -> None:
-        self._settle.begin(commands).dispatch_workgroups(SIDE // 64, SIDE)
+        self._steps["settle"].begin(commands).dispatch_workgroups(SIDE // 64, SIDE)
+
+    def draw_mud(self, commands: Any) -> None:
+        self._steps["mud"].begin(commands).draw_indirect(self._tiles, 0)

@@ -20,7 +20,7 @@ from warherd._schema.layout import wgsl_constants
 from warherd._schema.scenery import Scene
 
 _GRID = 32  # puffs a side
-_RINGS = 3
+_RINGS = 4
 _FINEST_CELL, _CELL_RATIO = 3.5, 2.6
 _NEAREST, _FARTHEST = 6.5, 21.0  # cells from the camera, at which a ring shows
 FLECKS = 6  # for each soldier
@@ -38,6 +38,7 @@ class Particles:
     ) -> None:
         self._billow, self._detail = billow, detail
         constants = {
+            "DUST_RINGS": _RINGS,
             "DUST_GRID": _GRID,
             "DUST_CELL": _FINEST_CELL,
             "DUST_RATIO": _CELL_RATIO,
@@ -62,11 +63,13 @@ class Particles:
         resources = {**resources, **self._billow.resources}
         self._steps = {name: each.step(self._pipelines[name], resources) for name, each in self._programs.items()}
 
-    def draw_dust(self, commands: Any, view: View) -> None:
-        """The farthest ring first. Those that end above the ground are left out."""
-        reaches = _FARTHEST * _FINEST_CELL * _CELL_RATIO ** np.arange(_RINGS)
-        if rings := int((reaches > view.altitude).sum()):
-            self._begin(commands, "haze").draw_indexed(6 * rings * _GRID**2)
+    def draw_dust(self, commands: Any, view: View, field: tuple[float, float]) -> None:
+        """The farthest ring first. Those that end above the ground, or begin beyond the field, are left out."""
+        farthest = np.hypot(np.linalg.norm(np.abs(view.eye[:2]) + np.divide(field, 2)), view.altitude)
+        cells = _FINEST_CELL * _CELL_RATIO ** np.arange(_RINGS)[::-1]
+        rings = np.flatnonzero((_FARTHEST * cells > view.altitude) & (_NEAREST * cells < farthest))
+        if len(rings):
+            self._begin(commands, "haze").draw_indexed(6 * len(rings) * _GRID**2, 1, 6 * int(rings[0]) * _GRID**2)
 
     def draw_near(self, commands: Any, name: str, command: tuple[Any, int]) -> None:
         if name in self._steps:

@@ -32,6 +32,7 @@ _LAYOUTS: dict[str, dict[str, Any]] = {
     "texture_2d_array<f32>": {"texture": {"view_dimension": "2d-array"}},
 }
 OVER = {"src_factor": "one", "dst_factor": "one-minus-src-alpha", "operation": "add"}
+MULTIPLY = {"src_factor": "dst", "dst_factor": "zero", "operation": "add"}
 _MOST_KEPT = 96  # programs; a renderer has about 40
 
 Resources = Mapping[str, Any]
@@ -86,7 +87,7 @@ class Program:
         name: str,
         samples: int = 1,
         *,
-        blend: bool = False,
+        blend: bool | Mapping[str, str] = False,
         depth: str | None = "greater-equal",
         buffers: Sequence[Mapping[str, Any]] = (),
         cull: str = "none",
@@ -97,7 +98,8 @@ class Program:
 
         With no `color_format` it writes depths alone, and needs no fragment shader.
         """
-        target: dict[str, Any] = {"format": color_format, "blend": {"color": OVER, "alpha": OVER} if blend else None}
+        blending = {"color": OVER if blend is True else blend, "alpha": OVER} if blend else None
+        target: dict[str, Any] = {"format": color_format, "blend": blending}
         target |= {"write_mask": 0xF if colors else 0}
         fragment = {"module": self.module, "entry_point": f"{name}_fragment", "targets": [target]}
         writes_depth = not blend and depth != "always"

@@ -16,7 +16,7 @@ fn among_marks(offset: vec2f) -> vec2f {
 }
 
 fn add_to_cell(cell: vec2u, channel: u32, amount: f32) {
-    atomicAdd(&mark_sums[4u * (cell.y * MARKS_SIDE + cell.x) + channel], u32(min(amount, 16.0) * MARK_STEPS));
+    atomicAdd(&mark_sums[3u * (cell.y * MARKS_SIDE + cell.x) + channel], u32(min(amount, 16.0) * MARK_STEPS));
 }
 
 // `amount` is shared among the four nearest cells, by their area.

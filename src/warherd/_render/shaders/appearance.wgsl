@@ -65,12 +65,16 @@ fn size_class(offset: vec3f, extent: vec2f, fallen: f32) -> u32 {
     return select(0u, u32(size), in_view(offset + vec3f(0.0, 0.0, 0.4 * extent.x), 0.7 * extent.y));
 }
 
-fn pick_of(id: u32) -> Pick {
+// One who `is_tiny` goes without what could not be seen of him.
+fn pick_of(id: u32, is_tiny: bool) -> Pick {
     let soldier = soldier_at(id);
     let herd = herd_at(herd_of(soldier));
     let height = unpack2x16float(herd.extent).x;
     let own = traits(id);
-    let carriage = carriage_of(id, soldier, herd, own);
+    var carriage = AT_EASE;
+    if !is_tiny {
+        carriage = carriage_of(id, soldier, herd, own);
+    }
     let facing = facing_of(soldier);
     let offset = seen_offset(id, soldier, height) + turned(vec3f(carriage.shift, 0.0), vec2f(cos(facing), sin(facing)));
 
@@ -104,7 +108,10 @@ fn pick_of(id: u32) -> Pick {
         let is_falling = rise_of(id) < -FALLING;
         shadow = select(shadow, NO_SPRITE, climbs || is_falling);
     }
-    let marked = marks_at(offset.xy);
+    var marked = vec4f(0.0);
+    if !is_tiny {
+        marked = marks_at(offset.xy);
+    }
     let exposure = exposure_at(offset, own.x);
     if !WORKS || lift_of(id) <= 0.3 {
         ground = mix(ground, on_level_ground(SOIL_TRODDEN), saturate(2.0 * marked.r - 0.2));

@@ -9,6 +9,8 @@ struct Carriage {
     phase: f32, // of that. For ATTACK, 1 is where the blow would land
 }
 
+const AT_EASE = Carriage(vec2f(0.0), 0.0, 0.0, 0.0, -1, 0.0);
+
 // From -1 to 1 and back, once in each unit. It costs a software adapter far less than a sine.
 fn wave(turns: vec4f) -> vec4f {
     let sharp = zigzag(turns);
@@ -29,7 +31,7 @@ fn thrown_carriage(soldier: FrameSoldier, height: f32, own: vec4f) -> Carriage {
 
 fn carriage_of(id: u32, soldier: FrameSoldier, herd: Herd, own: vec4f) -> Carriage {
     let height = unpack2x16float(herd.extent).x;
-    var carriage = Carriage(vec2f(0.0), 0.0, 0.0, 0.0, -1, 0.0);
+    var carriage = AT_EASE;
     if look_impact(soldier.look) >= SOFTEST_THROW {
         return thrown_carriage(soldier, height, own);
     }

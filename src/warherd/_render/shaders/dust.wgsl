@@ -3,7 +3,6 @@
 @group(0) @binding(5) var billow: texture_2d<f32>;
 @group(0) @binding(6) var billow_sampler: sampler;
 
-const DUST_RINGS = 3u;
 const PUFF_SECONDS = 4.5;
 
 struct Haze {
@@ -17,7 +16,7 @@ struct Haze {
 fn haze_vertex(@builtin(vertex_index) index: u32) -> Haze {
     let ring = DUST_RINGS - 1u - index / (4u * DUST_GRID * DUST_GRID);
     let puff = index / 4u % (DUST_GRID * DUST_GRID);
-    let side = DUST_CELL * select(select(1.0, DUST_RATIO, ring == 1u), DUST_RATIO * DUST_RATIO, ring == 2u);
+    let side = DUST_CELL * pow(DUST_RATIO, f32(ring));
     let middle = view.eye.xy / side + view.forward.xy * (DUST_FARTHEST - DUST_GRID / 2.0 + 3.0);
     let cell = vec2i(floor(middle)) + vec2i(vec2u(puff % DUST_GRID, puff / DUST_GRID)) - DUST_GRID / 2;
     let luck = cell_dice(cell + 4096 * i32(ring));

@@ -22,6 +22,5 @@ fn far_vertex(@builtin(vertex_index) index: u32, @location(0) square: vec4f) -> 
 
 @fragment
 fn far_fragment(land: Land) -> @location(0) vec4f {
-    let marked = marks_at(land.offset.xy);
-    return finished(land, trodden(map_at(land.places.xy, spread_of(land.places.xy)).rgb, marked), marked);
+    return finished(land, map_at(land.places.xy, spread_of(land.places.xy)).rgb);
 }

@@ -6,7 +6,7 @@ const GRAVITY = 9.8;
 const SPARK_SECONDS = 0.24;
 const SPARK = vec3f(1.0, 0.82, 0.45);
 const GORE = vec3f(0.12, 0.004, 0.004);
-const SHAFT = vec3f(0.3, 0.2, 0.1);
+const SHAFT = vec3f(0.07, 0.042, 0.02);
 
 // A short line from `tail` to `head`, which are offsets from his feet.
 struct Fleck {
@@ -37,7 +37,7 @@ fn stuck_arrow(pick: Pick, which: u32, seconds: f32, ahead: vec2f) -> Fleck {
     let lean = normalize(vec3f(ahead * (0.3 + 0.5 * own.z) + (own.wx - 0.5) * 0.45, 1.0));
     let falling = lean * max(-since, 0.0) * 30.0;
     let color = vec4f(lit_by(pick, SHAFT), 1.0) * f32(since > -0.1 && has_floor(pick.offset.xy + root.xy, lift_at(pick.offset)));
-    return Fleck(root + falling, root + falling + lean * 0.78, 0.009, color, 1.0);
+    return Fleck(root + falling, root + falling + lean * 0.78, 0.011, color, 1.0);
 }
 
 fn fleck_of(pick: Pick, which: u32) -> Fleck {
@@ -113,7 +113,7 @@ fn fleck_vertex(@builtin(vertex_index) index: u32) -> Line {
 fn fleck_fragment(line: Line) -> @location(0) vec4f {
     let apart = length(vec2f(line.place.x, line.place.y - clamp(line.place.y, 0.0, line.shape.y)));
     let feather = line.shape.z * saturate((line.place.y / line.shape.y - 0.76) * 12.0);
-    let color = line.color * vec4f(1.0 + feather * vec3f(0.5, 0.8, 1.3), 1.0);
+    let color = line.color * vec4f(1.0 + feather * vec3f(1.3, 1.8, 2.6), 1.0);
     return color * saturate(line.shape.x * (1.0 + 1.6 * feather) + 0.5 - apart);
 }
 

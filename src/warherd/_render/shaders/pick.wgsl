@@ -23,6 +23,6 @@ fn pick(@builtin(global_invocation_id) global: vec3u, @builtin(num_workgroups) g
     let slot = invocation(global, groups);
     if slot < sorting.tally.picked {
         let candidate = sorting.binned[slot];
-        picks[rank_of(slot, candidate)] = pick_of(candidate.id);
+        picks[rank_of(slot, candidate)] = pick_of(candidate.id, false);
     }
 }

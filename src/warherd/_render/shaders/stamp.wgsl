@@ -103,7 +103,7 @@ fn stamp(@builtin(global_invocation_id) global: vec3u, @builtin(num_workgroups) 
         return;
     }
     // Stamps need no order, so nothing is stored for them.
-    let pick = pick_of(sorting.binned[slot].id);
+    let pick = pick_of(sorting.binned[slot].id, true);
     let placing = placing_of(pick.offset);
     // The dead have less rise, and lie behind the living.
     let depth = dot(pick.offset, view.forward) * select(1.0, 1.005, pick.rise * pick.height < 0.9);

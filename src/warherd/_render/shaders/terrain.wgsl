@@ -59,17 +59,8 @@ fn ground_at(places: vec4f, place: vec2f, spread: f32) -> vec4f {
     return vec4f(baked.rgb * (1.0 + mix(vec3f(0.42 * (1.0 - 0.8 * FROST) * speckle.b), grass, grassy)), baked.a + 0.05 * speckle.b);
 }
 
-// Dry ground as the armies have left it. Mud takes the darkest of the grain first, which frays its edge.
-fn trodden(ground: vec3f, marked: vec4f) -> vec3f {
-    let usual = on_level_ground(SOIL_USUAL);
-    let mud = on_level_ground(mix(SOIL_TRODDEN, vec3f(0.1, 0.02, 0.015), 0.3 * f32(BLOOD)));
-    let grain = ground.g * (1.0 / usual.g);
-    let worn = saturate((marked.r - 0.1) * 2.4 - 1.3 * (grain - 1.0) * min(4.0 * marked.r, 1.0));
-    return mix(mix(ground, mud * grain, 0.9 * worn), dust_color(0.0), 0.22 * marked.g * marked.g);
-}
-
-fn finished(land: Land, color: vec3f, marked: vec4f) -> vec4f {
-    return vec4f(through(haze_within(land.haze, land.offset), torchlit(color, torchlight_in(marked))), 1.0);
+fn finished(land: Land, color: vec3f) -> vec4f {
+    return vec4f(through(haze_within(land.haze, land.offset), torchlit(color, torchlight_at(land.offset.xy))), 1.0);
 }
 
 fn water_color(depth: f32) -> vec3f {
@@ -79,8 +70,7 @@ fn water_color(depth: f32) -> vec3f {
 @fragment
 fn dry_fragment(land: Land) -> @location(0) vec4f {
     let ground = ground_at(land.places, land.offset.xy + view.eye.xy, spread_of(land.places.zw));
-    let marked = marks_at(land.offset.xy);
-    return finished(land, trodden(ground.rgb, marked), marked);
+    return finished(land, ground.rgb);
 }
 
 @fragment
@@ -98,8 +88,7 @@ fn wet_fragment(land: Land) -> @location(0) vec4f {
     water += vec3f(1.0, 0.93, 0.8) * DIM * (1.0 - CLOUD_COVER) * 0.002 / (1.003 - dot(mirrored, SUN));
     water += 0.16 * DIM * (1.0 - smoothstep(0.5, 0.6, ground.a + 0.15 * one));
     let wet = saturate((ground.a - 0.5) / (1.2 * fwidth(ground.a) + 0.008) + 0.5) * saturate(ground.a * 8.0 - 0.4);
-    let marked = marks_at(land.offset.xy);
-    return finished(land, mix(trodden(ground.rgb, marked), water, wet), marked);
+    return finished(land, mix(ground.rgb, water, wet));
 }
 
 @vertex
