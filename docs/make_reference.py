@@ -45,6 +45,7 @@ SECTIONS = {
     "`[effects.NAME.multiply]`": spec.MultiplySpec,
     "`[kinds.NAME.model]`": spec.ModelFileSpec,
     "`[kinds.NAME.model.clips]`": spec.ClipsSpec,
+    "`[kinds.NAME.sounds]`": spec.SoundsSpec,
 }
 ORDERS = """
 | Order | Meaning |
@@ -128,6 +129,9 @@ LIMITS = {
     "MiB of a scenario file": limits.MAX_SCENARIO_BYTES >> 20,
     "MiB of a heightmap": limits.MAX_IMAGE_BYTES >> 20,
     "Pixels of a heightmap's side": limits.MAX_IMAGE_SIDE,
+    "Seconds of a [WAV file](sound.md#your-own-sounds)": limits.MAX_SOUND_SECONDS,
+    "Seconds of all WAV files in use": limits.MAX_SOUNDS_SECONDS,
+    "MiB of a WAV file": limits.MAX_SOUND_BYTES >> 20,
     "Metres from a heightmap's lowest point to its highest": limits.MAX_HEIGHT,
     "Depth of tables and lists within each other": limits.MAX_NESTING,
     "Characters of a name": limits.MAX_NAME_LENGTH,

@@ -2,9 +2,11 @@
 
 import os
 import warnings
+import wave
 from pathlib import Path
 from unittest import mock
 
+import tomli_w
 from compat import program_1
 
 import warherd as wh
@@ -209,6 +211,39 @@ def sieges():
         wh.Scenario.load("siege.toml").with_values({"kinds.raider.ranged.projectile": projectile})
 
 
+FILM = """
+[scene]
+time_of_day = 21.5
+weather = "rain"
+ground = "sand"
+blood = true
+
+[kinds.swordsman.sounds]
+blow = ["ping.wav", "ping.wav"]
+shot = "ping.wav"
+step = "ping.wav"
+death = []
+"""
+
+
+def films():
+    """After the first program has written its files."""
+    with wave.open("ping.wav", "wb") as sound:
+        sound.setparams((1, 1, 8000, 0, "NONE", ""))
+        sound.writeframes(bytes(range(0, 256, 16)) * 50)
+    herds = [{"side": side, "kind": "swordsman", "count": 1, "at": [x, 0]} for side, x in (("red", -1), ("blue", 1))]
+    Path("film.toml").write_text(tomli_w.dumps({"herds": herds}) + FILM)
+    scenario = wh.Scenario.load("film.toml")
+    for weather in ("clear", "overcast", "fog", "rain", "snow"):
+        scenario.with_values({"scene.weather": weather, "scene.time_of_day": "6:30"})
+    for ground in ("grass", "sand", "snow", "mud"):
+        scenario.with_values({"scene.ground": ground})
+    small = "--size 32x18 --fps 2 --duration 1 --quality low --device cpu"
+    program_1.warherd(f"render film.toml -o heard.mp4 {small} --sound --camera cinema")
+    program_1.warherd(f"render old.toml -o silent.mp4 {small} --no-sound")
+    wh.render("old.toml", "silent.png", size=(32, 18), quality="low", device="cpu", sound=False)
+
+
 def learning():
     import warherd.env
 
@@ -239,9 +274,9 @@ def playing(window):
     """After the first program has written its files."""
     side = wh.Scenario.load("old.toml").sides[0]
     with window():
-        assert wh.view("old.toml", play=side, general="easy", size=(640, 400)) is None
+        assert wh.view("old.toml", play=side, general="easy", size=(640, 400), sound=False) is None
     with window():
-        program_1.warherd(f"view old.toml --play {side} --general hard")
+        program_1.warherd(f"view old.toml --play {side} --general hard --sound --no-sound")
 
 
 def main():

@@ -9,10 +9,12 @@ from pathlib import Path
 from unittest import mock
 
 import distributed
+import miniaudio
 from characters.modelling import dummy
 from compat import program_1, program_2, surface
 from lab.test_cluster import loopback_cluster
 from viewer.desktop import virtual_display
+from viewer.stand_in_device import StandInDevice
 
 
 def test_the_first_releases_program_runs(tmp_path):
@@ -47,12 +49,14 @@ def noting_flags(run, used):
 if __name__ == "__main__":
     used, run = set(), program_1.warherd
     program_1.warherd = noting_flags(run, used)
+    miniaudio.PlaybackDevice = StandInDevice
     program_1.write_files()
     dummy().save(Path("dummy.glb"))
     with loopback_cluster(1) as cluster, distributed.Client(cluster, set_as_default=False) as client:
         program_1.python_api(closing_soon, cluster.scheduler_address, client)
         program_1.commands(closing_soon, cluster.scheduler_address, "dummy.glb")
     program_2.commands("dummy.glb")
+    program_2.films()
     program_2.playing(closing_soon)
     # These take minutes, so but for acceptance only their flags are noted.
     program_1.warherd = noting_flags(run if os.environ.get("WARHERD_ACCEPTANCE") == "1" else mock.MagicMock(), used)

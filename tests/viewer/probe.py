@@ -4,12 +4,15 @@ It only looks. Everything that a test does to the window goes through the X serv
 """
 
 import json
+import os
 import queue
 import sys
 import threading
 
+import miniaudio
 import numpy as np
 from imgui_bundle import imgui
+from stand_in_device import StandInDevice, no_device
 
 from warherd._cli import main
 from warherd._viewer.controls.placing import handle
@@ -64,6 +67,7 @@ if __name__ == "__main__":
     imgui.invisible_button, imgui.input_text_with_hint = map(
         noting, (imgui.invisible_button, imgui.input_text_with_hint)
     )
+    miniaudio.PlaybackDevice = StandInDevice if os.environ.get("STAND_IN_AUDIO") else no_device
     threading.Thread(target=listen, daemon=True).start()
     try:
         main(sys.argv[1:])

@@ -35,14 +35,16 @@ def render(
     values: Mapping[str, Any] | None = None,
     device: str = "auto",
     progress: Progress | None = None,
+    sound: bool | None = None,
 ) -> Result:
     """Write an .mp4, .gif or .png, and return how the battle ended or how it stood when the film did.
 
     The film starts at the battle's second `at` and lasts `duration` seconds, in each of which `speed` seconds pass.
-    `camera` is "auto", "overview", "follow:HERD" or a keyframe file. A `Battle` is filmed on a copy, and does not move.
+    `camera` is "auto", "cinema", "overview", "follow:HERD" or a keyframe file. An .mp4 has `sound` unless that is
+    False. A `Battle` is filmed on a copy, and does not move.
     """
     check_progress(progress)
-    file = Output.checked(output, size, fps, overlay)
+    file = Output.checked(output, size, fps, overlay, sound)
     check_outputs([file.path], inputs=[Path(each) for each in (source, camera) if isinstance(each, str | os.PathLike)])
     span = Span.checked(file, at, duration, speed)
     adapter = adapter_for_drawing(device)

@@ -38,12 +38,14 @@ def view(
     setup: bool = False,
     play: str | None = None,
     general: str | None = None,
+    sound: bool = True,
 ) -> Result | None:
     """Open the window, and return when it closes: with the result, if the battle on show has one.
 
     `source` may also name a built-in scenario, or a scenario, snapshot or recording file. With none, the field is
     blank. A `Battle` is fought on where it is, and left open at the tick last shown, or the one that decided it.
     `play` names your side. The others go to generals, whose skill is `general`: "easy", "normal" or "hard".
+    Without `sound` it starts muted.
     """
     width, height = parse_size(size)
     if not (160 <= width <= 8192 and 90 <= height <= 8192):
@@ -72,7 +74,7 @@ def view(
 
         from warherd._viewer.opening import show
 
-        start = {"paused": paused, "setup": setup, "blank": source is None}
+        start = {"paused": paused, "setup": setup, "blank": source is None, "sound": bool(sound)}
         return show(loaded, open_gpu(adapter), seed, device, (width, height), quality, match, **start)
 
 

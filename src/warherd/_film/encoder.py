@@ -1,4 +1,4 @@
-"""Pictures to a file, one at a time. Video is streamed to ffmpeg, so a film's length costs no memory."""
+"""Pictures and sound to a file, a frame at a time. Video is streamed to ffmpeg, so a film's length costs no memory."""
 
 import errno
 import os
@@ -18,6 +18,7 @@ from PIL import Image
 
 from warherd._render.camera import Size
 from warherd._schema.errors import BattleWarning, Error, WriteError
+from warherd._sound.signals import RATE, Wave
 from warherd._support.files import replacing, scratch_folder
 
 SUFFIXES = (".mp4", ".gif", ".png")
@@ -28,6 +29,8 @@ _HD_COLOURS = (
     "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd,"
     "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709"
 )
+_MP4 = ("-movflags", "+faststart", "-f", "mp4")
+_LAST_FADE = RATE // 20  # samples
 
 
 @contextmanager
@@ -40,10 +43,9 @@ def encoding(path: Path, size: Size, fps: float, *, hurried: bool) -> Iterator[W
             return
         # Absolute, so that ffmpeg takes no name for an option or an address.
         output = f"file:{temporary.absolute()}"
-        source = ["-f", "rawvideo", "-pix_fmt", "rgba", "-s", f"{size[0]}x{size[1]}", "-r", str(fps), "-i", "pipe:"]
-        failure = f"{path}: ffmpeg could not write it"
+        source, failure = _piped(size, fps), f"{path}: ffmpeg could not write it"
         if suffix == ".mp4":
-            with _ffmpeg(failure, [*source, *_h264(size, hurried), output]) as pipe:
+            with _ffmpeg(failure, [*source, *_h264(size, hurried), *_MP4, output]) as pipe:
                 yield lambda picture: pipe.write(picture.data)
             return
         # One palette must suit every frame, so the frames wait on the disk until it is known.
@@ -59,6 +61,37 @@ def encoding(path: Path, size: Size, fps: float, *, hurried: bool) -> Iterator[W
                 pass
 
 
+@contextmanager
+def encoding_with_sound(
+    path: Path, size: Size, fps: float, *, hurried: bool
+) -> Iterator[tuple[Write, Callable[[Wave], object]]]:
+    """An .mp4, as `encoding` writes it. Windows can hand ffmpeg only one pipe, so the two are joined at the end."""
+    failure = f"{path}: ffmpeg could not write it"
+    with replacing(path) as temporary:
+        pictures, sound = (temporary.absolute().with_suffix(suffix) for suffix in (".pictures", ".sound"))
+        try:
+            with (
+                _ffmpeg(failure, [*_piped(size, fps), *_h264(size, hurried), "-f", "mp4", f"file:{pictures}"]) as pipe,
+                sound.open("wb") as samples,
+            ):
+                yield (
+                    lambda picture: pipe.write(picture.data),
+                    lambda wave: samples.write(np.rint(wave * 32_767).astype("<i2").data),
+                )
+            fade = f"afade=t=out:ss={max(sound.stat().st_size // 4 - _LAST_FADE, 0)}:ns={_LAST_FADE}"
+            sources = ["-i", f"file:{pictures}", "-f", "s16le", "-ar", str(RATE), "-ac", "2", "-i", f"file:{sound}"]
+            codecs = ["-c:v", "copy", "-af", fade, "-c:a", "aac", "-aac_coder", "fast", "-b:a", "192k"]
+            with _ffmpeg(failure, [*sources, *codecs, *_MP4, f"file:{temporary.absolute()}"]):
+                pass
+        finally:
+            pictures.unlink(missing_ok=True)
+            sound.unlink(missing_ok=True)
+
+
+def _piped(size: Size, fps: float) -> list[str]:
+    return ["-f", "rawvideo", "-pix_fmt", "rgba", "-s", f"{size[0]}x{size[1]}", "-r", str(fps), "-i", "pipe:"]
+
+
 def _h264(size: Size, hurried: bool) -> list[str]:
     is_even = size[0] % 2 == size[1] % 2 == 0
     if not is_even:
@@ -67,7 +100,6 @@ def _h264(size: Size, hurried: bool) -> list[str]:
     return [
         *("-vf", _HD_COLOURS, "-pix_fmt", "yuv420p" if is_even else "yuv444p"),
         *("-c:v", "libx264", "-crf", "22", "-preset", "veryfast" if hurried else "medium"),
-        *("-movflags", "+faststart", "-f", "mp4"),
     ]
 
 

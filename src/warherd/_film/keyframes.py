@@ -14,8 +14,9 @@ from warherd._film.clock import FASTEST, SLOWEST
 from warherd._render import Camera
 from warherd._render.noise import Floats
 from warherd._scenario.checking import blaming, checked
-from warherd._scenario.spec import Seconds, Table
+from warherd._scenario.spec import Table
 from warherd._scenario.text import decode_text, parse_toml
+from warherd._scenario.values import Seconds
 from warherd._schema.errors import InputError
 from warherd._storage.migrations import KEYFRAMES
 from warherd._support.files import read_input, replacing

@@ -7,11 +7,12 @@ from contextlib import ExitStack, closing
 from warherd._battle.checkpoint import opening_of
 from warherd._battle.result import Result, headline_of
 from warherd._film.clock import tick_showing
-from warherd._film.encoder import encoding
+from warherd._film.encoder import encoding, encoding_with_sound
 from warherd._film.footage import Footage, LiveFootage, RecordedFootage
 from warherd._film.overlay import Overlay
 from warherd._film.plan import Plan, Planner
 from warherd._film.request import Output, Span
+from warherd._film.soundtrack import Soundtrack
 from warherd._gpu.adapters import Adapter
 from warherd._gpu.device import open_gpu
 from warherd._render import Renderer
@@ -49,19 +50,26 @@ def film(
         renderer = stack.enter_context(
             Renderer(open_gpu(adapter), footage.scenery, output.size, quality, announce=announce)
         )
+        track = None
+        if output.sound:
+            track = stack.enter_context(closing(Soundtrack(footage.scenery, renderer.ground, renderer.gpu, output.fps)))
         plan = planner.plan(renderer.ground, lambda share: report(_PLANNED * share, 1))
-        _draw(plan, footage, renderer, output, report)
+        _draw(plan, footage, renderer, track, output, report)
         return footage.standing(plan.last_tick)
 
 
-def _draw(plan: Plan, footage: Footage, renderer: Renderer, output: Output, progress: Progress) -> None:
+def _draw(
+    plan: Plan, footage: Footage, renderer: Renderer, track: Soundtrack | None, output: Output, progress: Progress
+) -> None:
     gpu = renderer.gpu
     overlay = Overlay(footage.scenery, output.size, renderer.ground) if output.overlay else None
     frame: Frame | None = None
-    with (
-        Interruption() as stop,
-        encoding(output.path, output.size, output.fps, hurried=gpu.adapter.software) as write,
-    ):
+    file, hurried = (output.path, output.size, output.fps), gpu.adapter.software
+    with Interruption() as stop, ExitStack() as stack:
+        if track:
+            write, write_sound = stack.enter_context(encoding_with_sound(*file, hurried=hurried))
+        else:
+            write = stack.enter_context(encoding(*file, hurried=hurried))
         for number in range(plan.frames):
             second = plan.second(number)
             tick, fraction = tick_showing(second)
@@ -74,6 +82,8 @@ def _draw(plan: Plan, footage: Footage, renderer: Renderer, output: Output, prog
                 caption = headline_of(result) if result and tick >= result.ticks else ""
                 picture = overlay.draw(picture, frame, camera, second, caption)
             write(picture)
+            if track:
+                write_sound(track.under(plan, number, frame, camera))
             with stop.between_frames():
                 progress(_PLANNED + (1 - _PLANNED) * (number + 1) / plan.frames, 1)
             if stop.wanted:

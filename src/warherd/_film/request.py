@@ -24,19 +24,27 @@ class Output:
     size: Size
     fps: float
     overlay: bool
+    sound: bool = False
 
     @classmethod
-    def checked(cls, file: str | os.PathLike[str], size: object, fps: object, overlay: bool | None) -> "Output":
+    def checked(
+        cls, file: str | os.PathLike[str], size: object, fps: object, overlay: bool | None, sound: bool | None = None
+    ) -> "Output":
         path = as_path(file, "a file to write")
         suffix = path.suffix.lower()
         if suffix not in SUFFIXES:
             raise InputError(f"{path}: name an .mp4, a .gif or a .png to write")
+        if sound is not None and not isinstance(sound, bool | np.bool_):
+            raise InputError(f"sound must be True or False, not {sound!r}; a kind's own files go in its `sounds`")
+        if sound and suffix != ".mp4":
+            raise InputError(f"{path}: a {suffix} cannot have sound; write an .mp4")
         usual_size, usual_fps, most_fps = ((640, 360), 20, 50) if suffix == ".gif" else ((1280, 720), 30, 240)
         return cls(
             path,
             usual_size if size is None else parse_size(size),
             usual_fps if fps is None else _number("fps", fps, 1, most_fps),
             suffix != ".png" if overlay is None else bool(overlay),
+            suffix == ".mp4" if sound is None else bool(sound),
         )
 
     @property

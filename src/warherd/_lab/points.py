@@ -24,7 +24,8 @@ from warherd._schema.scenery import lead_side
 if TYPE_CHECKING:
     from warherd._battle.commanders import Commander
 
-_NO_BEARING = ("format", "name", "description", "seed", "sides", "kinds", "effects")
+_NO_BEARING = ("format", "name", "description", "seed", "sides", "kinds", "effects", "scene")
+_NO_BEARING_ON_A_KIND = {"base", "cost", "model", "sounds"}
 
 
 @dataclass(frozen=True)
@@ -189,7 +190,7 @@ def _content_of(scenario: Scenario) -> str:
     """Stored sweeps hold this, so it must not change. Defaults are left out, so that a new key does not change it."""
     sources, plan = compiled_of(scenario).sources, compiled_of(scenario).plan
     kinds = {
-        kind.name: [kind.lineage, kind.stats.model_dump(exclude_defaults=True, exclude={"base", "cost", "model"})]
+        kind.name: [kind.lineage, kind.stats.model_dump(exclude_defaults=True, exclude=_NO_BEARING_ON_A_KIND)]
         for kind in plan.kinds
     }
     tables = {key: value for key, value in sources.data.items() if key not in _NO_BEARING}

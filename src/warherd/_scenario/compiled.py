@@ -15,6 +15,7 @@ from warherd._scenario.compiler import compile_scenario
 from warherd._scenario.kinds import Kind
 from warherd._scenario.plan import FeaturePlan, Relief
 from warherd._scenario.spec import FieldSpec, KindSpec, SceneSpec
+from warherd._scenario.values import as_list
 from warherd._schema.errors import InputError
 from warherd._schema.limits import WALL_HEIGHT
 from warherd._schema.scenery import (
@@ -39,7 +40,7 @@ class Sources:
     data: dict[str, Any]  # the TOML's shape, with the stat sheet merged in
     built_in_kinds: dict[str, Any]  # as they were when it was loaded
     heightmap: bytes | None
-    folder: Path  # where its models are
+    folder: Path  # where its models and sounds are
     label: str  # names it in errors
     default_name: str
     file: Path | None = None
@@ -75,12 +76,15 @@ class Compiled:
         """Those that it names, and its own."""
         sources, image = self.sources, heightmap_name(self.sources.data)
         files = sources.file, sources.sheet, resolve_path(sources.folder, image) if image else None
-        return [*filter(None, files), *self.model_files()]
+        return [*filter(None, files), *self.model_files(), *self.sound_files()]
 
     def model_files(self) -> frozenset[Path]:
         """With those that hold their further clips."""
         named = (file for kind in self.scenery_kinds() for file in (kind.model.source, *kind.model.animations))
         return frozenset(file for file in named if isinstance(file, Path))
+
+    def sound_files(self) -> frozenset[Path]:
+        return frozenset(file for kind in self.scenery_kinds() for files in kind.sounds.values() for file in files)
 
     def scenery_kinds(self) -> tuple[SceneryKind, ...]:
         return tuple(_scenery_kind(kind, self.sources.folder) for kind in self.plan.kinds)
@@ -156,15 +160,16 @@ def relief_of(data: dict[str, Any], heightmap: bytes) -> Relief:
         return read_heightmap(heightmap, name, unit)
 
 
-def rename_model_files(data: dict[str, Any], folder: Path, new_name: Callable[[Path], str]) -> None:
+def rename_kinds_files(data: dict[str, Any], folder: Path, new_name: Callable[[Path], str]) -> None:
     """In a checked scenario's tables, in place. The names that are there lead from `folder`."""
     for kind in data.get("kinds", {}).values():
         table, key = (kind["model"], "file") if isinstance(kind.get("model"), dict) else (kind, "model")
         if key in table and folded(table[key]) not in BUILT_IN_FIGURES:
             table[key] = new_name(resolve_path(folder, table[key]))
-        if names := table.get("animations"):
-            listed = [names] if isinstance(names, str) else names
-            table["animations"] = [new_name(resolve_path(folder, name)) for name in listed]
+        sounds = kind.get("sounds") or {}
+        for inner, key in ((table, "animations"), *((sounds, event) for event in sounds)):
+            if names := inner.get(key):
+                inner[key] = [new_name(resolve_path(folder, name)) for name in as_list(names)]
 
 
 def _scenery_kind(kind: Kind, folder: Path) -> SceneryKind:
@@ -183,6 +188,9 @@ def _scenery_kind(kind: Kind, folder: Path) -> SceneryKind:
         )
     elif stats.ranged:
         model = ModelSpec("archer")
-    shown = SceneryKind(kind.name, model, stats.radius, stats.speed, stats.attack_interval, None)
+    sounds = {
+        event: tuple(resolve_path(folder, name) for name in names) for event, names in stats.sounds or () if names
+    }
+    shown = SceneryKind(kind.name, model, stats.radius, stats.speed, stats.attack_interval, None, sounds=sounds)
     bow = stats.ranged
     return replace(shown, shot_interval=bow.interval, projectile=bow.projectile, arc=bow.arc) if bow else shown

@@ -120,7 +120,7 @@ class Scenario:
         scenario = cls(replace(old, data=data, built_in_kinds=built_in, heightmap=heightmap, sheet=sheet))
         compiled = compiled_of(scenario)
         with blaming(old.label):
-            _require_models(compiled, parent.model_files() if parent else frozenset())
+            _require_files(compiled, parent.model_files() | parent.sound_files() if parent else frozenset())
             for check in FURTHER_CHECKS:
                 check(compiled.plan)
         _warn_of_hidden_characters(compiled, parent)
@@ -189,8 +189,9 @@ def _height_is_idle(name: str | None, span: float) -> str:
     return f"field.height is not used: {name} gives its own heights, which span {span:,.5g} m"
 
 
-def _require_models(compiled: Compiled, known: frozenset[Path]) -> None:
-    missing = {file for file in compiled.model_files() - known if not os.path.isfile(file)}  # noqa: PTH113
+def _require_files(compiled: Compiled, known: frozenset[Path]) -> None:
+    named = compiled.model_files() | compiled.sound_files()
+    missing = {file for file in named - known if not os.path.isfile(file)}  # noqa: PTH113
     for kind in compiled.scenery_kinds():
         key, source = dotted(["kinds", kind.name, "model"]), kind.model.source
         if isinstance(source, Path) and source in missing:
@@ -199,6 +200,9 @@ def _require_models(compiled: Compiled, known: frozenset[Path]) -> None:
         for file in kind.model.animations:
             if file in missing:
                 raise InputError(f"{key}.animations: there is no file {file}")
+        for event, files in kind.sounds.items():
+            for file in filter(missing.__contains__, files):
+                raise InputError(f"{dotted(['kinds', kind.name, 'sounds', event])}: there is no file {file}")
 
 
 def _built_in_kinds(data: dict[str, Any], values: Mapping[str, Any], old: dict[str, Any] | None) -> dict[str, Any]:

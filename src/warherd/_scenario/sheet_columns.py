@@ -13,7 +13,8 @@ from pydantic.fields import FieldInfo
 
 from warherd._scenario.checking import checked, folded, table_within
 from warherd._scenario.sheet_numbers import has_sign, read_number
-from warherd._scenario.spec import KindSpec, Units
+from warherd._scenario.spec import KindSpec
+from warherd._scenario.values import Units
 from warherd._schema.errors import InputError, did_you_mean
 
 KeyPath = tuple[str | int, ...]  # with a number, from 1, for an item of a list
@@ -97,7 +98,8 @@ class Column:
                 return word in _TICKED
             case Form.WORDS:
                 # The name of a file or a clip may hold a comma.
-                parts = [part.strip() for part in re.split(";" if self.path[0] == "model" else "[;,\n]", cell)]
+                marks = ";" if self.path[0] in ("model", "sounds") else "[;,\n]"
+                parts = [part.strip() for part in re.split(marks, cell)]
                 numbered = "clips" in self.path
                 return [int(part) if numbered and re.fullmatch("[0-9]{1,9}", part) else part for part in parts if part]
             case Form.TABLE:

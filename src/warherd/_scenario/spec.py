@@ -1,157 +1,56 @@
 """The shape of a scenario file: every key with its type, bounds, default and meaning."""
 
-import re
-import unicodedata
-from dataclasses import dataclass
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
+from warherd._scenario.values import (
+    Chance,
+    Clips,
+    Color,
+    Coordinate,
+    Damage,
+    Degrees,
+    Duration,
+    Factor,
+    Files,
+    FormationWord,
+    Health,
+    HeightUnit,
+    Hours,
+    Inflicted,
+    Interval,
+    Metres,
+    Morale,
+    Multiplier,
+    Name,
+    Names,
+    OrderWord,
+    Percent,
+    Point,
+    Price,
+    Radius,
+    Resistance,
+    Seconds,
+    SkillWord,
+    SoundFiles,
+    Speed,
+    Tags,
+    Units,
+    Whole,
+    Width,
+    as_feature_word,
+    as_file_table,
+    as_hours,
+    as_list,
+    as_word,
+    false_is_none,
+    no_default,
+)
 from warherd._schema import limits
 from warherd._schema.scenery import FeatureType, Soil, Weather
 
 FORMAT = 2
-
-
-def _whole(value: Any) -> Any:
-    return int(value) if isinstance(value, float) and value.is_integer() else value
-
-
-def _word(value: Any) -> Any:
-    return value.strip().lower() if isinstance(value, str) else value
-
-
-_BUILT_AS = {
-    "tower": "a `rampart` with a `circle`",
-    "keep": "a high `rampart`",
-    "moat": "`water`",
-    "river": "`water`",
-    "palisade": "a `wall` with `health`",
-    "door": "a `gate`",
-    "ladder": "none: give a kind `climbs`",
-}
-
-
-def _feature_word(value: Any) -> Any:
-    word = _word(value)
-    if isinstance(word, str) and (instead := _BUILT_AS.get(word.removesuffix("s"))):
-        raise ValueError(f"{word!r} is not known; the feature for that is {instead}")
-    return word
-
-
-def _unit_word(value: Any) -> Any:
-    word = _word(value)
-    return {"meters": "metres", "gray": "grey"}.get(word, word) if isinstance(word, str) else word
-
-
-def _listed(value: Any) -> Any:
-    return value if isinstance(value, list) else [value]
-
-
-def _hours(value: Any) -> Any:
-    """A clock's reading, such as "21:30", is as good as a number."""
-    clock = re.fullmatch(r"\s*(\d\d?):([0-5]\d)\s*", value) if isinstance(value, str) else None
-    return int(clock[1]) + int(clock[2]) / 60 if clock else value
-
-
-def _words(value: Any) -> Any:
-    """Text is parted as a stat sheet's cell is. Anything else is left for the check to name."""
-    items = _listed(value)
-    if not all(isinstance(item, str) and item.strip() for item in items):
-        return items
-    return [word for item in items for word in re.split("[;,]", item) if word.strip()]
-
-
-def _file_table(value: Any) -> Any:
-    return {"file": value} if isinstance(value, str) else value
-
-
-def _false_is_none(value: Any) -> Any:
-    return None if value is False else value
-
-
-def _no_default(schema: dict[str, Any]) -> None:
-    """For a key that means something else when absent, so that an editor does not fill it in."""
-    del schema["default"]
-
-
-def _name(value: str) -> str:
-    name = unicodedata.normalize("NFC", value.strip())
-    if not name.isascii() and any(unicodedata.category(letter) == "Cs" for letter in name):
-        raise ValueError("a name must be valid Unicode; is the terminal set to UTF-8?")
-    if not 0 < len(name) <= limits.MAX_NAME_LENGTH:
-        raise ValueError(f"a name needs 1 to {limits.MAX_NAME_LENGTH} characters")
-    return name
-
-
-def _color(value: str) -> str:
-    from PIL import ImageColor
-
-    try:
-        red, green, blue = (min(channel, 255) for channel in ImageColor.getrgb(value.strip())[:3])
-    except ValueError:
-        raise ValueError(f'{value!r} is not a colour; write one such as "#c0392b"') from None
-    return f"#{red:02x}{green:02x}{blue:02x}"
-
-
-@dataclass(frozen=True)
-class Units:
-    """How a stat sheet may write a key's unit, with the usual way first. A `fraction` of 1 is 100%."""
-
-    spellings: tuple[str, ...]
-    fraction: bool = False
-    multiplies: bool = False  # so 1 changes nothing, and +50% is 1.5
-
-
-_METRES, _SECONDS = Units(("m", "metres", "meters")), Units(("s", "sec", "seconds"))
-_PERCENT, _FRACTION = Units(("%",)), Units(("%",), fraction=True)
-
-Metres = Annotated[float, _METRES]
-Speed = Annotated[float, Units(("m/s",))]
-Health = Annotated[float, Units(("hp",))]
-Price = Annotated[float, Units(("$", "\u20ac", "\u00a3", "\u00a5"))]
-Whole = Annotated[int, BeforeValidator(_whole)]
-Name = Annotated[str, AfterValidator(_name)]
-Coordinate = Annotated[float, Field(ge=-limits.MAX_FIELD, le=limits.MAX_FIELD)]
-Point = Annotated[list[Coordinate], Field(min_length=2, max_length=2)]
-Seconds = Annotated[float, Field(ge=0, le=limits.MAX_SECONDS)]
-Interval = Annotated[float, Field(ge=0.05, le=limits.MAX_INTERVAL), _SECONDS]
-Chance = Annotated[float, Field(ge=0, le=1), _FRACTION]
-Percent = Annotated[float, Field(ge=0, le=100), _PERCENT]
-Morale = Annotated[float, Field(gt=0, le=1000), _PERCENT]
-Factor = Annotated[float, Field(ge=0, le=20), _FRACTION]
-Multiplier = Annotated[float, Field(ge=0, le=20), Units(("%", "x", "\u00d7"), fraction=True, multiplies=True)]
-Damage = Annotated[float, Field(ge=0, le=limits.MAX_HEALTH)]
-Hours = Annotated[float, Field(ge=0, le=24)]
-Degrees = Annotated[float, Field(ge=-3600, le=3600)]
-Width = Annotated[Whole, Field(ge=1, le=limits.MAX_SOLDIERS)]
-OrderWord = Annotated[
-    Literal["hold", "advance", "attack", "move", "withdraw", "skirmish", "retire"], BeforeValidator(_word)
-]
-SkillWord = Annotated[Literal["easy", "normal", "hard"], BeforeValidator(_word)]
-FormationWord = Annotated[Literal["line", "column", "wedge", "square", "circle", "mob"], BeforeValidator(_word)]
-HeightUnit = Annotated[Literal["grey", "metres", "terrain-rgb", "terrarium", "alpha"], BeforeValidator(_unit_word)]
-Clips = Annotated[
-    list[str | int],
-    Field(min_length=1, max_length=8),
-    BeforeValidator(_listed, json_schema_input_type=str | int | list[str | int]),
-]
-Files = Annotated[
-    list[Annotated[str, Field(min_length=1)]],
-    Field(max_length=limits.MAX_ANIMATION_FILES),
-    BeforeValidator(_listed, json_schema_input_type=str | list[str]),
-]
-Names = Annotated[
-    list[Name], Field(max_length=limits.MAX_TAGS), BeforeValidator(_listed, json_schema_input_type=str | list[str])
-]
-Tags = Annotated[
-    list[Name], Field(max_length=limits.MAX_TAGS), BeforeValidator(_words, json_schema_input_type=str | list[str])
-]
-Color = Annotated[str, AfterValidator(_color)]
-Radius = Annotated[float, Field(ge=0, le=limits.MAX_AREA_RADIUS), _METRES]
-Duration = Annotated[float, Field(ge=0, le=limits.MAX_DURATION), _SECONDS]
-Resistance = Annotated[float, Field(ge=-1000, le=100), _PERCENT]
-Inflicted = Annotated[Name | None, BeforeValidator(_false_is_none, Name | Literal[False])]
 
 
 class Table(BaseModel):
@@ -166,13 +65,13 @@ class SplashSpec(Table):
     )
 
 
-Splash = Annotated[SplashSpec | None, BeforeValidator(_false_is_none, SplashSpec | Literal[False])]
+Splash = Annotated[SplashSpec | None, BeforeValidator(false_is_none, SplashSpec | Literal[False])]
 
 
 class AuraSpec(Table):
     effect: Name = Field(description="What it gives.")
     radius: Radius = Field(10, description="Metres, centre to centre.")
-    on: Annotated[Literal["allies", "enemies"], BeforeValidator(_word)] = Field(
+    on: Annotated[Literal["allies", "enemies"], BeforeValidator(as_word)] = Field(
         "allies", description="Who gets it. His allies include himself."
     )
 
@@ -231,7 +130,7 @@ class RangedSpec(Table):
     inflicts: Inflicted = Field(None, description="An effect, on whom he hits.")
     splash: Splash = Field(None, description="Round the spot where the shot lands, hit or miss.")
     arc: bool = Field(False, description="Whether it goes over walls, battlements and hills.")
-    projectile: Annotated[Literal["arrow", "bolt", "stone", "bullet", "fire"], BeforeValidator(_word)] = Field(
+    projectile: Annotated[Literal["arrow", "bolt", "stone", "bullet", "fire"], BeforeValidator(as_word)] = Field(
         "arrow", description="How it is drawn."
     )
 
@@ -253,19 +152,26 @@ class ModelFileSpec(Table):
         le=limits.TALLEST_MODEL,
         description="Metres. Absent: 1.8, or a built-in figure's own.",
     )
-    forward: Annotated[Literal["+z", "-z", "+x", "-x"], BeforeValidator(_word)] = Field(
+    forward: Annotated[Literal["+z", "-z", "+x", "-x"], BeforeValidator(as_word)] = Field(
         "+z",
         description="The axis along which the model faces in its file. Absent: as the file shows, or else `+z`.",
-        json_schema_extra=_no_default,
+        json_schema_extra=no_default,
     )
-    hide: Annotated[list[str], BeforeValidator(_listed, json_schema_input_type=str | list[str])] = Field(
+    hide: Annotated[list[str], BeforeValidator(as_list, json_schema_input_type=str | list[str])] = Field(
         [], description="Parts to leave out."
     )
     clips: ClipsSpec | None = Field(None, description="Which clip shows each state.")
     animations: Files = Field([], description="Further .glb or .gltf files, whose clips it gains by joint name.")
-    marking: Annotated[Literal["sash", "tint", "none"], BeforeValidator(_word)] = Field(
+    marking: Annotated[Literal["sash", "tint", "none"], BeforeValidator(as_word)] = Field(
         "sash", description="How it shows its side's colour."
     )
+
+
+class SoundsSpec(Table):
+    blow: SoundFiles = Field([], description="A WAV file, or a list of variants. Absent or empty: the built-in sound.")
+    shot: SoundFiles = Field([], description="As `blow`.")
+    step: SoundFiles = Field([], description="As `blow`.")
+    death: SoundFiles = Field([], description="As `blow`.")
 
 
 class KindSpec(Table):
@@ -282,7 +188,7 @@ class KindSpec(Table):
         0, ge=0, le=limits.MAX_HEALTH, description="Health regained in a second, up to `health`."
     )
     cost: Price = Field(1, gt=0, le=1e9, description="Price of one soldier, for comparisons at equal cost.")
-    morale: Annotated[Morale | None, BeforeValidator(_false_is_none, Morale | Literal[False])] = Field(
+    morale: Annotated[Morale | None, BeforeValidator(false_is_none, Morale | Literal[False])] = Field(
         None, description="Percent of losses that routs an unshaken herd. Absent or `false`: never routs."
     )
     mass: float = Field(1, ge=0.1, le=1000, description="In men. The heavier push the lighter back.")
@@ -304,13 +210,13 @@ class KindSpec(Table):
     lifesteal: Factor = Field(0, description="The share of the damage that he deals which heals him.")
     inflicts: Inflicted = Field(None, description="An effect, on whom his blows hit.")
     splash: Splash = Field(None, description="Round the man whom a blow hits.")
-    aura: Annotated[AuraSpec | None, BeforeValidator(_false_is_none, AuraSpec | Literal[False])] = Field(
+    aura: Annotated[AuraSpec | None, BeforeValidator(false_is_none, AuraSpec | Literal[False])] = Field(
         None, description="An effect on those near him."
     )
-    on_death: Annotated[DeathSpec | None, BeforeValidator(_false_is_none, DeathSpec | Literal[False])] = Field(
+    on_death: Annotated[DeathSpec | None, BeforeValidator(false_is_none, DeathSpec | Literal[False])] = Field(
         None, description="A blast when he dies."
     )
-    raises: Annotated[RaisesSpec | None, BeforeValidator(_false_is_none, RaisesSpec | Literal[False])] = Field(
+    raises: Annotated[RaisesSpec | None, BeforeValidator(false_is_none, RaisesSpec | Literal[False])] = Field(
         None, description="Enemies whom he kills get up on his side, where they fell."
     )
     traits: list[TraitSpec] = Field([], max_length=limits.MAX_TRAITS, description="Effects of his own condition.")
@@ -318,12 +224,13 @@ class KindSpec(Table):
     siege: Annotated[float, Field(ge=0, le=1000), Units(("%", "x", "\u00d7"), fraction=True)] | None = Field(
         None, description="Multiplies his damage to features. Absent: 0.1 for blows and splash, and 0 for plain shots."
     )
-    ranged: Annotated[RangedSpec | None, BeforeValidator(_false_is_none, RangedSpec | Literal[False])] = Field(
+    ranged: Annotated[RangedSpec | None, BeforeValidator(false_is_none, RangedSpec | Literal[False])] = Field(
         None, description="His missile weapon. Absent or `false`: melee only."
     )
-    model: Annotated[ModelFileSpec, BeforeValidator(_file_table, json_schema_input_type=str | ModelFileSpec)] | None = (
-        Field(None, description="A file name, or a table. Absent: his base's figure, or a swordsman or archer.")
-    )
+    model: (
+        Annotated[ModelFileSpec, BeforeValidator(as_file_table, json_schema_input_type=str | ModelFileSpec)] | None
+    ) = Field(None, description="A file name, or a table. Absent: his base's figure, or a swordsman or archer.")
+    sounds: SoundsSpec | None = Field(None, description="Files of his own, in place of the built-in sounds.")
 
 
 class ShapeSpec(Table):
@@ -345,7 +252,7 @@ class ShapeSpec(Table):
 
 
 class FeatureSpec(ShapeSpec):
-    type: Annotated[FeatureType, BeforeValidator(_feature_word)] = Field(
+    type: Annotated[FeatureType, BeforeValidator(as_feature_word)] = Field(
         description="Walls, gates and rocks stop feet, blows and arrows; water stops feet; forest slows and covers. "
         "Men stand on a rampart, and reach it by stairs."
     )
@@ -386,11 +293,11 @@ class FieldSpec(Table):
 
 
 class SceneSpec(Table):
-    time_of_day: Annotated[Hours | None, BeforeValidator(_hours, Hours | str)] = Field(
+    time_of_day: Annotated[Hours | None, BeforeValidator(as_hours, Hours | str)] = Field(
         None, description='Hours, as 21.5 or "21:30". The sun is up from 6 to 20. Absent: afternoon.'
     )
-    weather: Annotated[Weather, BeforeValidator(_word)] = Field("clear", description="It hinders nobody.")
-    ground: Annotated[Soil, BeforeValidator(_word)] = Field("grass", description="It slows nobody.")
+    weather: Annotated[Weather, BeforeValidator(as_word)] = Field("clear", description="It hinders nobody.")
+    ground: Annotated[Soil, BeforeValidator(as_word)] = Field("grass", description="It slows nobody.")
     blood: bool = Field(False, description="Whether wounds and the dead bleed.")
 
 
@@ -399,7 +306,7 @@ class SideSpec(Table):
     team: Name | None = Field(
         None, description="A side to join, or any name, whose colour is then its first side's. Absent: its own name."
     )
-    general: Annotated[SkillWord | None, BeforeValidator(_false_is_none, SkillWord | Literal[False])] = Field(
+    general: Annotated[SkillWord | None, BeforeValidator(false_is_none, SkillWord | Literal[False])] = Field(
         None, description="The computer commands it. Absent or `false`: its herds do only as they are told."
     )
 

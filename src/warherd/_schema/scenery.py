@@ -14,6 +14,7 @@ from warherd._schema.limits import WALL_HEIGHT
 FeatureType = Literal["wall", "rock", "water", "forest", "rampart", "stairs", "gate"]
 Weather = Literal["clear", "overcast", "fog", "rain", "snow"]
 Soil = Literal["grass", "sand", "snow", "mud"]
+SoundEvent = Literal["blow", "shot", "step", "death"]
 BUILT_IN_FIGURES = ("swordsman", "spearman", "archer", "cavalry", "zombie", "giant", "catapult", "ram", "musketeer")
 CLIP_STATES = ("idle", "run", "attack", "death", "pain", "shoot")
 FORWARD_AXES = ("+z", "-z", "+x", "-x")
@@ -50,6 +51,7 @@ class SceneryKind:
     shot_interval: float | None
     projectile: str = "arrow"
     arc: bool = False
+    sounds: Mapping[str, tuple[Path, ...]] = field(default_factory=dict)  # WAV files, by SoundEvent
 
 
 @dataclass(frozen=True)

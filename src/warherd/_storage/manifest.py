@@ -8,10 +8,10 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import BaseModel, ConfigDict, Field
 
 from warherd._scenario.checking import checked
-from warherd._scenario.spec import Clips, Hours, Name, Point
+from warherd._scenario.values import Clips, Hours, Name, Point
 from warherd._schema import limits
 from warherd._schema.errors import InputError
-from warherd._schema.scenery import LONGEST_AIM, MOST_TIMERS, FeatureType, Soil, Weather
+from warherd._schema.scenery import LONGEST_AIM, MOST_TIMERS, FeatureType, Soil, SoundEvent, Weather
 
 Tick = Annotated[int, Field(ge=0, le=1 << 30)]
 Seed = Annotated[int, Field(ge=0, le=limits.MAX_SEED)]
@@ -128,6 +128,7 @@ class StoredKind(Part):
     shot_interval: float | None = Field(None, ge=0.05, le=limits.MAX_INTERVAL)
     projectile: Literal["arrow", "bolt", "stone", "bullet", "fire"] = "arrow"
     arc: bool = False
+    sounds: dict[SoundEvent, Annotated[list[str], Field(min_length=1, max_length=limits.MAX_SOUND_VARIANTS)]] = {}
 
 
 class StoredSide(Part):

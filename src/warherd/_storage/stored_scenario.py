@@ -1,4 +1,4 @@
-"""A scenario in an archive, with its heightmap and its models, so that it needs no other file."""
+"""A scenario in an archive, with its heightmap, models and sounds, so that it needs no other file."""
 
 import functools
 import hashlib
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from warherd._characters.limits import FILE_BYTES
 from warherd._scenario.checking import dotted, folded, plain_data
-from warherd._scenario.compiled import Sources, heightmap_name, relief_of, rename_model_files
+from warherd._scenario.compiled import Sources, heightmap_name, relief_of, rename_kinds_files
 from warherd._scenario.scenario import Scenario, compiled_of
 from warherd._schema import limits
 from warherd._schema.errors import DiskError, InputError
@@ -34,16 +34,19 @@ from warherd._schema.scenery import (
     ScenerySide,
 )
 from warherd._schema.units import METRE
+from warherd._sound.wav import read_sounds
 from warherd._storage.container import Reader, Writer, safe_parts
-from warherd._storage.manifest import StoredFeature, StoredModel, StoredScenario, StoredScenery, damage_in
-from warherd._support.files import naming_in_disk_errors, scratch_folder
+from warherd._storage.manifest import StoredFeature, StoredKind, StoredModel, StoredScenario, StoredScenery, damage_in
+from warherd._support.files import naming_in_disk_errors, read_input, scratch_folder
 
 _unpacking = threading.Lock()
 
 
 def check_models(scenario: Scenario) -> None:
-    """A recording's models cannot be changed, so one that could not be drawn is refused before it is made."""
+    """A recording's models and sounds cannot be changed, so one that could not be used is refused before it is made."""
     compiled = compiled_of(scenario)
+    with compiled.named_in_errors():
+        read_sounds(compiled.scenery_kinds())
     for kind in compiled.scenery_kinds():
         if isinstance(kind.model.source, Path) or kind.model.clips or kind.model.hide or kind.model.animations:
             from warherd._characters.fitting import fit_figure
@@ -54,7 +57,7 @@ def check_models(scenario: Scenario) -> None:
 
 
 def store_scenario(archive: Writer, scenario: Scenario) -> tuple[dict[str, Any], dict[Path, str]]:
-    """Its part of the manifest, and the member that holds each model."""
+    """Its part of the manifest, and the member that holds each model and sound."""
     sources, data = compiled_of(scenario).sources, scenario.to_dict()
     models: dict[Path, str] = {}
     files = []
@@ -67,7 +70,10 @@ def store_scenario(archive: Writer, scenario: Scenario) -> tuple[dict[str, Any],
             safe_parts(member)
             files.append(archive.add_file(member, model.parent / name))
             models.setdefault(model, member)
-    rename_model_files(data, sources.folder, lambda path: models.get(path, f"unused/{path.name}"))
+    for number, sound in enumerate(sorted(compiled_of(scenario).sound_files())):
+        models[sound] = f"sounds/{number}.wav"
+        files.append(archive.add(models[sound], read_input(sound, "WAV file", limits.MAX_SOUND_BYTES)))
+    rename_kinds_files(data, sources.folder, lambda path: models.get(path, f"unused/{path.name}"))
     stored = {"data": data, "built_in_kinds": sources.built_in_kinds, "default_name": sources.default_name}
     if sources.heightmap is not None:
         if (relief := compiled_of(scenario).relief) and compiled_of(scenario).has_new_ground():
@@ -88,6 +94,8 @@ def restore_scenario(archive: Reader, stored: StoredScenario, label: str) -> Sce
         scenario = Scenario(Sources(data, kinds, heightmap, folder, "", stored.default_name))
         if not compiled_of(scenario).model_files() <= {folder / name for name in stored.files}:
             raise InputError("a kind's model is not one of the files that it holds")
+        if not compiled_of(scenario).sound_files() <= {folder / name for name in stored.files}:
+            raise InputError("a kind's sounds are not among the files that it holds")
     compiled_of(scenario).relabel(label)
     return scenario
 
@@ -102,6 +110,9 @@ def store_scenery(scenario: Scenario, models: Mapping[Path, str]) -> dict[str, A
         model["animations"] = [models[file] for file in model["animations"]]
         if model["forward"] is None:
             del model["forward"]  # the first release takes a null for damage
+    for kind in kinds:
+        if sounds := kind.pop("sounds"):
+            kind["sounds"] = {event: [models[file] for file in files] for event, files in sounds.items()}
     sections = {"sections": [asdict(section) for section in scenery.sections]} if scenery.sections else {}
     return {
         "name": scenery.name,
@@ -143,6 +154,10 @@ def check_scenery(scenery: StoredScenery, scenario: StoredScenario) -> None:
             raise InputError("a kind's model is neither built in nor one of the files that it holds")
         if not {name for kind in scenery.kinds for name in kind.model.animations} <= set(scenario.files):
             raise InputError("a kind's animations are not among the files that it holds")
+        if not {name for kind in scenery.kinds for names in kind.sounds.values() for name in names} <= {
+            *scenario.files
+        }:
+            raise InputError("a kind's sounds are not among the files that it holds")
 
 
 def _check_works(scenery: StoredScenery) -> None:
@@ -189,6 +204,10 @@ def restore_scenery(
         animations = tuple(folder / name for name in model.animations)
         return ModelSpec(source, model.height, model.forward, tuple(model.hide), clips, animations, model.marking)
 
+    def kind_of(kind: StoredKind) -> SceneryKind:
+        sounds = {str(event): tuple(folder / name for name in names) for event, names in kind.sounds.items()}
+        return SceneryKind(model=model_of(kind.model), sounds=sounds, **kind.model_dump(exclude={"model", "sounds"}))
+
     return Scenery(
         name=scenery.name,
         size=_pair(scenery.size),
@@ -197,9 +216,7 @@ def restore_scenery(
         sides=tuple(
             ScenerySide(side.name, (side.color[0], side.color[1], side.color[2]), side.team) for side in scenery.sides
         ),
-        kinds=tuple(
-            SceneryKind(model=model_of(kind.model), **kind.model_dump(exclude={"model"})) for kind in scenery.kinds
-        ),
+        kinds=tuple(map(kind_of, scenery.kinds)),
         herds=tuple(SceneryHerd(**dict(herd)) for herd in scenery.herds),
         tints=tuple((red, green, blue) for red, green, blue in scenery.tints),
         tint_names=tuple(scenery.tint_names),
@@ -234,9 +251,11 @@ def _shelf() -> tempfile.TemporaryDirectory[str]:
 
 
 def has_unpacked_models(scenario: Scenario) -> bool:
-    """Whether its models came out of an archive, and so go when the process ends."""
+    """Whether its models or sounds came out of an archive, and so go when the process ends."""
     compiled = compiled_of(scenario)
-    return bool(compiled.model_files()) and compiled.sources.folder.parent == Path(_shelf().name)
+    return bool(compiled.model_files() | compiled.sound_files()) and compiled.sources.folder.parent == Path(
+        _shelf().name
+    )
 
 
 def _unpacked(archive: Reader, files: Iterable[str]) -> Path:
@@ -246,7 +265,7 @@ def _unpacked(archive: Reader, files: Iterable[str]) -> Path:
         return Path.cwd()
     digest = hashlib.sha256()
     for name in names:
-        if safe_parts(name)[0] != "models" or name.endswith(".i32"):
+        if safe_parts(name)[0] not in ("models", "sounds") or name.endswith(".i32"):
             raise InputError(f"is damaged: {name[:200]} is not one of its models' files")
         digest.update(ascii(name).encode() + hashlib.sha256(archive.read(name, FILE_BYTES)).digest())
     with _unpacking:

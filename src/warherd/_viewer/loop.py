@@ -62,6 +62,9 @@ class Loop:
         elif self.has_news() or window.missed_a_frame:
             with session.transport.turns.for_a_picture() as can_draw:
                 self._frame(can_draw)
+        session.speaker.aim(
+            session.rig.camera, lambda: session.transport.playing and session.transport.heading_for is None
+        )
         while session.chores:
             window.frames_owed += 2
             self.mouse.cancel()  # The herd that it holds may be about to go.

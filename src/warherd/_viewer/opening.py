@@ -21,6 +21,7 @@ from warherd._viewer.playback.reel import Reel
 from warherd._viewer.playback.timeline import Timeline
 from warherd._viewer.screen import Screen, needs_opengl_window
 from warherd._viewer.session import Session
+from warherd._viewer.speaker import NO_DEVICE, Speaker
 from warherd._viewer.stage import Stage
 from warherd._viewer.window import Window, connect_to_display
 
@@ -37,6 +38,7 @@ def show(
     paused: bool,
     setup: bool,
     blank: bool,
+    sound: bool,
 ) -> Result | None:
     if isinstance(source, RecordingFile):
         scenery = source.scenery
@@ -70,7 +72,10 @@ def show(
         course = stage.work(open_course, "Mustering the armies")
         if isinstance(source, Fight) and isinstance(course, Timeline):
             stack.callback(course.leave_the_pursuit)
-        session = stack.enter_context(closing(Session(stage, course, device, match, draft)))
+        speaker = stack.enter_context(closing(Speaker(sound)))
+        lacks_sound = sound and not stage.work(speaker.open, "Mustering the armies")
+        session = stack.enter_context(closing(Session(stage, speaker, course, device, match, draft)))
+        stack.callback(speaker.close)  # at once, whatever else has to be waited for
         stack.callback(window.hide)  # the battle's thread may have a long compile to finish
         stack.enter_context(warnings.catch_warnings())
         _show_warnings_in(session)
@@ -87,6 +92,8 @@ def show(
             session.transport.play(not paused)
             hint = "Click a herd, then right-click to command it" if session.timeline else "Drag the timeline to seek"
             session.tell(f"{hint}. F1 lists the controls")
+        if lacks_sound:
+            session.tell(NO_DEVICE)
         Loop(session).run()
     return session.transport.course.result
 

@@ -10,7 +10,7 @@ from typing import Any
 import tomli_w
 
 from warherd._scenario.catalogue import built_in_scenarios
-from warherd._scenario.compiled import rename_model_files, resolve_path
+from warherd._scenario.compiled import rename_kinds_files, resolve_path
 from warherd._scenario.scenario import Scenario, compiled_of
 from warherd._storage.stored_scenario import has_unpacked_models
 from warherd._support.files import naming_in_disk_errors, write_files
@@ -27,7 +27,7 @@ def write_scenario(path: Path, scenario: Scenario, seed: int, own_files: OwnFile
     data, sources = scenario.to_dict(), compiled_of(scenario).sources
     data = {"format": data.get("format", 1)} | data | {"seed": seed}
     home = _models_beside(path, sources.folder) if has_unpacked_models(scenario) else sources.folder
-    rename_model_files(data, home, lambda file: _leading_to(file, path.parent))
+    rename_kinds_files(data, home, lambda file: _leading_to(file, path.parent))
     own_files, files = {} if own_files is None else own_files, {}
     if (content := sources.heightmap) is not None:
         original = resolve_path(sources.folder, data["field"]["heightmap"])

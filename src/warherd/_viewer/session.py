@@ -36,6 +36,7 @@ from warherd._viewer.playback.timeline import Timeline
 from warherd._viewer.playback.transport import Transport
 from warherd._viewer.rig import Rig
 from warherd._viewer.scenario_file import OwnFiles
+from warherd._viewer.speaker import NO_DEVICE, Speaker
 from warherd._viewer.stage import Stage
 from warherd._viewer.widgets import Box
 from warherd._viewer.wording import in_the_windows_words
@@ -72,9 +73,15 @@ class Session:
     lens: Lens  # of the frame being drawn
 
     def __init__(
-        self, stage: Stage, course: Timeline | Reel, device: str, match: Match | None, draft: Draft | None
+        self,
+        stage: Stage,
+        speaker: Speaker,
+        course: Timeline | Reel,
+        device: str,
+        match: Match | None,
+        draft: Draft | None,
     ) -> None:
-        self.stage, self.fonts = stage, stage.fonts
+        self.stage, self.fonts, self.speaker = stage, stage.fonts, speaker
         self.selected: list[int] = []
         self.hovered: int | None = None
         self.match, self.draft = match, draft
@@ -263,6 +270,20 @@ class Session:
         else:
             self.transport.play(not self.transport.playing)
 
+    def toggle_sound(self) -> None:
+        def turn_on() -> None:
+            assert self.transport.hearing
+            if self.stage.work(self.speaker.open, "Making the sounds"):
+                self.stage.work(self.transport.hearing.prepare, "Making the sounds")
+                self.speaker.is_on = True
+            else:
+                self.tell(NO_DEVICE)
+
+        if self.speaker.is_on:
+            self.speaker.is_on = False
+        else:
+            self.chores.append(turn_on)
+
     def restart(self) -> None:
         self.transport.seek(0)
 
@@ -399,7 +420,8 @@ class Session:
     def _begin(self, course: Timeline | Reel, title: str) -> None:
         stage, scenery = self.stage, course.scenery
         stage.set_scenery(scenery, title)
-        self.transport = stage.work(lambda: Transport(course, stage.gpu, stage.window.wake), title)
+        hearing = stage.work(lambda: self.speaker.hearing(scenery, stage.renderer.ground, stage.gpu), title)
+        self.transport = stage.work(lambda: Transport(course, stage.gpu, stage.window.wake, hearing), title)
         self._take_on(scenery, None)
 
     def _take_on(self, scenery: Scenery, stand_in: Moment | None) -> None:

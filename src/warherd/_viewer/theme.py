@@ -42,6 +42,8 @@ class Icon(StrEnum):
     SAVE = "\uf0c7"
     CAMERA = "\uf030"
     FILM = "\uf03d"
+    SOUND = "\uf028"
+    MUTED = "\uf6a9"
     HELP = "\uf059"
     SET_UP = "\uf439"
     FLAG = "\uf024"

@@ -75,6 +75,7 @@ def _anywhere(session: Session) -> Bindings:
         Key.f12: partial(saving.take_screenshot, session),
         Key.p: partial(saving.take_screenshot, session),
         Key.u: lambda: setattr(session, "shows_panels", not session.shows_panels),
+        Key.o: session.toggle_sound,
         Key.tab: partial(session.select_next, -1 if imgui.get_io().key_shift else 1),
         Key.f: session.toggle_follow,
         Key.l: session.rig.stand,

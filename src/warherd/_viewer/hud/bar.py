@@ -39,7 +39,10 @@ def draw_bar(session: Session) -> None:
         if widgets.button("step", (132, 13, 30, 30), icon=Icon.STEP, tip="One tick on (.)"):
             transport.step(1)
         widgets.text(202, 28, clock(session.moment.tick), size=20, face="bold", align=CENTRE)
-        right = box[2] - 138
+        icon, tip = (Icon.SOUND, "Mute (O)") if session.speaker.is_on else (Icon.MUTED, "Sound on (O)")
+        if widgets.button("sound", (box[2] - 42, 13, 30, 30), icon=icon, tip=tip):
+            session.toggle_sound()
+        right = box[2] - 178
         _draw_timeline(session, widgets, (246, 8, right - 262, 40))
         is_slowest, is_fastest = transport.speed == SPEEDS[0], transport.speed == SPEEDS[-1]
         if widgets.button("slower", (right, 13, 30, 30), icon=Icon.MINUS, tip="Slower (-)", enabled=not is_slowest):

@@ -64,6 +64,7 @@ CONTROLS = {
         ("Ctrl+S", "Save"),
         ("P", "Screenshot"),
         ("K", "Camera keyframe"),
+        ("O", "Sound off, on"),
         ("U", "Hide the panels"),
         ("F11", "Full screen"),
         ("Ctrl+Q", "Quit"),
@@ -73,7 +74,7 @@ _HELP_COLUMNS = (("Camera", "Window"), ("Command",), ("Set-up", "Drawing the fie
 
 
 def draw_help(session: Session) -> None:
-    with panel(session.fonts, "help", _middle(session, 900, 524), modal=True) as widgets:
+    with panel(session.fonts, "help", _middle(session, 900, 548), modal=True) as widgets:
         _draw_title(session, widgets, "Controls", 900)
         for column, titles in enumerate(_HELP_COLUMNS):
             x, y = 26 + 292 * column, 74

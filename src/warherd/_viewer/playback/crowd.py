@@ -1,19 +1,15 @@
 """A few thousand soldiers who stand for them all, in picking, outlines and the minimap."""
 
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from warherd._gpu.device import WORKGROUP, Gpu, workgroups
-from warherd._render.program import Program
-from warherd._render.store import Store
+from warherd._gpu.device import Gpu
+from warherd._render.gathering import Gatherer, row_count
 from warherd._scenario.formations import scramble
 from warherd._schema.enums import Presence, State
-from warherd._schema.frame import BADGE, FRAME_LIFT, FRAME_SOLDIER, LIFT, LOOK, Frame, OnDevice
-from warherd._schema.layout import Layout, wgsl_constants
+from warherd._schema.frame import BADGE, FRAME_LIFT, FRAME_SOLDIER, LIFT, LOOK, Frame
 from warherd._schema.scenery import Scenery
 from warherd._schema.units import METRE, NEAR_METRE
 
@@ -48,43 +44,19 @@ class Sampler:
             # An even stride could pick the same file from every rank.
             ids.append(first + np.minimum(starts + scramble(starts) % stride, count - 1))
         self._ids = np.concatenate(ids).astype(np.uint32)
-        self._gpu, self._store = gpu, Store(gpu)
-        self._gatherers: dict[Layout, tuple[Program, Any, dict[str, Any]]] = {}
+        self._gatherer = Gatherer(gpu, len(self._ids))
 
     def close(self) -> None:
-        with self._gpu.guarded():
-            self._store.close()
+        self._gatherer.close()
 
     def take(self, frame: Frame) -> Crowd:
-        rows = self._sample(frame.soldiers, FRAME_SOLDIER)
+        rows = self._gatherer.take(frame.soldiers, FRAME_SOLDIER, self._ids)
         look, lifts = rows["look"], frame.lifts
         is_living = (LOOK.read(look, "presence") == Presence.ON_FIELD) & (LOOK.read(look, "state") != State.DEATH)
         rows, lift = rows[is_living], np.zeros(is_living.sum())
-        if isinstance(lifts, OnDevice) or len(lifts):
-            lift = LIFT.read(self._sample(lifts, FRAME_LIFT)["lift"][is_living], "height") / NEAR_METRE
+        if row_count(lifts):
+            lift = (
+                LIFT.read(self._gatherer.take(lifts, FRAME_LIFT, self._ids)["lift"][is_living], "height") / NEAR_METRE
+            )
         position = np.stack([rows["x"], rows["y"]], axis=1) / METRE
         return Crowd(position, BADGE.read(rows["badge"], "herd"), LOOK.read(rows["look"], "tint"), lift)
-
-    def _sample(self, rows: NDArray[Any] | OnDevice, layout: Layout) -> NDArray[Any]:
-        return self._gather(rows, layout) if isinstance(rows, OnDevice) else rows[self._ids]
-
-    def _gather(self, rows: OnDevice, layout: Layout) -> NDArray[Any]:
-        gpu, count = self._gpu, len(self._ids)
-        with gpu.guarded():
-            if layout not in self._gatherers:
-                declarations = f"{layout.wgsl()}alias Row = {layout.name};\n{wgsl_constants({'WORKGROUP': WORKGROUP})}"
-                program = Program(gpu, declarations, Path(__file__).with_name("gather.wgsl"))
-                buffers = {
-                    "ids": self._store.buffer("sampled soldiers", self._ids),
-                    "gathered": self._store.buffer("sampled soldiers", count * layout.dtype.itemsize),
-                }
-                self._gatherers[layout] = program, program.compute("gather"), buffers
-            program, pipeline, buffers = self._gatherers[layout]
-            encoder = gpu.device.create_command_encoder()
-            compute = encoder.begin_compute_pass()
-            compute.set_pipeline(pipeline)
-            compute.set_bind_group(0, program.bind(buffers | {"soldiers": rows.buffer}))
-            compute.dispatch_workgroups(*workgroups(count))
-            compute.end()
-            gpu.queue.submit([encoder.finish()])
-        return gpu.read(buffers["gathered"], layout.dtype, count)

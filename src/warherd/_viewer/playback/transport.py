@@ -18,6 +18,7 @@ from warherd._viewer.playback.moment import Moment
 from warherd._viewer.playback.reel import Reel
 from warherd._viewer.playback.timeline import Timeline
 from warherd._viewer.playback.turns import Turns
+from warherd._viewer.speaker import Hearing
 
 SPEEDS = (0.1, 0.25, 0.5, 1, 2, 4, 8, 16)
 _LONGEST_WORK = 0.1  # seconds between looks at what the user has asked for
@@ -28,9 +29,11 @@ T = TypeVar("T")
 
 
 class Transport:
-    def __init__(self, course: Timeline | Reel, gpu: Gpu, wake: Callable[[], None]) -> None:
+    def __init__(
+        self, course: Timeline | Reel, gpu: Gpu, wake: Callable[[], None], hearing: Hearing | None = None
+    ) -> None:
         """`wake` is called from the thread when there is something new to draw."""
-        self.course = course
+        self.course, self.hearing = course, hearing
         self.playing = False
         self.speed: float = 1
         self.heading_for: int | None = None  # the tick that a seek has yet to reach
@@ -59,6 +62,8 @@ class Transport:
         self._asked.set()
         self._thread.join()
         self.sampler.close()
+        if self.hearing:
+            self.hearing.close()
         self._on_show.close()
 
     @property
@@ -149,7 +154,7 @@ class Transport:
         if not now - _LONGEST_LAG < self._due < now + period:
             self._due = now
         self._asked.wait(self._due - now)
-        self._publish(max(period, self.tick_seconds) if ticks == 1 and self.playing else 0)
+        self._publish(max(period, self.tick_seconds) if ticks == 1 and self.playing else 0, self.reached_speed)
         self._due += period
         taken = time.perf_counter() - start
         self.reached_speed += (speed * period / max(taken, 1e-6) - self.reached_speed) * min(1.0, taken)
@@ -185,12 +190,15 @@ class Transport:
             # The first tick may include compiling, so a fall is believed sooner than a rise.
             self.tick_seconds += (taken - self.tick_seconds) * (0.5 if taken < self.tick_seconds else 0.2)
 
-    def _publish(self, glide: float = 0) -> None:
+    def _publish(self, glide: float = 0, speed: float | None = None) -> None:
+        """`speed` is given only in play."""
         course = self.course
         with self._turn():
             frame = course.frame(self._gpu)
             crowd, herd_rows = self.sampler.take(frame), course.herd_rows()
             reasons = course.reasons(herd_rows, frame.herds)
+            if self.hearing:
+                self.hearing.hear(frame, speed, glide)
             # All is read by now. Rows that stay on the device must not change under a picture of the last moment.
             with self._gpu.guarded() if self._shares_device else nullcontext():
                 self.moment = Moment(

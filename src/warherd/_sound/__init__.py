@@ -1,0 +1,1 @@
+"""Frames to sound, synthesised here and placed by the camera."""
