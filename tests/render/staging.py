@@ -49,15 +49,14 @@ def scenery(
 
 def soldiers(
     places, *, herd=0, facing=0, state=State.IDLE, age=1, presence=Presence.ON_FIELD, step=(0, 0), walked=0, swing=0,
-    shooting=0, tint=0, rising=0,
+    shooting=0, tint=0, rising=0, impact=0, routing=0,
 ):  # fmt: skip
     places = np.asarray(places, float).reshape(-1, 2)
     rows = FRAME_SOLDIER.zeros(len(places))
     rows["x"], rows["y"] = (places * METRE).round().T
     heading = (np.asarray(facing) * TURN / 360).round().astype(int)
-    rows["look"] = LOOK.pack(
-        heading=heading, state=state, presence=presence, shooting=shooting, tint=tint, rising=rising
-    )
+    rows["look"] = LOOK.pack(heading=heading, state=state, presence=presence, shooting=shooting, routing=routing)
+    rows["look"] |= LOOK.pack(tint=tint, rising=rising, impact=impact)
     rows["badge"] = BADGE.pack(herd=herd, age=age)
     rows["motion"] = MOTION.pack(x=round(step[0] * MOTION_METRE), y=round(step[1] * MOTION_METRE))
     odometer = (np.asarray(walked) * ODOMETER_METRE).astype(int)

@@ -55,6 +55,7 @@ _TEAM = 256  # threads in a pass that is one workgroup
 _TILE = 16  # pixels; splats are resolved only in tiles that have any
 _TALLEST_STAMP = 28  # pixels
 _MOST_MESHES = 2048
+_FURTHEST_STRAYING = 12.0  # metres. Among walls it is far less, or men would show on the wrong side
 _PICK_BYTES = 80
 
 _SETTINGS = Layout(
@@ -398,7 +399,7 @@ class Armies:
             self._flames.fires,
             sampling,
             loser,
-            np.sqrt(self.soldiers) / (400 if self._levels else 90),
+            min(np.sqrt(self.soldiers) / (400 if self._levels else 35), _FURTHEST_STRAYING),
         )
         self._gpu.write(self._resources["settings"], row)
         # From far enough off nobody can be of these sizes, and their passes are left out.

@@ -7,7 +7,6 @@ from warherd._render.ground import Level
 from warherd._render.noise import Floats
 
 _SOFTNESS = 0.035  # the slope over which the edge of a shadow fades
-_LONGEST_STEP = 1.5  # times the one before
 
 
 def hill_shade(level: Level, sun: Floats) -> NDArray[np.uint8]:
@@ -25,5 +24,5 @@ def hill_shade(level: Level, sun: Floats) -> NDArray[np.uint8]:
         )
         rise = (heights[there] - heights[here]) * np.float32(1 / (np.hypot(east, north) * level.cell))
         np.maximum(skyline[here], rise, out=skyline[here])
-        cells = min(cells * _LONGEST_STEP, cells + 3 + 0.1 * cells)
+        cells += 1.5 + 0.04 * cells
     return np.asarray((0.5 + (skyline - slope) / (2 * _SOFTNESS)).clip(0, 1) * 255, np.uint8)

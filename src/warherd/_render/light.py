@@ -121,7 +121,9 @@ def _sun_at(hour: float | None) -> tuple[float, Floats, Floats]:
         elevation = -_SINKING * (SUNRISE - hour if day < 0 else hour - SUNSET)
     if elevation < _MOONRISE:
         return elevation, _toward(np.arctan2(_MOON[1], _MOON[0]), 16), _MOON
-    return elevation, _toward(-np.pi * day, elevation), _toward(-np.pi * day, max(elevation, _LOWEST_LIGHT))
+    # Once the sun is down, its light comes from the glow above it.
+    lit_from = float(np.interp(elevation, (_MOONRISE, 0, _LOWEST_LIGHT, 90), (40, _LOWEST_LIGHT, _LOWEST_LIGHT, 90)))
+    return elevation, _toward(-np.pi * day, elevation), _toward(-np.pi * day, lit_from)
 
 
 def _toward(bearing: float, elevation: float) -> Floats:

@@ -119,7 +119,7 @@ fn pick_of(id: u32, is_tiny: bool) -> Pick {
     // The ground's map has the shadow of a hill already, but not that of a wall.
     let shade = torchlit(ground * mix(SHADE, vec3f(0.8), 1.0 - hill_sunlit(offset)), 0.7 * exposure.y);
     var haze = haze_at(offset);
-    let dust = 0.3 * marked.g * marked.g * saturate(length(offset) / 30.0 - 0.25) * (1.0 - haze.a);
+    let dust = 0.45 * max(marked.g - 0.4, 0.0) * saturate(length(offset) / 30.0 - 0.25) * (1.0 - haze.a);
     haze += vec4f(dust_color(exposure.y), 1.0) * dust;
     // The smaller men are, the less light and dark their sprites have, so the more they differ from one another.
     let contrast = 1.0 + 1.8 * saturate(1.3 - height * view.focal / (14.0 * length(offset)));

@@ -98,7 +98,7 @@ fn seen_offset(id: u32, soldier: FrameSoldier, height: f32) -> vec3f {
     let pixel = max(dot(feet, view.forward), 0.0) / view.focal;
     let blur = saturate(2.0 * RANKS_SHOW * pixel / height - 2.0) * f32(lift_at(feet) == 0.0);
     let own = dice(~id);
-    let far = min(settings.straying, 9.0 * pixel);
+    let far = clamp(12.0 * pixel - 1.6 * height, 0.0, settings.straying);
     let rarity = own.z * own.z;
     let swirls = swirls_at(feet.xy + view.eye.xy);
     let stray = (own.xy - 0.5) * (min(1.3, 2.0 * settings.straying) + 3.0 * far * rarity * rarity * rarity);

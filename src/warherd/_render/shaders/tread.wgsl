@@ -44,7 +44,7 @@ fn tread(@builtin(global_invocation_id) global: vec3u, @builtin(num_workgroups) 
         offset += (own.xy - 0.5) * 3.5;
         add_mark(offset, MUD, men * MUD_OF_A_MAN * saturate(seconds / CHURNING));
         list_muddy_tiles(offset);
-        dust = DUST_OF_A_FALL * smoothstep(0.0, 1.5, seconds) * saturate(1.0 - seconds / 16.0);
+        dust = DUST_OF_A_FALL * smoothstep(0.0, 1.5, seconds) * saturate(1.0 - seconds / 16.0) * f32(!is_rising(soldier));
         offset += WIND * 0.4 * min(seconds, 16.0);
     } else {
         let kick = f32(temper_kick(herd_at(herd_of(soldier)).temper)) / 16.0;
