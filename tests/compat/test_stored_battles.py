@@ -81,6 +81,15 @@ def test_a_recording_with_no_health_shows_the_count(name):
     assert [team.figures for team in teams] == [(f"{team.alive:,}",) for team in teams]
 
 
+def test_a_stored_hero_keeps_his_health_his_scene_and_the_men_whom_he_throws():
+    then = FACTS["hero-2.recording"]
+    with wh.Recording.load(FOLDER / "hero-2.recording") as recording:
+        frame, scenery = file_of(recording).frame(then["tick"]), file_of(recording).scenery
+    assert frame.herds["health"].tolist() == then["health"]
+    assert LOOK.read(frame.soldiers["look"], "impact").tolist() == then["impact"]
+    assert (scenery.scene.time_of_day, scenery.scene.ground) == (18.25, "sand")
+
+
 @pytest.mark.parametrize(
     ("name", "middle_row"),
     [

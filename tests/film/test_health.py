@@ -93,6 +93,17 @@ def test_only_a_side_of_a_few_is_shown_by_its_health(reds, figure, left):
     assert (blue.figures, blue.sides[0].left) == (("1,500",), 0.75)
 
 
+def test_a_narrow_bar_drops_the_count_first_and_then_the_word():
+    scenery, frame = staged_frame(("red", 2, 2, WHOLE), HOST)
+    red, _ = Standings(scenery).teams(frame)
+    assert [red.figure_within(room, len) for room in (14, 13, 9, 0)] == [
+        "2 \u00b7 50% health",
+        "50% health",
+        "50%",
+        "50%",
+    ]
+
+
 def test_a_hero_in_a_host_has_his_health_in_his_own_stretch():
     rows = ("red", 1, 1, 4000), HOST, ("green", 1, 1, WHOLE)
     scenery, frame = staged_frame(*rows, sides={"red": {"team": "blue"}})

@@ -1,12 +1,13 @@
 """The teams' strength, their objectives, the clock and the result, drawn over a picture."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFont
 
 from warherd._film.boundaries import Boundaries
 from warherd._film.lettering import fitted, font_for, lay_over
@@ -36,11 +37,18 @@ class _Pen:
 
     def write(self, x: float, y: float, text: str, anchor: str, room: float, ink: Rgb = _INK, size: int = 15) -> float:
         """Returns its width."""
-        file = next((file for name, file in self.faces if name in text), None)
-        font = font_for(file, max(2, round(size * self.scale)))
+        font = self._font(text, size)
         text = fitted(text, font, room * self.scale)
         self.draw.text((x * self.scale, y * self.scale), text, ink, font, anchor)
         return font.getlength(text) / self.scale
+
+    def measure(self, text: str, size: int = 15) -> float:
+        font = self._font(text, size)
+        return font.getlength(fitted(text, font, math.inf)) / self.scale
+
+    def _font(self, text: str, size: int) -> ImageFont.FreeTypeFont:
+        file = next((file for name, file in self.faces if name in text), None)
+        return font_for(file, max(2, round(size * self.scale)))
 
     def bar(self, x: float, y: float, width: float, color: tuple[int, ...]) -> None:
         box = [value * self.scale for value in (x, y, x + width, y + 7)]
@@ -126,7 +134,8 @@ class Overlay:
 
 
 def _paint_team(pen: _Pen, x: float, y: float, team: TeamStanding) -> None:
-    used = pen.write(x + _CELL_WIDTH, y, team.figures[0], "rs", _CELL_WIDTH - 60)
+    room = _CELL_WIDTH - 8 - min(pen.measure(team.name), 0.45 * _CELL_WIDTH)
+    used = pen.write(x + _CELL_WIDTH, y, team.figure_within(room, pen.measure), "rs", room)
     pen.write(x, y, team.name, "ls", _CELL_WIDTH - max(90, used + 8))
     start = x
     for side in team.sides:

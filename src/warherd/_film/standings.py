@@ -1,7 +1,7 @@
 """How the teams and their objectives stand in a frame, as the window and the overlay both show it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -47,6 +47,10 @@ class TeamStanding:
         health = _percent(sum(side.left * count for side, count in zip(self.sides, men, strict=True)) / sum(men))
         plainly = f"{health} health", health
         return plainly if sum(men) == 1 else (f"{self.alive} \u00b7 {health} health", *plainly)
+
+    def figure_within(self, room: float, width_of: Callable[[str], float]) -> str:
+        *fuller, shortest = self.figures
+        return next((each for each in fuller if width_of(each) <= room), shortest)
 
     @property
     def is_one_side(self) -> bool:

@@ -35,9 +35,8 @@ def draw_teams(session: Session) -> None:
 
 
 def _draw_team(widgets: Widgets, team: TeamStanding, x: float, y: float, width: float, size: int) -> None:
-    room = width - 8 - min(widgets.measure(team.name, size, "heading").x, width / 3)
-    *fuller, shortest = team.figures
-    figure = next((each for each in fuller if widgets.measure(each, size, "bold").x <= room), shortest)
+    room = width - 8 - min(widgets.measure(team.name, size, "heading").x, 0.45 * width)
+    figure = team.figure_within(room, lambda text: widgets.measure(text, size, "bold").x)
     used = widgets.text(x + width, y, figure, size=size, face="bold", align=RIGHT)
     ink = theme.mixed(theme.legible(team.color), theme.WHITE, 0.3)
     widgets.text(x, y, team.name, ink, size, "heading", room=width - 8 - used)
