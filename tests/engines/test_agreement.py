@@ -110,9 +110,9 @@ def test_a_worlds_slot_does_not_change_it(device, tmp_path, checked_build):
         np.testing.assert_array_equal(strength_table_of(together[index]), strength_table_of(alone))
 
 
-def test_frames_are_the_same_on_every_device(tmp_path):
+def test_frames_are_the_same_on_every_device(tmp_path, sized):
     frames = []
-    for device in DEVICES:
+    for device in sized(ENGINES, DEVICES):
         with wh.Battle(battles.mirrored_with_every_rule(tmp_path), device=device) as battle:
             battle.step(70)
             frames.append(fight_of(battle).frame())

@@ -22,8 +22,8 @@ def staged(tmp_path_factory):
 @pytest.mark.parametrize("name", GOLDEN)
 @pytest.mark.parametrize("device", DEVICES)
 def test_digest_is_the_golden_one(staged, name, device, sized):
-    if sized((name, device) == ("own rules", "gpu:opengl"), False):
-        pytest.skip("its shaders have a shape of their own, so on OpenGL they wait for `make acceptance`")
+    if sized(device == "gpu:opengl" and not name.startswith("melee"), False):
+        pytest.skip("OpenGL takes minutes to compile every rule, so that waits for `make acceptance`")
     assert golden.entry(staged[name], device) == GOLDEN[name]
 
 

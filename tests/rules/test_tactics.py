@@ -205,12 +205,14 @@ def test_a_built_in_scenario_ends_with_everyone_accounted_for(built_in, name, si
         assert on_gpu.run(ticks=sized(120, 10**6)).digest == on_cpu.run(ticks=sized(120, 10**6)).digest
 
 
-def test_a_million_step_alike_on_both_engines(sized, own_mix, hasty_build):
+def test_a_million_step_alike_on_both_engines(sized, own_mix):
+    if sized(True, False):
+        pytest.skip("it takes a compile of its own for each engine, so it waits for `make acceptance`")
     horde = wh.Scenario.load("horde")
     digests = set()
     for device in ENGINES:
         with wh.Battle(horde, device=device) as battle:
-            result = battle.run(ticks=sized(3, 20))
+            result = battle.run(ticks=20)
         assert sum(side["start"] for side in result.sides.values()) == 1_000_000
         digests.add(result.digest)
     assert len(digests) == 1
