@@ -28,7 +28,7 @@ from warherd._sound.signals import RATE
 from warherd._sound.soundscape import Soundscape
 
 FILM_SECONDS = 10
-TICKS = 20  # of each army
+TICKS = 20  # of each army: a second
 
 
 def processor_seconds():
@@ -108,15 +108,16 @@ def armies():
 
 
 def memory():
+    """It rises at first, while the cache of sounds at each distance fills."""
     gpu, (scenery, frames), peaks = open_gpu(adapter_for_drawing("auto")), fight(1000), {}
     list(play(scenery, frames, 1, gpu))
-    for seconds in (30, 240):
-        tracemalloc.start()
-        list(play(scenery, frames, seconds * 20 // TICKS, gpu))
-        peaks[seconds] = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
-    working = ", ".join(f"{peak / 2**20:.1f} MiB in {seconds} s" for seconds, peak in peaks.items())
-    verdict("sound's peak memory, 240 s / 30 s", peaks[240] / peaks[30], working, most=1.1)
+    tracemalloc.start()
+    for second, _ in enumerate(play(scenery, frames, 480, gpu), 1):
+        if second in (30, 120, 480):
+            peaks[second] = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    working = ", ".join(f"{peak / 2**20:.1f} MiB by {second} s" for second, peak in peaks.items())
+    verdict("sound's peak memory, 480 s / 120 s", peaks[480] / peaks[120], working, most=1.1)
 
 
 if __name__ == "__main__":

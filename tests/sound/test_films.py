@@ -4,7 +4,9 @@ import errno
 import os
 import signal
 import sys
+from contextlib import nullcontext
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -13,13 +15,21 @@ from sound.hearing import decoded, first_wound, from_south, onset, standing_figh
 import warherd as wh
 from warherd._film.encoder import encoding_with_sound
 from warherd._film.keyframes import Keyframe, write_keyframes
+from warherd._render.ground import Ground
 from warherd._sound.signals import RATE
 
 SMALL = {"size": (32, 18), "quality": "low", "overlay": False, "device": "cpu"}
 
 
+def blank(gpu, scenery, size, *_, **__):
+    picture = np.zeros((size[1], size[0], 4), np.uint8)
+    return nullcontext(SimpleNamespace(gpu=gpu, ground=Ground(scenery), picture=lambda *_: picture))
+
+
 @pytest.fixture
-def film(tmp_path):
+def film(tmp_path, monkeypatch, sized):
+    if sized(True, False):  # drawing would take most of the time
+        monkeypatch.setattr("warherd._film.render.Renderer", blank)
     write_keyframes(camera := tmp_path / "camera.toml", [Keyframe(0, from_south(4))])
 
     def film(scenario, **options):

@@ -142,9 +142,19 @@ def test_each_blow_and_shot_is_heard_once_live_and_recorded(tmp_path):
     with wh.Recording(tmp_path / "a.recording") as recording:
         file = file_of(recording)
         stored = counted(file.scenery, map(file.frame, range(161)))
-    for counts in (counted(*fought(scenario, 160)), stored):
+    scenery, frames = fought(scenario, 160)
+    flying = frames[70:90]
+    on_device = [replace(each, arrows=OnDevice(gpu().storage("", each.arrows), len(each.arrows))) for each in flying]
+    assert counted(scenery, on_device) == counted(scenery, flying) >= Counter(["flight"])
+    for counts in (counted(scenery, frames), stored):
         assert counts["clash"] == blows > 9 and counts["gallop"] > 9
         assert [counts[name] for name in ("bow", "gun", "engine", "blast")] == [2, 2, 2, 2]
+
+
+def test_a_mighty_blow_is_no_explosion():
+    for kinds, explodes in (({"splash": {"radius": 3}}, False), ({"health": 1, "on_death": {"damage": 9}}, True)):
+        counts = counted(*fought(standing_fight(kinds=kinds), 14))
+        assert ("blast" in counts) == explodes and (explodes or "slam" in counts)
 
 
 @pytest.mark.parametrize(("name", "wanted"), [("skirmish-1", {"clash", "step", "fall"}), ("siege-2", {"collapse"})])

@@ -168,7 +168,7 @@ GRAINS = {
     "clash": Grain(_clash, 0.8, 40, 30, 110),
     "thud": Grain(_thud, 0.4, 8, 16, 60),
     "fall": Grain(_fall, 0.3, 6, 8),
-    "slam": Grain(_slam, 1.0, 6, 10),
+    "slam": Grain(_slam, 0.7, 10, 10),
     "step": Grain(_step, 0.055, 12, 14, 130, beat=2.4),
     "gallop": Grain(_gallop, 0.32, 8, 12, 45),
     "stomp": Grain(_stomp, 0.5, 4, 6),
