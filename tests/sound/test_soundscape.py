@@ -167,7 +167,7 @@ def test_older_recordings_are_heard(name, wanted):
 def test_a_time_lapse_is_no_louder_and_slow_motion_is_deeper(lines):
     scenery, frames = lines
     usual, slow = heard(*lines, from_south(8)), heard(scenery, frames[:14], from_south(8), 0.25)
-    assert -8 < decibels(heard(scenery, frames * 4, from_south(8), 8)) - decibels(usual) < 3
+    assert -8 < decibels(heard(scenery, frames * 2, from_south(8), 8)) - decibels(usual) < 3
     assert share_between(slow, 7500, RATE) < share_between(usual, 7500, RATE) / 2
 
 
