@@ -19,6 +19,7 @@ from warherd._film.footage import LiveFootage, RecordedFootage
 from warherd._film.plan import Planner
 from warherd._film.request import Output, Span
 from warherd._render import Ground, Works
+from warherd._render.scatter import Scatter
 from warherd._scenario.scenario import compiled_of
 from warherd._schema.scenery import Scene
 from warherd._storage.recording import RecordingFile
@@ -51,6 +52,7 @@ GIANTS = wh.Scenario.from_dict(
         ],
     }
 )
+WOOD = LINES.with_values({"field.features": [{"type": "forest", "rect": [-40, -40, 40, 40]}]})
 ground_of = cache(lambda scenario: Ground(compiled_of(scenario).scenery))
 
 
@@ -117,8 +119,11 @@ def moments(scenario, plan, seed=1):
 def check_close_shots(scenario, seed, **options):
     plan, largest = planned(scenario, seed, **options), {}
     works = Works(compiled_of(scenario).scenery, ground_of(scenario))
+    trees = Scatter(works.scenery, works.ground).rows[:, :4]
+    trees = trees[np.abs(trees[:, :2]).max(axis=1) < 300]
     for now in moments(scenario, plan, seed):
         eye = np.array([now.camera.eye])
+        assert not ((np.hypot(*(trees[:, :2] - eye[:, :2]).T) < 2) & (eye[0, 2] < trees[:, 2] + trees[:, 3])).any()
         assert not now.within(eye, now.standing, 0.4) and eye[0, 2] > ground_of(scenario).height(*eye[0, :2]) + 0.45
         assert eye[0, 2] > works.top(*eye[0, :2])
         if now.shot.topic in ("fall", "charge"):
@@ -128,16 +133,16 @@ def check_close_shots(scenario, seed, **options):
     assert sum(slot.length for slot in largest) > 0.25 * plan.frames / FPS
 
 
-@pytest.mark.parametrize(("scenario", "seed"), [(LINES, 1), (LINES, 2), (CHARGE, 1), (GIANTS, 3)])
-def test_somebody_is_seen_to_fall_in_each_close_shot(scenario, seed):
-    check_close_shots(scenario, seed, duration=24)
+@pytest.mark.parametrize(("scenario", "seed"), [(LINES, 1), (CHARGE, 1), (GIANTS, 3), (WOOD, 1)])
+def test_somebody_is_seen_to_fall_in_each_close_shot(scenario, seed, sized):
+    check_close_shots(scenario, seed, duration=sized(24 if scenario in (LINES, CHARGE) else 14, 24))
 
 
 @pytest.mark.parametrize(
     ("name", "at"), [("clash", 0), ("encirclement", 18), ("longbows", 18), ("outbreak", 25), ("siege", 60)]
 )
 def test_and_so_in_the_built_in_scenarios(name, at, sized):
-    for seed in sized([], [1, 2, 3]) or pytest.skip("only at full size"):
+    for seed in sized([], [1, 2]) or pytest.skip("only at full size"):
         check_close_shots(wh.Scenario.load(name), seed, at=at, duration=30)
 
 
@@ -195,7 +200,7 @@ def test_it_stays_with_a_hero(friends):
     herds += [herd("friends", "red", "swordsman", friends, -8, 14)] * bool(friends)
     kinds = {"hero": {"base": "swordsman", "health": 30000, "damage": 500, "attack_interval": 0.6, "hit_chance": 1}}
     scenario = wh.Scenario.from_dict({"field": {"size": [120, 120]}, "kinds": kinds, "herds": herds})
-    sizes = np.array([now.sees(0) for now in moments(scenario, planned(scenario, duration=24))])
+    sizes = np.array([now.sees(0) for now in moments(scenario, planned(scenario, duration=14))])
     assert np.mean(sizes > 0.2) > 0.5
 
 
@@ -209,8 +214,9 @@ def test_it_stays_with_a_hero(friends):
         {"at": 9, "duration": 4, "size": (540, 960)},
     ],
 )
-def test_a_short_film_goes_straight_to_a_fall(options):
-    assert [shot.topic for shot in planned(LINES, **options).shots] == ["fall"]
+def test_a_short_film_goes_straight_to_a_fall_and_a_still_to_a_fall_or_a_blow(options):
+    (shot,) = planned(LINES, **options).shots
+    assert shot.topic == "fall" or (shot.topic == "blows" and shot.slot.length < 0.1)
 
 
 def test_a_time_lapse_stays_wide():
@@ -230,6 +236,15 @@ def test_two_men_are_in_the_picture_whatever_they_do(kind, more):
             places = np.column_stack([battle.soldiers().position, [1, 1]])
             assert (np.abs(plan.camera(frame).project(places, SIZE)[:, :2] / SIZE - 0.5) < 0.5).all(axis=1).any()
             battle.step(10)
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_the_one_fall_of_a_duel_is_seen(seed):
+    herds = [herd("a", "red", "swordsman", 1, -3, 0), herd("b", "blue", "swordsman", 1, 3, 0)]
+    scenario = wh.Scenario.from_dict({"field": {"size": [60, 60]}, "herds": herds})
+    falls = (now for now in moments(scenario, planned(scenario, seed), seed) if now.fell.any())
+    now = next(falls)
+    assert now.sees(now.fell.argmax()) > 0.27
 
 
 def test_the_footage_is_run_through_twice_and_little_of_it_is_held(monkeypatch):

@@ -48,5 +48,7 @@ def demo(
     output = output or Path("battle.mp4")
     say(f"filming {SECONDS} s of it" + ("; without a GPU this takes a minute or two" if drawing.software else ""))
     with progress_bar(output.name) as progress:
-        render(scenario, output, duration=SECONDS, fps=FPS, seed=seed, device=device, progress=progress)
+        render(
+            scenario, output, camera="cinema", duration=SECONDS, fps=FPS, seed=seed, device=device, progress=progress
+        )
     show(f"Wrote {output}")

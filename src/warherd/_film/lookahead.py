@@ -17,10 +17,10 @@ from warherd._schema.units import METRE, NEAR_METRE, TICKS_PER_SECOND, TURN
 # Metres, seconds and radians. front: its foremost man. heat: how many fight about `hot`, the thick of its fighting.
 # bodies: how plainly the dead can be seen about `fallen`, as their number over that of the living and a few more.
 # lift: above the ground. climbing: how many are on ladders, most thickly about `ladder`.
-# dying: how many have died since the preview before, most thickly about that spot.
+# dying: how many have died since the preview before, most plainly about that spot; and how plainly.
 _FIELDS = "x y spread heading pace alive striking shooting routing front_x front_y hot_x hot_y heat"
 _FIELDS += " fallen_x fallen_y bodies lift front_lift hot_lift fallen_lift"
-_FIELDS += " climbing ladder_x ladder_y ladder_lift dying dying_x dying_y"
+_FIELDS += " climbing ladder_x ladder_y ladder_lift dying dying_x dying_y plainness"
 HERD_PREVIEW = np.dtype([(name, np.float32) for name in _FIELDS.split()])
 
 _SAMPLE = np.dtype([*FRAME_SOLDIER.dtype.descr, ("lift", np.float32), ("climbing", np.int32)])
@@ -81,7 +81,7 @@ def _preview(frame: Frame, ticks: int) -> tuple[float, NDArray[Any], Floats, Flo
     everyone = _outermost(np.concatenate([_places(rows), centres[living]]), _places(sample))
     steadfast = _places(rows[steady])
     _note_fallen(herds, sample[is_dead], _places(rows))
-    _note_dying(herds, just_dead(frame, ticks))
+    _note_dying(herds, just_dead(frame, ticks), _places(rows))
     sections = FRAME_SECTION.zeros(0) if frame.sections is None else frame.sections.copy()
     return frame.tick / TICKS_PER_SECOND, herds, everyone, _outermost(_bulk_of(steadfast), everyone), sections
 
@@ -123,10 +123,12 @@ def just_dead(frame: Frame, ticks: int) -> NDArray[Any]:
     return np.asarray(dead[is_lying & (BADGE.read(dead["badge"], "age") < ticks)])
 
 
-def _note_dying(herds: NDArray[Any], dead: NDArray[Any]) -> None:
+def _note_dying(herds: NDArray[Any], dead: NDArray[Any], living: Floats) -> None:
     if len(dead):
         herd, places = BADGE.read(dead["badge"], "herd"), _places(dead)
-        best = _best_of_each(herd, _crowding(places, places))
+        plainness = _crowding(places, places) ** 0.3 / (8 + _crowding(places, living))
+        best = _best_of_each(herd, plainness)
+        herds["plainness"][herd[best]] = plainness[best]
         herds["dying"] = np.bincount(herd, minlength=len(herds))
         herds["dying_x"][herd[best]], herds["dying_y"][herd[best]] = places[best].T
 

@@ -17,7 +17,7 @@ _APART = 7.0
 _BETWEEN_CHARGES = 14.0
 _RUN_UP = 2.5
 
-_CHARGING_PACE = 3.5  # metres a second
+CHARGING_PACE = 3.5  # metres a second
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def _meetings(lookahead: Lookahead, heroes: list[int], speed: float) -> list[Bea
         run_up = slice(min(lookahead.nearest(seconds[preview] - _RUN_UP * speed), preview - 1), preview)
         now, pace = herds[preview, herd], float(herds["pace"][run_up, herd].max())
         is_first = opening > seconds[0] and seconds[preview] < opening + speed
-        is_charge = pace > _CHARGING_PACE
+        is_charge = pace > CHARGING_PACE
         if engaged[run_up, herd].any() or not (is_first or is_charge):
             continue
         weight = pace**2 * float(now["alive"]) ** 0.5 * (3 if is_first else 1) * (100 if herd in heroes else 1)

@@ -13,11 +13,11 @@ from warherd._film.cinema.stage import Stage
 from warherd._render.noise import Floats
 
 _FALL = 0.85  # seconds until he is nearly down
-_SUBJECTS = 10  # tried for a shot
+_SUBJECTS = 12  # tried for a shot
 _FINALISTS = 3  # of the views of each subject
 _MOST_WEIGHED = 200
 _OTHER_FALLS = 6
-_MOST_CLUTTER = 0.45
+_MOST_CLUTTER = 0.3
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,8 @@ class Setup:
     angles: tuple[float, ...]  # from his heading: 0 sees his back, 90 his side and 180 his face
     pitches: tuple[float, ...]  # the first is liked best
     dolly: Dolly
-    least_shown: float = 0.6  # of him
+    least_shown: float = 0.56  # of him
+    headroom: float = 0.08  # how far below the middle of the picture he is, as a share of its height
 
 
 @dataclass(frozen=True)
@@ -43,11 +44,11 @@ def falling(crowd: Crowd, stage: Stage, among: Marks, *, struck: bool = False) -
 
     If `struck`, only those at an enemy's hands, and the camera waits for them where they will fall.
     """
-    men = _thinned(np.flatnonzero(among & _falls_in_time(crowd, stage)))
+    men = _thinned(np.flatnonzero(among & crowd.central & _falls_in_time(crowd, stage)))
     in_contact = _in_contact(crowd, stage, men)
     men = men[in_contact] if struck or in_contact.sum() >= 3 else men
     subjects = []
-    for man in _choice_of(crowd, men, _openness(crowd, men) + _company(crowd, men)):
+    for man in _choice_of(crowd, men, _openness(crowd, men) + _elbow_room(crowd, men)):
         glances = _glances_of_fall(crowd, man)
         track = _track_of(crowd, stage, man, 0 if struck else 1)
         track[0] += (crowd.feet[glances, man] - _along(track, crowd, stage)[glances]).mean(axis=0)
@@ -57,7 +58,9 @@ def falling(crowd: Crowd, stage: Stage, among: Marks, *, struck: bool = False) -
 
 def living(crowd: Crowd, stage: Stage, among: Marks, *, bends: int = 1) -> list[Subject]:
     """Those who are there all through the shot, with few before them."""
-    men = np.flatnonzero(among & crowd.present.all(axis=0) & (crowd.died > crowd.seconds[len(crowd.seconds) // 2]))
+    men = np.flatnonzero(
+        among & crowd.central & crowd.present.all(axis=0) & (crowd.died > crowd.seconds[len(crowd.seconds) // 2])
+    )
     glances = np.unique(np.linspace(0, len(crowd.seconds) - 1, 5).round().astype(np.intp))
     subjects = []
     for man in _choice_of(crowd, men, _openness(crowd, men, ahead=True)):
@@ -68,7 +71,7 @@ def living(crowd: Crowd, stage: Stage, among: Marks, *, bends: int = 1) -> list[
 
 def engaging(crowd: Crowd, stage: Stage, among: Marks) -> list[Subject]:
     """Those who come to blows within the shot. The camera waits where they will."""
-    men = np.flatnonzero(among & crowd.striking.any(axis=0))
+    men = np.flatnonzero(among & crowd.central & crowd.striking.any(axis=0))
     subjects = []
     for man in _choice_of(crowd, men, _openness(crowd, men)):
         glances = np.flatnonzero(crowd.striking[:, man])[:6:2]
@@ -79,7 +82,7 @@ def engaging(crowd: Crowd, stage: Stage, among: Marks) -> list[Subject]:
 
 def climbing(crowd: Crowd, stage: Stage) -> list[Subject]:
     """Those who are longest on ladders, and near others. The camera rises a little with them."""
-    men = np.flatnonzero(crowd.climbing.any(axis=0))
+    men = np.flatnonzero(crowd.central & crowd.climbing.any(axis=0))
     subjects = []
     for man in _choice_of(crowd, men, 4 * crowd.climbing[:, _thinned(men)].mean(axis=0) + _company(crowd, men)):
         glances = np.flatnonzero(crowd.climbing[:, man])
@@ -92,10 +95,17 @@ def climbing(crowd: Crowd, stage: Stage) -> list[Subject]:
 
 def lying(crowd: Crowd, stage: Stage) -> list[Subject]:
     """The dead, where they are many and the living few."""
-    men = np.flatnonzero(crowd.present.all(axis=0) & (crowd.died < crowd.seconds[0] - _FALL))
+    men = np.flatnonzero(crowd.central & crowd.present.all(axis=0) & (crowd.died < crowd.seconds[0] - _FALL))
     glances = np.array([len(crowd.seconds) // 2])
     chosen = _choice_of(crowd, men, _openness(crowd, men) + 2 * _company(crowd, men))
     return [Subject(man, glances, crowd.feet[:1, man], _toward_enemy(crowd, stage, man, 0)) for man in chosen]
+
+
+def beside(crowd: Crowd, men: Marks) -> Marks:
+    """Those who die where one of the men is or has been, give or take a few metres."""
+    cells = np.floor(crowd.feet[..., :2] / (2 * MAN)) @ (1, 1j)
+    trodden = np.unique(cells[:, men])[:, None] + (0, 1, -1, 1j, -1j)
+    return np.isfinite(crowd.died) & np.isin(cells[len(cells) // 2], trodden)
 
 
 def frame_one(topic: str, setup: Setup, subjects: list[Subject], crowd: Crowd, stage: Stage) -> Shot | None:
@@ -109,6 +119,7 @@ def frame_one(topic: str, setup: Setup, subjects: list[Subject], crowd: Crowd, s
         posts = everything.near(_along(subject.track, crowd, stage), 1.2 * distance + 3)
         for merit, view in _views(topic, setup, subject, distance, posts, crowd, stage):
             merit += _worth(view, subject, posts, crowd, stage)
+            merit -= sum(0.7 * (np.linalg.norm(each.track[0] - view.track[0]) < 8) for each in stage.earlier[-2:])
             if merit > best:
                 best, shot = merit, view
     return shot
@@ -125,22 +136,26 @@ def _views(
     forward = forward_of(facings, pitches)
     eyes = np.array([0, 0, 0.6 * height]) - distance * forward
     # He has room before him, and the far ranks and the skyline have room above.
-    room = 0.06 * height / setup.fill * min(size[0] / size[1], 1.8)
-    target = np.array([0, 0, (0.55 + 0.08 / setup.fill) * height]) + room * forward_of(
+    room = 0.75 * setup.headroom * height / setup.fill * min(size[0] / size[1], 1.8)
+    target = np.array([0, 0, (0.55 + setup.headroom / setup.fill) * height]) + room * forward_of(
         np.array(subject.heading), np.zeros(())
     )
     travel = travel_of(setup.dolly, forward, distance)
     feet = _along(subject.track, crowd, stage)
     paths = feet + eyes[:, None] + travel[:, None] * (crowd.film - (slot.start + slot.end) / 2)[:, None]
 
-    shown = np.array([posts.shown(at, paths[:, at], man, crowd.feet[at, man], height) for at in subject.glances])
-    merits = 4 * shown.mean(axis=0) - 0.07 * np.abs(pitches - setup.pitches[0])
+    down = ((crowd.seconds - crowd.died[man]) / _FALL).clip(0, 1)
+    shown = np.array(
+        [posts.shown(at, paths[:, at], man, crowd.feet[at, man], height, down[at]) for at in subject.glances]
+    )
+    merits = 5 * shown.mean(axis=0) - 0.1 * np.abs(pitches - setup.pitches[0])
     merits -= 0.25 * stage.site.against_light(facings) + 4 * stage.jumps_to(paths[:, 0], feet[0] + target, fov)
-    order = np.flatnonzero(shown.mean(axis=0) >= setup.least_shown)
+    is_safe = ((crowd.margin(paths) > 3) | (paths[..., 2] - feet[:, 2] > 2.5 * height)).all(axis=1)
+    order = np.flatnonzero(is_safe & (shown.mean(axis=0) >= setup.least_shown))
     if len(order):
         order = order[~posts.touch(np.arange(len(feet)), paths[order])]
     if len(order):
-        glances = np.unique(np.linspace(0, len(feet) - 1, 4).astype(np.intp))
+        glances = np.unique(np.linspace(0, len(feet) - 1, 6).astype(np.intp))
         clutter = np.array([posts.clutter(at, paths[order, at], feet[at] + target, fov, size) for at in glances])
         merits[order] -= 3 * (clutter.mean(axis=0) + clutter.max(axis=0))
         order = order[clutter.max(axis=0) < _MOST_CLUTTER]
@@ -172,9 +187,11 @@ def _worth(shot: Shot, subject: Subject, posts: Posts, crowd: Crowd, stage: Stag
         return -np.inf
     middle = slice(len(eyes) // 2, len(eyes) // 2 + 1)
     there = crowd.upright[middle][0]
-    seen = in_picture(np.vstack([chests[middle][0, there], crowd.host]), eyes[middle], targets[middle], shot.fov, size)
+    seen = in_picture(
+        np.vstack([chests[middle][0, there], crowd.host[::4]]), eyes[middle], targets[middle], shot.fov, size
+    )
     teams = stage.site.scenery.herd_teams
-    is_ours = teams[np.append(crowd.herd[there], crowd.host_herds)] == teams[crowd.herd[subject.man]]
+    is_ours = teams[np.append(crowd.herd[there], crowd.host_herds[::4])] == teams[crowd.herd[subject.man]]
     fullness = sum(filled(seen[:, men])[0] ** 0.5 for men in (is_ours, ~is_ours))
 
     men = np.flatnonzero(_falls_in_time(crowd, stage))
@@ -184,7 +201,7 @@ def _worth(shot: Shot, subject: Subject, posts: Posts, crowd: Crowd, stage: Stag
     falls = 0.0
     for each in np.argsort(-sizes)[: min(_OTHER_FALLS, np.count_nonzero(sizes > 0.6))]:
         man, glance = men[each], at[each]
-        falls += posts.shown(glance, eyes[glance, None], man, crowd.feet[glance, man], crowd.height[man])[0] ** 2
+        falls += posts.shown(glance, eyes[glance, None], man, crowd.feet[glance, man], crowd.height[man], 0.5)[0] ** 2
     return float(1.5 * fullness + 0.9 * falls**0.5)
 
 
@@ -221,10 +238,14 @@ def _thinned(men: NDArray[np.intp]) -> NDArray[np.intp]:
 
 
 def _openness(crowd: Crowd, men: NDArray[np.intp], *, ahead: bool = False) -> Floats:
+    """By how few stand before each, or else on whichever side of him has fewest."""
     men, places, glance = _thinned(men), _places(crowd), len(crowd.feet) // 2
-    reach = 2 * crowd.height[men, None]
-    centres = places[men, None] + ahead * reach * np.exp(1j * np.radians(crowd.heading[glance, men, None]))
-    return np.asarray(-np.sqrt((np.abs(places[crowd.upright[glance]] - centres) < reach).sum(axis=1)))
+    offsets = (places[crowd.upright[glance]] - places[men, None]) / crowd.height[men, None]
+    whose, near = np.nonzero(np.abs(offsets) < 3)
+    offsets = offsets[whose, near] * np.exp(-1j * np.radians(crowd.heading[glance, men[whose]]))
+    sides = np.exp(1j * np.radians([0] if ahead else [55, 90, 125, -55, -90, -125]))
+    counts = [np.bincount(whose, np.abs(offsets - 1.4 * side) < 1.3, len(men)) for side in sides]
+    return np.asarray(-np.sqrt(np.min(counts, axis=0)))
 
 
 def _in_contact(crowd: Crowd, stage: Stage, men: NDArray[np.intp]) -> Marks:
@@ -235,6 +256,16 @@ def _in_contact(crowd: Crowd, stage: Stage, men: NDArray[np.intp]) -> Marks:
         foes = crowd.feet[glance, crowd.upright[glance] & (teams != teams[man])]
         found.append((((foes - crowd.feet[glance, man]) ** 2).sum(axis=1) < (2 * crowd.height[man]) ** 2).any())
     return np.array(found, bool)
+
+
+def _elbow_room(crowd: Crowd, men: NDArray[np.intp]) -> Floats:
+    """By how few stand over each as he comes down."""
+    counts = []
+    for man in men:
+        glance = _glances_of_fall(crowd, man)[-1]
+        offsets = crowd.feet[glance, crowd.upright[glance]] - crowd.feet[glance, man]
+        counts.append(np.exp(-(offsets**2).sum(axis=1) / (0.55 * crowd.height[man]) ** 2).sum())
+    return -np.array(counts)
 
 
 def _company(crowd: Crowd, men: NDArray[np.intp]) -> Floats:

@@ -24,14 +24,16 @@ MAN = 1.8
 BUILDS = {"cavalry": (2.45, 0.32), "giant": (5.0, 0.22), "catapult": (2.3, 0.6), "ram": (2.6, 0.6)}
 _MANLIKE = MAN, 0.23  # with his shield
 _GLANCES_PER_SECOND = 4  # of film
-_REACH = 30.0  # round each spot, among men of the common size
-_MOST_MEN = 8000  # in a glance: the nearest
+_REACH = 38.0  # round each spot, among men of the common size
+_MOST_MEN = 10_000  # in a glance: the nearest
 _STAYS_UP = 0.4  # seconds for which a dying man still hides others
-_HOST_SAMPLE = 1500
+_HOST_SAMPLE = 6000
 
 
 @dataclass(frozen=True)
 class Crowd:
+    spots: Floats
+    reach: float  # within this of a spot, everyone is known
     film: Floats  # the second of each glance
     seconds: Floats  # and of the battle
     # [glance, man]
@@ -50,6 +52,16 @@ class Crowd:
     banners: Floats  # [glance, banner, xyz]: about where their poles stand
     host: Floats  # [man, xyz]: a sample of all the living, half way through
     host_herds: NDArray[np.intp]
+
+    def margin(self, points: Floats) -> Floats:
+        """How far within what is known they are."""
+        apart = np.linalg.norm(points[..., None, :2] - self.spots, axis=-1)
+        return np.asarray(self.reach - apart.min(axis=-1, initial=np.inf))
+
+    @cached_property
+    def central(self) -> Marks:
+        """At the rim, a man would seem to stand in the open."""
+        return self.margin(self.feet[len(self.feet) // 2]) > 0.25 * self.reach
 
     @cached_property
     def upright(self) -> Marks:
@@ -70,10 +82,11 @@ def rehearse(footage: Footage, site: Site, builds: Floats, slot: Slot, spots: Fl
     """Frames are asked for in their order, and only what is near the spots is kept of each."""
     film = np.linspace(slot.start, slot.end, 1 + round(slot.length * _GLANCES_PER_SECOND))
     ticks, kept = np.unique([tick_showing(each)[0] for each in slot.clock.battle_seconds(film)], return_index=True)
-    glances, banners = [], []
+    glances, banners, reach = [], [], _REACH * scale
     for number, tick in enumerate(ticks.tolist()):
         frame = footage.frame(tick)
-        glances.append(_rows_of(frame, _near(frame, spots, _REACH * scale)))
+        near, reach = _near(frame, spots, reach)
+        glances.append(_rows_of(frame, near))
         banners.append(np.column_stack([frame.herds["x"] / METRE, frame.herds["y"] / METRE, frame.herds["alive"]]))
         if number == len(ticks) // 2:
             host = _rows_of(frame, _sample(frame))[1]
@@ -96,6 +109,8 @@ def rehearse(footage: Footage, site: Site, builds: Floats, slot: Slot, spots: Fl
     poles = poles[:, poles[0, :, 2] > 6]
     poles[..., 2] = site.ground.height(poles[..., 0], poles[..., 1])
     return Crowd(
+        spots=spots,
+        reach=reach,
         film=film[kept],
         seconds=ticks / TICKS_PER_SECOND,
         feet=_feet(site, rows, lifts),
@@ -120,7 +135,8 @@ def _feet(site: Site, rows: NDArray[Any], lifts: Floats) -> Floats:
     return np.stack([x, y, site.ground.height(x, y) + lifts], axis=-1)
 
 
-def _near(frame: Frame, spots: Floats, reach: float) -> NDArray[np.intp]:
+def _near(frame: Frame, spots: Floats, reach: float) -> tuple[NDArray[np.intp], float]:
+    """With the reach, which is less if there are too many."""
     assert isinstance(frame.soldiers, np.ndarray)
     x, y = frame.soldiers["x"], frame.soldiers["y"]
     (west, south), (east, north) = (spots.min(axis=0, initial=1e6) - reach, spots.max(axis=0, initial=-1e6) + reach)
@@ -129,7 +145,7 @@ def _near(frame: Frame, spots: Floats, reach: float) -> NDArray[np.intp]:
     apart = np.hypot(x[ids] / METRE - spots[:, :1], y[ids] / METRE - spots[:, 1:]).min(axis=0, initial=np.inf)
     if len(ids) > _MOST_MEN:
         reach = min(reach, np.partition(apart, _MOST_MEN)[_MOST_MEN])
-    return np.asarray(ids[apart < reach])
+    return ids[apart < reach], reach
 
 
 def _sample(frame: Frame) -> NDArray[np.intp]:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from warherd._film.camera_path import Path, Site
 from warherd._film.cinema import close, setups, wide
-from warherd._film.cinema.beats import Beat
+from warherd._film.cinema.beats import CHARGING_PACE, Beat
 from warherd._film.cinema.crowd import MAN, Crowd, builds_of, rehearse
 from warherd._film.cinema.shot import Shot, Slot
 from warherd._film.cinema.stage import Stage
@@ -29,9 +29,11 @@ _RUN_UP = 2.8
 _FAREWELL = 4.0
 _SHORTEST_WITH_OPENING, _SHORTEST_WITH_FAREWELL = 6.0, 15.0
 # How long the film may go without each, while there is fighting to show.
-_PATIENCE = {"wide": 15, "line": 16, "ladders": 7, "battering": 16, "volley": 19, "rout": 13, "march": 32, "dead": 60}
+_PATIENCE = {"wide": 15, "line": 14, "ladders": 7, "battering": 16, "volley": 19, "rout": 13, "march": 32, "dead": 60}
 _FIGHTING = "fall", "hero", "blows", "charge", "meeting"
 _TIME_LAPSE = 3.0  # at a greater speed, a fall is over before it is seen
+_HOST = 50_000  # men. Of more, their number is the sight
+_SPOTS_TRIED = 3
 _SKIRMISH = 40  # men. Among more, a close shot waits until somebody falls
 
 
@@ -62,7 +64,7 @@ class Editor:
         """The whole film. The footage is run through once more."""
         self._length = length
         for slot, topic, beat in self._slots(beats, length, speed):
-            stage = Stage(self._site, self._lookahead, slot, self._shots[-1] if self._shots else None, self._hand)
+            stage = Stage(self._site, self._lookahead, slot, self._shots[-12:], self._hand)
             shot = self._shoot_beat(topic, beat, stage) if beat else self._shoot(topic or self._topic_for(stage), stage)
             self._shots.append(shot)
             self._last_shown[shot.topic] = slot.end
@@ -79,15 +81,18 @@ class Editor:
                 break
             start, end = start if start > free + _SHORTEST else free, end if end < length - _SHORTEST else length
             run_up = start
-            if beat.topic in ("charge", "meeting") and start > free:
+            # The opening is not cut short for men who only walk up.
+            if start > free and (beat.topic == "charge" or (beat.topic == "meeting" and start > _RUN_UP + _FAREWELL)):
                 run_up = max(start - _RUN_UP, free + _SHORTEST) if start > free + 2 * _SHORTEST else free
+            if run_up < start:
+                self._last_shown["march"] = run_up  # so that no other comes just before it
             yield from self._filling(free, run_up, length)
             if run_up < start:
                 yield Slot(run_up, start, clock), "march" if run_up else "wide", beat if run_up else None
             yield Slot(start, end, clock), beat.topic, beat
             free = end
-        farewell = length - _FAREWELL
-        if length >= _SHORTEST_WITH_FAREWELL and farewell > free + _SHORTEST and not self._ends_in_falls(farewell):
+        farewell = length - _FAREWELL if length - _FAREWELL > free + _SHORTEST else free
+        if length >= _SHORTEST_WITH_FAREWELL and farewell < length and not self._ends_in_falls(farewell):
             yield from self._filling(free, farewell, length)
             yield Slot(farewell, length, clock), "farewell", None
         elif free < length:
@@ -98,11 +103,11 @@ class Editor:
     def _filling(self, start: float, end: float, length: float) -> Iterator[tuple[Slot, str, None]]:
         while start < end:
             cut = start + next(self._lengths)
-            # The only fall for a while is not cut in two.
-            if self._deaths(cut - 1.1, cut + 0.5) and not self._deaths(start + 0.6, cut - 1.1):
-                cut += 1.6
             if cut > end - _SHORTEST:
                 cut = end if end - start < 5 else (start + end) / 2
+            # The only fall for a while is not cut in two.
+            if self._deaths(cut - 1.1, cut + 0.9) and not self._deaths(start + 0.9, cut - 1.1):
+                cut = cut + 2.2 if cut + 2.2 < end - _SHORTEST else end
             yield Slot(start, cut, self._clock), "wide" if not start and length >= _SHORTEST_WITH_OPENING else "", None
             start = cut
 
@@ -126,14 +131,21 @@ class Editor:
             for topic, patience in _PATIENCE.items()
             if topic == "wide" or self._appeal(topic, stage).any()
         }
-        if self._length >= _SHORTEST_WITH_FAREWELL and stage.slot.end > self._length - 2 * _FAREWELL:
-            due["wide"] = 0
+        if hero is None and stage.herds["alive"].sum() > _HOST:
+            due["wide"] *= 2.5
+        if self._length >= _SHORTEST_WITH_FAREWELL:
+            # The last shot is a wide one.
+            for far, room in ("wide", 2 * _FAREWELL), ("line", _FAREWELL + 1):
+                if far in due and stage.slot.end > self._length - room:
+                    due[far] = 0
         topic = max(due, key=lambda topic: due[topic])
         # It turns away after two shots of the fighting, or after one for what is long overdue.
         run = [shot.topic in _FIGHTING for shot in self._shots[-2:]]
         may_turn = bool(run) and run[-1] and due[topic] >= (1 if all(run) else 1.5)
-        if hero is None and not self._appeal("fall", stage).any():
-            is_skirmish = stage.herds["alive"].sum() <= _SKIRMISH and "line" in due
+        # A shot from over the heads of a press is not followed by another, if there is anything else to show.
+        may_turn |= bool(run) and self._shots[-1].topic == "fall" and self._shots[-1].pitch > 24 and due[topic] > 0.45
+        if hero is None and not self._inner(stage)["dying"].any():
+            is_skirmish = (stage.herds["alive"].sum() <= _SKIRMISH or stage.slot.length <= 0.5) and "line" in due
             return "blows" if is_skirmish and not may_turn else topic
         # Where few fall, none is missed.
         is_rare = hero is None and self._deaths(stage.slot.start - 6, stage.slot.end + 6) < 4
@@ -144,7 +156,7 @@ class Editor:
         during = self._lookahead.herds[stage.previews]
         there = [herd for herd in self._heroes if during["alive"][:, herd].all()]
         busy = [herd for herd in there if (during["striking"] + during["shooting"])[:, herd].any()]
-        if not busy and (during["striking"].any() or (stage.previous and stage.previous.topic == "hero")):
+        if not busy and (during["striking"].any() or (stage.earlier and stage.earlier[-1].topic == "hero")):
             near = np.hypot(*(during[f"hot_{axis}"][0] - during[axis][0, there, None] for axis in "xy")) < 10
             busy = [herd for herd, row in zip(there, near, strict=True) if (row & during["striking"].any(0)).any()]
             there = []
@@ -154,9 +166,6 @@ class Editor:
         """Of each herd as the topic's subject; for battering, of each section."""
         herds, during = stage.herds, self._lookahead.herds[stage.previews]
         match topic:
-            case "fall":
-                inner = during[len(during) // 6 + 1 : len(during) - len(during) // 4] if len(during) > 2 else during
-                return np.asarray(inner["dying"].sum(axis=0) ** 0.5 * (1 + herds["heat"]) ** 0.2, float)
             case "line" | "blows":
                 return np.asarray(during["heat"].mean(axis=0), float)
             case "ladders":
@@ -166,7 +175,7 @@ class Editor:
             case "rout":
                 return np.asarray((during["alive"] * during["routing"]).min(axis=0) ** 0.5, float)
             case "dead":
-                return np.asarray(herds["bodies"] * (herds["bodies"] > 0.5), float)
+                return np.asarray(herds["bodies"] * (herds["bodies"] > 0.5 * herds["striking"].any()), float)
             case "battering":
                 before, after = self._lookahead.sections[stage.previews][[0, -1]]
                 return np.asarray(
@@ -185,26 +194,23 @@ class Editor:
         if topic == "battering":
             heart = self._site.scenery.sections[self._appeal(topic, stage).argmax()].heart
             return self._wall(topic, heart, stage)
-        if topic == "hero":
-            hero = self._hero_at(stage)
-            assert hero is not None
-            chosen = [hero]
+        hero = self._hero_at(stage) if topic in ("hero", "line") else None
+        if topic == "fall":
+            herd, spots = self._falls(stage)
         else:
-            appeal = self._appeal(topic, stage) / (1 + self._staleness)
-            if topic == "line" and (hero := self._hero_at(stage)) is not None:
-                appeal[hero] = np.inf
-            chosen = [each for each in np.argsort(-appeal)[: 2 if topic == "fall" else 1].tolist() if appeal[each]]
-        spots = np.concatenate([self._spots(topic, herd, stage) for herd in chosen])
-        crowd = self._rehearse(stage, spots, chosen[0])
-        shot = self._close(topic, chosen[0], crowd, stage)
+            herd = int((self._appeal(topic, stage) / (1 + self._staleness)).argmax()) if hero is None else hero
+            spots = self._spots(topic, herd, stage)
+        crowd = self._rehearse(stage, spots, herd)
+        shot = self._close(topic, herd, crowd, stage)
         if not shot and topic == "fall":
-            shot = self._close("line", chosen[0], crowd, stage)
+            # In a still picture a blow does as well as a fall.
+            shot = self._close("line" if stage.slot.length > 0.5 else "blows", herd, crowd, stage)
         self._last_shown[topic] = stage.slot.end
         if shot:
             self._staleness *= 0.7
             target = shot.at(stage.slot.end)[1]
             self._staleness += np.hypot(herds["hot_x"] - target[0], herds["hot_y"] - target[1]) < 25
-        return shot or self._wide(chosen[0], spots[0], crowd, stage, nearness=0.2)
+        return shot or self._wide(herd, spots[0], crowd, stage, nearness=0.2)
 
     def _shoot_beat(self, topic: str, beat: Beat, stage: Stage) -> Shot:
         first, last = stage.slot.span
@@ -214,7 +220,8 @@ class Editor:
         if topic == "charge":
             # Others may strike home at the same moment, where they are better seen.
             after = stage.herds_at(last)
-            others = np.argsort(-after["heat"] * stage.herds_at(first)["pace"])[:3]
+            others = np.argsort(-(force := after["heat"] * _charging(stage)))[:2]
+            others = others[force[others] > 0]
             spots = np.vstack([spots, *after[["hot_x", "hot_y"]][others].tolist()])
         crowd, shot = self._rehearse(stage, spots, beat.herd), None
         if last - first <= _TIME_LAPSE * stage.slot.length:
@@ -230,7 +237,9 @@ class Editor:
             case "fall":
                 subjects = close.falling(crowd, stage, everyone)
             case "charge" | "meeting":
-                subjects = close.falling(crowd, stage, everyone, struck=True)
+                chargers = own | _charging(stage)[crowd.herd]
+                among = close.beside(crowd, chargers) if topic == "charge" else everyone
+                subjects = close.falling(crowd, stage, among, struck=True)
                 if not subjects:
                     topic, subjects = "meeting", close.engaging(crowd, stage, own)
             case "hero's end":
@@ -241,7 +250,7 @@ class Editor:
                 subjects = [] if herd in self._heroes else close.falling(crowd, stage, everyone)
                 subjects = subjects or close.living(crowd, stage, own & crowd.striking.any(axis=0), bends=0)
             case "blows":
-                subjects = close.living(crowd, stage, own & crowd.striking.any(axis=0))
+                subjects = close.living(crowd, stage, everyone & crowd.striking.any(axis=0))
             case "volley":
                 subjects = close.living(crowd, stage, own & crowd.shooting.any(axis=0))
             case "ladders":
@@ -254,7 +263,7 @@ class Editor:
         if topic == "rout":
             setup = replace(setup, angles=tuple(-angle for angle in setup.angles))
         return close.frame_one(topic, setup, subjects, crowd, stage) or close.frame_one(
-            topic, setups.in_a_press(setup), subjects, crowd, stage
+            topic, setups.in_a_press(topic, setup), subjects, crowd, stage
         )
 
     def _wide(
@@ -272,15 +281,28 @@ class Editor:
     def _rehearse(self, stage: Stage, spots: Floats, herd: int) -> Crowd:
         return rehearse(self._footage, self._site, self._builds, stage.slot, spots, max(self._builds[herd, 0] / MAN, 1))
 
+    def _inner(self, stage: Stage) -> NDArray[Any]:
+        """The previews that tell of deaths which are neither too early in the shot nor too late."""
+        during = self._lookahead.herds[stage.previews]
+        return during[len(during) // 6 + 1 : len(during) - len(during) // 4] if len(during) > 2 else during
+
+    def _falls(self, stage: Stage) -> tuple[int, Floats]:
+        """A herd that loses men, and a few spots, well apart, where men fall in the open or at close quarters."""
+        inner = self._inner(stage)
+        appeal = (inner["plainness"] * (1 + 3 * (inner["heat"] > 0)) / (1 + self._staleness)).ravel()
+        places = (inner["dying_x"] + 1j * inner["dying_y"]).ravel()
+        herd = int(appeal.argmax()) % inner.shape[1]
+        spots: list[complex] = []
+        while len(spots) < _SPOTS_TRIED and appeal.any():
+            spots.append(places[appeal.argmax()])
+            appeal[np.abs(places - spots[-1]) < 25] = 0
+        hottest = inner[:, herd][inner["heat"][:, herd].argmax()]
+        spots += [complex(hottest["hot_x"], hottest["hot_y"])] * bool(hottest["heat"])
+        return herd, np.column_stack([np.real(spots), np.imag(spots)]).astype(float)
+
     def _spots(self, topic: str, herd: int, stage: Stage) -> Floats:
         """Where to look for the topic's subject."""
         during = self._lookahead.herds[stage.previews, herd]
-        if topic == "fall":
-            inner = during[len(during) // 6 + 1 : len(during) - len(during) // 4] if len(during) > 2 else during
-            then = inner[inner["dying"].argmax()]
-            return np.array(
-                [then[[f"{name}_x", f"{name}_y"]].tolist() for name in ("dying", "hot")[: 1 + bool(then["heat"])]]
-            )
         name, count = {"ladders": ("ladder", "climbing"), "dead": ("fallen", "bodies")}.get(topic, ("front", "alive"))
         if topic in ("line", "blows", "hero") and during["heat"].any():
             name, count = "hot", "heat"
@@ -304,6 +326,10 @@ class Editor:
                 herd = int((appeal / (30 + apart)).argmax())
                 return herd, np.array([herds[f"{name}_x"][herd], herds[f"{name}_y"][herd]], float)
         return 0, self._lookahead.everyone[self._lookahead.nearest(stage.slot.middle)].mean(axis=0)
+
+
+def _charging(stage: Stage) -> NDArray[np.bool_]:
+    return np.asarray(stage.herds_at(stage.slot.span[0])["pace"] > CHARGING_PACE)
 
 
 def _from_enemies(herds: NDArray[Any], teams: NDArray[np.intp]) -> Floats:

@@ -62,8 +62,12 @@ FAREWELL = 0.4, (-0.06, 0.0, 0.016)
 AT_WALL = _PUSH[0] / 2, 0.01, 0.0
 
 
-def in_a_press(setup: Setup) -> Setup:
-    """For one who cannot be seen that way: nearer, with a wider lens, from higher up and from further round."""
+def in_a_press(topic: str, setup: Setup) -> Setup:
+    """For one who cannot be seen that way: from higher up and further round.
+
+    A fall is also framed more tightly, since among hundreds of heads nobody notices one go down.
+    """
     angles = (min(setup.angles) - 15, *setup.angles, max(setup.angles) + 15)
-    pitches = tuple(max(setup.pitches) + each for each in (-5, 0, 5, 10))
-    return replace(setup, fill=min(setup.fill, 0.4), fov=52, angles=angles, pitches=pitches)
+    pitches = tuple(max(setup.pitches) + each for each in (-3, 2, 7, 12))
+    higher = replace(setup, angles=angles, pitches=pitches, headroom=0.0, least_shown=0.9 * setup.least_shown)
+    return replace(higher, fill=0.58, fov=setup.fov - 4) if topic == "fall" else higher

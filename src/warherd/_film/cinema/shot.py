@@ -48,6 +48,11 @@ class Shot:
     # What carries both along with their subject: a polynomial in the battle's seconds from the middle, as [power, xyz].
     track: Floats = field(default_factory=lambda: np.zeros((1, 3)))
 
+    @property
+    def pitch(self) -> float:
+        back = self.eye - self.target
+        return float(np.degrees(np.arctan2(back[2], np.hypot(*back[:2]))))
+
     def at(self, film: ArrayLike) -> tuple[Floats, Floats]:
         """Eyes and targets."""
         seconds, slot = np.asarray(film, np.float64)[..., None], self.slot

@@ -15,7 +15,7 @@ from warherd._render.noise import Floats
 _BANNER = 5.2, 1.0  # height and girth. Its place is known only to a metre or so
 _CROWN = 0.3  # a tree's girth, as a share of its height
 _ARMS_LENGTH = 1.2  # between the eye and a post
-_OVERHEAD = 0.6  # and over one, for raised weapons
+_OVERHEAD = 0.8  # and over one, for raised weapons
 _ALONG = np.linspace(0.08, 1, 24)[:, None]
 _BESIDE = np.array([(0, 0, 0), (1, 0, 0), (0, 1, 0), (-1, 0, 0), (0, -1, 0)])
 _OVER_WALLS = 2.0
@@ -48,20 +48,23 @@ class Posts:
         kept = ((offsets**2).sum(axis=-1) < (reach + self.girth) ** 2).any(axis=0)
         return Posts(self.feet[:, kept], self.height[:, kept], self.girth[kept], self.man[kept])
 
-    def shown(self, glance: int, eyes: Floats, man: int, feet: Floats, height: float) -> Floats:
-        """For each eye, the share of a man that no post hides."""
+    def shown(self, glance: int, eyes: Floats, man: int, feet: Floats, height: float, down: float = 0.0) -> Floats:
+        """For each eye, the share of a man that no post hides. As he goes `down`, to 1, he grows low and long."""
+        half, height = height * (0.1 + 0.25 * down), height * (1 - 0.55 * down)
         toward, offsets = eyes[:, :2] - feet[:2], self.feet[glance, :, :2] - feet[:2]
         distance = np.hypot(*toward.T)[:, None].clip(1e-3)
         toward = toward / distance
-        along, aside = toward @ offsets.T / distance, (toward[:, ::-1] * (1, -1)) @ offsets.T
+        along, aside = toward @ offsets.T, (toward[:, ::-1] * (1, -1)) @ offsets.T
         counts = (self.height[glance] > 0) & (self.man != man)
-        views, posts = np.nonzero((along > 0.02) & (along < 1) & (np.abs(aside) < self.girth + 0.1 * height) & counts)
-        along, aside = along[views, posts], aside[views, posts]
+        # Others step into a falling man's place, and hide him even from a little behind it.
+        between = (along > -0.5 * down * self.girth) & (along < distance) & (np.abs(aside) < self.girth + half)
+        views, posts = np.nonzero(between & counts)
+        along, aside = (along[views, posts] / distance[views, 0]).clip(0), aside[views, posts]
         tops = self.feet[glance, posts, 2] + self.height[glance, posts]
         hidden = ((tops - eyes[views, 2] * along) / (1 - along) - feet[2]) / height
         shares = np.zeros((3, len(eyes)))
-        for share, stripe in zip(shares, (-0.1, 0, 0.1), strict=True):
-            covers = np.abs(aside - stripe * height * (1 - along)) < self.girth[posts]
+        for share, stripe in zip(shares, (-half, 0, half), strict=True):
+            covers = np.abs(aside - stripe * (1 - along)) < self.girth[posts]
             np.maximum.at(share, views[covers], hidden[covers])
         return np.asarray(1 - shares.clip(0, 1).mean(axis=0))
 

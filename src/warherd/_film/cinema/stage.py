@@ -1,4 +1,4 @@
-"""What the next shot must fit: the ground, its moment, the shot before it, and the side of the line."""
+"""What the next shot must fit: the ground, its moment, the shots before it, and the side of the line."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -18,7 +18,7 @@ class Stage:
     site: Site
     lookahead: Lookahead
     slot: Slot
-    previous: Shot | None
+    earlier: list[Shot]  # the last few
     hand: int  # 1 if of any two teams the earlier is on the left of the picture all through the film, or else -1
 
     @property
@@ -50,7 +50,7 @@ class Stage:
         return self.hand if teams[herd] <= teams[self.foe_of(herd, place)] else -self.hand
 
     def jumps_to(self, eyes: Floats, targets: Floats, fov: float) -> Floats:
-        return self.previous.jumps_to(eyes, targets, fov) if self.previous else np.zeros(len(eyes))
+        return self.earlier[-1].jumps_to(eyes, targets, fov) if self.earlier else np.zeros(len(eyes))
 
     def trees_near(self, places: Floats, reach: float) -> Floats:
         trees = self.site.trees

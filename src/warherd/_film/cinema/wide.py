@@ -34,8 +34,11 @@ def of_armies(
     inward = whole[:2] - spot
     inward *= min(1, 0.25 * distance / max(float(np.linalg.norm(inward)), 1e-6))
 
-    shifts, angles, pitches = np.array(list(product((0, 1), _ANGLES, _PITCHES))).T
-    places = spot + shifts[:, None] * inward
+    # From over a vast host's own rear, it fills the picture.
+    back = -distance * forward_of(np.array(heading), np.zeros(()))[:2]
+    shifts = [0 * back, inward, *([back, 2 * back] if np.exp(whole[ZOOM]) > 4 * _FARTHEST else [])]
+    shift, angles, pitches = np.array(list(product(range(len(shifts)), _ANGLES, _PITCHES))).T
+    places = spot + np.array(shifts)[shift]
     targets = np.column_stack([places, site.ground.height(*places.T) + CHEST_HEIGHT])
     facings = heading + stage.way_of(herd, spot) * angles
     shots, costs = _tried("wide", targets, facings, pitches, distance, dolly, crowd, stage, tallest)
@@ -44,13 +47,16 @@ def of_armies(
     seen[seen[..., 2] > 2 * site.clear_distance] = 2
     is_ours = site.scenery.herd_teams[crowd.host_herds] == site.scenery.herd_teams[herd]
     # Both sides should be there, and between them fill the picture.
-    merits = sum(np.sqrt(filled(seen[:, men])) for men in (is_ours, ~is_ours)) * 3
+    merits = sum(np.sqrt(filled(seen[:, men])) for men in (is_ours, ~is_ours)) * 3 + 2 * filled(seen)
     merits += (np.abs(seen[..., :2]) < 1).all(axis=-1).sum(axis=1) / max(len(is_ours), 1)
     heart = np.array([[*spot, site.castle.works.level(*spot) + MAN]])
     own = in_picture(heart, eyes, targets, shots[0].fov, site.size)
     costs += 1.5 * hidden_by_land(site, eyes, heart, stage.fallen)
+    for earlier in [shot for shot in stage.earlier if shot.topic == "wide"][-2:]:
+        turns = np.angle(((targets - eyes) @ (1, 1j, 0)) / ((earlier.target - earlier.eye) @ (1, 1j, 0)), deg=True)
+        costs += 0.8 * np.exp(-((turns / 30) ** 2))
     costs += 4 * (np.abs(own[:, 0, :2]).max(axis=1) - 0.5).clip(0)
-    return shots[int((merits - costs - 0.06 * pitches).argmax())]
+    return shots[int((merits - costs - 0.1 * pitches).argmax())]
 
 
 def of_wall(topic: str, spot: tuple[float, float], dolly: Dolly, crowd: Crowd, stage: Stage, tallest: float) -> Shot:
