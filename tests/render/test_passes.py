@@ -73,7 +73,7 @@ def test_the_largest_soldiers_are_meshes_while_the_triangles_last(three_figures,
 def test_listing_by_workgroup_draws_the_same_picture(three_figures, with_signposts, draw_as):
     with with_signposts(three_figures.gpu, scenery(COUNTS), three_figures.size) as singly:
         one, other = (draw_as(each, splat_pixels=4.2).picture(crowd(), CAMERA) for each in (singly, three_figures))
-        assert 1000 < words(singly, "sorting")[armies._BINS] < sum(COUNTS) - 1000
+        assert 1000 < words(singly, "sorting")[armies.BINS] < sum(COUNTS) - 1000
     assert np.array_equal(one, other)
 
 

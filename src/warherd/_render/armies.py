@@ -38,52 +38,25 @@ from warherd._render.light import light_of
 from warherd._render.marks import Marks, sampling_step
 from warherd._render.moods import moods_of
 from warherd._render.particles import FLECKS, Particles
-from warherd._render.program import Program, Resources, Step, grid_triangles
+from warherd._render.program import Program, Resources, Step, Steps, grid_triangles
 from warherd._render.quality import Detail
 from warherd._render.rows import Rows, frame_declarations
+from warherd._render.settings import BINS, SETTINGS, settings_for
 from warherd._render.shots import COMMANDS, Shots, has_more_than_arrows
 from warherd._render.store import Store, sampler
 from warherd._render.tables import table, table_reader, write_table
 from warherd._render.tile_list import TileList
 from warherd._render.view import View
 from warherd._schema.frame import Frame
-from warherd._schema.layout import Layout, wgsl_constants
+from warherd._schema.layout import wgsl_constants
 
-_BINS = 16_384
-_COUNTS_BYTES = 4 * (_BINS + 8)  # the start of Sorted, in army.wgsl
+_COUNTS_BYTES = 4 * (BINS + 8)  # the start of Sorted, in army.wgsl
 _TEAM = 256  # threads in a pass that is one workgroup
 _TILE = 16  # pixels; splats are resolved only in tiles that have any
-_TALLEST_STAMP = 28  # pixels
 _MOST_MESHES = 2048
 _FURTHEST_STRAYING = 12.0  # metres. Among walls it is far less, or men would show on the wrong side
 _PICK_BYTES = 80
 
-_SETTINGS = Layout(
-    "Settings",
-    soldiers="u32",
-    arrows="u32",
-    herds="u32",
-    selected="u32",  # herds
-    billboards="u32",
-    mesh_triangles="u32",
-    splat_pixels="f32",
-    mesh_pixels="f32",
-    small_distance="f32",
-    large_bins="u32",
-    drawn_bins="u32",
-    nearest="f32",  # the range of the bins, in metres over the ground
-    bins_per_metre="f32",
-    tick="u32",
-    levels_x="f32",  # the corner of the map of works
-    levels_y="f32",
-    levels_texel="f32",
-    banners="u32",
-    flames="u32",
-    fires="u32",  # the first of the flames, which have smoke
-    sampling="u32",  # of the marks
-    loser="u32",  # a soldier of the beaten
-    straying="f32",  # the most metres by which a far soldier is drawn out of his place
-)
 # Where each indirect command starts, in words. The last is repeated for each figure.
 _DRAW_WORDS = 8
 _COMMAND_NAMES = (
@@ -133,7 +106,7 @@ class Armies:
             **(self._levels.resources if self._levels else {}),
             "herds": table(store, cast.herds),
             "clips": table(store, cast.clips),
-            "settings": store.buffer("settings", _SETTINGS.zeros(1), "UNIFORM"),
+            "settings": store.buffer("settings", SETTINGS.zeros(1), "UNIFORM"),
             "sorting": store.buffer("billboards", _COUNTS_BYTES + 8 * (self._billboards + 1)),
             "candidates": store.buffer("soldiers in view", 8 * self.soldiers),
             "picks": store.buffer("billboards", _PICK_BYTES * self._billboards),
@@ -142,7 +115,7 @@ class Armies:
         }
         constants = {
             "DRAW_WORDS": _DRAW_WORDS,
-            "BINS": _BINS,
+            "BINS": BINS,
             "FLAT_FIELD": ground.flat,
             "WORKS": has_works,
             "WALLS": is_mapped,
@@ -164,7 +137,7 @@ class Armies:
             frame_declarations(gpu, self.soldiers)
             + cast.declarations
             + table_reader(HERD, "herds")
-            + _SETTINGS.wgsl()
+            + SETTINGS.wgsl()
             + wgsl_constants(constants | _COMMANDS)
         )
 
@@ -190,28 +163,18 @@ class Armies:
         boxes = table_reader(SPRITE, "sprites"), "sprite_boxes.wgsl"
         culling = program(*splatting, *soldiers, "shading.wgsl", "splat.wgsl", "append.wgsl", "cull.wgsl")
         sprites = program(*boxes, "sprites.wgsl", "small_sprites.wgsl")
-        computed = {
-            "cull": culling,
-            "scan": program("prefix_sum.wgsl", "plan.wgsl"),
-            "deal": culling,
-            "pick": program(*appearance, "pick.wgsl"),
-            "muster": program("prefix_sum.wgsl", "muster.wgsl"),
-            "stamp": program(*splatting, *appearance, *boxes, "stamp.wgsl"),
-        }
-        blended = {
-            "shadow": sprites,
-            "ring": sprites,
-            "billboard": sprites,
-            "small": sprites,
-            "splat": program(*self._tiles.sources, "splat_pixels.wgsl", "resolve_splats.wgsl"),
-        }
-        self._programs = computed | blended | {"occluder": sprites, "mask": sprites}
-        self._pipelines = {
-            **{name: source.compute(name) for name, source in computed.items()},
-            **{name: source.render(name, detail.samples, blend=True) for name, source in blended.items()},
-            "occluder": sprites.render("occluder", detail.samples, colors=False),
-            "mask": sprites.render("mask", detail.samples, colors=False),
-        }
+        self._steps = steps = Steps(detail.samples)
+        steps.add_compute("cull", culling)
+        steps.add_compute("scan", program("prefix_sum.wgsl", "plan.wgsl"))
+        steps.add_compute("deal", culling)
+        steps.add_compute("pick", program(*appearance, "pick.wgsl"))
+        steps.add_compute("muster", program("prefix_sum.wgsl", "muster.wgsl"))
+        steps.add_compute("stamp", program(*splatting, *appearance, *boxes, "stamp.wgsl"))
+        steps.add_render("splat", program(*self._tiles.sources, "splat_pixels.wgsl", "resolve_splats.wgsl"), blend=True)
+        for name in ("shadow", "ring", "billboard", "small"):
+            steps.add_render(name, sprites, blend=True)
+        for name in ("occluder", "mask"):
+            steps.add_render(name, sprites, colors=False)
         skinning = {
             plain: program(wgsl_constants({"PLAIN": plain}), FIGURE_SHADER, "meshes.wgsl")
             for plain in {figure.plain for figure in cast.figures}
@@ -269,9 +232,7 @@ class Armies:
             raise ValueError(f"the frame has {rows.soldiers} soldiers, and the scenery only {self.soldiers}")
         if rows.buffers != self._bound:
             self._bound = rows.buffers
-            groups = {source: source.bind(self._resources | rows.buffers) for source in set(self._programs.values())}
-            self._steps = {name: Step(self._pipelines[name], groups[source]) for name, source in self._programs.items()}
-            for part in (self._shots, self._marks, self._flames, self._banners, self._particles):
+            for part in (self._steps, self._shots, self._marks, self._flames, self._banners, self._particles):
                 part.bind(self._resources | rows.buffers)
             self._blasts.unbind()
         if self._levels:
@@ -290,13 +251,13 @@ class Armies:
         self._marks.tread(commands, -(-rows.soldiers // sampling))
         self._flames.kindle(commands, frame.sections, rows.arrows)
         self._marks.settle(commands)
-        steps["cull"].begin(commands).dispatch_workgroups(*workgroups(rows.soldiers))
-        steps["scan"].begin(commands).dispatch_workgroups(1)
-        steps["deal"].begin(commands).dispatch_workgroups_indirect(*self._command("DEAL_GROUPS"))
-        steps["pick"].begin(commands).dispatch_workgroups_indirect(*self._command("PICK_GROUPS"))
+        steps.begin("cull", commands).dispatch_workgroups(*workgroups(rows.soldiers))
+        steps.begin("scan", commands).dispatch_workgroups(1)
+        steps.begin("deal", commands).dispatch_workgroups_indirect(*self._command("DEAL_GROUPS"))
+        steps.begin("pick", commands).dispatch_workgroups_indirect(*self._command("PICK_GROUPS"))
         if self._any_large:
-            steps["muster"].begin(commands).dispatch_workgroups(1)
-        steps["stamp"].begin(commands).dispatch_workgroups_indirect(*self._command("STAMP_GROUPS"))
+            steps.begin("muster", commands).dispatch_workgroups(1)
+        steps.begin("stamp", commands).dispatch_workgroups_indirect(*self._command("STAMP_GROUPS"))
         self._tiles.gather(commands)
         self._banners.place(commands)
         if rows.arrows:
@@ -330,7 +291,7 @@ class Armies:
             self._shots.draw(commands, ("ladder", "stone"), self._command)
 
     def draw_blended(self, commands: Any) -> None:
-        self._steps["splat"].begin(commands).draw_indirect(self._resources["tiles"], 0)
+        self._steps.begin("splat", commands).draw_indirect(self._resources["tiles"], 0)
         if self._any_small:
             self._draw_quads(commands, "small", "SMALL_DRAW")
         # Large billboards take their dust with their haze, since they would have to write depths to stand in it.
@@ -351,7 +312,7 @@ class Armies:
 
     def _draw_quads(self, commands: Any, step: str, command: str) -> None:
         commands.set_index_buffer(self._quads, "uint32")
-        self._steps[step].begin(commands).draw_indexed_indirect(*self._command(command))
+        self._steps.begin(step, commands).draw_indexed_indirect(*self._command(command))
 
     def _command(self, name: str, index: int = 0) -> tuple[Any, int]:
         return self._resources["commands"], 4 * (_COMMANDS[name] + index * _DRAW_WORDS)
@@ -368,39 +329,14 @@ class Armies:
         return int(herds["first"][loser]) if loser else 0
 
     def _write_settings(self, view: View, tick: int, sampling: int, loser: int) -> None:
-        detail, herds = self._detail, self._cast.herds
-        half, eye = np.array(self._field_size) / 2, np.abs(view.eye[:2])
-        nearest = float(np.linalg.norm(np.maximum(eye - half, 0)))
-        # In the picture's corners a soldier is further off than his depth.
-        depth = 1.25 * self._cast.tallest * view.focal / detail.splat_pixels
-        farthest = min(np.linalg.norm(eye + half), depth * np.hypot(1, np.hypot(*view.size) / 2 / view.focal))
-        bins_per_metre = _BINS / (max(farthest - nearest, 0) + 10)
-        small, stamped = self._cast.usual_height * view.focal / np.array([detail.small_pixels, detail.stamp_pixels])
-        stamped = max(stamped, self._cast.tallest * view.focal / _TALLEST_STAMP)
-        over_ground = np.sqrt(np.maximum(np.square([small, stamped]) - view.altitude**2, 0))
-        row = _SETTINGS.zeros(1)
-        row[0] = (
-            self._rows.soldiers,
-            self._rows.arrows,
-            len(herds),
-            len(self._selected),
-            self._billboards,
-            detail.mesh_triangles,
-            detail.splat_pixels,
-            detail.mesh_pixels,
-            small,
-            *np.clip((over_ground - nearest) * bins_per_metre, 0, _BINS),
-            nearest,
-            bins_per_metre,
-            tick,
-            *(self._levels.placing if self._levels else (0, 0, 0)),
-            self._banners.count,
-            self._flames.count,
-            self._flames.fires,
-            sampling,
-            loser,
-            min(np.sqrt(self.soldiers) / (400 if self._levels else 35), _FURTHEST_STRAYING),
-        )
+        row = settings_for(view, self._cast, self._detail, self._field_size)
+        row["soldiers"], row["arrows"], row["herds"] = self._rows.soldiers, self._rows.arrows, len(self._cast.herds)
+        row["selected"], row["billboards"] = len(self._selected), self._billboards
+        row["banners"], row["flames"], row["fires"] = self._banners.count, self._flames.count, self._flames.fires
+        row["tick"], row["sampling"], row["loser"] = tick, sampling, loser
+        row["straying"] = min(np.sqrt(self.soldiers) / (400 if self._levels else 35), _FURTHEST_STRAYING)
+        if self._levels:
+            row["levels_x"], row["levels_y"], row["levels_texel"] = self._levels.placing
         self._gpu.write(self._resources["settings"], row)
         # From far enough off nobody can be of these sizes, and their passes are left out.
         self._any_large, self._any_small = row["large_bins"][0] > 0, row["drawn_bins"][0] > row["large_bins"][0]

@@ -5,7 +5,7 @@ from typing import Any
 
 from warherd._gpu.device import workgroups
 from warherd._render.cast import Cast
-from warherd._render.program import Program, Resources
+from warherd._render.program import Program, Resources, Steps
 from warherd._render.quality import Detail
 from warherd._render.rows import one_in_each
 from warherd._render.store import Store
@@ -26,16 +26,15 @@ class Banners:
             "bearers": store.buffer("banners", bearers),
         }
         shared = wgsl_constants({"BANNER_VERTICES": _VERTICES}), "banner.wgsl"
-        self._raising = program(*soldiers, *shared, "raise_banners.wgsl")
-        self._drawing = program(*shared, "banners.wgsl")
-        self._pipelines = self._raising.compute("raise_banners"), self._drawing.render("banner", detail.samples)
+        self._steps = Steps(detail.samples)
+        self._steps.add_compute("raise_banners", program(*soldiers, *shared, "raise_banners.wgsl"))
+        self._steps.add_render("banner", program(*shared, "banners.wgsl"))
 
     def bind(self, resources: Resources) -> None:
-        self._raise = self._raising.step(self._pipelines[0], {**resources, **self.resources})
-        self._draw = self._drawing.step(self._pipelines[1], {**resources, **self.resources})
+        self._steps.bind({**resources, **self.resources})
 
     def place(self, commands: Any) -> None:
-        self._raise.begin(commands).dispatch_workgroups(*workgroups(self.count))
+        self._steps.begin("raise_banners", commands).dispatch_workgroups(*workgroups(self.count))
 
     def draw(self, commands: Any) -> None:
-        self._draw.begin(commands).draw(_VERTICES * self.count)
+        self._steps.begin("banner", commands).draw(_VERTICES * self.count)

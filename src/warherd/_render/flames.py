@@ -17,7 +17,7 @@ from warherd._render.cast import TEMPER, Cast
 from warherd._render.castle.works import Sections, Works
 from warherd._render.light import light_of
 from warherd._render.marks import ADDING
-from warherd._render.program import Program, Resources, Step
+from warherd._render.program import Program, Resources, Steps
 from warherd._render.quality import Detail
 from warherd._render.rows import one_in_each
 from warherd._render.store import Store
@@ -51,28 +51,22 @@ class Flames:
         fires = [_braziers(works, self._sections), _borne(_WRECK, _engines(cast.herds))]
         self.fires, self._sources = sum(map(len, fires)), np.concatenate([*fires, _borne(_TORCH, torches)])
         self.count = len(self._sources)
-        self._steps: dict[str, Step] = {}
-        self._programs: dict[str, Program] = {}
+        self._steps = steps = Steps(detail.samples)
         constants = wgsl_constants({"TORCH": _TORCH, "WRECK": _WRECK, "BRAZIER": _BRAZIER})
         shapes = {"TORCH_QUADS": _TORCH_QUADS, "FIRE_QUADS": _FIRE_QUADS, "MOST_GLOWING": _MOST_GLOWING}
         shared = constants + wgsl_constants(shapes) + _SOURCE.wgsl(), "flame.wgsl"
         if self.count:
-            self._programs["kindle"] = program(*soldiers, *ADDING, *shared, "kindle.wgsl")
-            self._programs["flame"] = program(*shared, "flames.wgsl")
+            steps.add_compute("kindle", program(*soldiers, *ADDING, *shared, "kindle.wgsl"))
+            steps.add_render("flame", program(*shared, "flames.wgsl"), blend=True)
         if is_dark and (scenery.blasts or any(kind.projectile in ("fire", "bullet") for kind in scenery.kinds)):
-            self._programs["glow"] = program(*ADDING, *shared, "arrow_flight.wgsl", "glow.wgsl")
-        self._pipelines = {
-            name: each.render(name, detail.samples, blend=True) if name == "flame" else each.compute(name)
-            for name, each in self._programs.items()
-        }
+            steps.add_compute("glow", program(*ADDING, *shared, "arrow_flight.wgsl", "glow.wgsl"))
         self._resources = {
             "sources": store.buffer("flames", self._sources),
             "flames": store.buffer("flames", 32 * self.count),
         }
 
     def bind(self, resources: Resources) -> None:
-        resources = {**resources, **self._resources, **(self._billow.resources if self.count else {})}
-        self._steps = {name: each.step(self._pipelines[name], resources) for name, each in self._programs.items()}
+        self._steps.bind({**resources, **self._resources, **self._billow.resources})
 
     def kindle(self, commands: Any, sections: Sections, arrows: int) -> None:
         since = self._sources["since"][: len(self._sections)]
@@ -81,13 +75,13 @@ class Flames:
             since[:] = broken_at
             self._gpu.write(self._resources["sources"], self._sources[: len(since)])
         if self.count:
-            self._steps["kindle"].begin(commands).dispatch_workgroups(*workgroups(self.count))
+            self._steps.begin("kindle", commands).dispatch_workgroups(*workgroups(self.count))
         if "glow" in self._steps and arrows:
-            self._steps["glow"].begin(commands).dispatch_workgroups(*workgroups(min(arrows, _MOST_GLOWING)))
+            self._steps.begin("glow", commands).dispatch_workgroups(*workgroups(min(arrows, _MOST_GLOWING)))
 
     def draw(self, commands: Any) -> None:
         if quads := _FIRE_QUADS * self.fires + _TORCH_QUADS * (self.count - self.fires):
-            self._steps["flame"].begin(commands).draw(6 * quads)
+            self._steps.begin("flame", commands).draw(6 * quads)
 
 
 def _borne(kind: int, ids: NDArray[Any]) -> NDArray[Any]:

@@ -13,7 +13,7 @@ import numpy as np
 
 from warherd._gpu.device import workgroups
 from warherd._render.light import Light
-from warherd._render.program import MULTIPLY, Program, Resources
+from warherd._render.program import MULTIPLY, Program, Resources, Steps
 from warherd._render.quality import Detail
 from warherd._render.store import Store, sampler
 from warherd._render.view import View
@@ -70,29 +70,25 @@ class Marks:
         self, store: Store, program: Callable[..., Program], soldiers: tuple[str, ...], light: Light, detail: Detail
     ) -> None:
         self._tiles = store.buffer("muddy tiles", 8 * _FIRST_MUDDY, "STORAGE|INDIRECT")
-        self._programs = {
-            "tread": program(*soldiers, *ADDING, "tread.wgsl"),
-            "settle": Program(store.gpu, _SIZES, wgsl_constants({"TORCHES": light.has_torches}), "settle_marks.wgsl"),
-            "mud": program(_SIZES, "noise.wgsl", "mud.wgsl"),
-        }
-        self._pipelines = {
-            name: each.render(name, detail.samples, blend=MULTIPLY) if name == "mud" else each.compute(name)
-            for name, each in self._programs.items()
-        }
+        self._steps = steps = Steps(detail.samples)
+        steps.add_compute("tread", program(*soldiers, *ADDING, "tread.wgsl"))
+        torches = wgsl_constants({"TORCHES": light.has_torches})
+        steps.add_compute("settle", Program(store.gpu, _SIZES, torches, "settle_marks.wgsl"))
+        steps.add_render("mud", program(_SIZES, "noise.wgsl", "mud.wgsl"), blend=MULTIPLY)
 
     def bind(self, resources: Resources) -> None:
-        self._sums, resources = resources["mark_sums"], {**resources, "mud_tiles": self._tiles}
-        self._steps = {name: each.step(self._pipelines[name], resources) for name, each in self._programs.items()}
+        self._sums = resources["mark_sums"]
+        self._steps.bind({**resources, "mud_tiles": self._tiles})
 
     def clear(self, encoder: Any) -> None:
         encoder.clear_buffer(self._sums)
         encoder.clear_buffer(self._tiles)
 
     def tread(self, commands: Any, samples: int) -> None:
-        self._steps["tread"].begin(commands).dispatch_workgroups(*workgroups(samples))
+        self._steps.begin("tread", commands).dispatch_workgroups(*workgroups(samples))
 
     def settle(self, commands: Any) -> None:
-        self._steps["settle"].begin(commands).dispatch_workgroups(SIDE // 64, SIDE)
+        self._steps.begin("settle", commands).dispatch_workgroups(SIDE // 64, SIDE)
 
     def draw_mud(self, commands: Any) -> None:
-        self._steps["mud"].begin(commands).draw_indirect(self._tiles, 0)
+        self._steps.begin("mud", commands).draw_indirect(self._tiles, 0)

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from warherd._render.billow import TEXELS, Billow
-from warherd._render.program import Program, Resources, Step, grid_triangles
+from warherd._render.program import Program, Resources, Steps, grid_triangles
 from warherd._render.quality import Detail
 from warherd._render.store import Store
 from warherd._render.view import View
@@ -47,21 +47,19 @@ class Particles:
             "DUST_SHARE": detail.dust,
             "BILLOW_TEXELS": float(TEXELS),
         }
-        near = program(wgsl_constants(constants), *soldiers, "flecks.wgsl")
-        self._programs = {"haze": program(wgsl_constants(constants), "noise.wgsl", "dust.wgsl"), "fleck": near}
-        if scene.blood:
-            self._programs["stain"] = near
+        self._steps = steps = Steps(detail.samples)
+        steps.add_render("haze", program(wgsl_constants(constants), "noise.wgsl", "dust.wgsl"), blend=True)
+        for name in ("fleck", "stain") if scene.blood else ("fleck",):
+            steps.add_render(name, program(*soldiers, "flecks.wgsl"), blend=True)
         if scene.weather in ("rain", "snow"):
-            self._programs["fall"] = program(wgsl_constants({"SNOWING": scene.weather == "snow"}), "weather.wgsl")
-        self._pipelines = {name: each.render(name, detail.samples, blend=True) for name, each in self._programs.items()}
+            snowing = wgsl_constants({"SNOWING": scene.weather == "snow"})
+            steps.add_render("fall", program(snowing, "weather.wgsl"), blend=True)
         most = max(_RINGS * _GRID**2, FLECKS * detail.flecked, detail.drops)
         quads = grid_triangles(2, 2).ravel() + 4 * np.arange(most, dtype=np.uint32)[:, None]
         self._quads = store.buffer("particles", quads, "INDEX")
-        self._steps: dict[str, Step] = {}
 
     def bind(self, resources: Resources) -> None:
-        resources = {**resources, **self._billow.resources}
-        self._steps = {name: each.step(self._pipelines[name], resources) for name, each in self._programs.items()}
+        self._steps.bind({**resources, **self._billow.resources})
 
     def draw_dust(self, commands: Any, view: View, field: tuple[float, float]) -> None:
         """The farthest ring first. Those that end above the ground, or begin beyond the field, are left out."""
@@ -81,4 +79,4 @@ class Particles:
 
     def _begin(self, commands: Any, name: str) -> Any:
         commands.set_index_buffer(self._quads, "uint32")
-        return self._steps[name].begin(commands)
+        return self._steps.begin(name, commands)

@@ -68,9 +68,6 @@ class Program:
         ]
         return self.gpu.device.create_bind_group(layout=self.group_layout, entries=entries)
 
-    def step(self, pipeline: Any, resources: Resources) -> "Step":
-        return Step(pipeline, self.bind(resources))
-
     def compute(self, entry: str) -> Any:
         return self._pipeline(
             self.gpu.device.create_compute_pipeline, compute={"module": self.module, "entry_point": entry}
@@ -125,6 +122,31 @@ class Step:
         commands.set_pipeline(self.pipeline)
         commands.set_bind_group(0, self.group)
         return commands
+
+
+class Steps:
+    """Pipelines by the name of their entry points, which are bound to their resources all together."""
+
+    def __init__(self, samples: int) -> None:
+        self._samples = samples
+        self._pipelines: dict[str, tuple[Program, Any]] = {}
+        self._bound: dict[str, Step] = {}
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._pipelines
+
+    def add_compute(self, name: str, program: Program) -> None:
+        self._pipelines[name] = program, program.compute(name)
+
+    def add_render(self, name: str, program: Program, **settings: Any) -> None:
+        self._pipelines[name] = program, program.render(name, self._samples, **settings)
+
+    def bind(self, resources: Resources) -> None:
+        groups = {program: program.bind(resources) for program in {each for each, _ in self._pipelines.values()}}
+        self._bound = {name: Step(pipeline, groups[each]) for name, (each, pipeline) in self._pipelines.items()}
+
+    def begin(self, name: str, commands: Any) -> Any:
+        return self._bound[name].begin(commands)
 
 
 def vec4_rows(step_mode: str, first_location: int, count: int) -> dict[str, Any]:

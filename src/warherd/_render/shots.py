@@ -12,7 +12,7 @@ from typing import Any
 
 from warherd._render.billow import TEXELS, Billow
 from warherd._render.blasts import FINDING
-from warherd._render.program import Program, Resources, Step
+from warherd._render.program import Program, Resources, Steps
 from warherd._render.quality import Detail
 from warherd._schema.layout import wgsl_constants
 from warherd._schema.scenery import Scenery
@@ -41,32 +41,22 @@ class Shots:
         finding, reading = (
             ("find_shots.wgsl", "shot_rises.wgsl") if has_more_than_arrows(scenery) else ("no_shots.wgsl",) * 2
         )
-        self._programs = {
-            "find_arrows": program(*FINDING, _SHAPES, "append.wgsl", finding, "find_arrows.wgsl"),
-            "arrow": program("arrow_flight.wgsl", reading, "arrows.wgsl"),
-        }
+        self._steps = steps = Steps(detail.samples)
+        steps.add_compute("find_arrows", program(*FINDING, _SHAPES, "append.wgsl", finding, "find_arrows.wgsl"))
+        steps.add_render("arrow", program("arrow_flight.wgsl", reading, "arrows.wgsl"), blend=True)
         projectiles = {kind.projectile for kind in scenery.kinds}
-        solids = ["stone"] * bool(projectiles & {"stone", "bullet"}) + ["ladder"] * bool(scenery.sections)
-        if solids:
-            self._programs |= dict.fromkeys(solids, program(_SHAPES, "arrow_flight.wgsl", reading, "solids.wgsl"))
+        for name in ["stone"] * bool(projectiles & {"stone", "bullet"}) + ["ladder"] * bool(scenery.sections):
+            steps.add_render(name, program(_SHAPES, "arrow_flight.wgsl", reading, "solids.wgsl"))
         if projectiles & {"stone", "bullet", "fire"}:
-            self._programs["cloud"] = program(_SHAPES, "arrow_flight.wgsl", reading, "clouds.wgsl")
-        self._pipelines = {
-            name: source.render(name, detail.samples, blend=name not in solids)
-            if name in COMMANDS
-            else source.compute(name)
-            for name, source in self._programs.items()
-        }
-        self._steps: dict[str, Step] = {}
+            steps.add_render("cloud", program(_SHAPES, "arrow_flight.wgsl", reading, "clouds.wgsl"), blend=True)
 
     def bind(self, resources: Resources) -> None:
-        resources = {**resources, **(self._billow.resources if "cloud" in self._programs else {})}
-        self._steps = {name: Step(self._pipelines[name], each.bind(resources)) for name, each in self._programs.items()}
+        self._steps.bind({**resources, **self._billow.resources})
 
     def find(self, commands: Any, groups: tuple[int, int]) -> None:
-        self._steps["find_arrows"].begin(commands).dispatch_workgroups(*groups)
+        self._steps.begin("find_arrows", commands).dispatch_workgroups(*groups)
 
     def draw(self, commands: Any, names: tuple[str, ...], command: Callable[[str], tuple[Any, int]]) -> None:
         for name in names:
             if name in self._steps:
-                self._steps[name].begin(commands).draw_indirect(*command(COMMANDS[name]))
+                self._steps.begin(name, commands).draw_indirect(*command(COMMANDS[name]))

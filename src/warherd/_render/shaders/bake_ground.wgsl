@@ -55,7 +55,8 @@ fn bake_fragment(screen: Screen) -> @location(0) vec4f {
     albedo = mix(albedo, SOIL_EARTH, 0.7 * smoothstep(0.45, 0.85, 0.55 * wide.y + 0.25 * dryness + 0.75 * ragged));
     let clover = smoothstep(0.25, 0.55, 0.6 * middling.x + 0.6 * small.y + 0.4 * fine.x - 0.2 * dryness);
     albedo *= 1.0 - mix(vec3f(0.07), vec3f(0.3, 0.2, 0.12), GRASSY) * clover;
-    albedo = mix(albedo, SOIL_LITTER, smoothstep(0.1, 0.9, covered.r + 0.3 * ragged * min(covered.r * 8.0, 1.0)) * 0.75);
+    let littered = smoothstep(0.1, 0.9, covered.r + 0.3 * ragged * min(covered.r * 8.0, 1.0));
+    albedo = mix(albedo, SOIL_LITTER, littered * 0.75);
     let woods = smoothstep(0.15, 0.85, covered.a * (0.9 + 0.6 * wide.y + 0.9 * middling.x));
     let wooded = mix(SOIL_LITTER, CANOPY, smoothstep(200.0, 900.0, away)) * (1.0 + 0.9 * middling.y);
     albedo = mix(albedo, wooded, woods * mix(0.4, 0.8, GRASSY));

@@ -26,7 +26,8 @@ fn thrown_carriage(soldier: FrameSoldier, height: f32, own: vec4f) -> Carriage {
     // He goes higher than gravity would let him, to be seen above the crowd.
     let air = arc * (0.45 + 3.4 * seconds * seconds) * min(1.8 / height, 1.0) * (0.4 + own.z * own.z);
     let floored = min(0.25 * force - 0.1, 0.95) * min(flown, saturate((1.0 - progress) / (1.0 - IN_THE_AIR)));
-    return Carriage(vec2f(0.0), 2.4 * (own.y - 0.5) * arc, air, -0.3 * own.x * force * arc, select(DEATH, -1, is_dead(soldier)), floored);
+    let tumble = vec2f(2.4 * (own.y - 0.5), -0.3 * own.x * force) * arc;
+    return Carriage(vec2f(0.0), tumble.x, air, tumble.y, select(DEATH, -1, is_dead(soldier)), floored);
 }
 
 fn carriage_of(id: u32, soldier: FrameSoldier, herd: Herd, own: vec4f) -> Carriage {
@@ -43,7 +44,8 @@ fn carriage_of(id: u32, soldier: FrameSoldier, herd: Herd, own: vec4f) -> Carria
     let unrest = f32(temper_unrest(herd.temper)) / 255.0;
     // A surge runs through his neighbours too. The rest is his own.
     let surge = dot(place_of(soldier), vec2f(0.045, 0.03));
-    let waves = wave(view.seconds * vec4f(0.33, 0.4 + 0.3 * own.x, 0.17 + 0.1 * own.y, 1.5 + 0.7 * own.x) + vec4f(surge, own.zwz));
+    let rates = vec4f(0.33, 0.4 + 0.3 * own.x, 0.17 + 0.1 * own.y, 1.5 + 0.7 * own.x);
+    let waves = wave(view.seconds * rates + vec4f(surge, own.zwz));
     carriage.shift = vec2f(0.11 * waves.x + 0.04 * waves.y, 0.07 * waves.z) * unrest;
     carriage.turn = (0.3 * waves.z + 0.25 * (own.y - 0.5)) * unrest * waited;
     carriage.tilt = (0.07 + 0.06 * waves.x) * unrest * waited;

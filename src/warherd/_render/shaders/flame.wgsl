@@ -8,5 +8,5 @@ struct Flame {
 // About 1. Each flame has its own.
 fn flicker_of(which: u32) -> f32 {
     let own = dice(which);
-    return 1.0 + 0.1 * sin(view.seconds * (7.0 + 4.0 * own.x) + TAU * own.y) + 0.06 * sin(view.seconds * 19.0 + TAU * own.z);
+    return 1.0 + dot(vec2f(0.1, 0.06), sin(view.seconds * vec2f(7.0 + 4.0 * own.x, 19.0) + TAU * own.yz));
 }

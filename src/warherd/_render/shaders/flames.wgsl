@@ -52,7 +52,8 @@ fn flame_vertex(@builtin(vertex_index) index: u32) -> Fire {
         middle.z += 0.3 * size;
         right *= radius;
         up *= radius;
-        color = vec4f(1.0, 0.42 + 0.2 * far, 0.1 + 0.1 * far, 0.3 * far) * mix(0.08 + 0.3 * NIGHT, 1.0, far * f32(TORCHES));
+        color = vec4f(1.0, 0.42 + 0.2 * far, 0.1 + 0.1 * far, 0.3 * far);
+        color *= mix(0.08 + 0.3 * NIGHT, 1.0, far * f32(TORCHES));
         color *= sqrt(1.0 - haze.a) * saturate(1.6 * size / pixel + 0.35);
     } else if part < TORCH_QUADS + FURTHER_TONGUES {
         let tall = size * select(0.45 + 0.3 * own.w, 0.7, part == TONGUE);
@@ -78,12 +79,14 @@ fn flame_vertex(@builtin(vertex_index) index: u32) -> Fire {
 @fragment
 fn flame_fragment(fire: Fire) -> @location(0) vec4f {
     // A tongue's grain rises. It goes to and fro, since the billow does not repeat.
-    let rising = vec2f(0.5 + 0.2 * fire.place.x, abs(fract(0.11 * fire.place.y - 0.35 * fire.look.z) * 1.6 - 0.8) + 0.1);
+    let climbed = fract(0.11 * fire.place.y - 0.35 * fire.look.z);
+    let rising = vec2f(0.5 + 0.2 * fire.place.x, abs(1.6 * climbed - 0.8) + 0.1);
     let texel = textureSampleLevel(billow, billow_sampler, mix(0.5 + 0.5 * fire.place, rising, fire.look.x), 1.0);
     let rise = 0.5 + 0.5 * fire.place.y;
     let aside = fire.place.x + (texel.x - 0.5) * 1.1 * rise;
     let body = 2.5 * sqrt(saturate(rise)) * (1.0 - rise);
-    let heat = saturate((body - abs(aside)) * 1.15 - (1.0 - texel.a) * 0.9 * rise) * saturate(5.0 - 5.0 * abs(fire.place.x));
+    let inside = saturate(5.0 - 5.0 * abs(fire.place.x));
+    let heat = saturate((body - abs(aside)) * 1.15 - (1.0 - texel.a) * 0.9 * rise) * inside;
     let tongue = vec4f(1.0, 0.25 + 0.8 * heat, 0.03 + 0.7 * heat * heat * heat, 0.75) * saturate(4.0 * heat);
     let near = saturate(1.0 - dot(fire.place, fire.place));
     let cover = mix(near * near * near, smoothstep(0.0, 0.9, texel.z), fire.look.y);

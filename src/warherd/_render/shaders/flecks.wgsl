@@ -36,7 +36,8 @@ fn stuck_arrow(pick: Pick, which: u32, seconds: f32, ahead: vec2f) -> Fleck {
     let root = vec3f((own.xy - 0.5) * spread - 0.7 * ahead, 0.0);
     let lean = normalize(vec3f(ahead * (0.3 + 0.5 * own.z) + (own.wx - 0.5) * 0.45, 1.0));
     let falling = lean * max(-since, 0.0) * 30.0;
-    let color = vec4f(lit_by(pick, SHAFT), 1.0) * f32(since > -0.1 && has_floor(pick.offset.xy + root.xy, lift_at(pick.offset)));
+    let is_there = since > -0.1 && has_floor(pick.offset.xy + root.xy, lift_at(pick.offset));
+    let color = vec4f(lit_by(pick, SHAFT), 1.0) * f32(is_there);
     return Fleck(root + falling, root + falling + lean * 0.78, 0.011, color, 1.0);
 }
 

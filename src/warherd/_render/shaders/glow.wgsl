@@ -21,7 +21,8 @@ fn glow(@builtin(global_invocation_id) global: vec3u) {
     } else if shot.projectile == FIRE && shot.ticks < shot.flight {
         let offset = flight_at(shot, shot.ticks).offset;
         let above = offset.z + view.eye.z - field_height(offset.xy + view.eye.xy);
-        light = vec4f(offset.xy, select(6.0, 14.0, shot.is_heavy), select(0.6, 5.0, shot.is_heavy) / (1.0 + above * above / 40.0));
+        let flame = select(vec2f(6.0, 0.6), vec2f(14.0, 5.0), shot.is_heavy);
+        light = vec4f(offset.xy, flame.x, flame.y / (1.0 + above * above / 40.0));
     }
     add_light(light.xy, light.z, light.w);
 }

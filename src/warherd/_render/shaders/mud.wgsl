@@ -18,7 +18,8 @@ fn mud_vertex(@builtin(vertex_index) index: u32) -> Mud {
     let place = across + view.eye.xy;
     let offset = vec3f(across, field_height(place) - view.eye.z);
     let water = textureSampleLevel(ground_map, marks_sampler, map_place(place), 0.0).a;
-    let strengths = vec2f((1.0 - haze_at(offset).a) * saturate(1.3 - 3.0 * water), saturate(1.5 - 4.0 * length(offset) / view.focal));
+    let strength = (1.0 - haze_at(offset).a) * saturate(1.3 - 3.0 * water);
+    let strengths = vec2f(strength, saturate(1.5 - 4.0 * length(offset) / view.focal));
     let bulge = 0.05 * MUD_TILE / (MARKS_SIDE * view.marks.z);
     return Mud(on_ground(offset, vec2f(0.0), bulge), vec4f(on_map, place), strengths);
 }

@@ -88,7 +88,8 @@ fn zigzag(turns: vec4f) -> vec4f {
 // Two broad patterns over the field and two fine ones, each from -1 to 1. Noise would cost too much for a million.
 fn swirls_at(place: vec2f) -> vec4f {
     let warp = zigzag(place.x * vec4f(0.0071, -0.0043, 0.023, 0.013) + place.y * vec4f(0.0037, 0.0083, -0.017, 0.029));
-    return zigzag(place.x * vec4f(0.004, 0.0093, -0.031, 0.043) + place.y * vec4f(-0.011, 0.005, 0.037, 0.019) + 0.3 * warp + 0.17 * warp.zwxy);
+    let turns = place.x * vec4f(0.004, 0.0093, -0.031, 0.043) + place.y * vec4f(-0.011, 0.005, 0.037, 0.019);
+    return zigzag(turns + 0.3 * warp + 0.17 * warp.zwxy);
 }
 
 // Where he is drawn. Ranks a few pixels apart would beat against the pixels, and a block would have a ruler's edges.

@@ -24,7 +24,8 @@ fn solid_at(offset: vec3f, albedo: vec3f) -> Solid {
 
 fn lit(solid: Solid) -> vec4f {
     let facet = normalize(cross(dpdx(solid.offset), dpdy(solid.offset)) + 1e-12);
-    let light = daylight(facet * -sign(dot(facet, solid.offset)), 1.0) + 0.1 * GLOOM + 0.6 * TORCHLIGHT * torchlight_at(solid.offset.xy);
+    let torchlight = 0.6 * TORCHLIGHT * torchlight_at(solid.offset.xy);
+    let light = daylight(facet * -sign(dot(facet, solid.offset)), 1.0) + 0.1 * GLOOM + torchlight;
     return vec4f(through(solid.haze, displayed(solid.albedo * light)), 1.0);
 }
 

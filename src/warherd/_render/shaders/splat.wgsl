@@ -22,9 +22,11 @@ fn splat(id: u32, soldier: FrameSoldier, offset: vec3f, height: f32) {
     let side = unpack4x8unorm(herd_at(herd).color);
     // A sprite's light and dark parts make a crowd grainy. Splats have none, so they differ more from one another.
     let swirls = swirls_at(offset.xy + view.eye.xy);
-    let tone = (1.0 + (tone_of(traits(id)) - 1.0) * select(3.6, 2.6, kept_apart(herd))) * (1.0 + 0.16 * swirls.x * swirls.w + 0.14 * swirls.z * swirls.y);
+    let clump = 1.0 + 0.16 * swirls.x * swirls.w + 0.14 * swirls.z * swirls.y;
+    let tone = (1.0 + (tone_of(traits(id)) - 1.0) * select(3.6, 2.6, kept_apart(herd))) * clump;
     let dye = vec4f(side.rgb, 0.5 * tone * select(1.0, DEAD_TONE, dead));
-    let light = mean_soldier_light(toward_eye, exposure_at(offset, traits(id).x)) * openness_at(select(0.58, 0.05, dead));
+    let exposure = exposure_at(offset, traits(id).x);
+    let light = mean_soldier_light(toward_eye, exposure) * openness_at(select(0.58, 0.05, dead));
     let pixels = height * view.focal / length(offset);
     let emphasis = emphasis_at(herd, pixels);
     var albedo = linear_color(looks.x);
@@ -36,7 +38,8 @@ fn splat(id: u32, soldier: FrameSoldier, offset: vec3f, height: f32) {
     // And some show only the steel that catches the sun, or the dark between two men.
     let luck = dice(~id).w;
     let speck = select(vec3f(0.35) * color, displayed(STEEL * light), luck < 0.5 * SPECKS);
-    color = mix(color, speck, 0.6 * saturate(0.6 * pixels) * f32(luck < SPECKS && temper_armed(herd_at(herd).temper) != 0));
+    let is_speck = luck < SPECKS && temper_armed(herd_at(herd).temper) != 0;
+    color = mix(color, speck, 0.6 * saturate(0.6 * pixels) * f32(is_speck));
     let tint = tint_of(soldier);
     if is_tinted(tint) {
         // One who wears no marking has no side to show.

@@ -117,7 +117,7 @@ fn surface(face: Face) -> vec4f {
     let sunlit = sunlit_at(face.offset.xyz + view.eye + normal * (0.02 + 1.7 * site.texel));
     let torchlight = torchlight_at(face.offset.xy + normal.xy);
     // Walls light each other, which keeps the shaded ones warm.
-    let light = daylight(normal, sunlit) + vec3f(0.13, 0.1, 0.06) * GLOOM + 0.6 * TORCHLIGHT * torchlight;
+    let light = daylight(normal, sunlit) + vec3f(0.13, 0.1, 0.06) * GLOOM + 0.9 * TORCHLIGHT * torchlight * torchlight;
     albedo = mix(albedo, SOIL_USUAL, FROST * saturate(normal.z) * saturate(0.8 + stain.x));
     return vec4f(through(face.haze, displayed(albedo * light)), 1.0);
 }
@@ -153,7 +153,8 @@ fn apron_fragment(apron: Apron) -> @location(0) vec4f {
     let shade = max(1.0 - sunlit, 0.3 * smoothstep(0.3, 0.7, apron.point.w)) * saturate(1.0 - 5.0 * torchlight);
     // Blending darkens every colour alike, so the blue of the sky's light is added.
     let kept = mix(1.0, SHADE.g, shade);
-    let color = earth * worn * mix(vec3f(1.0), SHADE, 0.9 * shade) + vec3f(0.0, 0.012, 0.035) * DIM * shade * (1.0 - worn);
+    let blue = vec3f(0.0, 0.012, 0.035) * DIM * shade * (1.0 - worn);
+    let color = earth * worn * mix(vec3f(1.0), SHADE, 0.9 * shade) + blue;
     let cover = 1.0 - (1.0 - worn) * kept;
     return vec4f(color * (1.0 - apron.haze.a) + apron.haze.rgb * cover, cover);
 }

@@ -56,7 +56,8 @@ fn ground_at(places: vec4f, place: vec2f, spread: f32) -> vec4f {
     }
     let grassy = saturate((baked.g / DIM.g - 0.92 * baked.r / DIM.r) * 14.0) * GRASSY;
     let grass = speckle.r * vec3f(0.38, 0.38, 0.33) + speckle.g * vec3f(0.2, 0.07, 0.07);
-    return vec4f(baked.rgb * (1.0 + mix(vec3f(0.42 * (1.0 - 0.8 * FROST) * speckle.b), grass, grassy)), baked.a + 0.05 * speckle.b);
+    let bare = vec3f(0.42 * (1.0 - 0.8 * FROST) * speckle.b);
+    return vec4f(baked.rgb * (1.0 + mix(bare, grass, grassy)), baked.a + 0.05 * speckle.b);
 }
 
 fn finished(land: Land, color: vec3f) -> vec4f {

@@ -6,6 +6,7 @@
 const CHURNING = 12.0; // seconds, in which the ground round a body turns to mud
 const MUD_OF_A_MAN = 9.0;
 const DUST_OF_A_FALL = 2.6;
+const HANGING = 16.0; // seconds, of that dust
 const SETTLING = 3.0; // seconds, of the dust of one who has stopped
 
 // They do not overlap, so the order of the list cannot show.
@@ -44,12 +45,14 @@ fn tread(@builtin(global_invocation_id) global: vec3u, @builtin(num_workgroups) 
         offset += (own.xy - 0.5) * 3.5;
         add_mark(offset, MUD, men * MUD_OF_A_MAN * saturate(seconds / CHURNING));
         list_muddy_tiles(offset);
-        dust = DUST_OF_A_FALL * smoothstep(0.0, 1.5, seconds) * saturate(1.0 - seconds / 16.0) * f32(!is_rising(soldier));
-        offset += WIND * 0.4 * min(seconds, 16.0);
+        dust = DUST_OF_A_FALL * smoothstep(0.0, 1.5, seconds) * saturate(1.0 - seconds / HANGING);
+        dust *= f32(!is_rising(soldier));
+        offset += WIND * 0.4 * min(seconds, HANGING);
     } else {
         let kick = f32(temper_kick(herd_at(herd_of(soldier)).temper)) / 16.0;
         let has_moved = badge_age(soldier.badge) + 1 < i32(settings.tick);
-        let stirring = select(saturate(1.0 - seconds / SETTLING) * f32(has_moved), 1.0, look_state(soldier.look) == RUN);
+        let settling = saturate(1.0 - seconds / SETTLING) * f32(has_moved);
+        let stirring = select(settling, 1.0, look_state(soldier.look) == RUN);
         let heading = facing_of(soldier);
         offset -= vec2f(cos(heading), sin(heading)) * own.x * own.x * 5.0 * sqrt(kick) * stirring;
         dust = 0.3 * kick * stirring * saturate(view.seconds / 2.0);
