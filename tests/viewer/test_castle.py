@@ -11,7 +11,7 @@ from warherd._schema.enums import Order
 
 def test_a_castle_is_drawn_manned_saved_and_run(open_window, cli, tmp_path):
     options = "--setup", "--set", "time_limit=30", "--device", "cpu"
-    with open_window("skirmish.toml", *options) as user:
+    with open_window("skirmish.toml", "--no-sound", *options) as user:
         user.push("clear")
         for widget in ("side 1", "field", "box"):
             user.push(widget)

@@ -79,6 +79,8 @@ def show(
         stack.callback(window.hide)  # the battle's thread may have a long compile to finish
         stack.enter_context(warnings.catch_warnings())
         _show_warnings_in(session)
+        if lacks_sound:
+            session.tell(NO_DEVICE)
         if draft and blank:
             session.enter_setup()
             session.take_in_hand(next(iter(draft.kinds)))
@@ -92,8 +94,6 @@ def show(
             session.transport.play(not paused)
             hint = "Click a herd, then right-click to command it" if session.timeline else "Drag the timeline to seek"
             session.tell(f"{hint}. F1 lists the controls")
-        if lacks_sound:
-            session.tell(NO_DEVICE)
         Loop(session).run()
     return session.transport.course.result
 
