@@ -17,9 +17,11 @@ from warherd._rules.quantities import arrow_rows, narrow, points
 from warherd._rules.tables import arrows, herds, neighbours, soldiers, tables, tallies
 from warherd._rules.terrain import can_hit
 from warherd._rules.works import blast_works, has_works, level_at
+from warherd._scenario.checking import folded
 from warherd._scenario.plan import Plan, steps
 from warherd._scenario.spec import KindSpec, SplashSpec
 from warherd._schema.angles import Integers
+from warherd._schema.frame import FLIGHT
 
 RADIUS, WHOM, KNOCKBACK, SPLASH_WORDS = range(4)
 KIND_WORDS = len(c.WEAPONS) * SPLASH_WORDS
@@ -79,6 +81,9 @@ rule.columns(
     ),
     splash_table=lookup("For each kind and weapon: its radius, whom it catches, and its knock-back.", _splash_words),
     fears_blasts=of_herds("flag", "Somebody's splash could catch him.", _within_blasts),
+    blow_style=of_kind(
+        "bits", "Of a frame's `flight`.", lambda stats: int(FLIGHT.pack(blow=folded(stats.damage_type) != "fire"))
+    ),
     blast_first=of_herds("row of a frame's arrows", "Its first soldier's, which shows his last blast.", _first_rows),
 )
 rule.columns(

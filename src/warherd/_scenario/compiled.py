@@ -193,5 +193,4 @@ def _scenery_kind(kind: Kind, folder: Path) -> SceneryKind:
     }
     shown = SceneryKind(kind.name, model, stats.radius, stats.speed, stats.attack_interval, None, sounds=sounds)
     bow = stats.ranged
-    shown = replace(shown, explodes=bool(stats.on_death or (bow and bow.splash and bow.projectile == "arrow")))
     return replace(shown, shot_interval=bow.interval, projectile=bow.projectile, arc=bow.arc) if bow else shown

@@ -43,7 +43,8 @@ COARSE_METRE = 8
 # An arrow's `flown`. The lifts of its two ends are in 1/COARSE_METRE m.
 FLOWN = Bits("flown", ticks=16, from_lift=8, to_lift=8)
 # Its `flight`. projectile: one of PROJECTILES. heavy: an engine's, and not a man's. trace: 0, SMOKE or LADDER.
-FLIGHT = Bits("flight", ticks=16, projectile=3, arc=1, heavy=1, trace=2)
+# blow: it is a blast, and only the force of a blow.
+FLIGHT = Bits("flight", ticks=16, projectile=3, arc=1, heavy=1, trace=2, blow=1)
 PROJECTILES = ("arrow", "bolt", "stone", "bullet", "fire")
 SMOKE, LADDER = 1, 2
 # A row is in use while its `flown` has fewer ticks than its `flight`.

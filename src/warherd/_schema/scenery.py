@@ -52,7 +52,6 @@ class SceneryKind:
     projectile: str = "arrow"
     arc: bool = False
     sounds: Mapping[str, tuple[Path, ...]] = field(default_factory=dict)  # WAV files, by SoundEvent
-    explodes: bool = False  # his death or his plain arrow has a splash. A frame shows it as it does a blow's
 
 
 @dataclass(frozen=True)

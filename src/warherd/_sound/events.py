@@ -48,7 +48,6 @@ class Listener:
         self._earshot = Earshot(scenery, self._gatherer)
         self._hearts = np.array([section.heart for section in scenery.sections]).reshape(-1, 2)
         self._kind_of = np.array([herd.kind for herd in scenery.herds])
-        self._has_explosions = any(kind.explodes for kind in scenery.kinds)
         self._team_of = scenery.herd_teams
         kinds, voicings = scenery.kinds, list(map(voicing_of, scenery.kinds))
         self._strides = np.array([round(each.stride * schema.ODOMETER_METRE) for each in voicings])
@@ -164,7 +163,7 @@ class Listener:
         blasts = rows[(rows["flight"] < 0) & (rows["flown"] < ticks * stride)]
         sizes = FLIGHT.read(-blasts["flight"], "ticks") / NEAR_METRE / _USUAL_BLAST
         centres = self._placed(blasts["to_x"] / METRE, blasts["to_y"] / METRE)
-        is_blow = (FLIGHT.read(-blasts["flight"], "projectile") == 0) & (not self._has_explosions)
+        is_blow = FLIGHT.read(-blasts["flight"], "blow") != 0
         yield Events("blast", centres[~is_blow], sizes[~is_blow].clip(0.1, 3))
         yield Events("slam", centres[is_blow], np.ones(is_blow.sum()))
 

@@ -128,7 +128,6 @@ class StoredKind(Part):
     shot_interval: float | None = Field(None, ge=0.05, le=limits.MAX_INTERVAL)
     projectile: Literal["arrow", "bolt", "stone", "bullet", "fire"] = "arrow"
     arc: bool = False
-    explodes: bool = False
     sounds: dict[SoundEvent, Annotated[list[str], Field(min_length=1, max_length=limits.MAX_SOUND_VARIANTS)]] = {}
 
 

@@ -103,7 +103,7 @@ def restore_scenario(archive: Reader, stored: StoredScenario, label: str) -> Sce
 def store_scenery(scenario: Scenario, models: Mapping[Path, str]) -> dict[str, Any]:
     """Kept apart from the scenario, so that watching does not depend on how a later version compiles that."""
     scenery = compiled_of(scenario).scenery
-    kinds = [_less_defaults(kind, "projectile", "arc", "explodes") for kind in scenery.kinds]
+    kinds = [_less_defaults(kind, "projectile", "arc") for kind in scenery.kinds]
     features = [_less_defaults(each, "height", "side", "ramp") for each in scenery.features]
     for model in (kind["model"] for kind in kinds):
         model["source"] = models.get(model["source"], model["source"])

@@ -6,14 +6,15 @@ struct Blast {
     strength: f32, // below 1 where it is about to be left out
     seed: u32,
     haze: u32,
-    projectile: i32, // that caused it; ARROW if none did
+    projectile: i32, // that caused it; BLOW, or ARROW if neither did
 }
 
+const BLOW = -1;
 const BLAST_SECONDS = BLAST_TICKS / TICKS_PER_SECOND;
 
 // 0 for the dust of a heavy blow, and 1 for a ball of fire.
 fn violence_of(blast: Blast) -> f32 {
-    if SHOTS && blast.projectile != ARROW && blast.projectile != BULLET {
+    if blast.projectile != ARROW && blast.projectile != BULLET {
         return f32(blast.projectile == FIRE);
     }
     return smoothstep(2.0, 4.5, blast.radius);

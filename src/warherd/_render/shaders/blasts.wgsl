@@ -106,7 +106,8 @@ fn cloud_puff(blast: Blast, which: u32, own: vec4f) -> Puff {
     let sooty = violence * (0.7 + 0.3 * level) * (1.0 - (0.1 + 0.4 * whole.w) * progress);
     let albedo = mix(dust_of(blast), SOOT, sooty) * (0.75 + 0.5 * own.w);
     let fading = smoothstep(mix(0.1, 0.5, violence + 0.5 * rubble_of(blast)), 1.0, progress);
-    let thickness = mix(0.38, 1.0, violence + 0.5 * rubble_of(blast));
+    // A blow must not hide him who struck it.
+    let thickness = mix(0.38, 1.0, violence + 0.5 * rubble_of(blast)) * select(1.0, 0.3, blast.projectile == BLOW);
     let opacity = thickness * smoothstep(0.0, 0.03, progress) * (1.0 - fading);
     let burning = saturate(1.0 - progress / (0.42 + 0.24 * own.x));
     let heat = violence * (0.95 + 0.3 * own.z) * burning + 0.4 * flash_of(blast);

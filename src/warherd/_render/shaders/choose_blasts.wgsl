@@ -61,7 +61,7 @@ fn sort_blasts(@builtin(global_invocation_id) global: vec3u) {
     let radius = blast_radius(row);
     let seconds = (f32(ticks_flown(row)) + view.fraction) / TICKS_PER_SECOND;
     let haze = pack4x8unorm(haze_at(offset));
-    let cause = flight_projectile(style_of(row));
+    let cause = select(flight_projectile(style_of(row)), BLOW, flight_blow(u32(-row.flight)) != 0);
     blasts[rank] = Blast(offset, radius, seconds, strength_of(own.x), seed_of(own.x), haze, cause);
 
     // Only the billboards that may stand before some of its smoke need mask it.

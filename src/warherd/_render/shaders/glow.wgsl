@@ -15,7 +15,7 @@ fn glow(@builtin(global_invocation_id) global: vec3u) {
         let is_plain = shot.projectile == ARROW || shot.projectile == BULLET;
         let fiery = select(f32(shot.projectile == FIRE), smoothstep(2.0, 4.5, radius), is_plain);
         let left = saturate(1.0 - shot.ticks / 16.0);
-        light = vec4f(shot.start.xy, 5.0 + 3.0 * radius, 12.0 * fiery * left * left);
+        light = vec4f(shot.start.xy, 5.0 + 3.0 * radius, 12.0 * fiery * left * left * f32(flight_blow(u32(-row.flight)) == 0));
     } else if flight_trace(style_of(row)) == SMOKE {
         light = vec4f(shot.start.xy, 7.0, 2.5 * saturate(1.0 - shot.ticks / 2.5));
     } else if shot.projectile == FIRE && shot.ticks < shot.flight {

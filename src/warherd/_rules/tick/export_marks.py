@@ -7,6 +7,7 @@ from warherd._kernel.language import kernel, wrapping
 from warherd._rules import blasts, effects, raising
 from warherd._rules import constants as c
 from warherd._rules.blasts import RADIUS, splash_of
+from warherd._rules.core.wounds import by_weapon
 from warherd._rules.effects import tint_of
 from warherd._rules.impacts import IMPACTS, is_thrown, throw_ticks, ticks_flown
 from warherd._rules.raising import body_for
@@ -63,7 +64,7 @@ def _show_blast(i: int, h: int) -> None:
     shown.to_x = shown.from_x
     shown.to_y = shown.from_y
     shown.flown = max(BLAST_TICKS - me.glow, 0) if is_seen else 0
-    style = herds[h].shot_style if me.blast_weapon == c.SHOT else 0
+    style = by_weapon(me.blast_weapon, herds[h].blow_style, herds[h].shot_style, 0)
     shown.flight = -(tables[splash_of(h, me.blast_weapon) + RADIUS] | style) if is_seen else 0
 
 
