@@ -273,3 +273,8 @@ def test_both_directors_mind_the_sun_and_the_fog(camera):
 @pytest.mark.parametrize("name", crowd.BUILDS)
 def test_the_director_knows_how_tall_the_figures_are(name):
     assert crowd.BUILDS[name][0] == pytest.approx(built_in_model(name).height)
+
+
+def test_a_charge_strikes_home_in_a_low_shot():
+    [slowed] = [each for each in planned(CHARGE, 1, duration=24).shots if each.topic in ("charge", "meeting")]
+    assert slowed.pitch < 12 and slowed.slot.length > 2 * np.ptp(slowed.slot.span)

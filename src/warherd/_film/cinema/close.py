@@ -69,6 +69,13 @@ def living(crowd: Crowd, stage: Stage, among: Marks, *, bends: int = 1) -> list[
     return subjects
 
 
+def towering(crowd: Crowd, stage: Stage, among: Marks) -> list[Subject]:
+    """The tallest of those who fight, since they can be seen from lowest down."""
+    fighting = among & crowd.striking.any(axis=0)
+    subjects = living(crowd, stage, fighting & (crowd.height >= 0.9 * crowd.height[fighting].max(initial=0)), bends=0)
+    return [replace(each, heading=_toward_enemy(crowd, stage, each.man, each.glances[0])) for each in subjects]
+
+
 def engaging(crowd: Crowd, stage: Stage, among: Marks) -> list[Subject]:
     """Those who come to blows within the shot. The camera waits where they will."""
     men = np.flatnonzero(among & crowd.central & crowd.striking.any(axis=0))

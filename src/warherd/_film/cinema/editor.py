@@ -30,7 +30,7 @@ _FAREWELL = 4.0
 _SHORTEST_WITH_OPENING, _SHORTEST_WITH_FAREWELL = 6.0, 15.0
 # How long the film may go without each, while there is fighting to show.
 _PATIENCE = {"wide": 15, "line": 14, "ladders": 7, "battering": 16, "volley": 19, "rout": 13, "march": 32, "dead": 60}
-_FIGHTING = "fall", "hero", "blows", "charge", "meeting"
+_FIGHTING = "fall", "hero", "blows", "charge"
 _TIME_LAPSE = 3.0  # at a greater speed, a fall is over before it is seen
 _HOST = 50_000  # men. Of more, their number is the sight
 _SPOTS_TRIED = 3
@@ -222,7 +222,7 @@ class Editor:
             after = stage.herds_at(last)
             others = np.argsort(-(force := after["heat"] * _charging(stage)))[:2]
             others = others[force[others] > 0]
-            spots = np.vstack([spots, *after[["hot_x", "hot_y"]][others].tolist()])
+            spots = np.vstack([spots, *after[["hot_x", "hot_y"]][others].tolist(), _ends_of(after[beat.herd])])
         crowd, shot = self._rehearse(stage, spots, beat.herd), None
         if last - first <= _TIME_LAPSE * stage.slot.length:
             heroes = [herd for herd in self._heroes if (crowd.herd == herd).any()] if topic != "hero's end" else []
@@ -240,6 +240,11 @@ class Editor:
                 chargers = own | _charging(stage)[crowd.herd]
                 among = close.beside(crowd, chargers) if topic == "charge" else everyone
                 subjects = close.falling(crowd, stage, among, struck=True)
+                # Thrown men rise over the heads, so a view of the riders beats one from over a press.
+                if topic == "charge":
+                    for name, men in (topic, subjects), ("meeting", close.engaging(crowd, stage, chargers)):
+                        if shot := close.frame_one(name, setups.BY_TOPIC[topic][0], men, crowd, stage):
+                            return shot
                 if not subjects:
                     topic, subjects = "meeting", close.engaging(crowd, stage, own)
             case "hero's end":
@@ -247,8 +252,7 @@ class Editor:
             case "hero":
                 subjects = close.living(crowd, stage, own, bends=2)
             case "line":
-                subjects = [] if herd in self._heroes else close.falling(crowd, stage, everyone)
-                subjects = subjects or close.living(crowd, stage, own & crowd.striking.any(axis=0), bends=0)
+                subjects = close.towering(crowd, stage, own if herd in self._heroes else everyone)
             case "blows":
                 subjects = close.living(crowd, stage, everyone & crowd.striking.any(axis=0))
             case "volley":
@@ -298,7 +302,8 @@ class Editor:
             appeal[np.abs(places - spots[-1]) < 25] = 0
         hottest = inner[:, herd][inner["heat"][:, herd].argmax()]
         spots += [complex(hottest["hot_x"], hottest["hot_y"])] * bool(hottest["heat"])
-        return herd, np.column_stack([np.real(spots), np.imag(spots)]).astype(float)
+        ends = _ends_of(hottest)[: 2 * bool(hottest["heat"])]
+        return herd, np.vstack([np.column_stack([np.real(spots), np.imag(spots)]), ends]).astype(float)
 
     def _spots(self, topic: str, herd: int, stage: Stage) -> Floats:
         """Where to look for the topic's subject."""
@@ -326,6 +331,14 @@ class Editor:
                 herd = int((appeal / (30 + apart)).argmax())
                 return herd, np.array([herds[f"{name}_x"][herd], herds[f"{name}_y"][herd]], float)
         return 0, self._lookahead.everyone[self._lookahead.nearest(stage.slot.middle)].mean(axis=0)
+
+
+def _ends_of(herd: np.void) -> Floats:
+    """About where its fighting line ends on either hand. There a camera can stand low, in the open."""
+    hot, across = herd["hot_x"] + 1j * herd["hot_y"], 1j * np.exp(1j * herd["heading"])
+    middle = ((herd["x"] + 1j * herd["y"] - hot) / across).real
+    ends = hot + across * (middle + np.array([-1.6, 1.6]) * herd["spread"])
+    return np.column_stack([ends.real, ends.imag]).astype(float)
 
 
 def _charging(stage: Stage) -> NDArray[np.bool_]:

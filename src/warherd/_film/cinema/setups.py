@@ -25,7 +25,7 @@ BY_TOPIC = {
         Setup(0.26, 44, (45, 60, 120, 135), _LOW, _LEFT),
         Setup(0.55, 28, (40, 55, 125, 140), _LOW, _RIGHT),
     ),
-    "charge": (Setup(0.34, 42, tuple(range(66, 115, 6)), _LOW, _PUSH, 0.5),),
+    "charge": (Setup(0.3, 44, tuple(range(66, 115, 6)), _LOW, _PUSH, 0.5, 0.16),),
     "meeting": (Setup(0.27, 44, _ALONG_THE_LINE, _LOW, _PUSH, 0.35),),
     "hero": (
         Setup(0.44, 40, _ROUND_HIM, _LOW, _PUSH),
@@ -34,8 +34,8 @@ BY_TOPIC = {
         Setup(0.32, 50, _ROUND_HIM, _LOW, _RISE),
     ),
     "line": (
-        Setup(0.12, 38, (60, 70, 80, 100, 110, 120), (13, 17, 22), _RISE, 0.3),
-        Setup(0.14, 30, (60, 70, 80, 100, 110, 120), (11, 15, 20), _PUSH, 0.3),
+        Setup(0.15, 38, (60, 70, 80, 100, 110, 120), (8, 12, 17), _RISE, 0.2, 0.14),
+        Setup(0.24, 34, (60, 70, 80, 100, 110, 120), (6, 10, 15), _PUSH, 0.2, 0.14),
     ),
     "march": (
         Setup(0.33, 40, _FACING, (0, 6, 12, 18), _LEFT),
