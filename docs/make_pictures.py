@@ -1,4 +1,4 @@
-"""Remakes the README's picture and loop, and that of a siege, from built-in scenarios. See `make pictures`."""
+"""Remakes the README's picture and loop, and those of a siege and of scenes, from built-in scenarios. See `make pictures`."""
 
 import sys
 from collections.abc import Iterable, Iterator
@@ -26,11 +26,12 @@ LOOP_SIZE = (640, 300)
 LEAST_CHANGE = 12
 
 
-def pictures(scenario: str, ticks: Iterable[int], size, eye, target, fov: float) -> Iterator:
+def pictures(scenario: str, ticks: Iterable[int], size, eye, target, fov: float, **scene) -> Iterator:
     """A picture at each tick, from one camera. The heights of `eye` and `target` are above the ground."""
     gpu = open_gpu(adapter_for_drawing("gpu"))
+    staged = wh.Scenario.load(scenario).with_values({f"scene.{key}": value for key, value in scene.items()})
     with (
-        wh.Battle(scenario, device="cpu") as battle,
+        wh.Battle(staged, device="cpu") as battle,
         Renderer(gpu, compiled_of(battle.scenario).scenery, size, "high") as renderer,
     ):
         camera = Camera(*((x, y, z + float(renderer.ground.height(x, y))) for x, y, z in (eye, target)), fov)
@@ -39,25 +40,36 @@ def pictures(scenario: str, ticks: Iterable[int], size, eye, target, fov: float)
             yield renderer.picture(fight_of(battle).frame(), camera)
 
 
-def make_hero(path: Path) -> None:
-    """Knights charge uphill into the spears, under arrows."""
-    [picture] = pictures("longbows", [538], HERO_SIZE, eye=(-41.5, -78, 4.6), target=(-32, -56, 2.4), fov=38)
+def save(picture, path: Path, **options) -> None:
     with replacing(path) as temporary:
-        Image.fromarray(picture).convert("RGB").save(temporary, "JPEG", quality=82, optimize=True, subsampling=0)
+        Image.fromarray(picture).convert("RGB").save(temporary, "JPEG", quality=82, optimize=True, **options)
+
+
+def make_hero(path: Path) -> None:
+    """Fire arrows come down on the castle, after sunset."""
+    [picture] = pictures("siege", [1203], HERO_SIZE, (-35, -14, 6), (-2, 24, 8.5), fov=44, time_of_day=20.45)
+    save(picture, path, subsampling=0)
 
 
 def make_siege(path: Path) -> None:
     """Ladders go up along the front wall, while the rams work at the gate."""
-    [picture] = pictures("siege", [1240], (1280, 600), eye=(-24, -52, 7), target=(-1, -30, 4), fov=42)
-    with replacing(path) as temporary:
-        Image.fromarray(picture).convert("RGB").save(temporary, "JPEG", quality=82, optimize=True)
+    save(*pictures("siege", [1240], (1280, 600), eye=(-24, -52, 7), target=(-1, -30, 4), fov=42), path)
+
+
+def make_scenes(path: Path) -> None:
+    size, charge = (800, 375), ((-41.5, -78, 4.6), (-32, -56, 2.4))
+    [million] = pictures("million", [160], size, (-150, -330, 45), (200, 60, 20), fov=36)
+    [sand] = pictures("longbows", [500], size, (-30, -96, 4), (-8, -60, 2.4), fov=38, time_of_day=19.4, ground="sand")
+    [night] = pictures("siege", [2080], size, (-35, -14, 12), (5, 0, 2), fov=45, time_of_day=23, weather="rain")
+    [snow] = pictures("longbows", [538], size, *charge, fov=38, weather="snow", ground="snow")
+    save(np.vstack([np.hstack([million, sand]), np.hstack([night, snow])]), path)
 
 
 def make_loop(path: Path) -> None:
-    """Giants wade into the swordsmen. The camera stands still, which keeps a GIF small."""
+    """The hero throws back the legion. The camera stands still, which keeps a GIF small."""
     with encoding(path, LOOP_SIZE, TICKS_PER_SECOND, hurried=False) as write:
         shown = np.zeros((*LOOP_SIZE[::-1], 4), np.uint8)
-        for picture in pictures("three-armies", range(196, 235), LOOP_SIZE, (-35, -19, 3.5), (-19, -21.5, 3.2), fov=38):
+        for picture in pictures("hero", range(122, 156), LOOP_SIZE, (-18, 7, 3), (-5, 0, 3.2), fov=38):
             changed = np.abs(picture.astype(int) - shown).max(axis=2) >= LEAST_CHANGE
             shown[changed] = picture[changed]
             write(shown)
@@ -65,6 +77,7 @@ def make_loop(path: Path) -> None:
 
 def main() -> None:
     make_siege(FOLDER / "siege.jpg")
+    make_scenes(FOLDER / "scenes.jpg")
     total = 0
     for name, make in (("hero.jpg", make_hero), ("battle.gif", make_loop)):
         make(FOLDER / name)
