@@ -28,7 +28,8 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# The same tests, with the long statistical ones at full size.
+# The same tests, with the long ones at full size. Each battle is compiled with its own mix of rules, which takes hours
+# on a software adapter; MIXES=few shares the kernels of every rule, as `make test` does.
 acceptance: .venv/installed-dev test-tools
 	WARHERD_ACCEPTANCE=1 $(PYTEST)
 

@@ -1,4 +1,4 @@
-"""Remakes the README's picture and loop, and those of a siege and of scenes, from built-in scenarios. See `make pictures`."""
+"""Remakes the README's picture and loop, and two of the manual's, from built-in scenarios. See `make pictures`."""
 
 import sys
 from collections.abc import Iterable, Iterator

@@ -72,7 +72,7 @@ def checked_build(monkeypatch):
 @pytest.fixture(scope="session", autouse=True)
 def few_mixes_of_rules():
     with pytest.MonkeyPatch.context() as patch:
-        if not ACCEPTANCE:
+        if not ACCEPTANCE or os.environ.get("MIXES") == "few":
             patch.setattr(quantise, "uses_of", few_mixes.plain_or_every)
             patch.setenv(few_mixes.SWITCH, "1")
             patch.setenv("PYTHONPATH", str(Path(few_mixes.__file__).parent), prepend=os.pathsep)

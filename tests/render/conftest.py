@@ -64,6 +64,7 @@ def draw_as(monkeypatch):
             monkeypatch.setattr("warherd._render.renderer._BACKDROP", (0, 0, 0, 1))
             monkeypatch.setattr(renderer._landscape, "draw_ground", lambda _: None)
             monkeypatch.setattr(renderer._landscape, "draw_trees", lambda _: None)
+            monkeypatch.setattr(renderer._armies, "draw_mud", lambda _: None)
             monkeypatch.setattr(renderer._armies, "draw_on_ground", lambda _: None)
         return renderer
 

@@ -111,6 +111,15 @@ def test_mud_grows_under_the_dead_and_nowhere_else(meadow, monkeypatch):
     assert (pixels >= corners.min(axis=0)).all() and (pixels <= corners.max(axis=0)).all()
 
 
+def test_mud_stains_no_feet(meadow, draw_as, monkeypatch):
+    draw_as(meadow, "mesh", alone=True)
+    monkeypatch.delattr(meadow._armies, "draw_mud", raising=False)
+    shown = frame(soldiers(block((0, 0), 4, 4), state=State.DEATH, age=900), tick=9000)
+    muddied = meadow.picture(shown, BESIDE)
+    monkeypatch.setattr(meadow._armies._marks, "draw_mud", lambda _: None)
+    assert changed(muddied, meadow.picture(shown, BESIDE)).sum() < 0.01 * silhouette(muddied).sum()
+
+
 def test_a_frame_owes_nothing_to_those_drawn_before(meadow):
     def fight(tick):
         states = np.random.default_rng(tick).integers(0, 5, 1600)

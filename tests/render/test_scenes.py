@@ -1,6 +1,7 @@
 """The hour, the weather and the ground."""
 
 import dataclasses
+import datetime
 import itertools
 from typing import get_args
 
@@ -15,6 +16,7 @@ from warherd._api.recording import file_of
 from warherd._render import Camera, Ground
 from warherd._render.hill_shade import hill_shade
 from warherd._render.light import light_of
+from warherd._scenario.scenario import compiled_of
 from warherd._schema.enums import State
 from warherd._schema.scenery import Scene, Soil, Weather
 
@@ -44,9 +46,37 @@ def test_a_scene_changes_no_battle_and_is_kept_in_a_recording(tmp_path):
         assert file_of(recording).scenery.scene == Scene(21.5, "fog", "snow", True)
 
 
+@pytest.mark.parametrize(("written", "hours"), [("9pm", 21), ("12:15 AM", 0.25), ("06:30:00", 6.5), ("24:00", 24)])
+def test_an_hour_may_be_written_as_on_a_clock(written, hours):
+    scenario = wh.Scenario.from_dict(TINY | {"scene": {"time_of_day": written}})
+    assert compiled_of(scenario).scenery.scene.time_of_day == hours
+
+
+def test_a_battle_that_has_begun_can_be_filmed_under_another_scene(tmp_path, monkeypatch):
+    scenes = []
+
+    def note(_, scenery, *rest, **options):
+        scenes.append(scenery.scene)
+        raise InterruptedError
+
+    monkeypatch.setattr("warherd._film.render.Renderer", note)
+    with wh.Battle(wh.Scenario.from_dict(TINY | {"scene": {"ground": "sand"}}), device="cpu") as battle:
+        battle.run(ticks=5, record=tmp_path / "a.recording")
+        for source in (battle, tmp_path / "a.recording"):
+            with pytest.raises(InterruptedError):
+                wh.render(source, tmp_path / "a.png", values={"scene.time_of_day": "23:00"})
+        with pytest.raises(wh.InputError, match="seed: only a scenario's keys"):
+            wh.render(battle, tmp_path / "a.png", values={"scene.blood": True, "seed": 2})
+    assert scenes == [Scene(23, ground="sand")] * 2
+
+
 @pytest.mark.parametrize(
     ("key", "value", "words"),
-    [("time_of_day", 25, "at most 24"), ("time_of_day", "9:75", "number"), ("weather", "rian", "rain")],
+    [
+        ("time_of_day", 25, "at most 24"),
+        *(("time_of_day", each, "21:30") for each in ("9:75", "night", "13 pm", datetime.time(21, 30))),
+        ("weather", "rian", "rain"),
+    ],
 )
 def test_a_wrong_scene_is_named(key, value, words):
     with pytest.raises(wh.InputError, match=f"scene.{key}.*{words}"):

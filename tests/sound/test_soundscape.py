@@ -113,6 +113,17 @@ def test_a_loop_has_no_seam():
     assert not LOOPS.keys() & GRAINS.keys()
 
 
+def test_a_fight_or_a_cheer_is_heard_from_its_first_frame(lines):
+    scenery, frames = lines
+    assert "roar" in counted(scenery, [frames[-1]])
+    soldiers, herds = frames[0].soldiers.copy(), frames[0].herds.copy()
+    soldiers["look"][120:] = LOOK.pack(state=wh.State.DEATH, presence=Presence.ON_FIELD)
+    herds["alive"][1] = 0
+    assert "roar" in counted(scenery, [replace(frames[0], tick=9000, soldiers=soldiers, herds=herds)])
+    soldiers["look"][120:] = LOOK.pack(presence=Presence.WAITING)
+    assert "roar" not in counted(scenery, [replace(frames[0], tick=9000, soldiers=soldiers, herds=herds)])
+
+
 def test_only_a_mass_roars(duel, lines):
     assert "roar" in counted(*lines) and "roar" not in counted(*duel)
     assert share_between(loop_of("roar")[0][:, None], 400, 3000) > 0.9

@@ -14,6 +14,7 @@ from warherd._film.render import film
 from warherd._film.request import Output, Span
 from warherd._gpu.adapters import adapter_for_drawing
 from warherd._scenario.scenario import Scenario
+from warherd._scenario.scenes import scene_values
 from warherd._storage.recording import RecordingFile
 from warherd._support.arguments import Progress, check_progress
 from warherd._support.files import check_outputs
@@ -48,6 +49,7 @@ def render(
     check_outputs([file.path], inputs=[Path(each) for each in (source, camera) if isinstance(each, str | os.PathLike)])
     span = Span.checked(file, at, duration, speed)
     adapter = adapter_for_drawing(device)
+    scene, values = scene_values(values)
     with opened_source(source, values) as loaded:
         if not isinstance(loaded, RecordingFile):
             check_outputs_of(loaded if isinstance(loaded, Scenario) else loaded.scenario, [file.path])
@@ -55,6 +57,7 @@ def render(
             loaded,
             file,
             span,
+            scene=scene,
             camera=camera,
             quality=quality,
             seed=seed,

@@ -3,6 +3,7 @@
 import logging
 import os
 from contextlib import ExitStack, closing
+from dataclasses import replace
 
 from warherd._battle.checkpoint import opening_of
 from warherd._battle.result import Result, headline_of
@@ -17,6 +18,7 @@ from warherd._gpu.adapters import Adapter
 from warherd._gpu.device import open_gpu
 from warherd._render import Renderer
 from warherd._scenario.scenario import Scenario
+from warherd._scenario.scenes import Values, changed_scene
 from warherd._schema import limits
 from warherd._schema.errors import InputError
 from warherd._schema.frame import Frame
@@ -33,6 +35,7 @@ def film(
     output: Output,
     span: Span,
     *,
+    scene: Values,
     camera: str | os.PathLike[str],
     quality: str | None,
     seed: int | None,
@@ -40,11 +43,12 @@ def film(
     adapter: Adapter,
     progress: Progress | None,
 ) -> Result:
-    """`device` fights the battle, and `adapter` draws it."""
+    """`device` fights the battle, and `adapter` draws it. `scene` changes keys of its own."""
     report = progress or (lambda done, total: None)
     with ExitStack() as stack:
         footage, present = _footage_of(source, seed, device)
         stack.enter_context(closing(footage))
+        footage.scenery = replace(footage.scenery, scene=changed_scene(footage.scenery.scene, scene))
         planner = Planner(footage, present, source if isinstance(source, RecordingFile) else None, output, span, camera)
         announce = logging.getLogger("warherd").info
         renderer = stack.enter_context(

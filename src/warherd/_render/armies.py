@@ -271,8 +271,10 @@ class Armies:
         if self._any_large:
             self._draw_quads(commands, "occluder", "LARGE_DRAW")
 
-    def draw_on_ground(self, commands: Any) -> None:
+    def draw_mud(self, commands: Any) -> None:
         self._marks.draw_mud(commands)
+
+    def draw_on_ground(self, commands: Any) -> None:
         if self._any_large:
             self._particles.draw_near(commands, "stain", self._command("STAIN_DRAW"))
             self._draw_quads(commands, "shadow", "LARGE_DRAW")

@@ -19,7 +19,7 @@ class Banners:
     def __init__(
         self, store: Store, program: Callable[..., Program], soldiers: tuple[str, ...], cast: Cast, detail: Detail
     ) -> None:
-        bearers = one_in_each(cast.herds, _MEN_TO_A_STANDARD, detail.standards)
+        bearers = one_in_each(cast.herds, _MEN_TO_A_STANDARD, detail.standards, fewest=_MEN_TO_A_STANDARD)
         self.count = len(cast.herds) + len(bearers)
         self.resources = {
             "banners": store.buffer("banners", 32 * self.count),

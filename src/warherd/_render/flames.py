@@ -46,7 +46,9 @@ class Flames:
         self._gpu, self._billow = store.gpu, billow
         scenery = works.scenery
         is_dark = light_of(scenery.scene).has_torches
-        torches = one_in_each(cast.herds, _MEN_TO_A_TORCH, detail.torches) if is_dark else np.zeros(0, np.uint32)
+        torches = (
+            one_in_each(cast.herds, _MEN_TO_A_TORCH, detail.torches, fewest=3) if is_dark else np.zeros(0, np.uint32)
+        )
         self._sections = _lit_sections(works) if is_dark else np.zeros(0, np.intp)
         fires = [_braziers(works, self._sections), _borne(_WRECK, _engines(cast.herds))]
         self.fires, self._sources = sum(map(len, fires)), np.concatenate([*fires, _borne(_TORCH, torches)])

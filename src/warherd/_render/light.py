@@ -16,6 +16,7 @@ _NOON_ELEVATION = 58.0  # degrees
 _SINKING = 10.0  # degrees an hour, below the horizon
 _LOWEST_LIGHT = 17.0  # shadows would be too long for their maps
 _MOONRISE = -6.0  # the sun's elevation, below which the moon lights the field
+_CLEAREST = 20
 _TORCH_LIGHTING = 2.0
 _AFTERNOON = np.array([-0.60, -0.48, 0.64])
 _MOON = np.array([-0.50, -0.58, 0.643])
@@ -42,7 +43,7 @@ class Air:
     dustiness: float
 
     def sight_from(self, altitude: float) -> float:
-        return self.sight + self.clearing * altitude
+        return self.sight + altitude * min(self.clearing * (1 + altitude / 50), _CLEAREST)
 
 
 _AIRS = {

@@ -190,8 +190,9 @@ class Renderer:
         self._landscape.draw_ground(commands)
         if self._castle:
             self._castle.draw_apron(commands)
-            if not self.ground.flat:
-                self._castle.draw_solids(commands)
+        self._armies.draw_mud(commands)
+        if self._castle and not self.ground.flat:
+            self._castle.draw_solids(commands)
         self._armies.draw_on_ground(commands)
         self._landscape.draw_trees(commands)
         if not self.ground.flat:

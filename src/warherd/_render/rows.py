@@ -49,13 +49,19 @@ def frame_declarations(gpu: Gpu, soldiers: int) -> str:
     return "".join(layout.wgsl() for layout in layouts) + wgsl_constants(constants)
 
 
-def one_in_each(herds: NDArray[Any], men: int, most: int) -> NDArray[np.uint32]:
-    """The id of one soldier in each run of so many in a herd, or of more if there would be over `most`."""
+def one_in_each(herds: NDArray[Any], men: int, most: int, fewest: int) -> NDArray[np.uint32]:
+    """The id of one soldier in each run of so many in a herd, or of more if there would be over `most`.
+
+    A herd of less than a run has one all the same, unless it has under `fewest`.
+    """
     men = max(men, -(-int(herds["count"].sum()) // most))
-    counts = herds["count"].astype(np.intp) // men
+    counts = np.maximum(herds["count"].astype(np.intp) // men, herds["count"] >= fewest)
     runs = np.arange(counts.sum()) - np.repeat(counts.cumsum() - counts, counts)
     within = np.random.RandomState(0).rand(len(runs))  # or they would line up with the files of a block
-    return np.asarray(np.repeat(herds["first"], counts) + (runs + within) * men, np.uint32)
+    return np.asarray(
+        np.repeat(herds["first"], counts) + (runs + within) * np.minimum(np.repeat(herds["count"], counts), men),
+        np.uint32,
+    )
 
 
 class Rows:

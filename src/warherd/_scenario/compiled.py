@@ -14,7 +14,8 @@ from warherd._scenario.checking import blaming, checked, folded
 from warherd._scenario.compiler import compile_scenario
 from warherd._scenario.kinds import Kind
 from warherd._scenario.plan import FeaturePlan, Relief
-from warherd._scenario.spec import FieldSpec, KindSpec, SceneSpec
+from warherd._scenario.scenes import changed_scene
+from warherd._scenario.spec import FieldSpec, KindSpec
 from warherd._scenario.values import as_list
 from warherd._schema.errors import InputError
 from warherd._schema.limits import WALL_HEIGHT
@@ -111,7 +112,7 @@ class Compiled:
                 ScenerySection(each.feature, _metres(each.heart), bool(ground.features[each.feature].health))
                 for each in ground.sections
             ),
-            scene=Scene(**dict(checked(SceneSpec, self.sources.data.get("scene") or {}))),
+            scene=changed_scene(Scene(), self.sources.data.get("scene") or {}),
         )
 
     @cached_property

@@ -1,5 +1,6 @@
 """The types of a scenario's values: their bounds, their units, and the other ways in which they may be written."""
 
+import datetime
 import re
 import unicodedata
 from dataclasses import dataclass
@@ -46,9 +47,14 @@ def as_list(value: Any) -> Any:
 
 
 def as_hours(value: Any) -> Any:
-    """A clock's reading, such as "21:30", is as good as a number."""
-    clock = re.fullmatch(r"\s*(\d\d?):([0-5]\d)\s*", value) if isinstance(value, str) else None
-    return int(clock[1]) + int(clock[2]) / 60 if clock else value
+    """A clock's reading, such as "21:30" or "9 pm", is as good as a number."""
+    if not isinstance(value, str | datetime.time):
+        return value
+    clock = re.fullmatch(r"(\d\d?)(?::([0-5]\d))?(?::00)?\s*([ap]m)?", str(value).strip().lower())
+    if isinstance(value, datetime.time) or not clock or (clock[3] and not 1 <= int(clock[1]) <= 12):
+        raise ValueError(f'write hours from 0 to 24, as 21.5 or in quotes as "21:30", not {str(value)[:40]!r}')
+    hour = int(clock[1]) % 12 + 12 * (clock[3] == "pm") if clock[3] else int(clock[1])
+    return hour + int(clock[2] or 0) / 60
 
 
 def _words(value: Any) -> Any:

@@ -27,9 +27,10 @@ _ARROWS = 65_536  # rows that are read of a frame
 _WHOLE_SWING = 65_536
 _STORED_SWING = 2048  # more than a recording's error
 _FALLING = 0.45  # seconds of battle from a death to the ground
-_ONLOOKER, _WINNER = 0.12, 0.5  # of a fighter's shout: for one who waits behind him, and for one who has won
+_ONLOOKER, _WINNER = 0.12, 1.0  # of a fighter's shout: for one who waits behind him, and for one who has won
 _FEWEST_VOICES, _FULL_VOICE = 12, 80  # men, from whom there is no roar, and a whole one
 _SHOUTING, _CHEERING = 3 * TICKS_PER_SECOND, 6 * TICKS_PER_SECOND  # after the last blow
+_LASTING_CHEER = 0.5  # of the first, for as long as they are seen to cheer
 _USUAL_BLAST = 3  # metres of radius
 
 
@@ -132,19 +133,21 @@ class Listener:
         yield of("thud", is_hit)
         yield of("slam", is_thrown)
 
-        if (swings & ~shoots).any():
+        # With no frame before, whoever is at blows is taken to have struck already.
+        is_under_way = not is_known.any() and frame.tick >= TICKS_PER_SECOND and (is_busy & ~shoots).any()
+        if is_under_way or (swings & ~shoots).any():
             self._last_blow = frame.tick
-        if (shouts := self._shouts(frame)) is not None:
+        if (shouts := self._shouts(frame, has_losses=bool((is_there & ~is_up).any()))) is not None:
             voices = weights * np.where(is_busy & ~shoots, 1, is_up * shouts[herd])
             if (share := min((voices.sum() - _FEWEST_VOICES) / _FULL_VOICE, 1)) > 0:
                 yield from by_kind("cry", voices > 0, voices * share, lasting=True)
 
-    def _shouts(self, frame: Frame) -> Floats | None:
+    def _shouts(self, frame: Frame, *, has_losses: bool) -> Floats | None:
         """How loud each herd's men are, when not at blows themselves. Nobody shouts before the first."""
         herds, lull = frame.herds, frame.tick - self._last_blow
         stands = (herds["alive"] > 0) & (herds["routing"] == 0)
-        if lull <= _CHEERING and len(set(self._team_of[stands].tolist())) == 1:
-            return np.asarray(_WINNER * stands * (1 - lull / _CHEERING))
+        if (has_losses or lull <= _CHEERING) and len(set(self._team_of[stands].tolist())) == 1:
+            return np.asarray(_WINNER * stands * max(1 - lull / _CHEERING, _LASTING_CHEER))
         return _ONLOOKER * ((herds["fighting"] > 0) | ~stands) if lull <= _SHOUTING else None
 
     def _have_struck(self, before: Rows, now: Rows, kind: NDArray[Any], ticks: int) -> Mask:

@@ -21,7 +21,10 @@ fn mud_vertex(@builtin(vertex_index) index: u32) -> Mud {
     let strength = (1.0 - haze_at(offset).a) * saturate(1.3 - 3.0 * water);
     let strengths = vec2f(strength, saturate(1.5 - 4.0 * length(offset) / view.focal));
     let bulge = 0.05 * MUD_TILE / (MARKS_SIDE * view.marks.z);
-    return Mud(on_ground(offset, vec2f(0.0), bulge), vec4f(on_map, place), strengths);
+    // On a flat field feet and rubble are drawn first, so it must not rise over them.
+    let level = project_nearer(offset, 0.002 * length(offset));
+    let pixel = select(on_ground(offset, vec2f(0.0), bulge), level, FLAT_FIELD);
+    return Mud(pixel, vec4f(on_map, place), strengths);
 }
 
 @fragment
@@ -30,5 +33,8 @@ fn mud_fragment(mud: Mud) -> @location(0) vec4f {
     let fraying = noise(mud.places.zw * 1.4) * mud.strengths.y;
     let worn = saturate((marked - 0.08) * 2.4 + 0.45 * fraying.x * min(5.0 * marked, 1.0)) * mud.strengths.x;
     let trodden = mix(SOIL_TRODDEN, vec3f(0.1, 0.02, 0.015), 0.3 * f32(BLOOD));
-    return vec4f(mix(vec3f(1.0), sqrt(trodden / SOIL_USUAL) * (1.0 + 0.12 * fraying.y), 0.92 * worn), 1.0);
+    // It must brown whatever it lies on, and not only the usual ground.
+    var left = sqrt(trodden / SOIL_USUAL);
+    left = mix(vec3f(left.rg, min(left.b, 0.92 * left.g)), vec3f(left.g), 0.6 * NIGHT);
+    return vec4f(mix(vec3f(1.0), left * (1.0 + 0.12 * fraying.y), 0.92 * worn), 1.0);
 }
