@@ -64,6 +64,12 @@ def sized():
 
 
 @pytest.fixture
+def long_check():
+    if not ACCEPTANCE:
+        pytest.skip("it is slow, so it waits for `make acceptance`")
+
+
+@pytest.fixture
 def checked_build(monkeypatch):
     """The CPU engine and the survey trap overflow, an index out of bounds and division by zero."""
     monkeypatch.setattr(Program, "checked", True)

@@ -111,6 +111,13 @@ def test_varying_what_changes_nothing_is_warned_of(idle):
     assert [idle in str(each.message) for each in heard] == [True]
 
 
+def test_a_file_that_was_begun_and_never_unwound_is_removed_at_exit():
+    program = "from warherd._support.files import replacing; import gc; gc.held = block = replacing('b.txt'); "
+    program += "block.__enter__().write_text('half'); block.cycle = block; gc.freeze()"
+    subprocess.run([sys.executable, "-c", program], check=True)
+    assert not any(Path().glob(".b.*"))
+
+
 @posix
 def test_an_odd_shell_is_no_matter():
     name = os.fsdecode(b"caf\xe9.toml")

@@ -17,7 +17,6 @@ from warherd._battle import many
 from warherd._characters.quality import default_quality
 from warherd._film import encoder
 from warherd._gpu.adapters import adapter_for_drawing
-from warherd._rules import terrain
 from warherd._rules.catalogue import REVISIONS
 from warherd._scenario.scenario import compiled_of
 from warherd._state import quantise
@@ -49,20 +48,13 @@ def test_auto_fights_on_hardware_and_gives_the_same_battles(pose_as, cli):
     assert golden.entry(battles.melee(1001), "auto") == golden.entry(battles.melee(1001), "cpu")
 
 
-def test_the_shaders_for_hardware_fight_each_rules_battle_as_the_cpu_does(
-    pose_as, tmp_path, monkeypatch, own_mix, hasty_build, sized
-):
-    """In one arena, since most of a small battle's time goes on starting each pass.
-
-    Mesa takes over a minute to compile the rules of the ground in this shape, so they wait for `make acceptance`.
-    """
+def test_the_shaders_for_hardware_fight_each_rules_battle_as_the_cpu_does(long_check, pose_as, tmp_path, monkeypatch):
+    """In one arena, since most of a small battle's time goes on starting each pass."""
     pose_as("DiscreteGPU")
     staged = [each for name, each in golden.staged(tmp_path).items() if name != "melee 8191"]
-    staged = sized([each for each in staged if terrain.rule not in uses_of(each)], staged)
     mix = frozenset().union(*map(uses_of, staged))
     monkeypatch.setattr(quantise, "uses_of", lambda *_: mix)  # or it would shrink as battles end
-    left_out = set(REVISIONS) - {part.name for part in mix}
-    assert left_out <= sized({"terrain", "sieges", "generals"}, set())  # their battles have ground
+    assert set(REVISIONS) <= {part.name for part in mix}
     jobs = [(each.with_values({"time_limit": golden.TICKS / 20}), each.seed) for each in staged]
     on_hardware, on_cpu = (dict(many.fight_many(jobs, device=device)) for device in ("gpu:vulkan", "cpu"))
     assert {n: each.digest for n, each in on_hardware.items()} == {n: each.digest for n, each in on_cpu.items()}

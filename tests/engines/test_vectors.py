@@ -77,10 +77,10 @@ def start(n: int) -> None:
     assert found["results"].tolist() == [12, 0] * 5
 
 
-def test_the_hot_stages_are_vector_code_on_other_processors_too(sized):
+def test_the_hot_stages_are_vector_code_on_other_processors_too(long_check):
     tool = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "vector_code.py"))
     text = tool["melee_text"](wide=True)
-    for processor in sized(["aarch64, NEON"], tool["PROCESSORS"]):
+    for processor in tool["PROCESSORS"]:
         counts = tool["counts"](tool["listing"](text, processor), processor)
         for stage in ("go_abreast", "engage_abreast", "scout_alone_abreast"):
             vectors, total = counts[stage]

@@ -83,9 +83,8 @@ def test_a_file_or_a_folder_in_its_way_costs_only_a_warning(add, tmp_path, monke
         assert add(2) == (3, True)
 
 
-def test_processes_that_share_an_empty_cache_agree(tmp_path, own_mix, sized):
-    scenario = sized("clash", "bridge")
-    command = [sys.executable, "-m", "warherd", "run", scenario, "--ticks", "3", "--device", "cpu", "--json"]
+def test_processes_that_share_an_empty_cache_agree(long_check, tmp_path, own_mix):
+    command = [sys.executable, "-m", "warherd", "run", "bridge", "--ticks", "3", "--device", "cpu", "--json"]
     environment = os.environ | {"WARHERD_CACHE": str(tmp_path / "cache")}
     racers = [subprocess.Popen(command, env=environment, text=True, stdout=-1, stderr=-1) for _ in range(2)]
     outputs = [racer.communicate() for racer in racers]

@@ -12,7 +12,7 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"), re.DOTALL)
 
 
-def test_the_guide_leads_from_a_stat_sheet_to_the_film_of_the_upset(cli, tmp_path, monkeypatch, own_mix):
+def test_the_guide_leads_from_a_stat_sheet_to_the_film_of_the_upset(long_check, cli, tmp_path, monkeypatch, own_mix):
     monkeypatch.chdir(tmp_path)
     Path("units.csv").write_text(*blocks("balancing.md", "csv"))
     Path("meadow.toml").write_text(*blocks("balancing.md", "toml"))

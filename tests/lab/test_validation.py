@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from warherd._gpu.adapters import adapter_for_drawing
 from warherd._lab.validation import checks, scenarios, theory
 
 
@@ -20,6 +21,8 @@ def test_validate_passes(cli, tmp_path, monkeypatch, sized):
     fewer |= {"slanted mirror": 60, "turns and shifts": 40, "two-way flow": 1}
     for name, seeds in sized(fewer, {}).items():
         monkeypatch.setitem(checks.TRIALS, name, partial(checks.TRIALS[name], seeds=seeds))
+    if sized(True, False):  # OpenGL would take minutes to compile
+        monkeypatch.setattr(checks, "list_adapters", lambda: [adapter_for_drawing("gpu:vulkan")])
     outcome = cli("validate", "--device", "cpu", "--plot", tmp_path / "v.png", "--json")
     found = json.loads(outcome.out)
     assert [check for check in found["checks"] if not check["passed"]] == []

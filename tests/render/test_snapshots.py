@@ -25,7 +25,9 @@ FEATURES = (
 
 
 @pytest.mark.parametrize(("backend", "quality"), [(b, q) for q in ("low", "medium") for b in ("vulkan", "opengl")])
-def test_the_picture_is_as_stored(with_signposts, backend, quality, tmp_path):
+def test_the_picture_is_as_stored(with_signposts, backend, quality, tmp_path, sized):
+    if sized((backend, quality) == ("opengl", "medium"), False):
+        pytest.skip("it is slow, so it waits for `make acceptance`")
     x, y = np.meshgrid(*[np.linspace(-60, 60, 49)] * 2)
     hill = (12 * np.exp(-((x + 42) ** 2 + (y + 35) ** 2) / 200)).astype(np.float32)
     battle = frame(

@@ -68,7 +68,7 @@ def test_the_columns_of_an_unused_rule_take_no_memory(plans):
         assert sizes.items() <= world_bytes(plan).items()
     plain = plans["melee 1001"]
     assert pack([(plain, 1, WorldState.waiting(plain))]).buffers.keys().isdisjoint({"extras", "arrows"})
-    assert world_bytes(plans["ranged"])["extras"] == 8 * plans["ranged"].soldiers
+    assert world_bytes(plans["ranged"])["extras"] == (8 + 4) * plans["ranged"].soldiers  # shooting, and impacts
 
 
 def test_the_kernels_of_an_unused_rule_are_not_compiled(plans):
@@ -99,7 +99,11 @@ def test_no_shader_binds_more_than_webgpu_promises():
 
 def test_a_look_begins_as_a_frames_does():
     copied = {name: span for name, span in frame.LOOK.spans.items() if FRAME_LOOK_MASK >> span[0]}
-    assert copied.items() <= LOOK.spans.items() and frame.LOOK.spans.keys() - copied.keys() == {"tint", "rising"}
+    assert copied.items() <= LOOK.spans.items() and frame.LOOK.spans.keys() - copied.keys() == {
+        "tint",
+        "rising",
+        "impact",
+    }
 
 
 @pytest.mark.parametrize(

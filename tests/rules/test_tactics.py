@@ -183,6 +183,8 @@ def test_the_300_kill_far_more_in_the_defile(built_in, sized):
 
 @pytest.mark.parametrize("name", sorted(FOUGHT_HERE))
 def test_a_built_in_scenario_ends_with_everyone_accounted_for(built_in, name, sized):
+    if name in sized(("siege", "encirclement"), ()):
+        pytest.skip("it is slow, so it waits for `make acceptance`")
     result, soldiers = fought_out(built_in[name], 1)
     assert result.winner
     assert result.reason in ("annihilation", "rout")
@@ -205,9 +207,7 @@ def test_a_built_in_scenario_ends_with_everyone_accounted_for(built_in, name, si
         assert on_gpu.run(ticks=sized(120, 10**6)).digest == on_cpu.run(ticks=sized(120, 10**6)).digest
 
 
-def test_a_million_step_alike_on_both_engines(sized, own_mix):
-    if sized(True, False):
-        pytest.skip("it takes a compile of its own for each engine, so it waits for `make acceptance`")
+def test_a_million_step_alike_on_both_engines(long_check, own_mix):
     horde = wh.Scenario.load("horde")
     digests = set()
     for device in ENGINES:

@@ -1,11 +1,13 @@
 """Where files go, and how they are written without ever harming an earlier one."""
 
+import atexit
 import errno
 import os
 import shutil
 import uuid
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -102,6 +104,8 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     named = check_output(path)
     target = _behind_links(named)
     temporary = _temporary_beside(target, named.suffix)
+    # A signal may come between this block and its caller's, and then nothing unwinds it.
+    at_exit = atexit.register(partial(_remove_own, temporary, os.getpid()))
     try:
         with naming_in_disk_errors(named, temporary):
             yield temporary
@@ -116,6 +120,12 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
                 kept = temporary.rename(target.with_name(f"{target.stem[:40]}.{uuid.uuid4().hex[:8]}{named.suffix}"))
                 raise WriteError(f"{named}: cannot be replaced, and may be open; the new file is {kept}") from None
     finally:
+        temporary.unlink(missing_ok=True)
+        atexit.unregister(at_exit)
+
+
+def _remove_own(temporary: Path, process: int) -> None:
+    if os.getpid() == process:  # and not a forked child
         temporary.unlink(missing_ok=True)
 
 
