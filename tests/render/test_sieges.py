@@ -8,6 +8,7 @@ from render.pixels import centroid, changed
 from render.staging import arrows, blasts, frame, lifts, rect, scenery, soldiers
 
 from warherd._render import Camera
+from warherd._schema.enums import State
 from warherd._schema.frame import (
     FRAME_SECTION,
     LADDER,
@@ -146,3 +147,10 @@ def test_lifts_on_the_device_are_drawn_and_sampled_as_those_on_the_host(castle, 
     sampler = Sampler(gpu, castle.works.scenery)
     assert sampler.take(on_device).lift.tolist() == sampler.take(host).lift.tolist() == [6, 2.5]
     sampler.close()
+
+
+@pytest.mark.parametrize("facing", [0, 35, 180])
+def test_the_dead_by_a_walls_edge_lie_along_it(castle, facing):
+    castle.picture(frame(soldiers((1.5, 0), facing=facing, state=State.DEATH, age=99), lifts=lifts([6])), FROM_ABOVE)
+    east, north = castle.gpu.read(castle._armies._resources["picks"], np.int16, 32)[30:] / 32767
+    assert abs(east) < 0.05 and abs(north) > 0.99

@@ -65,6 +65,21 @@ fn size_class(offset: vec3f, extent: vec2f, fallen: f32) -> u32 {
     return select(0u, u32(size), in_view(offset + vec3f(0.0, 0.0, 0.4 * extent.x), 0.7 * extent.y));
 }
 
+// The dead twist as they fall, and so do not lie in rows. By the edge of a wall they lie along it, and not through it.
+fn twist_of(feet: vec3f, facing: f32, usual: f32) -> f32 {
+    var outward = vec2f(0.0);
+    if WORKS {
+        let lift = lift_at(feet);
+        var way = vec3f(1.6, 0.0, 0.0);
+        for (var step = 0; step < 8; step++) {
+            outward += way.xy * f32(!has_floor(feet.xy + way.xy, lift));
+            way = turned(way, vec2f(0.7071068));
+        }
+    }
+    let along = fract((atan2(outward.y, outward.x + 1e-6) - facing) / (0.5 * TAU)) - 0.5;
+    return select(usual, along * 0.5 * TAU, dot(outward, outward) > 0.1);
+}
+
 // One who `is_tiny` goes without what could not be seen of him.
 fn pick_of(id: u32, is_tiny: bool) -> Pick {
     let soldier = soldier_at(id);
@@ -95,8 +110,11 @@ fn pick_of(id: u32, is_tiny: bool) -> Pick {
     }
     let first = clip.first_sprite + frame * ELEVATIONS * DIRECTIONS;
     let fallen = select(0.0, phase, state == DEATH);
-    // The dead twist as they fall, and so do not lie in rows.
-    let heading = facing + carriage.turn + (own.w - 0.5) * 1.8 * fallen;
+    var twist = (own.w - 0.5) * 1.8;
+    if !is_tiny {
+        twist = twist_of(offset, facing, twist);
+    }
+    let heading = facing + carriage.turn + twist * fallen;
 
     let toward_eye = select(-offset.xy, -view.up.xy, all(abs(offset.xy) < vec2f(1e-4)));
     let angle = atan2(-offset.z - 0.5 * height * (1.0 - fallen), length(toward_eye));

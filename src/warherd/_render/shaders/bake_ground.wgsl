@@ -71,8 +71,8 @@ fn bake_fragment(screen: Screen) -> @location(0) vec4f {
     albedo = mix(albedo, STONE, smoothstep(0.8, 1.0, covered.g));
     albedo *= 1.0 - 0.45 * smoothstep(0.1, 0.5, wet.r);
 
-    // The eye sees little colour by moonlight.
-    albedo = mix(albedo, vec3f(dot(albedo, vec3f(0.3, 0.6, 0.1))), 0.45 * NIGHT);
+    // The eye sees little green by moonlight.
+    albedo = mix(albedo, vec3f(dot(albedo, vec3f(0.3, 0.6, 0.1))), 0.45 * GRASSY * NIGHT);
 
     // Swells too low to walk on, which give level ground a shape in the light.
     let crags = rocky * (0.25 * middling.yx + 0.4 * small + 0.35 * fine);
