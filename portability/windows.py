@@ -19,6 +19,7 @@ _VULKAN = "gpu:vulkan"
 _FOLDER, _NAME = "Schlacht bei Łódź", "合戦 1"
 _WIDTH, _HEIGHT, _FPS = 480, 270, 8
 _FILM = "clash", "--at", "6", "--duration", "1", "--fps", str(_FPS), "--size", f"{_WIDTH}x{_HEIGHT}", "--no-overlay"
+_BLUE = "--set", "sides.undead.color='#1040ff'"  # from afar, their own purple is too near to grey
 # With what cmd or the parser of arguments would expand, split at or drop.
 _SCENARIO = "my %OS% $OS 100% a&b.toml"
 _SETTINGS = "--set", 'name="bows & (arrows)"', "--set", "time_limit=30"
@@ -49,7 +50,9 @@ def _on_both(folder: Path, suffix: str, *arguments: str) -> tuple[_Made, _Made]:
 
 
 def _film(folder: Path) -> str:
-    theirs, ours = (_frames(each.file) for each in _on_both(folder, ".mp4", "render", *_FILM, "--device", _VULKAN))
+    theirs, ours = (
+        _frames(each.file) for each in _on_both(folder, ".mp4", "render", *_FILM, *_BLUE, "--device", _VULKAN)
+    )
     if not len(theirs) == len(ours) == _FPS:
         raise Failure(f"the film has {len(theirs)} frames on Windows and {len(ours)} on Linux, not {_FPS}")
     red, green, blue = np.moveaxis(theirs, -1, 0)

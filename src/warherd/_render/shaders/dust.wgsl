@@ -38,7 +38,7 @@ fn haze_vertex(@builtin(vertex_index) index: u32) -> Haze {
     let nearest = select(DUST_NEAREST, 2.0, ring == 0u);
     let seen = saturate((cells - nearest) / 2.5) * saturate((DUST_FARTHEST - cells) / 5.0);
     let swell = 4.0 * life * (1.0 - life);
-    let opacity = 0.42 * inverseSqrt(DUST_SHARE) * thickness * swell * seen;
+    let opacity = select(0.28, 0.42, ring == 0u) * inverseSqrt(DUST_SHARE) * thickness * swell * seen;
     if opacity < 0.012 || dot(centre, view.forward) < size {
         return Haze(NOWHERE, vec3f(0.0), vec4f(0.0), 0.0);
     }

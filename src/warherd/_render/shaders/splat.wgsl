@@ -35,9 +35,9 @@ fn splat(id: u32, soldier: FrameSoldier, offset: vec3f, height: f32) {
         albedo = unblended(albedo, 1.0, dye);
     }
     var color = soldier_color(albedo, dye, light, emphasis);
-    // And some show only the steel that catches the sun, or the dark between two men.
+    // And some catch the sun, or show the dark between two men. Both keep the hue, which tells the sides apart.
     let luck = dice(~id).w;
-    let speck = select(vec3f(0.35) * color, displayed(STEEL * light), luck < 0.5 * SPECKS);
+    let speck = select(vec3f(0.35) * color, 1.5 * color + 0.15 * displayed(STEEL * light), luck < 0.5 * SPECKS);
     let is_speck = luck < SPECKS && temper_armed(herd_at(herd).temper) != 0;
     color = mix(color, speck, 0.6 * saturate(0.6 * pixels) * f32(is_speck));
     let tint = tint_of(soldier);
