@@ -114,8 +114,7 @@ class Site:
         """Eyes and targets."""
         heights = self.ground.height(poses[:, X], poses[:, Y]) if heights is None else heights
         targets = np.column_stack([poses[:, :2], heights + poses[:, LIFT] + CHEST_HEIGHT])
-        facing, pitch = np.radians(poses[:, FACING]), np.radians(poses[:, PITCH])
-        forward = np.stack([np.cos(facing) * np.cos(pitch), np.sin(facing) * np.cos(pitch), -np.sin(pitch)], axis=1)
+        forward = forward_of(poses[:, FACING], poses[:, PITCH])
         return targets - forward * np.exp(poses[:, ZOOM, None]), targets
 
     def above_ground(self, eye: Floats, target: Floats, fov: float = 40.0) -> Camera:
@@ -124,6 +123,12 @@ class Site:
         if np.linalg.norm(target - (x, y, z)) < 1e-3:
             target = target + np.array([0, 0.01, 0])
         return Camera((x, y, z), (target[0], target[1], target[2]), fov)
+
+
+def forward_of(facings: Floats, pitches: Floats) -> Floats:
+    """Unit vectors, from degrees."""
+    facing, pitch = np.radians(facings), np.radians(pitches)
+    return np.stack([np.cos(facing) * np.cos(pitch), np.sin(facing) * np.cos(pitch), -np.sin(pitch)], axis=-1)
 
 
 def carry(site: Site, poses: Floats, fps: float, fallen: Fallen = None) -> Path:

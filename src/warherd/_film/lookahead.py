@@ -86,14 +86,16 @@ def _preview(frame: Frame, ticks: int) -> tuple[float, NDArray[Any], Floats, Flo
     return frame.tick / TICKS_PER_SECOND, herds, everyone, _outermost(_bulk_of(steadfast), everyone), sections
 
 
+def thinned(ids: NDArray[np.intp], most: int) -> NDArray[np.intp]:
+    """At golden-ratio steps, so that those who are kept do not fall in line with the files of a block."""
+    return ids if len(ids) <= most else ids[(np.arange(most) * 0.6180339887 % 1 * len(ids)).astype(np.intp)]
+
+
 def _sample_of(frame: Frame) -> NDArray[Any]:
     """Rows of _SAMPLE."""
     assert isinstance(frame.soldiers, np.ndarray) and isinstance(frame.lifts, np.ndarray)
     is_unraised = LOOK.read(frame.soldiers["look"], "presence") == Presence.UNRAISED
-    used = np.flatnonzero(~is_unraised | is_unraised.all())
-    if len(used) > _MOST_SOLDIERS:
-        # At golden-ratio steps, so that the sample does not fall in line with the files of a block.
-        used = used[np.sort(np.arange(_MOST_SOLDIERS) * 0.6180339887 % 1 * len(used)).astype(np.intp)]
+    used = np.sort(thinned(np.flatnonzero(~is_unraised | is_unraised.all()), _MOST_SOLDIERS))
     sample = np.zeros(len(used), _SAMPLE)
     sample[list(FRAME_SOLDIER.fields)] = frame.soldiers[used]
     if len(frame.lifts):

@@ -133,10 +133,8 @@ class Renderer:
         view = View(camera, self.size, camera.eye[2] - float(self.ground.height(*camera.eye[:2])))
         seconds = (frame.tick - 1 + fraction) / TICKS_PER_SECOND
         sight = light_of(self.works.scenery.scene).air.sight_from(view.altitude)
-        row, (*corner, cell) = (
-            view.row(seconds, fraction, self.ground.horizon, sight),
-            place_marks(view, self.ground.size),
-        )
+        *corner, cell = place_marks(view, self.ground.size)
+        row = view.row(seconds, fraction, self.ground.horizon, sight)
         row["marks"] = (*(corner - view.eye[:2]), 1 / (SIDE * cell), 0)
         with self.gpu.guarded():
             self.gpu.write(self._view, row)

@@ -3,11 +3,9 @@
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
 from warherd._render.camera import Camera
-
-Floats = NDArray[np.float64]
+from warherd._render.noise import Floats
 
 _CLOSE = 6.0  # metres, within which nearer is little louder
 _FALL = 0.85  # a little less than nature's 1, so that a wide shot is not mute

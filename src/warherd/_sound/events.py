@@ -11,12 +11,12 @@ from warherd._gpu.device import Gpu
 from warherd._render.camera import Camera
 from warherd._render.gathering import Gatherer, row_count
 from warherd._render.ground import Ground
+from warherd._render.noise import Floats
 from warherd._schema import frame as schema
 from warherd._schema.enums import Presence, State
 from warherd._schema.frame import BADGE, BEAT, FLIGHT, FLOWN, FRAME_ARROW, FRAME_SOLDIER, LOOK, Frame
 from warherd._schema.scenery import Scenery
 from warherd._schema.units import METRE, NEAR_METRE, TICKS_PER_SECOND
-from warherd._sound.ear import Floats
 from warherd._sound.earshot import MOST_ROWS, Earshot, Ids, Rows
 from warherd._sound.voicing import shot_of, voicing_of
 

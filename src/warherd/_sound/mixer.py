@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from warherd._sound.ear import Floats
+from warherd._render.noise import Floats
 from warherd._sound.signals import RATE, Wave
 
 CEILING = 0.8  # AAC overshoots what it is given

@@ -9,11 +9,12 @@ import numpy as np
 from warherd._gpu.device import Gpu
 from warherd._render.camera import Camera
 from warherd._render.ground import Ground
+from warherd._render.noise import Floats
 from warherd._schema.frame import Frame
 from warherd._schema.scenery import Scenery
 from warherd._schema.units import TICKS_PER_SECOND
 from warherd._sound.bank import RANGES, Sound, built_in, heard_from, loop_of, slowness_at
-from warherd._sound.ear import Ear, Floats
+from warherd._sound.ear import Ear
 from warherd._sound.earshot import Ids
 from warherd._sound.events import Events, Label, Listener
 from warherd._sound.grains import GRAINS

@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from warherd._film.camera_path import forward_of
 from warherd._film.cinema.crowd import MAN, Crowd, Marks
-from warherd._film.cinema.shot import Dolly, Shot, filled, forward_of, fov_for, in_picture, travel_of
+from warherd._film.cinema.shot import Dolly, Shot, filled, fov_for, in_picture, travel_of
 from warherd._film.cinema.sight import Posts, cramped, hidden_by_land
 from warherd._film.cinema.stage import Stage
+from warherd._film.lookahead import thinned
 from warherd._render.noise import Floats
 
 _FALL = 0.85  # seconds until he is nearly down
@@ -239,9 +241,7 @@ def _places(crowd: Crowd) -> NDArray[np.complex128]:
 
 
 def _thinned(men: NDArray[np.intp]) -> NDArray[np.intp]:
-    if len(men) <= _MOST_WEIGHED:
-        return men
-    return np.asarray(men[(np.arange(_MOST_WEIGHED) * 0.6180339887 % 1 * len(men)).astype(np.intp)])
+    return thinned(men, _MOST_WEIGHED)
 
 
 def _openness(crowd: Crowd, men: NDArray[np.intp], *, ahead: bool = False) -> Floats:

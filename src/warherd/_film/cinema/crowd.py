@@ -11,6 +11,7 @@ from warherd._film.camera_path import Site
 from warherd._film.cinema.shot import Slot
 from warherd._film.clock import tick_showing
 from warherd._film.footage import Footage
+from warherd._film.lookahead import thinned
 from warherd._render.noise import Floats
 from warherd._schema.enums import Presence, State
 from warherd._schema.frame import BADGE, LIFT, LOOK, RUNG, Frame
@@ -152,9 +153,7 @@ def _sample(frame: Frame) -> NDArray[np.intp]:
     assert isinstance(frame.soldiers, np.ndarray)
     look = frame.soldiers["look"]
     ids = np.flatnonzero((LOOK.read(look, "presence") == Presence.ON_FIELD) & (LOOK.read(look, "state") != State.DEATH))
-    if len(ids) > _HOST_SAMPLE:
-        ids = ids[(np.arange(_HOST_SAMPLE) * 0.6180339887 % 1 * len(ids)).astype(np.intp)]
-    return ids
+    return thinned(ids, _HOST_SAMPLE)
 
 
 def _rows_of(frame: Frame, ids: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[Any], Floats, Marks]:

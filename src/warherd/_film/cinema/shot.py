@@ -71,12 +71,6 @@ class Shot:
         return np.asarray(np.where(np.maximum(change, elsewhere) < 1, 1, 0.12 * (1.6 - change).clip(0)))
 
 
-def forward_of(facings: Floats, pitches: Floats) -> Floats:
-    """Unit vectors, from degrees."""
-    facing, pitch = np.radians(facings), np.radians(pitches)
-    return np.stack([np.cos(facing) * np.cos(pitch), np.sin(facing) * np.cos(pitch), -np.sin(pitch)], axis=-1)
-
-
 def travel_of(dolly: Dolly, forward: Floats, distance: float | Floats) -> Floats:
     level = forward * (1, 1, 0)
     return np.asarray(distance * (dolly[0] * level + dolly[1] * level[..., [1, 0, 2]] * (1, -1, 0) + (0, 0, dolly[2])))

@@ -4,9 +4,9 @@ from itertools import product
 
 import numpy as np
 
-from warherd._film.camera_path import CHEST_HEIGHT, ZOOM
+from warherd._film.camera_path import CHEST_HEIGHT, ZOOM, forward_of
 from warherd._film.cinema.crowd import MAN, Crowd
-from warherd._film.cinema.shot import Dolly, Shot, filled, forward_of, fov_for, in_picture, travel_of
+from warherd._film.cinema.shot import Dolly, Shot, filled, fov_for, in_picture, travel_of
 from warherd._film.cinema.sight import hidden_by_land
 from warherd._film.cinema.stage import Stage
 from warherd._render.noise import Floats
