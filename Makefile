@@ -45,7 +45,6 @@ bench: .venv/installed drivers
 	$(BIN)/python benchmarks/command.py
 	$(BIN)/python benchmarks/generals.py
 	$(BIN)/python benchmarks/siege_cost.py
-	$(BIN)/python benchmarks/sound_cost.py
 	$(BIN)/python benchmarks/frame_cost.py
 	$(BIN)/python benchmarks/sound_cost.py
 
