@@ -168,6 +168,17 @@ def test_loops_cut_short_by_the_adapter_are_an_error_not_a_wrong_battle():
         battle.step(3)
 
 
+@pytest.mark.parametrize("order", ["hold", "attack"])
+@pytest.mark.parametrize(("reach", "whips"), [(limits.MAX_REACH, 8), (limits.MAX_REACH, 300), (5.9, 300)])
+def test_a_long_reach_among_tiny_bodies_stays_within_the_adapters_loops(reach, whips, order):
+    ant = {"radius": limits.MIN_RADIUS, "reach": 0.1, "morale": False}
+    kinds = {"ant": ant, "whip": ant | {"reach": reach, "damage": 1, "attack_interval": 0.05}}
+    ranks = {"spacing": 0.3, "formation": "square", "order": order}
+    herds = herd("red", "whip", whips, (-9, 0), **ranks), herd("blue", "ant", 304, (9, 0), **ranks)
+    staged = scenario(*herds, kinds=kinds).with_values({"time_limit": 1.05})
+    assert results(staged, 1, "gpu:llvmpipe")[0].digest == results(staged, 1)[0].digest
+
+
 @pytest.mark.filterwarnings("ignore:.*has no way to the enemy")
 def test_men_who_search_a_whole_town_for_a_way_stay_within_the_adapters_loops():
     houses = [[x, y, x + 4, y + 4] for x in range(-40, 40, 10) for y in range(10, 90, 10)]

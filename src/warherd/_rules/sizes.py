@@ -19,9 +19,14 @@ def paces(herds: Herds) -> NDArray[Any]:
     return np.maximum(herds["hastiest"] + (herds["hastiest"] >> 3), pushed)
 
 
-def _median(herds: Herds, values: NDArray[Any]) -> int:
+def _quantile(herds: Herds, values: NDArray[Any], share: float) -> int:
+    """The least value that this share of the soldiers do not exceed."""
     order = np.argsort(values, kind="stable")
-    return int(values[order[np.searchsorted(np.cumsum(herds["count"][order]), herds["count"].sum() / 2)]])
+    return int(values[order[np.searchsorted(np.cumsum(herds["count"][order]), herds["count"].sum() * share)]])
+
+
+def _median(herds: Herds, values: NDArray[Any]) -> int:
+    return _quantile(herds, values, 1 / 2)
 
 
 def bulky_herds(herds: Herds) -> NDArray[np.bool_]:
@@ -32,7 +37,10 @@ def bulky_herds(herds: Herds) -> NDArray[np.bool_]:
 
 
 def cell_shift(herds: Herds) -> int:
-    return max(2 * int(herds["plain_radius"][0]) - 1, _median(herds, herds["reach"]) // 8).bit_length()
+    """A cell is a body wide, or wider where reaches are long: a search costs by the cells that it covers."""
+    body, reaches = 2 * int(herds["plain_radius"][0]) - 1, herds["reach"]
+    for_the_longest = min(_quantile(herds, reaches, 63 / 64) // 12, c.NEAR_METRE - 1)
+    return max(body, _median(herds, reaches) // 8, for_the_longest).bit_length()
 
 
 def cells(plan: Plan) -> int:
