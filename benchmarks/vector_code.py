@@ -33,10 +33,12 @@ def listing(text, processor):
 
 
 def counts(assembly, processor):
-    """For each function: its instructions on whole vectors, and all its instructions."""
+    """For each function, with the vector kernels that it calls: its instructions on whole vectors, and all of them."""
     found = {}
-    for name, body in re.findall(r"^\.L(\w+)\.\d+:$(.*?)^\.Lfunc_end", assembly, re.MULTILINE | re.DOTALL):
-        instructions = re.findall(r"^\t[a-z].*", body, re.MULTILINE)
+    bodies = dict(re.findall(r"^\.L(\w+)\.\d+:$(.*?)^\.Lfunc_end", assembly, re.MULTILINE | re.DOTALL))
+    for name, body in bodies.items():
+        called = set(re.findall(r"\.L(wide_\w+)\.\d+", body)) - {name}
+        instructions = re.findall(r"^\t[a-z].*", body + "".join(map(bodies.get, called)), re.MULTILINE)
         found[name] = sum(bool(re.search(PROCESSORS[processor][2], each)) for each in instructions), len(instructions)
     return found
 
@@ -50,7 +52,7 @@ if __name__ == "__main__":
     texts = {wide: melee_text(wide=wide) for wide in (True, False)}
     for processor in PROCESSORS:
         staged, plain = (listing(text, processor) for text in texts.values())
-        stages = {name: each for name, each in counts(staged, processor).items() if re.search("_abreast|wide_", name)}
+        stages = {name: each for name, each in counts(staged, processor).items() if name.endswith("_abreast")}
         print(f"{processor}: instructions on whole vectors, of all")
         for name, (vectors, total) in (stages | {"act, man by man": counts(plain, processor)["act"]}).items():
             print(f"  {name:26}{vectors:7,} of {total:6,}{vectors / total:6.0%}")
