@@ -13,7 +13,7 @@ from warherd._render.emphasis import FULL_EMPHASIS, KEPT_APART, most_emphasis, s
 from warherd._schema.errors import BattleWarning
 from warherd._schema.layout import Bits, Layout, wgsl_constants
 from warherd._schema.limits import MAX_RADIUS
-from warherd._schema.scenery import BUILT_IN_FIGURES, ModelSpec, Scenery, SceneryKind
+from warherd._schema.scenery import BUILT_IN_FIGURES, ENGINE_FIGURES, ModelSpec, Scenery, SceneryKind
 from warherd._schema.units import TICKS_PER_SECOND
 
 COLOR = Bits("color", red=8, green=8, blue=8, alpha=8)  # the square roots of linear values, for unpack4x8unorm
@@ -21,7 +21,6 @@ COLOR = Bits("color", red=8, green=8, blue=8, alpha=8)  # the square roots of li
 # unrest and cheering change with the frame. armed: he is known to wear some steel.
 # kick: the dust that he raises, where a foot soldier's is 16.
 TEMPER = Bits("temper", unrest=8, cheering=1, engine=1, armed=1, kick=10)
-_ENGINES = ("catapult", "ram")
 
 HERD = Layout(
     "Herd",
@@ -123,7 +122,8 @@ def _emphasis(model: ModelSpec, character: Character, side_color: NDArray[np.flo
 def _temper(kind: SceneryKind) -> int:
     kick = 16 * (kind.speed / 2.2) ** 1.6 * (kind.radius / 0.35) ** 1.5
     source = kind.model.source
-    return int(TEMPER.pack(engine=source in _ENGINES, armed=source in BUILT_IN_FIGURES, kick=min(round(kick), 1000)))
+    is_engine, is_built_in = source in ENGINE_FIGURES, source in BUILT_IN_FIGURES
+    return int(TEMPER.pack(engine=is_engine, armed=is_built_in, kick=min(round(kick), 1000)))
 
 
 def _variants(character: Character, action: Action) -> list[int]:

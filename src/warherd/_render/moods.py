@@ -19,8 +19,7 @@ def moods_of(scenery: Scenery, herds: NDArray[Any]) -> tuple[NDArray[np.uint32],
         return np.zeros(len(teams), np.uint32), 0
     fights = herds["fighting"] > 0
     unrest = np.where(fights, 255, 150 * (np.bincount(teams, fights)[teams] > 0))
-    standing = np.unique(teams[(herds["alive"] > 0) & (herds["routing"] == 0)])
-    losers = np.flatnonzero(teams != standing[0]) if len(standing) == 1 else np.zeros(0, np.intp)
-    if not len(losers):
+    winner = scenery.last_team_standing(herds)
+    if winner is None or (teams == winner).all():
         return TEMPER.pack(unrest=unrest), 0
-    return TEMPER.pack(unrest=unrest, cheering=teams == standing[0]), int(losers[0])
+    return TEMPER.pack(unrest=unrest, cheering=teams == winner), int((teams != winner).argmax())

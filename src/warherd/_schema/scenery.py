@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,7 @@ Weather = Literal["clear", "overcast", "fog", "rain", "snow"]
 Soil = Literal["grass", "sand", "snow", "mud"]
 SoundEvent = Literal["blow", "shot", "step", "death"]
 BUILT_IN_FIGURES = ("swordsman", "spearman", "archer", "cavalry", "zombie", "giant", "catapult", "ram", "musketeer")
+ENGINE_FIGURES = ("catapult", "ram")
 CLIP_STATES = ("idle", "run", "attack", "death", "pain", "shoot")
 FORWARD_AXES = ("+z", "-z", "+x", "-x")
 MARKINGS = ("sash", "tint", "none")
@@ -154,3 +155,8 @@ class Scenery:
         """A number for each herd, which is equal for allies."""
         team_of = {side: team for team, sides in enumerate(self.teams.values()) for side in sides}
         return np.array([team_of[herd.side] for herd in self.herds], np.intp)
+
+    def last_team_standing(self, herds: NDArray[Any]) -> int | None:
+        """Of a frame's herds: the number of the only team with men who have not routed, if there is just one."""
+        standing = np.unique(self.herd_teams[(herds["alive"] > 0) & (herds["routing"] == 0)])
+        return int(standing[0]) if len(standing) == 1 else None

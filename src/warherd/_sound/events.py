@@ -49,7 +49,7 @@ class Listener:
         self._earshot = Earshot(scenery, self._gatherer)
         self._hearts = np.array([section.heart for section in scenery.sections]).reshape(-1, 2)
         self._kind_of = np.array([herd.kind for herd in scenery.herds])
-        self._team_of = scenery.herd_teams
+        self._scenery = scenery
         kinds, voicings = scenery.kinds, list(map(voicing_of, scenery.kinds))
         self._strides = np.array([round(each.stride * schema.ODOMETER_METRE) for each in voicings])
         intervals = np.array([(kind.attack_interval, kind.shot_interval or kind.attack_interval) for kind in kinds])
@@ -146,7 +146,7 @@ class Listener:
         """How loud each herd's men are, when not at blows themselves. Nobody shouts before the first."""
         herds, lull = frame.herds, frame.tick - self._last_blow
         stands = (herds["alive"] > 0) & (herds["routing"] == 0)
-        if (has_losses or lull <= _CHEERING) and len(set(self._team_of[stands].tolist())) == 1:
+        if (has_losses or lull <= _CHEERING) and self._scenery.last_team_standing(herds) is not None:
             return np.asarray(_WINNER * stands * max(1 - lull / _CHEERING, _LASTING_CHEER))
         return _ONLOOKER * ((herds["fighting"] > 0) | ~stands) if lull <= _SHOUTING else None
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from warherd._schema.scenery import SceneryKind
+from warherd._schema.scenery import ENGINE_FIGURES, SceneryKind
 
 
 @dataclass(frozen=True)
@@ -14,9 +14,8 @@ class Voicing:
 
 
 _HORSE, _GIANT = Voicing(step="gallop", stride=3.2), Voicing("slam", "stomp", 2.2)
-_ENGINE = Voicing("slam", None, cry=None)
-_FIGURES = {"cavalry": _HORSE, "giant": _GIANT, "zombie": Voicing("thud", cry="moan"), "ram": _ENGINE}
-_FIGURES["catapult"] = _ENGINE
+_FIGURES = {"cavalry": _HORSE, "giant": _GIANT, "zombie": Voicing("thud", cry="moan")}
+_FIGURES |= dict.fromkeys(ENGINE_FIGURES, Voicing("slam", None, cry=None))
 _HEAVY = 1.0  # metres of radius
 
 
