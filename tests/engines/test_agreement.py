@@ -13,6 +13,7 @@ from staging import DEVICES, ENGINES, herd, least_separation, results, scenario
 
 import warherd as wh
 from warherd._api.battle import fight_of
+from warherd._battle.fight import Fight
 from warherd._battle.many import fight_many
 from warherd._battle.result import strength_table_of
 from warherd._gpu.device import workgroups
@@ -160,10 +161,10 @@ def test_plain_stepping_reads_no_soldier_back_and_allocates_nothing(monkeypatch)
 
 
 def test_loops_cut_short_by_the_adapter_are_an_error_not_a_wrong_battle():
-    kinds = {"ant": {"radius": 0.1, "reach": 20, "speed": 0, "health": 1e6}}
-    herds = herd("red", "ant", 1, (0, 0)), herd("blue", "ant", 30_000, (18.5, 0), spacing=0.2, formation="square")
-    staged = scenario(*herds, kinds=kinds | {"log": {"base": "ant", "damage": 0}}).with_values({"herds.2.kind": "log"})
-    staged = staged.with_values({"kinds.ant.cleave": 8, "kinds.ant.attack_interval": 0.05})
+    kinds = {"ant": {"radius": 0.1, "reach": 20, "speed": 0, "health": 1e6, "attack_interval": 0.05}}
+    ranks = {"spacing": 0.2, "formation": "square"}
+    herds = herd("red", "ant", 2000, (-5, 0), **ranks), herd("blue", "ant", 20_000, (15, 0), **ranks)
+    staged = scenario(*herds, kinds=kinds)
     with wh.Battle(staged, device="gpu:llvmpipe") as battle, pytest.raises(wh.DeviceError, match="--device cpu"):
         battle.step(3)
 
@@ -177,6 +178,17 @@ def test_a_long_reach_among_tiny_bodies_stays_within_the_adapters_loops(reach, w
     herds = herd("red", "whip", whips, (-9, 0), **ranks), herd("blue", "ant", 304, (9, 0), **ranks)
     staged = scenario(*herds, kinds=kinds).with_values({"time_limit": 1.05})
     assert results(staged, 1, "gpu:llvmpipe")[0].digest == results(staged, 1)[0].digest
+
+
+def test_men_who_hunt_one_herd_among_thousands_stay_within_the_adapters_loops():
+    """In `encirclement`, the legion is ordered to attack the centre, and other enemies close round it."""
+    staged = wh.Scenario.load("encirclement")
+    with Fight.begin(staged, device="cpu") as on_cpu, Fight.begin(staged, device="gpu:llvmpipe") as on_gpu:
+        on_cpu.step(1259)
+        on_gpu.go_to(on_cpu.checkpoint())
+        for fight in on_cpu, on_gpu:
+            fight.step(12)
+        assert on_gpu.digest() == on_cpu.digest()
 
 
 @pytest.mark.filterwarnings("ignore:.*has no way to the enemy")

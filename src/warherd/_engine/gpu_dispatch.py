@@ -106,7 +106,8 @@ def _work_of(each: Pass, layouts: Layouts, shape: Shape) -> Work:
     if each is SCAN and shape.scanned:
         return gpu_phases.scanning(shape.lanes, shape.scanned)
     if each.group > 1:
-        return gpu_phases.for_each_span(each, shape.span or each.group, layouts, shape.lanes)
+        length = shape.scouts if each.name == SCOUT.name else shape.span or each.group
+        return gpu_phases.for_each_span(each, length, layouts, shape.lanes)
     run = gpu_notes.after_noting_tick(each.kernel) if each is TICK[0] else each.kernel
     return gpu_phases.for_each_item(each.name, run, each.over, layouts, shape.lanes)
 

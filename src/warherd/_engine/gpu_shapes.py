@@ -23,7 +23,8 @@ _WIDE_AURA = 20 * NEAR_METRE  # likewise, through all the men within it
 class Shape:
     lanes: int  # in a workgroup
     turns: int  # soldiers whom a lane takes through `act`
-    span: int | None  # soldiers to a lane in a grouped pass, if not the pass's own number
+    scouts: int  # and through `scout`
+    span: int | None  # soldiers to a lane in another grouped pass, if not the pass's own number
     scanned: int | None  # cells to a lane in `scan`, if not a whole chunk
     combines: bool  # atomics on shared totals
     uniform_herds: bool  # where they are only read
@@ -32,16 +33,17 @@ class Shape:
 
 
 # A GPU wants many short threads, and few atomics on any one word.
-HARDWARE = Shape(lanes=256, turns=1, span=2, scanned=4, combines=True, uniform_herds=False, splits=False)
+HARDWARE = Shape(lanes=256, turns=1, scouts=2, span=2, scanned=4, combines=True, uniform_herds=False, splits=False)
 # llvmpipe runs a stage even for lanes that find its queue empty, and loads a uniform ten times faster than storage.
-SOFTWARE = Shape(lanes=64, turns=16, span=None, scanned=None, combines=False, uniform_herds=True, splits=True)
+# One who hunts a named herd may look through thousands of other enemies, so few can share a lane's limit on loops.
+SOFTWARE = Shape(lanes=64, turns=16, scouts=2, span=None, scanned=None, combines=False, uniform_herds=True, splits=True)
 
 
 def shape_for(is_software: bool, packed: Packed, paged: tuple[Pages, ...]) -> Shape:
     shape, layouts, herds = SOFTWARE if is_software else HARDWARE, packed.layouts, packed.arrangement.totals["herds"]
     has_wide_auras = auras.rule in layouts.uses and packed.buffers["herds"]["aura_radius"].max() > _WIDE_AURA
     if is_software and (packed.arrangement.sightings > _MANY_SIGHTINGS or has_wide_auras):
-        shape = replace(shape, span=1)
+        shape = replace(shape, scouts=1)
     has_arrays = any(field.length > 1 for field in layouts.target.tables["herd"].values())
     fits = herds * herd_row(layouts).itemsize <= UNIFORM_BYTES and not has_arrays
     fits &= all(each.buffer != "herds" for each in paged)
